@@ -1,0 +1,73 @@
+"""Exact best play and returns for higher-or-lower casino card games.
+
+>>> from analyzer import CardSharks, Shoe, solve
+>>> f"{float(solve(CardSharks(), Shoe.decks(6)).house_edge):.2%}"
+'1.78%'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# A name's module loads when the name is first used, which keeps `import analyzer` light.
+_MODULES = {
+    "cards.ranks": "Rank",
+    "cards.shoe": "Shoe",
+    "results.advice": "Advice advise",
+    "results.batch": "solve_many",
+    "results.result": "Result",
+    "results.simulation": "Simulation simulate simulate_boxes",
+    "results.solving": "evaluate infinite_deck simple_chart solve",
+    "rules.card_sharks": "CardSharks TieBet",
+    "rules.catch_a_wave": "CatchAWave",
+    "rules.game": "Choose Draw Game Settle",
+    "rules.pays": "Wager",
+    "rules.shortcut": "Shortcut",
+    "strategies.chart": "Chart",
+    "strategies.count": "CountStrategy Deviation",
+    "strategies.function": "Situation",
+    "strategies.published": "published_strategy",
+    "support.checks": "TooLargeError",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+
+if TYPE_CHECKING:
+    from analyzer.cards.ranks import Rank as Rank
+    from analyzer.cards.shoe import Shoe as Shoe
+    from analyzer.results.advice import Advice as Advice
+    from analyzer.results.advice import advise as advise
+    from analyzer.results.batch import solve_many as solve_many
+    from analyzer.results.result import Result as Result
+    from analyzer.results.simulation import Simulation as Simulation
+    from analyzer.results.simulation import simulate as simulate
+    from analyzer.results.simulation import simulate_boxes as simulate_boxes
+    from analyzer.results.solving import evaluate as evaluate
+    from analyzer.results.solving import infinite_deck as infinite_deck
+    from analyzer.results.solving import simple_chart as simple_chart
+    from analyzer.results.solving import solve as solve
+    from analyzer.rules.card_sharks import CardSharks as CardSharks
+    from analyzer.rules.card_sharks import TieBet as TieBet
+    from analyzer.rules.catch_a_wave import CatchAWave as CatchAWave
+    from analyzer.rules.game import Choose as Choose
+    from analyzer.rules.game import Draw as Draw
+    from analyzer.rules.game import Game as Game
+    from analyzer.rules.game import Settle as Settle
+    from analyzer.rules.pays import Wager as Wager
+    from analyzer.rules.shortcut import Shortcut as Shortcut
+    from analyzer.strategies.chart import Chart as Chart
+    from analyzer.strategies.count import CountStrategy as CountStrategy
+    from analyzer.strategies.count import Deviation as Deviation
+    from analyzer.strategies.function import Situation as Situation
+    from analyzer.strategies.published import published_strategy as published_strategy
+    from analyzer.support.checks import TooLargeError as TooLargeError
+else:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
+        return getattr(import_module(f"analyzer.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,67 @@
+"""The thirteen ranks, and cards as people type them."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from numbers import Integral
+
+NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+
+Cards = str | int | Iterable[str | int]
+
+
+class Rank(IntEnum):
+    """A card's rank: a number from 2 to 14, which prints as it does on the card.
+
+    >>> Rank.KING > 10, str(Rank.KING), Rank.parse("k♠")
+    (True, 'K', <Rank.KING: 13>)
+    """
+
+    TWO = 2
+    THREE = 3
+    FOUR = 4
+    FIVE = 5
+    SIX = 6
+    SEVEN = 7
+    EIGHT = 8
+    NINE = 9
+    TEN = 10
+    JACK = 11
+    QUEEN = 12
+    KING = 13
+    ACE = 14
+
+    def __str__(self) -> str:
+        return NAMES[self - 2]
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    @classmethod
+    def parse(cls, card: object) -> "Rank":
+        """The rank of `10`, `"T"`, `"k"`, `"K♠"`, `"Ks"` or `"king"`. Suits mean nothing."""
+        if isinstance(card, Integral) and 2 <= int(card) <= 14:
+            return cls(int(card))
+        if isinstance(card, str):
+            text = card.strip().upper()
+            rank = _SPELLINGS.get(text) or _SPELLINGS.get(_SUIT.sub("", text))
+            if rank:
+                return rank
+        raise ValueError(f"{card!r} is not a card: write 2 to 10, T, J, Q, K or A, suit optional")
+
+
+RANKS = tuple(Rank)
+_SPELLINGS = {text: rank for rank in RANKS for text in (str(rank), rank.name)}
+_SPELLINGS |= {"T": Rank.TEN, "DEUCE": Rank.TWO}
+_SUIT = re.compile("[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?$")  # keyboards add an emoji selector
+
+
+def words(cards: Cards) -> list[str | int]:
+    """Split typed text at spaces and commas."""
+    if isinstance(cards, str):
+        return list(re.findall(r"[^\s,;]+", cards))
+    return list(cards) if isinstance(cards, Iterable) else [cards]
+
+
+def parse_cards(cards: Cards) -> list[Rank]:
+    return [Rank.parse(word) for word in words(cards)]

@@ -1,0 +1,22 @@
+"""The higher-or-lower call, which both games are built on."""
+
+HI, LOW = "Hi", "Low"
+
+
+def is_right(call: str, card: int, dealt: int, tie_wins: bool = False) -> bool:
+    if dealt == card:
+        return tie_wins
+    return (dealt > card) == (call == HI)
+
+
+def calls_in_words(tie_wins: bool, loss: str) -> str:
+    tie = "The same rank counts as a right call. A wrong call"
+    if not tie_wins:
+        tie = "A wrong call, or the same rank (a tie),"
+    return f"A right call makes the new card the current one. {tie} {loss}."
+
+
+CARDS_IN_WORDS = (
+    "Ordinary 52-card decks are used. Suits mean nothing; the deuce is lowest and the ace highest. "
+    "Cards are not replaced during a hand."
+)

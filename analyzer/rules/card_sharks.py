@@ -1,0 +1,246 @@
+"""Card Sharks: levels of Hi or Low calls, a switch before each level, and the Tie bet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from typing import NamedTuple
+
+from analyzer.cards.ranks import Rank
+from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
+from analyzer.rules.pays import Pay, Wager, exact, spell
+from analyzer.support.checks import flag, instance, listed, whole
+
+KEEP, SWITCH, CASH_OUT = "Keep", "Switch", "Cash out"
+ALL_RIGHT = "All calls right"
+MOST_CALLS = 60
+
+
+def _pays(name: str, pays: object) -> tuple[Fraction, ...]:
+    given = listed(name, pays, "(1, 3)")
+    return tuple(exact(f"{name}[{i}]", pay, least=-1) for i, pay in enumerate(given))
+
+
+@dataclass(frozen=True, init=False)
+class TieBet:
+    """The side bet that a call ends the hand on a tie: a pay for each call, aces apart.
+
+    `stake` is its size against the main bet. At 0, best play serves the main bet alone.
+
+    >>> TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25)).ace[1]
+    Fraction(9, 1)
+    """
+
+    non_ace: tuple[Fraction, ...]
+    ace: tuple[Fraction, ...]
+    stake: Fraction
+
+    def __init__(self, *, non_ace: Sequence[Pay], ace: Sequence[Pay], stake: Pay = 1) -> None:
+        object.__setattr__(self, "non_ace", _pays("non_ace", non_ace))
+        object.__setattr__(self, "ace", _pays("ace", ace))
+        object.__setattr__(self, "stake", exact("stake", stake, least=0))
+        if len(self.ace) != len(self.non_ace):
+            raise ValueError(
+                f"non_ace has {len(self.non_ace)} pays and ace has {len(self.ace)}: "
+                "give each one pay for every call"
+            )
+
+
+def tie_outcome(call: int, ace: bool) -> str:
+    return f"Tie on call {call}, {'ace' if ace else 'non-ace'}"
+
+
+def _wrong_outcome(call: int) -> str:
+    return f"Wrong on call {call}"
+
+
+def _cash_outcome(right: int) -> str:
+    return f"Cash out before call {right + 1}"
+
+
+class _EveryLevel(tuple[bool, ...]):
+    """An omitted `switch`, which still fits when a copy of the game is given other levels."""
+
+
+class Dealing(NamedTuple):
+    right: int  # right calls so far
+    switched: bool
+
+
+class Holding(NamedTuple):
+    right: int
+    card: Rank
+    must_call: bool  # the switch has been used or passed up
+
+
+class Calling(NamedTuple):
+    right: int
+    card: Rank
+    call: str
+
+
+@dataclass(frozen=True, init=False)
+class CardSharks(Game):
+    """Card Sharks. `levels`, `pays` and `switch` have an entry for each level.
+
+    A level has that many calls, earns its pay once completed, and may open with a switch.
+    `cash_out` has an entry for each call: the pay for stopping just before it, or None.
+
+    >>> game = CardSharks(levels=(2, 2, 2), pays=(0, "3:2", 4), cash_out=[None] * 5 + [2])
+    >>> game.switch
+    (True, True, True)
+    """
+
+    levels: tuple[int, ...]
+    pays: tuple[Fraction, ...]
+    switch: tuple[bool, ...]
+    tie_wins: bool
+    tie_bet: TieBet | None
+    cash_out: tuple[Fraction | None, ...] | None
+
+    def __init__(
+        self,
+        *,
+        levels: Sequence[int] = (3, 3),
+        pays: Sequence[Pay] = (1, 3),
+        switch: Sequence[bool] | None = None,
+        tie_wins: bool = False,
+        tie_bet: TieBet | None = None,
+        cash_out: Sequence[Pay | None] | None = None,
+    ) -> None:
+        sizes = tuple(whole("a level's calls", n, 1) for n in listed("levels", levels, "(3, 3)"))
+        calls = whole("the number of calls in all levels", sum(sizes), 1, MOST_CALLS)
+        switches: tuple[bool, ...] = _EveryLevel([True] * len(sizes))
+        if switch is not None and not isinstance(switch, _EveryLevel):
+            switches = tuple(flag("switch", on) for on in listed("switch", switch, "(True, False)"))
+        ladder = None
+        if cash_out is not None:
+            ladder = tuple(
+                None if pay is None else exact(f"cash_out[{i}]", pay, least=-1)
+                for i, pay in enumerate(listed("cash_out", cash_out, "(None, 0, 0.5)"))
+            )
+        rules = {
+            "levels": sizes,
+            "pays": _pays("pays", pays),
+            "switch": switches,
+            "tie_wins": flag("tie_wins", tie_wins),
+            "tie_bet": tie_bet,
+            "cash_out": ladder,
+        }
+        for name, value in rules.items():
+            object.__setattr__(self, name, value)
+        _match("pays", self.pays, len(sizes), "level")
+        _match("switch", self.switch, len(sizes), "level")
+        if ladder is not None:
+            _match("cash_out", ladder, calls, "call")
+        if tie_bet is not None:
+            instance("tie_bet", tie_bet, TieBet, "TieBet(non_ace=..., ace=...)")
+            _match("the Tie bet's non_ace", tie_bet.non_ace, calls, "call")
+            if tie_wins:
+                raise ValueError("a Tie bet needs ties to lose: drop tie_bet or tie_wins")
+
+    @property
+    def name(self) -> str:
+        return "Card Sharks"
+
+    def start(self) -> State:
+        return Dealing(0, switched=False)
+
+    def step(self, state: Dealing | Holding | Calling) -> Step:
+        if isinstance(state, Dealing):
+            return Draw(lambda card: Holding(state.right, card, must_call=state.switched))
+        if isinstance(state, Calling):
+            return Draw(lambda dealt: self._turn_over(state, dealt))
+        right, card, must_call = state
+        plays: dict[str, State] = {}
+        if not must_call and right in self._ladder:
+            plays[CASH_OUT] = Settle(_cash_outcome(right))
+        level = self._levels_done(right)
+        if not must_call and self.switch[level] and right == sum(self.levels[:level]):
+            plays[KEEP] = Holding(right, card, must_call=True)
+            plays[SWITCH] = Dealing(right, switched=True)
+            decision = f"Switch {level + 1}"
+        else:
+            plays |= {call: Calling(right, card, call) for call in (HI, LOW)}
+            decision = f"Call {right + 1}"
+        return Choose(plays, cell={"decision": decision, "card": card}, announced=(SWITCH,))
+
+    def _turn_over(self, state: Calling, dealt: Rank) -> State:
+        call = state.right + 1
+        if is_right(state.call, state.card, dealt, self.tie_wins):
+            done = call == sum(self.levels)
+            return Settle(ALL_RIGHT) if done else Holding(call, dealt, must_call=False)
+        if dealt == state.card:
+            return Settle(tie_outcome(call, dealt == Rank.ACE))
+        return Settle(_wrong_outcome(call))
+
+    def _levels_done(self, right: int) -> int:
+        return sum(right >= end for end in accumulate(self.levels))
+
+    @property
+    def _ladder(self) -> dict[int, Fraction]:
+        return {right: pay for right, pay in enumerate(self.cash_out or ()) if pay is not None}
+
+    def wagers(self) -> Mapping[str, Wager]:
+        pays = {ALL_RIGHT: self.pays[-1]}
+        pays |= {_cash_outcome(right): pay for right, pay in reversed(self._ladder.items())}
+        lines = {}
+        for call in range(sum(self.levels), 0, -1):
+            level = self._levels_done(call - 1)
+            for outcome in (_wrong_outcome(call), *(tie_outcome(call, a) for a in (False, True))):
+                pays[outcome] = self.pays[level - 1] if level else Fraction(-1)
+                lines[outcome] = f"Ends in level {level + 1}"
+        wagers = {"main": Wager(pays, lines=lines)}
+        if self.tie_bet is not None:
+            ties = {
+                tie_outcome(call, ace): pay
+                for ace, table in ((False, self.tie_bet.non_ace), (True, self.tie_bet.ace))
+                for call, pay in enumerate(table, 1)
+            }
+            others = [outcome for outcome in pays if outcome not in ties]
+            wagers["tie"] = Wager(
+                ties | dict.fromkeys(others, Fraction(-1)),
+                stake=self.tie_bet.stake,
+                lines=dict.fromkeys(others, "No tie"),
+            )
+        return wagers
+
+    def describe(self) -> list[str]:
+        text = [
+            CARDS_IN_WORDS,
+            "The player gets one card face up, then calls Hi or Low on each new card. "
+            + calls_in_words(self.tie_wins, "ends the hand"),
+        ]
+        for level, (calls, switch) in enumerate(zip(self.levels, self.switch, strict=True)):
+            result = f"pays {spell(self.pays[level - 1])} to 1" if level else "loses the bet"
+            text.append(
+                f"Level {level + 1} has {calls} call{'s' * (calls > 1)}. "
+                + "Before it the player may switch: discard the card and keep the next. " * switch
+                + f"A hand that ends in it {result}."
+            )
+        text.append(f"Making every call pays {spell(self.pays[-1])} to 1.")
+        offers = [f"{spell(pay)} to 1 before call {n + 1}" for n, pay in self._ladder.items()]
+        text.append(
+            f"Ahead of any switch, the player may cash out for {'; '.join(offers)}."
+            if offers
+            else "There is no stopping early."
+        )
+        if self.tie_bet is not None:
+            plain, ace = (
+                ", ".join(map(spell, p)) for p in (self.tie_bet.non_ace, self.tie_bet.ace)
+            )
+            text.append(
+                f"The Tie bet, staked at {spell(self.tie_bet.stake)} times the main bet, wins when "
+                f"a call ends the hand on a tie. Call by call it pays {plain} to 1, or on aces "
+                f"{ace} to 1. The same rank on a switch is not a tie. In every other case it loses."
+            )
+        return text
+
+
+def _match(name: str, values: Sequence[object], wanted: int, unit: str) -> None:
+    if len(values) != wanted:
+        raise ValueError(
+            f"{name} needs one entry for each {unit}: the levels call for {wanted}, "
+            f"and it has {len(values)}"
+        )

@@ -1,0 +1,176 @@
+"""Catch a Wave: call your way to more cards than the dealer, or to a wave."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, NamedTuple
+
+from analyzer.cards.ranks import Rank
+from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.rules.dealer.habits import Habits
+from analyzer.rules.dealer.shortcut import DealerShortcut
+from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
+from analyzer.rules.pays import Pay, Wager, exact, spell
+from analyzer.support.checks import flag, listed, whole
+
+STAY = "Stay"
+WAVE, WRONG, TIE = "Catch a wave", "Wrong call", "Tie"
+DEALER_FAILS, PUSH, FEWER = "Dealer fails", "Push", "Fewer cards than the dealer"
+MOST_WAVE_CARDS = 30
+
+
+def showdown(held: int, hers: int | None) -> str:
+    """The outcome of a box that stayed, when the dealer stands on `hers` cards, or fails."""
+    if hers is None:
+        return DEALER_FAILS
+    if held > hers:
+        return f"Win by {held - hers} card{'s' * (held - hers > 1)}"
+    return PUSH if held == hers else FEWER
+
+
+class Dealing(NamedTuple):
+    dealer: Rank | None
+
+
+class Holding(NamedTuple):
+    held: int
+    card: Rank
+    dealer: Rank
+
+
+class Calling(NamedTuple):
+    held: int
+    card: Rank
+    dealer: Rank
+    call: str
+
+
+class DealerDrawing(NamedTuple):
+    held: int
+    card: Rank  # the dealer's current card
+    hers: int  # counted only as far as it matters, so these states cycle
+
+
+@dataclass(frozen=True, init=False)
+class CatchAWave(Game):
+    """Catch a Wave, for one box.
+
+    The dealer's first call is higher on cards up to `dealer_higher_to`. After it she stands on
+    the ranks from `dealer_stands[0]` to `dealer_stands[1]`. `tie_wins` is for the player alone.
+
+    >>> CatchAWave(wave_pays="31:5") == CatchAWave(wave_pays=6.2)
+    True
+    """
+
+    decks: ClassVar[int] = 8
+    boxes: ClassVar[int] = 4
+
+    wave_cards: int
+    wave_pays: Fraction
+    tie_wins: bool
+    dealer_stands: tuple[Rank, Rank]
+    dealer_higher_to: Rank
+
+    def __init__(
+        self,
+        *,
+        wave_cards: int = 7,
+        wave_pays: Pay = 6,
+        tie_wins: bool = False,
+        dealer_stands: Sequence[int | str] = (5, 10),
+        dealer_higher_to: int | str = 7,
+    ) -> None:
+        band = tuple(map(Rank.parse, listed("dealer_stands", dealer_stands, "(5, 10)")))
+        if len(band) != 2 or band[0] > band[1]:
+            raise ValueError(
+                f"dealer_stands must be her lowest and highest standing ranks, such as (5, 10), "
+                f"not {dealer_stands!r}"
+            )
+        turn = Rank.parse(dealer_higher_to)
+        if not band[0] - 1 <= turn <= band[1]:
+            raise ValueError(
+                f"dealer_higher_to must be from {Rank(max(band[0] - 1, 2))} to {band[1]}, not "
+                f"{turn}: her first call has to turn inside dealer_stands or at its edge"
+            )
+        rules = {
+            "wave_cards": whole("wave_cards", wave_cards, 2, MOST_WAVE_CARDS),
+            "wave_pays": exact("wave_pays", wave_pays, least=-1),
+            "tie_wins": flag("tie_wins", tie_wins),
+            "dealer_stands": band,
+            "dealer_higher_to": turn,
+        }
+        for name, value in rules.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def name(self) -> str:
+        return "Catch a Wave"
+
+    def start(self) -> State:
+        # The dealer's card is dealt first. The order changes no chance, and a card that is
+        # never forgotten lets an engine solve thirteen small games in place of one large one.
+        return Dealing(None)
+
+    def step(self, state: Dealing | Holding | Calling | DealerDrawing) -> Step:
+        match state:
+            case Dealing(up):
+                if up is None:
+                    return Draw(Dealing, dealer=True)
+                return Draw(lambda first: Holding(1, first, up))
+            case Holding(held, card, dealer):
+                plays: dict[str, State] = {STAY: DealerDrawing(held, dealer, hers=1)}
+                plays |= {call: Calling(held, card, dealer, call) for call in (HI, LOW)}
+                return Choose(plays, cell={"held": held, "card": card, "dealer": dealer})
+            case Calling():
+                return Draw(lambda dealt: self._turn_over(state, dealt))
+            case DealerDrawing():
+                return Draw(
+                    lambda dealt: self._dealer_turns_over(state, dealt),
+                    dealer=True,
+                    shortcut=DealerShortcut(self._habits, showdown) if state.hers == 1 else None,
+                    empty=Settle(DEALER_FAILS),
+                )
+
+    def _turn_over(self, state: Calling, dealt: Rank) -> State:
+        if not is_right(state.call, state.card, dealt, self.tie_wins):
+            return Settle(TIE if dealt == state.card else WRONG)
+        held = state.held + 1
+        return Settle(WAVE) if held == self.wave_cards else Holding(held, dealt, state.dealer)
+
+    def _dealer_turns_over(self, state: DealerDrawing, dealt: Rank) -> State:
+        if not self._habits.survives(state.card, dealt):
+            return Settle(DEALER_FAILS)
+        hers = min(state.hers, state.held) + 1
+        if self._habits.stands(dealt):
+            return Settle(showdown(state.held, hers))
+        return DealerDrawing(state.held, dealt, hers)
+
+    @property
+    def _habits(self) -> Habits:
+        return Habits(*self.dealer_stands, self.dealer_higher_to)
+
+    def wagers(self) -> Mapping[str, Wager]:
+        pays: dict[str, Pay] = {WAVE: self.wave_pays}
+        pays |= {showdown(held, 2): held - 2 for held in range(self.wave_cards - 1, 2, -1)}
+        pays |= {DEALER_FAILS: 1, PUSH: 0, FEWER: -1, WRONG: -1, TIE: -1}
+        return {"main": Wager(pays)}
+
+    def describe(self) -> list[str]:
+        lowest, highest = self.dealer_stands
+        return [
+            CARDS_IN_WORDS,
+            f"A player may bet on up to {self.boxes} boxes. Each box gets one card face up, and so "
+            "does the dealer.",
+            "Box by box, the player chooses Stay, Hi or Low, and may stay on the first card. "
+            + calls_in_words(self.tie_wins, "loses the box at once"),
+            f"Reaching {self.wave_cards} cards catches a wave, which is paid "
+            f"{spell(self.wave_pays)} to 1 at once.",
+            "If any box has stayed, the dealer plays. She must draw once, calling higher if her "
+            f"card is {self.dealer_higher_to} or less and lower otherwise. After that she stands "
+            f"on {lowest} to {highest}, calls higher on any lower card and lower on any higher "
+            "one. She has no card limit.",
+            "If she calls wrong, draws the same rank or finds the shoe empty, every box that "
+            "stayed wins 1 to 1.",
+            "If she stands, cards are counted. Fewer than hers loses, as many pushes, and more "
+            "wins the difference to 1.",
+        ]

@@ -1,0 +1,186 @@
+"""The compiled loops of the floating-point dealer.
+
+A side is a table with a row for each number m of non-empty runs. A row holds a polynomial in x,
+either as its values at the nodes or as its first coefficients.
+"""
+
+import numpy as np
+
+from analyzer.support.arrays import Array
+from analyzer.support.jit import jit
+
+
+@jit
+def branch(taken: Array) -> tuple[Array, Array]:
+    """Merge columns rank by rank into a tree: each one's leaf, and nodes (parent, rank, taken)."""
+    ranks, columns = taken.shape
+    most = 0
+    for i in range(columns):
+        for rank in range(ranks):
+            most = max(most, taken[rank, i])
+    children = np.zeros((ranks * columns + 1, most + 1), np.int32)
+    nodes = np.zeros((ranks * columns + 1, 3), np.int32)
+    leaves = np.zeros(columns, np.int32)
+    size = 1
+    for rank in range(ranks):
+        for i in range(columns):
+            parent, gone = leaves[i], taken[rank, i]
+            if not children[parent, gone]:
+                children[parent, gone] = size
+                nodes[size, 0], nodes[size, 1], nodes[size, 2] = parent, rank, gone
+                size += 1
+            leaves[i] = children[parent, gone]
+    return leaves, nodes[:size]
+
+
+@jit
+def pair_up(low: Array, high: Array) -> tuple[Array, Array, Array]:
+    """Number the distinct pairs of leaves: each column's pair, and each pair's two leaves."""
+    lows = highs = 0
+    for i in range(len(low)):
+        lows, highs = max(lows, low[i]), max(highs, high[i])
+    numbers = np.zeros((lows + 1, highs + 1), np.int32)
+    found = np.empty((3, len(low)), np.uint32)
+    size = 0
+    for i in range(len(low)):
+        if not numbers[low[i], high[i]]:
+            found[1, size], found[2, size] = low[i], high[i]
+            size += 1
+            numbers[low[i], high[i]] = size
+        found[0, i] = numbers[low[i], high[i]] - 1
+    return found[0], found[1, :size], found[2, :size]
+
+
+@jit
+def _sides(
+    nodes: Array, counts: Array, opens: Array, x: Array, runs: int, shift: np.int64
+) -> Array:
+    """Each node's side. Times x is a product with `x` after moving `shift` places along a row.
+
+    A side is a polynomial in t, the number of runs that may be empty, written in the basis
+    C(t, m). A rank multiplies it by the sum over k of C(t, k) falling(count, k) x^k.
+    """
+    width, one = np.uint64(len(x)), np.uint64(1)
+    size, back = np.uint64(runs) * width, np.uint64(shift)
+    sides = np.zeros((len(nodes), runs * len(x)))
+    sides[0, : 1 if shift else len(x)] = 1.0
+    m, xs, term, marked = np.zeros((4, runs * len(x) + 1))
+    for i in range(runs * len(x)):
+        m[i], xs[i] = i // len(x), x[i % len(x)]
+    for node in range(1, len(nodes)):
+        parent, rank, gone = nodes[node]
+        count, side = max(counts[rank] - gone, 0), sides[node]
+        for j in range(size):
+            term[j + one] = side[j] = sides[parent, j]
+        for k in range(min(count, runs)):
+            start = np.uint64(k) * width
+            for j in range(start, size):
+                marked[j] = (count - k) * xs[j] * term[j + one - back]
+            if opens[rank]:  # the open run may hold one more of this rank
+                for j in range(start, size):
+                    side[j] += marked[j]
+            share = 1 / (k + 1)
+            for j in range(start + width, size):
+                term[j + one] = ((m[j] - k) * marked[j] + m[j] * marked[j - width]) * share
+                side[j] += term[j + one]
+    return sides.reshape(len(nodes), runs, len(x))
+
+
+@jit
+def both_forms(
+    nodes: Array, counts: Array, opens: Array, x: Array, runs: int, terms: int
+) -> tuple[Array, Array]:
+    """The sides at the nodes `x`, and their first `terms` coefficients."""
+    marks = np.ones(terms)
+    marks[0] = 0.0
+    return (
+        _sides(nodes, counts, opens, x, runs, np.int64(0)),
+        _sides(nodes, counts, opens, marks, (terms + 1) // 2, np.int64(1)),
+    )
+
+
+@jit
+def survival(low: Array, high: Array, length: int, cards: int) -> Array:
+    """Her chance to draw n outer cards in m runs a side, were her first call sure to win."""
+    runs = length // 2 + 1
+    marks = np.full(length + 1, 1 / cards)
+    marks[0] = 0.0
+    found = []
+    for counts in (low, high):
+        nodes = np.zeros((len(counts) + 1, 3), np.int32)
+        for rank in range(len(counts)):
+            nodes[rank + 1, 0] = nodes[rank + 1, 1] = rank
+        opens = np.ones(len(counts), np.int64)
+        found.append(_sides(nodes[:], counts, opens, marks, runs, np.int64(1))[-1])
+    lows, highs = found
+    chance = np.zeros((runs, length + 1))
+    scale = 1.0
+    for n in range(length + 1):
+        for m in range(runs):
+            for j in range(m, n - m + 1):
+                chance[m, n] += lows[m, j] * highs[m, n - j] * scale
+        scale *= cards / (cards - n)
+    return chance
+
+
+@jit
+def chains(
+    low: Array,
+    low_terms: Array,
+    high: Array,
+    high_terms: Array,
+    lows: Array,
+    highs: Array,
+    w: Array,
+    cards: int,
+) -> Array:
+    """For each pair, per middle card: the chance to stand after 1, 2, ... outer cards.
+
+    Place 0 holds the chance to stand after any number of them but none.
+    """
+    terms = low_terms.shape[2]
+    sums = np.zeros((len(lows), terms))
+    values = np.empty(len(w))
+    for pair in range(len(lows)):
+        a, b = lows[pair], highs[pair]
+        for q in range(len(w)):
+            values[q] = low[a, 0, q] * high[b, 0, q] - 1
+        for m in range(1, low.shape[1]):
+            for q in range(len(w)):
+                values[q] += low[a, m, q] * high[b, m, q]
+        for q in range(len(w)):
+            sums[pair, 0] += w[q] * values[q]
+        deals = float(cards)
+        for n in range(1, min(terms, cards)):
+            deals *= cards - n
+            ways = 0.0
+            for m in range(n // 2 + 1):
+                for j in range(m, n - m + 1):
+                    ways += low_terms[a, m, j] * high_terms[b, m, n - j]
+            sums[pair, n] = ways / deals
+    return sums
+
+
+@jit
+def stand(sums: Array, pair: Array, taken: Array, ends: Array, held: int, cards: int) -> Array:
+    """The rows of chances. `ends` has the middle counts, and whether a first call wins on each."""
+    columns = len(pair)
+    middle, at_once = np.zeros((2, columns), np.int32)
+    for rank in range(len(taken)):
+        count, wins = np.int32(ends[0, rank]), np.int32(ends[1, rank])
+        for i in range(columns):
+            left = count - taken[rank, i]
+            middle[i] += left
+            at_once[i] += wins * left
+    rows = np.empty((held + 1, columns))
+    share = 1 / max(cards, 1)
+    for i in range(columns):
+        first = at_once[i] * share
+        rest = first + middle[i] * sums[pair[i], 0]
+        rows[0, i] = 1 - rest
+        for n in range(held - 1):
+            chance = middle[i] * sums[pair[i], n] if n else first
+            rows[n + 1, i] = chance
+            rest -= chance
+        rows[held, i] = rest
+    return rows

@@ -1,0 +1,203 @@
+"""The dealer in exact numbers: her runs are counted by polynomials, with x marking each card."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, count, islice, pairwise
+from math import comb, factorial, perm, prod
+
+import numpy as np
+from flint import fmpz_poly
+
+from analyzer.cards.shoe import Counts, less
+from analyzer.rules.dealer.habits import Habits
+from analyzer.rules.shortcut import Arrivals
+from analyzer.support.checks import TooLargeError
+
+MOST_DECKS = 24  # the limit on work is that of this many fresh decks under the usual rules
+
+Side = tuple[int, ...]  # the counts of one side's ranks, largest first: their order is immaterial
+Pair = tuple[tuple[Side, Side], bool]  # the low and high sides, and whether she starts low
+Weights = dict[Pair, fmpz_poly]
+
+
+def chances(
+    habits: Habits, arrivals: Sequence[Arrivals], size: int
+) -> Iterator[tuple[int, int | None, Fraction]]:
+    """Parts of the whole chance, as (player's cards, her cards or None if she fails, chance).
+
+    Hands longer than the player's all pay alike, so they are given together, as 2 against 1.
+    """
+
+    def deals(ways: int, cards: int) -> Fraction:
+        return Fraction(ways, perm(size, cards)) if ways else Fraction(0)
+
+    by_held: dict[tuple[int, int], list[Arrivals]] = defaultdict(list)
+    for batch in arrivals:
+        by_held[batch.state.held, size - int(batch.left[:, 0].sum())].append(batch)
+
+    # Only her first few cards need telling apart by the player's count. The long sum, which is
+    # nearly all the work, is taken once for everybody.
+    everyone: Weights = defaultdict(fmpz_poly)
+    arrived = longer = stands = Fraction(0)
+    for (held, gone), batches in by_held.items():
+        weights = _gather(habits, batches)
+        for pair, weight in weights.items():
+            everyone[pair] += weight.left_shift(gone)
+        first = _hands(weights, most_runs=held // 2 + 1)
+        arrived += deals(sum(batch.ways.sum() for batch in batches), gone)
+        # With no outer card before it, her first call must also win on the middle card.
+        lost = deals(int(first[0]) - sum(_stands_at_once(habits, b) for b in batches), gone + 1)
+        stands -= lost
+        for outer in range(held - 1):
+            chance = deals(int(first[outer]), gone + outer + 1) - (0 if outer else lost)
+            longer -= chance
+            yield held, outer + 2, chance
+    orders = sum(
+        int(ways) * factorial(size - n - 1) for n, ways in enumerate(_hands(everyone).coeffs())
+    )
+    stands += Fraction(orders, factorial(size))
+    yield 1, 2, stands + longer
+    yield 1, None, arrived - stands
+
+
+def _stands_at_once(habits: Habits, batch: Arrivals) -> int:
+    wins = np.array(habits.opens(batch.state.card)[habits.middle])
+    return int(batch.ways @ batch.left[habits.middle][wins].sum(axis=0).astype(object))
+
+
+def _gather(habits: Habits, batches: Sequence[Arrivals]) -> Weights:
+    """The ways to reach each pair of sides, deal the open run, and pick a middle card to end on."""
+    terms: dict[Pair, Counter[int]] = defaultdict(Counter)
+    for state, left, ways in batches:
+        higher = state.card <= habits.higher_to
+        own = range(13)[habits.low if higher else habits.high]
+        opens = habits.opens(state.card)
+        usable = [rank for rank in own if opens[rank]]
+        runs = [run for n in range(len(usable) + 1) for run in combinations(usable, n)]
+        outer = left.copy()
+        outer[habits.middle] = 0
+        order = np.lexsort(outer)
+        outer = outer[:, order]
+        firsts = np.flatnonzero(np.diff(outer, prepend=-1).any(axis=0))
+        ends = (ways * left[habits.middle].sum(axis=0).astype(object))[order]
+        for counts, weight in zip(
+            outer[:, firsts].T.tolist(), np.add.reduceat(ends, firsts), strict=True
+        ):
+            for run in runs:
+                rest, dealt = tuple(counts), weight
+                for rank in run:
+                    rest, dealt = less(rest, rank), dealt * rest[rank]
+                if dealt:
+                    sides = _side(rest[habits.low]), _side(rest[habits.high])
+                    terms[sides, higher][len(run)] += dealt
+    return {pair: fmpz_poly([by[n] for n in range(max(by) + 1)]) for pair, by in terms.items()}
+
+
+def _side(counts: Sequence[int]) -> Side:
+    return tuple(sorted(counts, reverse=True))
+
+
+def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
+    """The weighted sum, over pairs of sides, of all chains of runs from alternate sides."""
+    if not weights:
+        return fmpz_poly()
+    sides = [{pair[i] for pair, _ in weights} for i in (0, 1)]
+    runs = min(max(map(sum, side)) for side in sides) + 2
+    runs = min(runs, most_runs or runs)
+    # The sum is linear in each side, so the side with more forms is added up before multiplying.
+    few = int(len(sides[1]) < len(sides[0]))
+    partners: dict[tuple[Side, bool], list[tuple[Side, fmpz_poly]]] = defaultdict(list)
+    for (pair, starts_low), weight in weights.items():
+        partners[pair[few], starts_low != few].append((pair[1 - few], weight))
+
+    total = zero = fmpz_poly()
+    these_before: dict[Side, fmpz_poly] = {}
+    sums_before: dict[Side, fmpz_poly] = {}
+    for m, these, those in zip(count(), _runs(sides[few], runs), _runs(sides[1 - few], runs)):
+        # Each side has m runs, or the one that she starts on has m - 1.
+        step = zero
+        for (side, own), others in partners.items():
+            summed = sum((weight * those[other] for other, weight in others), zero)
+            if own:
+                step += (these[side].left_shift(1) + these_before.get(side, zero)) * summed
+            else:
+                step += these[side] * (summed.left_shift(1) + sums_before.get(side, zero))
+                sums_before[side] = summed
+        total += step.left_shift(2 * m)
+        these_before = these
+    return total.right_shift(1)
+
+
+def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]]:
+    """For m = 0, 1, ...: each side's deals of m non-empty runs, divided by x^m.
+
+    Only the fullest sides are worked out from the definition. Rook polynomials obey a three-term
+    recurrence in the count of a rank, which gives a side from two fuller ones at little cost.
+    """
+    top = [max(column) for column in zip(*wanted, strict=True)]
+    fullest: dict[Side, list[fmpz_poly]] = {}
+    steps: dict[Side, tuple[int, Side, Side]] = {}  # in an order that can be followed
+
+    def plan(side: Side) -> None:
+        if side in fullest or side in steps:
+            return
+        short = next((i for i, n in enumerate(side) if n < top[i] - 1), None)
+        if short is None:
+            fullest[side] = list(_differences(side, runs))
+            return
+        one, two = (_side((*side[:short], side[short] + n, *side[short + 1 :])) for n in (1, 2))
+        plan(one)
+        plan(two)
+        steps[side] = side[short] + 1, one, two
+
+    for side in wanted:
+        plan(side)
+    before: dict[Side, fmpz_poly] = defaultdict(fmpz_poly)
+    for m in range(runs):
+        now = {side: polynomials[m] for side, polynomials in fullest.items()}
+        for side, (n, one, two) in steps.items():
+            change = (now[two] - now[one] - m * before[one]).right_shift(1)
+            now[side] = (change + (n - m) * now[one]) // n
+        yield now
+        before = now
+
+
+def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
+    """Deals of t runs that may be empty are a product over ranks; differences forbid empty runs."""
+
+    def rooks(t: int, n: int) -> fmpz_poly:
+        return fmpz_poly([comb(t, k) * perm(n, k) for k in range(min(t, n) + 1)])
+
+    ranks = Counter(side).items()
+    row = [
+        prod((rooks(t, n) ** same for n, same in ranks), start=fmpz_poly(1)) for t in range(runs)
+    ]
+    for _ in range(runs):
+        yield row[0]
+        row = [(after - before).right_shift(1) for before, after in pairwise(row)]
+
+
+def check_size(habits: Habits, counts: Counts, taken: int) -> None:
+    excess = _work(habits, counts, taken) / _work(Habits(5, 10, 7), (4 * MOST_DECKS,) * 13, 7)
+    if excess > 1:
+        raise TooLargeError(
+            f"the dealer's exact odds would take {excess:,.1f} times the limit, which is the work "
+            f"of {MOST_DECKS} fresh decks under the usual rules: use fewer cards, or ask for "
+            "floating point with exact=False (--float)"
+        )
+
+
+def _work(habits: Habits, counts: Counts, taken: int) -> int:
+    """Pairs of sides, times runs, times the terms of a polynomial, times their length."""
+    if not any(counts[habits.middle]):
+        return 0
+    low, high = counts[habits.low], counts[habits.high]
+    pairs = [1] + [0] * taken
+    for side in (low, high):
+        for same in Counter(filter(None, side)).values():
+            for part in range(1, same + 1):  # ranks with equal counts are interchangeable
+                for n in islice(range(taken + 1), part, None):
+                    pairs[n] += pairs[n - part]
+    few, many = sorted((sum(low), sum(high)))
+    return sum(pairs) * (few + 2) * many * (few + many)

@@ -1,0 +1,77 @@
+"""The dealer in floating point: her polynomials at a few nodes, with a bound on what is left out.
+
+Every step adds or multiplies positive numbers, so nothing cancels, however lopsided the shoe.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from analyzer.cards.shoe import Counts
+from analyzer.rules.dealer import kernels
+from analyzer.rules.dealer.habits import Habits
+from analyzer.rules.dealer.nodes import gauss_rule
+from analyzer.support.arrays import Array
+
+NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
+
+
+def chances(
+    habits: Habits, hands: Sequence[tuple[int, int, Counts]], taken: Array
+) -> Iterator[Array]:
+    """For each (player's cards, her card, shoe), a column of chances for each column of `taken`.
+
+    The rows are: she fails; stands on 2, 3, ... as many cards as the player; stands on more.
+    """
+    cards = sum(hands[0][2]) - int(taken[:, 0].sum())
+    fullest = tuple(map(max, zip(*(counts for _, _, counts in hands), strict=True)))
+    x, w, runs = _plan(habits, fullest, max(cards, 1))
+    terms = max(max(held for held, _, _ in hands) - 1, 1)
+    bands = habits.low, habits.high
+    trees = [kernels.branch(taken[band]) for band in bands]
+    pair, lows, highs = kernels.pair_up(trees[0][0], trees[1][0])
+
+    @cache
+    def side(which: int, counts: Counts, opens: tuple[bool, ...]) -> tuple[Array, Array]:
+        given = trees[which][1], np.array(counts, np.int64), np.array(opens, np.int64)
+        return kernels.both_forms(*given, x, runs, terms)
+
+    middle = habits.middle
+    sums: dict[object, Array] = {}
+    for held, up, counts in hands:
+        opens = habits.opens(up)
+        low, high = ((i, counts[band], opens[band]) for i, band in enumerate(bands))
+        if (low, high) not in sums:
+            sums[low, high] = kernels.chains(*side(*low), *side(*high), lows, highs, w, cards)
+        ends = np.array((counts[middle], opens[middle]), np.int64)
+        yield kernels.stand(sums[low, high], pair, taken[middle], ends, held, cards)
+
+
+def _plan(habits: Habits, fullest: Counts, cards: int) -> tuple[Array, Array, int]:
+    """Nodes, weights and a number of runs that serve every shoe of `cards` within `fullest`.
+
+    More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
+    fullest shoe, counted length by length, bound those of all the others.
+    """
+    low, high = (np.array(fullest[band], np.int64) for band in (habits.low, habits.high))
+    longest = min(int(low.sum() + high.sum()), cards - 1)
+    length = min(40, longest)
+    while True:
+        survival = kernels.survival(low, high, length, cards)  # by runs and length
+        if length == longest or survival[:, -1].sum() < NEGLIGIBLE:
+            break
+        length = min(2 * length, longest)
+    n = np.arange(length + 1)
+    standing = survival * np.minimum(1, sum(fullest[habits.middle]) / (cards - n))
+    beyond = standing.sum(axis=1)[::-1].cumsum()
+    runs = max(int((beyond >= NEGLIGIBLE).sum()), 1)
+    by_length = np.minimum(standing.sum(axis=0), 1)
+    nodes = 4
+    while 2 * nodes <= length:
+        x, w = gauss_rule(cards, nodes)
+        served = w @ np.cumprod(np.outer(x, cards - n[1:]), axis=1) * cards
+        if by_length[2 * nodes :] @ (1 - served[2 * nodes - 1 :]) < NEGLIGIBLE:
+            return x, w, runs
+        nodes += 4
+    return *gauss_rule(cards, length // 2 + 1), runs

@@ -1,0 +1,49 @@
+"""The dealer's closed form, offered to the engines as a shortcut."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from analyzer.cards.shoe import Counts
+from analyzer.rules.dealer.habits import Habits
+from analyzer.rules.shortcut import Arrivals, Shortcut
+from analyzer.support.arrays import Array
+
+
+@dataclass(frozen=True)
+class DealerShortcut(Shortcut):
+    """For states with `held`, the player's cards, and `card`, the dealer's first.
+
+    The two forms load on first use, since FLINT and Numba are slow to import.
+    """
+
+    habits: Habits
+    showdown: Callable[[int, int | None], str]
+
+    def _outcomes(self, held: int) -> list[str]:
+        return [self.showdown(held, hers) for hers in (None, *range(2, held + 2))]
+
+    def exact(self, arrivals: Sequence[Arrivals], size: int) -> Mapping[str, Fraction]:
+        from analyzer.rules.dealer.polynomials import chances
+
+        totals: dict[str, Fraction] = defaultdict(Fraction)
+        for held, hers, chance in chances(self.habits, arrivals, size):
+            totals[self.showdown(held, hers)] += chance
+        return totals
+
+    def floats(
+        self, starts: Sequence[tuple[Any, Counts]], taken: Array
+    ) -> Iterator[tuple[Sequence[str], Array]]:
+        from analyzer.rules.dealer.quadrature import chances
+
+        hands = [(state.held, state.card, counts) for state, counts in starts]
+        outcomes = {held: self._outcomes(held) for held in {hand[0] for hand in hands}}
+        for (held, _, _), rows in zip(hands, chances(self.habits, hands, taken), strict=True):
+            yield outcomes[held], rows
+
+    def check_exact(self, counts: Counts, taken: int) -> None:
+        from analyzer.rules.dealer.polynomials import check_size
+
+        check_size(self.habits, counts, taken)

@@ -1,0 +1,85 @@
+"""Pays as exact numbers, and the wagers that map outcomes to them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from numbers import Rational, Real
+from types import MappingProxyType
+
+Pay = int | float | str | Fraction | Decimal
+
+LARGEST_PAY = 10**12
+
+
+def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
+    """Read 6, 6.2, "6.2", "31/5", "31:5" or "31 to 5". A float means its shortest decimal."""
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal | str):
+        raise TypeError(f"{name} must be a number such as 6, 6.2 or '31:5', not {value!r}")
+    if isinstance(value, Rational):
+        number = Fraction(int(value.numerator), int(value.denominator))
+    else:
+        try:
+            top, *bottom = (_decimal(part) for part in re.split(r"/|:|\bto\b", str(value)))
+            (divisor,) = bottom or [Fraction(1)]
+            number = top / divisor
+        except (InvalidOperation, ValueError, ZeroDivisionError):
+            raise ValueError(
+                f"{name} must be a finite number such as 6, 6.2 or '31:5', not {value!r}"
+            ) from None
+    if not least <= number <= LARGEST_PAY:
+        raise ValueError(f"{name} must be from {least:,} to {LARGEST_PAY:,}, not {value}")
+    return number
+
+
+def _decimal(text: str) -> Fraction:
+    number = Decimal(text)
+    if not number.is_finite() or abs(number.adjusted()) > 4000:  # 1e999999999 would never finish
+        raise ValueError(text)
+    return Fraction(number)
+
+
+def spell(pay: Fraction) -> str:
+    """The shortest text that reads back as exactly this pay: 6, 6.2 or 19/3."""
+    decimal = f"{float(pay):.12f}".rstrip("0").rstrip(".")
+    return decimal if Fraction(decimal) == pay else str(pay)
+
+
+@dataclass(frozen=True, init=False)
+class Wager:
+    """A bet: its net pay for each outcome, per unit staked.
+
+    `stake` is its size against the main bet. `lines` gathers outcomes that pay alike under one
+    line of the return table; an outcome left out has a line to itself. Lines follow `pays`' order.
+
+    >>> Wager({"Win": "3:2", "Lose": -1}).pays["Win"]
+    Fraction(3, 2)
+    """
+
+    pays: Mapping[str, Fraction]
+    stake: Fraction
+    lines: Mapping[str, str]
+
+    def __init__(
+        self, pays: Mapping[str, Pay], *, stake: Pay = 1, lines: Mapping[str, str] | None = None
+    ) -> None:
+        if not isinstance(pays, Mapping):
+            raise TypeError(f"a wager's pays must be a dict of outcome to pay, not {pays!r}")
+        amounts = {outcome: exact(f"the pay of {outcome!r}", pay) for outcome, pay in pays.items()}
+        named = {outcome: (lines or {}).get(outcome, outcome) for outcome in amounts}
+        first: dict[str, Fraction] = {}
+        for outcome, line in named.items():
+            if first.setdefault(line, amounts[outcome]) != amounts[outcome]:
+                raise ValueError(f"the line {line!r} has two pays: give {outcome!r} its own line")
+        object.__setattr__(self, "pays", MappingProxyType(amounts))
+        object.__setattr__(self, "stake", exact("stake", stake, least=0))
+        object.__setattr__(self, "lines", MappingProxyType(named))
+
+
+def net_pays(wagers: Mapping[str, Wager], outcomes: list[str]) -> list[Fraction]:
+    """Each outcome's result over all the wagers, per unit of the main bet."""
+    return [
+        sum((wager.stake * wager.pays[outcome] for wager in wagers.values()), Fraction(0))
+        for outcome in outcomes
+    ]

@@ -1,0 +1,71 @@
+"""One round at the table, card by card, straight from the rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from analyzer.cards.ranks import Rank
+from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step, step_of
+
+
+@dataclass
+class Box:
+    state: State
+    step: Step
+    cards: list[Rank] = field(default_factory=list)
+    dealers: int = 0  # how many of the dealer's cards this box has met
+
+    @property
+    def outcome(self) -> str | None:
+        return self.step.outcome if isinstance(self.step, Settle) else None
+
+
+class Round:
+    """Every box is dealt in, then each is played in turn, and then the dealer finishes.
+
+    `deal` gives the next card, or None from an empty shoe.
+    """
+
+    def __init__(self, game: Game, deal: Callable[[], Rank | None], boxes: int = 1) -> None:
+        self.game, self._deal = game, deal
+        self.dealer: list[Rank] = []
+        start = game.start()
+        self.boxes = [Box(start, step_of(game, start)) for _ in range(boxes)]
+        for box in self.boxes:
+            self._advance(box)
+        self._finish()
+
+    @property
+    def turn(self) -> Box | None:
+        """The box that has a choice to make, or None once the round is over."""
+        return next((box for box in self.boxes if isinstance(box.step, Choose)), None)
+
+    def play(self, play: str) -> None:
+        box = self.turn
+        if box is None or not isinstance(box.step, Choose):
+            raise ValueError("the round is over: deal another")
+        if play not in box.step.plays:
+            raise ValueError(f"{play!r} is not legal here: play {' or '.join(box.step.plays)}")
+        self._move(box, box.step.plays[play])
+        self._advance(box)
+        self._finish()
+
+    def _finish(self) -> None:
+        if self.turn is None:
+            for box in self.boxes:
+                self._advance(box, tail=True)
+
+    def _advance(self, box: Box, tail: bool = False) -> None:
+        while isinstance(step := box.step, Draw) and (tail or not step.shortcut):
+            card = self._next_card(box, step.dealer)
+            self._move(box, step.empty if card is None else step.after(card))
+
+    def _next_card(self, box: Box, dealers: bool) -> Rank | None:
+        if dealers and box.dealers < len(self.dealer):
+            card: Rank | None = self.dealer[box.dealers]
+        elif (card := self._deal()) is not None:
+            (self.dealer if dealers else box.cards).append(card)
+        box.dealers += dealers
+        return card
+
+    def _move(self, box: Box, state: State) -> None:
+        box.state, box.step = state, step_of(self.game, state)

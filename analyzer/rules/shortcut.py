@@ -1,0 +1,49 @@
+"""What rules may offer in place of a walk through a tail of draws with no choices."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from analyzer.cards.shoe import Counts
+from analyzer.support.arrays import Array
+
+
+class Arrivals(NamedTuple):
+    """The hands that reach one state at the head of a tail, all with as many cards left."""
+
+    state: Any
+    left: Array  # 13 rows of counts, one column for each composition
+    ways: Array  # the ordered deals, as Python integers, that lead to each composition
+
+
+class Shortcut(ABC):
+    """Prices a tail in closed form. Only a tail with a shortcut may cycle.
+
+    >>> from analyzer import CatchAWave
+    >>> game = CatchAWave()
+    >>> first = game.step(game.step(game.start()).after(6)).after(8)
+    >>> isinstance(game.step(game.step(first).plays["Stay"]).shortcut, Shortcut)
+    True
+    """
+
+    @abstractmethod
+    def exact(self, arrivals: Sequence[Arrivals], size: int) -> Mapping[str, Fraction]:
+        """The chance, from a shoe of `size` cards, of arriving and then of each outcome.
+
+        Asking for the sum lets a shortcut gather the weights before its costly arithmetic.
+        """
+
+    @abstractmethod
+    def floats(
+        self, starts: Sequence[tuple[Any, Counts]], taken: Array
+    ) -> Iterator[tuple[Sequence[str], Array]]:
+        """For each (state, shoe): outcomes, and a row of chances for each, within 1e-12 in all.
+
+        There is a column for each column of `taken`, which counts cards gone from the shoe. The
+        shoes are all of one size, and so are the columns. A column that takes more of a rank than
+        the shoe holds may be given any finite numbers.
+        """
+
+    def check_exact(self, counts: Counts, taken: int) -> None:  # noqa: B027
+        """Raise `TooLargeError` if `exact` can't serve this shoe, less up to `taken` cards."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of cards: argument checks, compilation, progress, safe writes."""

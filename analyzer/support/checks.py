@@ -1,0 +1,60 @@
+"""Argument checks whose errors name the cause and the remedy."""
+
+import importlib
+from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
+from types import ModuleType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class TooLargeError(ValueError):
+    """The rules or the shoe are past a stated limit. Raised before the work starts.
+
+    >>> from analyzer import CatchAWave, Shoe, solve
+    >>> solve(CatchAWave(), Shoe.decks(100))
+    Traceback (most recent call last):
+    analyzer.support.checks.TooLargeError: ...exact=False...
+    """
+
+
+def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    number = int(value)
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, not {number}")
+    if most is not None and number > most:
+        raise TooLargeError(f"{name} must be at most {most:,}, not {number:,}")
+    return number
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
+def listed(name: str, values: object, example: str) -> tuple[Any, ...]:
+    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant."""
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list such as {example}, not {values!r}")
+    return tuple(values)
+
+
+def instance(name: str, value: object, kind: type[T], example: str) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, such as {example}, not {value!r}")
+    return value
+
+
+def need(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or name the extra that brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"{purpose} needs {module.partition('.')[0]}, which comes with the '{extra}' extra: "
+            f'in the project folder, run pip install ".[{extra}]"'
+        ) from error

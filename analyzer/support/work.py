@@ -1,0 +1,48 @@
+"""Long work: threads that stop on Ctrl-C, and a progress bar."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from analyzer.support.checks import whole
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores(name: str, wanted: int | None) -> int:
+    """How many threads or workers to use: as many as asked for, or one for each core."""
+    if wanted is not None:
+        return whole(name, wanted, 1, 1024)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """Results in order. Few tasks are queued at a time, so an interrupt has little to wait for."""
+    if threads == 1:
+        yield from map(task, items)
+        return
+    pool = ThreadPoolExecutor(threads)
+    queue: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            queue.append(pool.submit(task, item))
+            if len(queue) > 4 * threads:
+                yield queue.popleft().result()
+        while queue:
+            yield queue.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def tracked(items: Iterable[T], total: int, unit: str, show: bool) -> Iterable[T]:
+    """The items, with a bar on standard error once the work has taken a second."""
+    if not show:
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False)

@@ -1,0 +1,1 @@
+"""Everything that leaves Python: the command, files, reports, plots and the practice table."""

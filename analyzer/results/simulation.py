@@ -1,0 +1,208 @@
+"""Results from dealing real cards."""
+
+from __future__ import annotations
+
+import secrets
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
+from math import inf, sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.simulator import BLOCK, Tally, deal
+from analyzer.results.result import Result
+from analyzer.results.solving import cells_under
+from analyzer.rules.flow import Flow, flow_of
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.pays import Pay, exact, net_pays
+from analyzer.strategies.function import Playable, as_strategy
+from analyzer.support.checks import listed, whole
+from analyzer.support.work import cores, tracked
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ROUNDS = 10**12
+
+
+def _error(variance: float, rounds: int) -> float:
+    return sqrt(variance / (rounds - 1)) if rounds > 1 else inf
+
+
+class Simulation(Result):
+    """A result whose distribution was dealt, with its `seed`, `hands` and `standard_error`.
+
+    >>> from analyzer import CardSharks, published_strategy
+    >>> run = simulate(CardSharks(), published_strategy(), hands=10**5, seed=1)
+    >>> run.kind, run.hands, round(run.standard_error, 3)
+    ('simulated', 100000, 0.005)
+    """
+
+    def __init__(
+        self, game: Game, shoe: Shoe, strategy: Playable, seed: int, *, _flow: Flow, _tally: Tally
+    ) -> None:
+        self.seed, self.hands = seed, _tally.total()
+        chances = [_tally[outcome,] / self.hands for outcome in range(len(_flow.outcomes))]
+        cells = partial(cells_under, game, strategy, shoe)
+        super().__init__(
+            game, shoe, strategy, "simulated", _flow=_flow, _chances=chances.copy, _cells=cells
+        )
+
+    @property
+    def standard_error(self) -> float:
+        """The standard error of `ev`."""
+        return _error(float(self.variance), self.hands)
+
+    @property
+    def standard_errors(self) -> dict[str, float]:
+        """The standard error of each wager's own `ev`."""
+        return {name: _error(float(w.variance), self.hands) for name, w in self.wagers.items()}
+
+    @property
+    def _heading(self) -> str:
+        error = f"standard error {self.standard_error:.6f}"
+        return f"{super()._heading}, {self.hands:,} hands, seed {self.seed}, {error}"
+
+    @property
+    def _deals(self) -> tuple[str, int]:
+        return "hands", self.hands
+
+
+class BoxSimulation:
+    """Whole rounds on several boxes. Amounts are in the bets' units, and errors are per round.
+
+    `ev`, `standard_error` and `standard_deviation` are those of a round's net result.
+    `largest_payout` is the most that the rules could pay on a round: the top pay on every box.
+
+    >>> from analyzer import CatchAWave, simple_chart
+    >>> game = CatchAWave()
+    >>> run = simulate_boxes(game, simple_chart(game), bets=(1, 5), rounds=10**5, seed=1)
+    >>> run.largest_payout, run.covariance().shape, list(run.boxes()["bet"])
+    (Fraction(36, 1), (2, 2), [1.0, 5.0])
+    """
+
+    kind = "simulated"
+
+    def __init__(
+        self, bets: tuple[Fraction, ...], seed: int, *, _pays: list[Fraction], _tally: Tally
+    ) -> None:
+        self.bets, self.seed, self.rounds = bets, seed, _tally.total()
+        self.largest_payout = max(_pays) * sum(bets)
+        outcomes, times = zip(*sorted(_tally.items()), strict=True)
+        results = np.array(_pays, float)[np.array(outcomes)] * np.array(bets, float)
+        self._means = np.average(results, axis=0, weights=times)
+        self._covariance = np.atleast_2d(np.cov(results.T, aweights=times, ddof=0))
+        self.ev = float(self._means.sum())
+        self.standard_deviation = sqrt(max(self._covariance.sum(), 0))
+        self.standard_error = _error(self.standard_deviation**2, self.rounds)
+
+    def boxes(self) -> pd.DataFrame:
+        """A row for each box: `bet`, `ev` and `standard_error`, and both again per unit bet."""
+        from analyzer.results.tables import frame
+
+        errors = [_error(variance, self.rounds) for variance in self._covariance.diagonal()]
+        rows = [
+            (box, float(bet), ev, error, ev / bet, error / bet)
+            for box, (bet, ev, error) in enumerate(
+                zip(self.bets, self._means, errors, strict=True), 1
+            )
+        ]
+        names = ["box", "bet", "ev", "standard_error", "ev_per_unit", "standard_error_per_unit"]
+        return frame(rows, "simulated", names)
+
+    def covariance(self) -> pd.DataFrame:
+        """The covariance between the boxes' net results."""
+        from analyzer.results.tables import frame
+
+        names = [f"box {box}" for box in range(1, len(self.bets) + 1)]
+        return frame(self._covariance, "simulated", names).set_axis(names)
+
+    def __repr__(self) -> str:
+        return (
+            f"Simulated, {self.rounds:,} rounds, seed {self.seed}: EV per round {self.ev:z.6f}, "
+            f"standard error {self.standard_error:.6f}\n{self.boxes().to_string(index=False)}"
+        )
+
+
+def simulate(
+    game: Game,
+    strategy: Playable,
+    shoe: Shoe | None = None,
+    *,
+    hands: int = 10**6,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Simulation:
+    """Deal hands, each from a freshly shuffled shoe. A seed gives one result on any threads.
+
+    Without a seed one is drawn, and kept in the result.
+
+    >>> from analyzer import CardSharks, solve
+    >>> best = solve(CardSharks())
+    >>> run = simulate(CardSharks(), best.strategy, hands=10**6, seed=1)
+    >>> abs(run.ev - best.ev) < 3 * run.standard_error
+    True
+    """
+    shoe, hands = shoe_for(game, shoe), whole("hands", hands, 1, MOST_ROUNDS)
+    flow, seed, tally = _run(game, strategy, shoe, 1, hands, seed, threads, progress)
+    return Simulation(game, shoe, strategy, seed, _flow=flow, _tally=tally)
+
+
+def simulate_boxes(
+    game: Game,
+    strategy: Playable,
+    shoe: Shoe | None = None,
+    *,
+    bets: Iterable[Pay],
+    rounds: int = 10**6,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> BoxSimulation:
+    """Deal whole rounds with a bet on each of several boxes, against one dealer's hand.
+
+    >>> from analyzer import CatchAWave, simple_chart
+    >>> game = CatchAWave()
+    >>> run = simulate_boxes(game, simple_chart(game), bets=(1, 1), rounds=10**5, seed=1)
+    >>> bool(run.covariance().iloc[0, 1] > 0)
+    True
+    """
+    shoe, rounds = shoe_for(game, shoe), whole("rounds", rounds, 1, MOST_ROUNDS)
+    amounts = tuple(exact("a bet", bet, least=0) for bet in listed("bets", bets, "(1, 2, 5)"))
+    if not 1 <= len(amounts) <= game.boxes or not all(amounts):
+        raise ValueError(
+            f"{game.name} takes a bet above zero on at least one box and at most {game.boxes}, "
+            f"not ({', '.join(map(str, amounts))})"
+        )
+    flow, seed, tally = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
+    return BoxSimulation(amounts, seed, _pays=net_pays(game.wagers(), flow.outcomes), _tally=tally)
+
+
+def seed_for(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole("seed", seed)
+
+
+def _run(
+    game: Game,
+    strategy: Playable,
+    shoe: Shoe,
+    boxes: int,
+    rounds: int,
+    seed: int | None,
+    threads: int | None,
+    progress: bool,
+) -> tuple[Flow, int, Tally]:
+    flow, seed = flow_of(game), seed_for(seed)
+    flow.check_shoe(shoe, boxes)
+    flow.wagers(game)
+    options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
+    blocks = deal(game, flow, as_strategy(strategy), shoe.counts, **options)
+    tally: Tally = Counter()
+    for block in tracked(blocks, -(-rounds // BLOCK), "blocks", progress):
+        tally.update(block)
+    return flow, seed, tally

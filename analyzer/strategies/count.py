@@ -1,0 +1,146 @@
+"""A chart with a count: the play changes when the true count passes a trigger."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from math import isfinite
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from analyzer.cards.ranks import RANKS, parse_cards
+from analyzer.engines.strategy import Strategy
+from analyzer.engines.sweep import Choices, Sweep
+from analyzer.rules.flow import Cell, Flow
+from analyzer.strategies.chart import Chart
+from analyzer.support.arrays import Array
+from analyzer.support.checks import instance, listed, whole
+
+Tags = Iterable[int] | Mapping[str | int, int]
+
+
+def read_tags(tags: Tags) -> tuple[int, ...]:
+    """Thirteen tags, deuces first, or a dict such as {"2 3 4": 1, "Q K A": -1}."""
+    if isinstance(tags, Mapping):
+        by_rank = {rank: tag for cards, tag in tags.items() for rank in parse_cards(cards)}
+        tags = [by_rank.get(rank, 0) for rank in RANKS]
+    given = tuple(whole("a tag", tag, -100, 100) for tag in listed("tags", tags, "[1, 1, ..., -1]"))
+    if len(given) != len(RANKS):
+        raise ValueError(f"a count needs 13 tags, deuces first, not {len(given)}")
+    return given
+
+
+def true_count(tags: Iterable[int], left: Array) -> Array:
+    """The running count per 52 cards left, for each column of counts.
+
+    Tags are measured from their mean, so whole decks count zero even if the tags don't balance.
+    """
+    return _per_deck(_centred(tags) @ left, left.sum(axis=0))
+
+
+def _centred(tags: Iterable[int]) -> Array:
+    values = np.array(tuple(tags))
+    centred: Array = 13 * values - values.sum()
+    return centred
+
+
+def _per_deck(unseen: Array, cards: Array | int) -> Array:
+    count: Array = -4 * unseen / np.maximum(cards, 1)  # one division, so whole counts are exact
+    return count
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """Make `play` in `cell` when the true count is over `above`, or under `below`.
+
+    >>> Deviation(("Call 1", 8), "Low", below=0).below
+    0
+    """
+
+    cell: Any
+    play: str
+    _: KW_ONLY
+    above: float | None = None
+    below: float | None = None
+
+    def __post_init__(self) -> None:
+        triggers = [count for count in (self.above, self.below) if count is not None]
+        if not triggers or not all(isinstance(c, Real) and isfinite(c) for c in triggers):
+            raise ValueError("a deviation needs a true count: give above=, below= or both")
+
+
+class CountStrategy(Strategy):
+    """A chart, a count and its deviations. Of two deviations that apply, the first is made.
+
+    The count takes in every card that is gone from whole decks, those of the present hand too.
+
+    >>> from analyzer import published_strategy
+    >>> tags = {"2 3 4 5 6 7": 1, "9 10 J Q K A": -1}
+    >>> eights = [Deviation((f"Call {n}", 8), "Low", below=-2) for n in range(1, 7)]
+    >>> CountStrategy(published_strategy().chart, tags, eights).tags
+    (1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1)
+    """
+
+    watches_table: ClassVar[bool] = True
+
+    def __init__(self, chart: Chart, tags: Tags, deviations: Iterable[Deviation]) -> None:
+        self.chart = instance("chart", chart, Chart, "simple_chart(game).strategy")
+        self.tags = read_tags(tags)
+        self._by_cell: dict[Cell, list[Deviation]] = {}
+        for given in deviations:
+            instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
+            ((cell, play),) = Chart(chart.game, {given.cell: given.play}).items()
+            deviation = Deviation(cell, play, above=given.above, below=given.below)
+            self._by_cell.setdefault(cell, []).append(deviation)
+
+    @property
+    def deviations(self) -> list[Deviation]:
+        """The deviations, cell by cell."""
+        return [deviation for found in self._by_cell.values() for deviation in found]
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.chart), *self._in_words()])
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return self.chart._repr_html_() + f"<p>{'<br>'.join(map(escape, self._in_words()))}</p>"
+
+    def _in_words(self) -> list[str]:
+        lines = ["Tags: " + ", ".join(f"{r}: {t:+}" for r, t in zip(RANKS, self.tags, strict=True))]
+        for each in self.deviations:
+            sides = (("above", each.above), ("below", each.below))
+            when = " or ".join(f"{side} {count:g}" for side, count in sides if count is not None)
+            lines.append(f"{', '.join(map(str, each.cell))}: {each.play} at a true count {when}")
+        return lines
+
+    def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> Array:
+        plays = np.full(left.shape[1], self.chart._plays(flow, node, seen, left), np.int8)
+        if flow.nodes[node].cell in self._by_cell:
+            self._deviate(flow, node, true_count(self.tags, left), plays)
+        return plays
+
+    def _deviate(self, flow: Flow, node: int, count: Array, plays: Array) -> None:
+        legal = flow.nodes[node].plays
+        for deviation in reversed(self._by_cell[flow.nodes[node].cell]):
+            if deviation.play not in legal:
+                raise ValueError(f"{deviation} is not legal under these rules: remove it")
+            if deviation.above is not None:
+                np.putmask(plays, count > deviation.above, legal.index(deviation.play))
+            if deviation.below is not None:
+                np.putmask(plays, count < deviation.below, legal.index(deviation.play))
+
+    def _choices(self, sweep: Sweep) -> Choices | None:
+        choices = self.chart._choices(sweep)
+        if choices is None:
+            return None
+        tags = _centred(self.tags).astype(np.int32)
+        gone = [np.einsum("r,rc->c", tags, layer.taken) for layer in sweep.layers]
+        for part, tables in zip(sweep.parts, choices, strict=True):
+            for depth, program in enumerate(part.programs):
+                nodes = [n for n in program.picks if sweep.flow.nodes[n].cell in self._by_cell]
+                if nodes:
+                    count = _per_deck(tags @ part.counts - gone[depth], sum(part.counts) - depth)
+                    for node in nodes:
+                        self._deviate(sweep.flow, node, count, tables[depth][program.picks[node]])
+        return choices

@@ -83,8 +83,8 @@ class _Judge:
 
     def _is_coarse(self, node: int, cards: int) -> bool:
         """Whether its values are multiples of a step so large that close ones must be equal."""
-        steps = self.grain * perm(cards, self.sweep.flow.longest[node])
-        return steps < 0.25 / MARGIN and not self.has_tail(node)
+        draws = cards if self.has_tail(node) else self.sweep.flow.longest[node]
+        return draws < 20 and self.grain * perm(cards, draws) < 0.25 / MARGIN
 
     def _has_tail(self, node: int) -> bool:
         return bool(self.nodes[node].shortcut) or any(map(self.has_tail, self.nodes[node].after))

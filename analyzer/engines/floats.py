@@ -1,113 +1,89 @@
 """The backward pass in compiled floating point: milliseconds a shoe, and free of the GIL."""
 
-from functools import lru_cache
+import threading
 
 import numpy as np
 
+from analyzer.engines.assembly import BETTER, ONWARD, SETTLE, STORE, TAIL, ZERO, assemble
 from analyzer.engines.backward import TOLERANCE
 from analyzer.engines.lattice import BLOCK
-from analyzer.engines.program import Op, Paid, Pick, Program, Tail, Term
 from analyzer.engines.sweep import Choices, Place, Sweep
 from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
-# An instruction is (kind, register written, register, register, rank or play, target).
-SETTLE, ONWARD, BETTER, PAID, TAIL, STORE = range(6)
-ZERO = 13  # registers 0 to 12 hold each rank's chance
-
 _NOTHING = np.empty((0, 1))
+
+
+class _Scratch(threading.local):
+    """Room for two layers' values in each thread. Fresh pages would cost as much as the work."""
+
+    def __init__(self) -> None:
+        self.halves = np.empty((2, 1 << 20))
+
+    def take(self, half: int, rows: int, columns: int) -> Array:
+        if rows * columns > self.halves.shape[1]:
+            return np.empty((rows, columns))
+        return self.halves[half, : rows * columns].reshape(rows, columns)
+
+
+_scratch = _Scratch()
 
 
 def value(
     sweep: Sweep, pays: Array, tails: dict[Place, Array], choices: Choices, optimise: bool
 ) -> float:
     """The EV of some pays under `choices`, which `optimise` first sets to best play for them."""
-    tolerance = TOLERANCE * float(np.abs(pays).max()) if optimise else -1.0
+    table = pays.tolist()
+    alike = tuple(map(table.index, table))
+    tolerance = TOLERANCE * max(map(abs, table)) if optimise else -1.0
     total = 0.0
     for index, part in enumerate(sweep.parts):
         below, counts = _NOTHING, np.array(part.counts, np.int32)
-        for depth in range(len(part.programs) - 1, -1, -1):
+        layers = [assemble(program, alike) for program in part.programs]
+        for depth in range(len(layers) - 1, -1, -1):
             program, layer = part.programs[depth], sweep.layers[depth]
             priced = [tails[index, depth, node] for node in program.tails]
-            below = _run(
-                *_assemble(program),
-                len(program.slots),
+            values = _scratch.take(depth % 2, len(program.slots), layer.into.shape[1])
+            _run(
+                layers[depth].code,
+                layers[depth].registers,
                 layer.taken,
                 layer.into,
                 layer.sources,
                 counts,
                 pays,
+                table[layers[depth].base],
+                table[layers[depth - 1].base] if depth else 0.0,
                 priced[0][None] if len(priced) == 1 else np.array(priced) if priced else _NOTHING,
                 below,
+                values,
                 choices[index][depth],
                 tolerance,
             )
+            below = values
         total += float(below[0, 0]) * part.ways / part.out_of
     return total
-
-
-@lru_cache(maxsize=1024)
-def _assemble(program: Program) -> tuple[Array, int]:
-    """Instructions, and how many registers they use. Reusing registers keeps them in cache."""
-    last_read = {row: n for n, op in enumerate(program.ops) for row in _inputs(op)}
-    stores: dict[int, list[tuple[int, int]]] = {}
-    for slot, (rank, row) in enumerate(program.slots):
-        stores.setdefault(row, []).append((rank, slot))
-    code: list[tuple[int, ...]] = []
-    held: dict[int, int] = {}
-    free: list[int] = []
-    size = ZERO + 1
-
-    def emit(kind: int, a: int = ZERO, b: int = ZERO, rank: int = 0, target: int = 0) -> int:
-        nonlocal size
-        if not free:
-            free.append(size)
-            size += 1
-        code.append((kind, free.pop(), a, b, rank, target))
-        return code[-1][1]
-
-    for row, op in enumerate(program.ops):
-        inputs = [held[other] for other in _inputs(op)]
-        match op:
-            case Term(rank, settles, target):
-                a, b = [*inputs, ZERO, ZERO][:2]
-                held[row] = emit(SETTLE if settles else ONWARD, a, b, rank, target)
-            case Pick(number=number):
-                best = inputs[0]
-                for play, other in list(enumerate(inputs))[1:] or [(0, best)]:
-                    spent, best = best, emit(BETTER, best, other, play, number)
-                    free += [spent] * (play > 1)
-                held[row] = best
-            case Tail(node):
-                held[row] = emit(TAIL, target=program.tails.index(node))
-            case Paid(outcome):
-                held[row] = emit(PAID, target=outcome)
-        code += [(STORE, ZERO, held[row], ZERO, rank, slot) for rank, slot in stores.get(row, ())]
-        free += [held[n] for n in {*_inputs(op), row} if last_read.get(n, row) == row]
-    return np.array(code, np.uint32), size
-
-
-def _inputs(op: Op) -> tuple[int, ...]:
-    return op.onto if isinstance(op, Term) else op.options if isinstance(op, Pick) else ()
 
 
 @jit
 def _run(
     code: Array,
     registers: int,
-    slots: int,
     taken: Array,
     into: Array,
     sources: Array,
     counts: Array,
     pays: Array,
+    base: float,
+    base_above: float,
     tails: Array,
     below: Array,
+    values: Array,
     choices: Array,
     tolerance: float,
-) -> Array:
+) -> None:
     """One layer, a block of columns at a time. A negative tolerance follows `choices`."""
-    values = np.empty((slots, into.shape[1]))
+    rebase = base - base_above
     rows = np.zeros((registers, BLOCK + 8))  # the padding keeps rows off the same cache sets
     cards = 0
     for rank in range(13):
@@ -124,7 +100,7 @@ def _run(
             kind, out, a, b = code[line, 0], code[line, 1], code[line, 2], code[line, 3]
             rank, target = code[line, 4], code[line, 5]
             if kind == SETTLE:
-                pay = pays[target]
+                pay = pays[target] - base
                 if b == ZERO:
                     for i in range(width):
                         rows[out, i] = rows[a, i] + rows[rank, i] * pay
@@ -152,11 +128,10 @@ def _run(
             elif kind == STORE:
                 first, last = sources[rank, block], sources[rank, block + 1]
                 for j in range(np.uint64(first), np.uint64(last)):
-                    values[target, j] = rows[a, into[rank, j] - start]
+                    values[target, j] = rows[a, into[rank, j] - start] + rebase
             elif kind == TAIL:
                 for i in range(width):
-                    rows[out, i] = tails[target, start + i]
+                    rows[out, i] = tails[target, start + i] - base
             else:
                 for i in range(width):
-                    rows[out, i] = pays[target]
-    return values
+                    rows[out, i] = pays[target] - base

@@ -10,7 +10,7 @@ from analyzer.cards.shoe import Counts
 from analyzer.support.arrays import Array
 
 SHARED_DEPTH = 9  # deeper layers are too large to keep for the life of the process
-BLOCK = 256  # columns that a compiled loop works on at once
+BLOCK = 512  # columns that a compiled loop works on at once
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
 MOST_POSITIONS = 150_000_000
-CHUNK = 32 * BLOCK  # columns that NumPy works on at once, so that the rows stay in cache
+CHUNK = 16 * BLOCK  # columns that NumPy works on at once, so that the rows stay in cache
 
 Choices = list[list[Array]]
 """[part][layer][pick, column]: the play made, by its place among the legal ones."""

@@ -28,6 +28,13 @@ _MODULES = {
     "strategies.count": "CountStrategy Deviation",
     "strategies.function": "Situation",
     "strategies.published": "published_strategy",
+    "studies.compare": "compare",
+    "studies.counting.removal": "effects_of_removal",
+    "studies.counting.study": "Study count_study",
+    "studies.counting.system": "CountSystem fit_count",
+    "studies.pays": "ev_formula find_pay",
+    "studies.risk": "Risk",
+    "studies.tie_table": "design_tie_table tie_stake_gain",
     "support.checks": "TooLargeError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
@@ -60,6 +67,17 @@ if TYPE_CHECKING:
     from analyzer.strategies.count import Deviation as Deviation
     from analyzer.strategies.function import Situation as Situation
     from analyzer.strategies.published import published_strategy as published_strategy
+    from analyzer.studies.compare import compare as compare
+    from analyzer.studies.counting.removal import effects_of_removal as effects_of_removal
+    from analyzer.studies.counting.study import Study as Study
+    from analyzer.studies.counting.study import count_study as count_study
+    from analyzer.studies.counting.system import CountSystem as CountSystem
+    from analyzer.studies.counting.system import fit_count as fit_count
+    from analyzer.studies.pays import ev_formula as ev_formula
+    from analyzer.studies.pays import find_pay as find_pay
+    from analyzer.studies.risk import Risk as Risk
+    from analyzer.studies.tie_table import design_tie_table as design_tie_table
+    from analyzer.studies.tie_table import tie_stake_gain as tie_stake_gain
     from analyzer.support.checks import TooLargeError as TooLargeError
 else:
     __all__ = sorted(_HOMES)

@@ -83,7 +83,17 @@ def simple_chart(game: Game, shoe: Shoe | None = None) -> Chart:
     >>> f"{float(cost):.4%}"
     '0.0570%'
     """
-    shoe, sweep, pays = set_up(game, shoe)
+    chart, reachable = _improve(game, shoe)
+    return Chart(game, {cell: chart[cell] for cell in reachable})
+
+
+def complete_chart(game: Game, shoe: Shoe) -> Chart:
+    """The simple chart, with a play even in the cells that this shoe can't reach."""
+    return _improve(game, shoe)[0]
+
+
+def _improve(game: Game, shoe: Shoe | None) -> tuple[Chart, list[Cell]]:
+    _, sweep, pays = set_up(game, shoe)
     flow, table = sweep.flow, np.array(pays, float)
     chart = chart_of(game, flow, solve_infinite(flow, pays)[1])
     tried: list[Chart] = []
@@ -95,7 +105,7 @@ def simple_chart(game: Game, shoe: Shoe | None = None) -> Chart:
             if (margin := figures.margin(flow.cells[cell].index(chart[cell]))) < 0
         }
         if not losses or tried.count(chart) > 1:
-            return Chart(game, {cell: chart[cell] for cell in cells})
+            return chart, list(cells)
         # Changes made together can undo each other. The best one alone always helps.
         changes = [max(losses, key=losses.__getitem__)] if chart in tried else losses
         tried.append(chart)

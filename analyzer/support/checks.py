@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Iterable, Mapping, Set
-from numbers import Integral
+from numbers import Integral, Real
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -28,6 +28,15 @@ def whole(name: str, value: object, least: int = 0, most: int | None = None) -> 
     if most is not None and number > most:
         raise TooLargeError(f"{name} must be at most {most:,}, not {number:,}")
     return number
+
+
+def share(name: str, value: object) -> float:
+    """A number strictly between 0 and 1."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number between 0 and 1, such as 0.75, not {value!r}")
+    if not 0 < float(value) < 1:
+        raise ValueError(f"{name} must be between 0 and 1, such as 0.75 for 75 %, not {value}")
+    return float(value)
 
 
 def flag(name: str, value: object) -> bool:

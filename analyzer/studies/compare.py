@@ -1,0 +1,80 @@
+"""What if: a grid of rules and shoes, each solved afresh."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any
+
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.exact import check_exact
+from analyzer.results.solving import set_up, solve
+from analyzer.results.tables import frame
+from analyzer.rules.fields import vary
+from analyzer.rules.game import Game, check_game
+from analyzer.studies.workers import Workers
+from analyzer.support.checks import flag, listed, whole
+
+MOST_VARIANTS = 10_000
+
+
+def compare(
+    games: Game | Iterable[Game],
+    rules: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    shoes: Iterable[Shoe | int] | None = None,
+    exact: bool = True,
+    workers: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Solve every combination of the games, the rules' values and the shoes (or deck counts).
+
+    A rule is a field or a part of one: "levels", "pays[1]", "tie_bet.stake". Figures are floats,
+    for all wagers together; `ev_exact` keeps the fraction, and `game` the variant itself.
+
+    >>> from analyzer import CardSharks
+    >>> grid = compare(CardSharks(), {"pays[1]": [3, 3.2]}, shoes=[4, 8], workers=1)
+    >>> grid[["pays[1]", "shoe", "house_edge"]].round(4)
+       pays[1]     shoe  house_edge
+    0      3.0  4 decks      0.0115
+    1      3.0  8 decks      0.0209
+    2      3.2  4 decks     -0.0...
+    3      3.2  8 decks     -0.0...
+    """
+    bases = (games,) if isinstance(games, Game) else listed("games", games, "[CardSharks()]")
+    if not isinstance(rules, Mapping | None):
+        raise TypeError(f"rules must be a dict such as {{'wave_pays': [6, 7]}}, not {rules!r}")
+    axes = {name: listed(f"the values of {name}", v, "[6, 7]") for name, v in (rules or {}).items()}
+    given = (None,) if shoes is None else listed("shoes", shoes, "[4, 6, 8]")
+    dealt = [shoe if isinstance(shoe, Shoe | None) else Shoe.decks(shoe) for shoe in given]
+    size = len(bases) * len(dealt) * prod(map(len, axes.values()))
+    whole("the number of variants", size, 1, MOST_VARIANTS)
+
+    labels, cases = [], []
+    for base, *values in product(bases, *axes.values()):
+        check_game(base)
+        changes = dict(zip(axes, values, strict=True))
+        game = vary(base, changes)
+        for asked in dealt:
+            shoe, sweep, _ = set_up(game, asked)  # so that nothing is refused half way
+            if flag("exact", exact):
+                check_exact(sweep)
+            labels.append({"name": game.name, **changes, "shoe": str(shoe), "cards": shoe.size})
+            cases.append((game, shoe))
+    figures = Workers(workers, progress).map(partial(_figures, exact), cases, size, "variants")
+    rows = [
+        label | found | {"game": game}
+        for found, label, (game, _) in zip(figures, labels, cases, strict=True)
+    ]
+    return frame(rows, "exact" if exact else "float")
+
+
+def _figures(exact: bool, case: tuple[Game, Shoe]) -> dict[str, object]:
+    best = solve(*case, exact=exact)
+    names = "ev", "house_edge", "hit_frequency", "standard_deviation"
+    row: dict[str, object] = {name: float(getattr(best, name)) for name in names}
+    if len(best.wagers) > 1:
+        row |= {f"house_edge_{name}": float(w.house_edge) for name, w in best.wagers.items()}
+    return row | {"kind": best.kind} | ({"ev_exact": best.ev} if exact else {})

@@ -1,0 +1,56 @@
+"""Ways to bet on a round whose price is known, and the trade's measures of them."""
+
+from math import inf, log, nan, sqrt
+
+import numpy as np
+
+from analyzer.results.result import wager_name
+from analyzer.rules.game import Game
+from analyzer.rules.pays import Pay, exact
+from analyzer.support.arrays import Array
+
+SCHEMES = ("flat", "spread", "sit out")
+
+
+class Bettor:
+    """Varies one wager, or all of them together. A side bet costs a unit on the main bet too."""
+
+    def __init__(self, game: Game, wager: str | None, spread: Pay) -> None:
+        wagers = game.wagers()
+        self.spread = float(exact("spread", spread, least=1))
+        self._fixed = np.zeros(len(wagers))
+        self._varied = np.array([each.stake for each in wagers.values()], float)
+        if wager is not None:
+            index = list(wagers).index(wager_name(wagers, wager))
+            self._varied = np.eye(len(wagers))[index]
+            self._fixed[0] = index > 0
+
+    def own(self, wagers: Array) -> Array:
+        """The varied wager's amounts, from a row for each wager."""
+        return np.asarray(self._varied @ wagers)
+
+    def flat(self, wagers: Array) -> Array:
+        """What a flat bettor gets: the varied wager, and any main bet that it needs."""
+        return np.asarray((self._fixed + self._varied) @ wagers)
+
+    def wins(self, wagers: Array, raised: Array, sits_in: Array) -> Array:
+        """[scheme, round]: the top bet goes out where `raised`; one who sits out bets 1 or 0."""
+        flat, extra = self.flat(wagers), (self.spread - 1) * self.own(wagers)
+        return np.array([flat, flat + raised * extra, flat * sits_in])
+
+    def perfect(self, prices: Array, amounts: Array | None = None) -> Array:
+        """The same, betting up exactly when the prices favour it."""
+        paid = prices if amounts is None else amounts
+        return self.wins(paid, self.own(prices) > 0, self.flat(prices) > 0)
+
+
+def measures(mean: float, square: float, risk: float) -> dict[str, float]:
+    """From a round's mean win and mean square. N0 and the bankroll need an edge to be finite."""
+    variance = square - mean**2
+    index = 1000 * mean / sqrt(variance) if variance > 0 else nan
+    return {
+        "desirability_index": index,
+        "score": index**2 if mean > 0 else 0.0,
+        "n0": (1000 / index) ** 2 if mean > 0 else inf,
+        "bankroll": variance * -log(risk) / (2 * mean) if mean > 0 else inf,
+    }

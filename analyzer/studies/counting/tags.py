@@ -1,0 +1,96 @@
+"""The search for small whole tags, and the true counts at which to act on them.
+
+Play and betting pose one problem. `gains[round, act]` is what an act (a deviation, or a big bet at
+some depth) would have earned, and a count is worth what its best triggers collect.
+"""
+
+from collections.abc import Iterable
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.strategies.count import true_count
+from analyzer.support.arrays import Array
+
+
+class Trigger(NamedTuple):
+    """Act when the true count is under `below` or over `above`. None is never."""
+
+    worth: float
+    below: int | None
+    above: int | None
+
+
+def _collected(gains: Array, counts: Array) -> tuple[Array, Array, Array]:
+    """Whole true counts, and for each the gains below it and the gains above it."""
+    marks = np.arange(np.floor(counts.min()) - 1, np.ceil(counts.max()) + 2)
+    order = counts.argsort(kind="stable")
+    sums = np.zeros((len(order) + 1, gains.shape[1]))
+    gains[order].cumsum(axis=0, out=sums[1:])
+    under, upto = (sums[counts[order].searchsorted(marks, side)] for side in ("left", "right"))
+    return marks, under, sums[-1] - upto
+
+
+def triggers(gains: Array, counts: Array) -> list[Trigger]:
+    """Each act's best pair of triggers. A game that is its own mirror image needs both sides."""
+    marks, below, above = _collected(gains, counts)
+    found = []
+    for low, high in zip(below.T, above.T, strict=True):
+        j = int((np.maximum.accumulate(low) + high).argmax())
+        i = int(low[: j + 1].argmax())
+        sides = (int(marks[k]) if side[k] > 0 else None for k, side in ((i, low), (j, high)))
+        found.append(Trigger(float(low[i] + high[j]), *sides))
+    return found
+
+
+def search(
+    gains: Array, left: Array, level: int, starts: Iterable[Iterable[int]] = ()
+) -> list[int]:
+    """Balanced tags from -level to level, climbing from the likeliest starts to a local best."""
+    worths: dict[tuple[int, ...], float] = {}
+
+    def worth(tags: Array) -> float:
+        key = tuple(tags.tolist())
+        if key not in worths:
+            _, below, above = _collected(gains, true_count(key, left))
+            worths[key] = float((np.maximum.accumulate(below) + above).max(axis=0).sum())
+        return worths[key]
+
+    def climb(tags: Array) -> Array:
+        while True:
+            near = [new for new in tags + _MOVES if np.abs(new).max() <= level]
+            best = max(near, key=worth)
+            if worth(best) <= worth(tags) + 1e-12:
+                return tags
+            tags = best
+
+    shares = left / left.sum(axis=0)
+    slopes = (shares - shares.mean(axis=1, keepdims=True)) @ gains
+    leading = np.linalg.svd(slopes, full_matrices=False)[0].T[:2]
+    first = [_rounded(np.array(direction, float), level) for direction in (*leading, *starts)]
+    tags = max(map(climb, first), key=worth)
+    sign = 1 if tags[np.abs(tags).astype(bool).argmax()] >= 0 else -1  # either would serve
+    return [int(tag) for tag in sign * tags]
+
+
+def _rounded(direction: Array, level: int) -> Array:
+    wanted = direction - direction.mean()
+    wanted = (wanted * (level + 0.4) / (np.abs(wanted).max() or 1)).clip(-level, level)
+    tags: Array = np.rint(wanted).astype(int)
+    while excess := int(np.sign(tags.sum())):
+        tags[np.argmax(excess * (tags - wanted))] -= excess
+    return tags
+
+
+def _moves() -> Array:
+    """One tag up and another down; and the same with its mirror image, alike or reversed."""
+    ranks = np.eye(13, dtype=int)
+    single = np.array([up - down for up, down in permutations(ranks, 2)])
+    moves: Array = np.unique(
+        [*single, *(single + single[:, ::-1]), *(single - single[:, ::-1])], axis=0
+    )
+    return moves
+
+
+_MOVES = _moves()

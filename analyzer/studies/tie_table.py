@@ -1,0 +1,154 @@
+"""Designing Card Sharks' Tie bet."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from math import comb
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.results.solving import solve
+from analyzer.results.summary import percent
+from analyzer.results.tables import frame
+from analyzer.rules.card_sharks import CardSharks, TieBet, tie_outcome
+from analyzer.rules.fields import vary
+from analyzer.rules.pays import Pay, exact, spell
+from analyzer.support.arrays import Array
+from analyzer.support.checks import instance, listed, whole
+
+MOST_ROWS = 1_000_000
+ROUND_PAYS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)
+
+
+def design_tie_table(
+    game: CardSharks,
+    house_edge: Pay,
+    *,
+    pays: Iterable[Pay] = ROUND_PAYS,
+    order: Literal["rising", "never falling"] = "rising",
+    decks: Iterable[int] = (6, 4, 8),
+    best: int = 10,
+) -> pd.DataFrame:
+    """The Tie tables, made of `pays`, whose edge at the first of `decks` is nearest the target.
+
+    `order` is how pays go from call to call, and from a non-ace to an ace. There is a row for each
+    table and deck count, and its `tie_bet` is ready to use. The figures are exact ones, rounded,
+    for a player who plays for the main bet: `tie_stake_gain` shows what a shrewder one gains.
+
+    >>> found = design_tie_table(CardSharks(), 0.05, decks=[6], best=2)
+    >>> found[["table", "non_ace", "ace", "house_edge"]].round(4)
+       table ...
+    """
+    instance("game", game, CardSharks, "CardSharks()")
+    if game.tie_wins:
+        raise ValueError("a Tie bet needs ties to lose: drop tie_wins")
+    target = exact("house_edge", house_edge)
+    allowed = sorted({exact("a pay", pay, least=-1) for pay in listed("pays", pays, "[1, 2, 5]")})
+    shoes = [Shoe.decks(count) for count in listed("decks", decks, "[6, 4, 8]")]
+    whole("the number of deck counts", len(shoes), 1)
+    whole("best", best, 1, 1000)
+    calls = sum(game.levels)
+    rows = _rows(len(allowed), calls, order)
+
+    results = [solve(replace(game, tie_bet=None), shoe) for shoe in shoes]
+    ties = [tie_outcome(call + 1, ace) for ace in (False, True) for call in range(calls)]
+    chances = [[Fraction(result.outcomes[tie]) for tie in ties] for result in results]
+    back = np.array(allowed, float) + 1  # what a winning unit brings back
+    halves = np.array(chances[0], float).reshape(2, calls)
+    returns = back[rows[0]] @ halves[0], back[rows[1]] @ halves[1]
+    least, most = (sum(pick(half) for half in returns) for pick in (np.min, np.max))
+    if not least - 1e-12 <= 1 - target <= most + 1e-12:
+        raise ValueError(
+            f"no table of those pays has a house edge of {percent(target, 2)}: they give from "
+            f"{percent(1 - most, 2)} to {percent(1 - least, 2)}. Allow other pays, or another order"
+        )
+
+    table = []
+    for number, pair in enumerate(_nearest(rows, returns, float(1 - target), order, best), 1):
+        non_ace, ace = (
+            [allowed[i] for i in half[row]] for half, row in zip(rows, pair, strict=True)
+        )
+        for shoe, odds in zip(shoes, chances, strict=True):
+            lines = [*zip(non_ace + ace, odds, strict=True), (Fraction(-1), 1 - sum(odds))]
+            ev, square = (sum(pay**power * p for pay, p in lines) for power in (1, 2))
+            table.append(
+                {
+                    "table": number,
+                    "non_ace": ", ".join(map(spell, non_ace)),
+                    "ace": ", ".join(map(spell, ace)),
+                    "decks": shoe.size // 52,
+                    "house_edge": float(-ev),
+                    "hit_frequency": float(sum(p for pay, p in lines if pay > 0)),
+                    "standard_deviation": float(square - ev**2) ** 0.5,
+                    "tie_bet": TieBet(non_ace=non_ace, ace=ace),
+                }
+            )
+    return frame(table, "exact")
+
+
+def _rows(pays: int, calls: int, order: str) -> tuple[Array, Array]:
+    """Every non-ace row and every ace row that keeps the order, as places among the pays."""
+    if order not in ("rising", "never falling"):
+        raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
+    rising = order == "rising"
+    whole(f"the number of different pays for a {order} table", pays, calls + 1 if rising else 1)
+    count = comb(pays - 1, calls) if rising else comb(pays + calls - 1, calls)
+    whole("the number of ways to fill one row from those pays", count, 1, MOST_ROWS)
+    choose = combinations if rising else combinations_with_replacement
+    rows = np.array(list(choose(range(pays - rising), calls)), np.int32)
+    return rows, rows + rising
+
+
+def _nearest(
+    rows: tuple[Array, Array], returns: tuple[Array, Array], target: float, order: str, best: int
+) -> list[tuple[int, int]]:
+    """The pairs of rows, aces above the others, whose returns add up nearest to the target.
+
+    With the ace rows sorted, each non-ace row has a short run of partners within some distance.
+    The distance grows until enough pairs are inside it.
+    """
+    by_return = np.argsort(returns[1], kind="stable")
+    aces, wanted = returns[1][by_return], target - returns[0]
+    distance = 1e-12
+    while True:
+        firsts, lasts = (np.searchsorted(aces, wanted + side * distance) for side in (-1, 1))
+        found: list[tuple[float, int, int]] = []
+        for plain in np.flatnonzero(lasts > firsts).tolist():
+            partners = by_return[firsts[plain] : lasts[plain]]
+            partners = partners[(rows[1][partners] >= rows[0][plain] + (order == "rising")).all(1)]
+            misses = np.abs(returns[1][partners] - wanted[plain])
+            found += [(misses[i], plain, partners[i]) for i in misses.argsort(kind="stable")[:best]]
+        if len(found) >= best or (lasts - firsts == len(aces)).all():
+            return [(plain, ace) for _, plain, ace in sorted(found)[:best]]
+        distance *= 2
+
+
+def tie_stake_gain(
+    game: CardSharks, shoe: Shoe | None = None, *, stakes: Iterable[Pay] = (0.2, 0.5, 1, 2, 5)
+) -> pd.DataFrame:
+    """What a player gains by playing for both wagers together, at each stake of the Tie bet.
+
+    `ev_main_play`, `ev_joint_play` and `gain` are for both wagers, per unit of the main bet. The
+    two house edges are each wager's own under the joint play. Exact figures, rounded.
+
+    >>> tie = TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25))
+    >>> gains = tie_stake_gain(CardSharks(tie_bet=tie), stakes=[0, 1])["gain"]
+    >>> bool(gains[0] == 0 < gains[1])
+    True
+    """
+    if instance("game", game, CardSharks, "CardSharks(tie_bet=...)").tie_bet is None:
+        raise ValueError("this game has no Tie bet: give it one with tie_bet=TieBet(...)")
+    amounts = [exact("a stake", stake, least=0) for stake in listed("stakes", stakes, "[1, 2]")]
+    simple = solve(vary(game, {"tie_bet.stake": 0}), shoe).wagers
+    rows = []
+    for stake in amounts:
+        joint = solve(vary(game, {"tie_bet.stake": stake}), shoe)
+        alone = simple["main"].ev + stake * simple["tie"].ev
+        edges = (wager.house_edge for wager in joint.wagers.values())
+        rows.append([float(n) for n in (stake, alone, joint.ev, joint.ev - alone, *edges)])
+    names = ["stake", "ev_main_play", "ev_joint_play", "gain", "house_edge_main", "house_edge_tie"]
+    return frame(rows, "exact", names)

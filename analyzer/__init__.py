@@ -14,6 +14,13 @@ __version__ = "0.1.0"
 _MODULES = {
     "cards.ranks": "Rank",
     "cards.shoe": "Shoe",
+    "presentation.card": "strategy_card",
+    "presentation.files.charts": "load_chart save_chart",
+    "presentation.files.rules": "load_rules save_rules",
+    "presentation.plots": "plot_edge_by_count plot_edge_by_depth plot_effects_of_removal",
+    "presentation.practice.widget": "practice_table",
+    "presentation.report.page": "report",
+    "presentation.report.workbook": "workbook",
     "results.advice": "Advice advise",
     "results.batch": "solve_many",
     "results.result": "Result",
@@ -42,6 +49,17 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names.s
 if TYPE_CHECKING:
     from analyzer.cards.ranks import Rank as Rank
     from analyzer.cards.shoe import Shoe as Shoe
+    from analyzer.presentation.card import strategy_card as strategy_card
+    from analyzer.presentation.files.charts import load_chart as load_chart
+    from analyzer.presentation.files.charts import save_chart as save_chart
+    from analyzer.presentation.files.rules import load_rules as load_rules
+    from analyzer.presentation.files.rules import save_rules as save_rules
+    from analyzer.presentation.plots import plot_edge_by_count as plot_edge_by_count
+    from analyzer.presentation.plots import plot_edge_by_depth as plot_edge_by_depth
+    from analyzer.presentation.plots import plot_effects_of_removal as plot_effects_of_removal
+    from analyzer.presentation.practice.widget import practice_table as practice_table
+    from analyzer.presentation.report.page import report as report
+    from analyzer.presentation.report.workbook import workbook as workbook
     from analyzer.results.advice import Advice as Advice
     from analyzer.results.advice import advise as advise
     from analyzer.results.batch import solve_many as solve_many

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from operator import mul
 from typing import TYPE_CHECKING
 
 from analyzer.cards.ranks import Cards, parse_cards
@@ -88,23 +90,22 @@ def advise(
     others = parse_cards(seen)
     left = shoe.without([*cards, *others])
     flow.check_shoe(shoe.without(others))
-    return advice_at(game, state, left, flag("exact", exact))
-
-
-def advice_at(game: Game, state: State, left: Shoe, exact: bool) -> Advice:
-    flow = flow_of(game)
     pays = net_pays(flow.wagers(game), flow.outcomes)
+    return advice_at(game, state, left, pays, flag("exact", exact))
+
+
+def advice_at(game: Game, state: State, left: Shoe, pays: list[Fraction], exact: bool) -> Advice:
+    flow = flow_of(game)
     node = flow.nodes[flow.numbers[type(state), state]]
-    values: dict[str, Number] = {}
-    for play, root in zip(node.plays, node.after, strict=True):
-        sweep = Sweep(flow, left.counts, root)
-        choices, ev = optimise(game, sweep, pays, exact)
-        if ev is None:
-            values[play] = add(
-                p * q for p, q in zip(pays, exact_chances(sweep, choices), strict=True)
-            )
-        else:
-            values[play] = ev
+    values = {
+        play: best_value(game, Sweep(flow, left.counts, root), pays, exact)
+        for play, root in zip(node.plays, node.after, strict=True)
+    }
     slack = 0 if exact else TOLERANCE * float(max(map(abs, pays)))
     best = tuple(play for play, ev in values.items() if ev >= max(values.values()) - slack)
     return Advice(values, best, "exact" if exact else "float")
+
+
+def best_value(game: Game, sweep: Sweep, pays: list[Fraction], exact: bool) -> Number:
+    choices, ev = optimise(game, sweep, pays, exact)
+    return add(map(mul, pays, exact_chances(sweep, choices))) if ev is None else ev

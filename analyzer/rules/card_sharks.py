@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, instance, listed, whole
@@ -35,6 +36,8 @@ class TieBet:
     non_ace: tuple[Fraction, ...]
     ace: tuple[Fraction, ...]
     stake: Fraction
+
+    __repr__ = as_code
 
     def __init__(self, *, non_ace: Sequence[Pay], ace: Sequence[Pay], stake: Pay = 1) -> None:
         object.__setattr__(self, "non_ace", _pays("non_ace", non_ace))
@@ -98,6 +101,8 @@ class CardSharks(Game):
     tie_wins: bool
     tie_bet: TieBet | None
     cash_out: tuple[Fraction | None, ...] | None
+
+    __repr__ = as_code
 
     def __init__(
         self,

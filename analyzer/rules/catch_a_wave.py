@@ -9,6 +9,7 @@ from analyzer.cards.ranks import Rank
 from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
 from analyzer.rules.dealer.habits import Habits
 from analyzer.rules.dealer.shortcut import DealerShortcut
+from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, listed, whole
@@ -70,6 +71,8 @@ class CatchAWave(Game):
     tie_wins: bool
     dealer_stands: tuple[Rank, Rank]
     dealer_higher_to: Rank
+
+    __repr__ = as_code
 
     def __init__(
         self,

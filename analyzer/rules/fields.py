@@ -92,6 +92,16 @@ def as_data(rules: Any) -> Any:
 _UNSET = (None, dataclasses.MISSING)
 
 
+def as_code(rules: Any) -> str:
+    """The call that makes these rules."""
+    if dataclasses.is_dataclass(rules):
+        given = (f"{name}={as_code(getattr(rules, name))}" for name in as_data(rules))
+        return f"{type(rules).__name__}({', '.join(given)})"
+    if isinstance(rules, tuple):
+        return f"({', '.join(map(as_code, rules))}{',' * (len(rules) == 1)})"
+    return repr(rules if rules is None else as_data(rules))
+
+
 def from_data(kind: type[T], data: Mapping[str, Any], within: str = "") -> T:
     hints = get_type_hints(kind)
     arguments = {}

@@ -7,7 +7,7 @@ from analyzer.cards.ranks import Rank
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step, step_of
 
 
-@dataclass
+@dataclass(eq=False)
 class Box:
     state: State
     step: Step
@@ -28,6 +28,7 @@ class Round:
     def __init__(self, game: Game, deal: Callable[[], Rank | None], boxes: int = 1) -> None:
         self.game, self._deal = game, deal
         self.dealer: list[Rank] = []
+        self.owners: list[int | None] = []  # of the cards as dealt: a box, or None for the dealer
         start = game.start()
         self.boxes = [Box(start, step_of(game, start)) for _ in range(boxes)]
         for box in self.boxes:
@@ -64,6 +65,7 @@ class Round:
             card: Rank | None = self.dealer[box.dealers]
         elif (card := self._deal()) is not None:
             (self.dealer if dealers else box.cards).append(card)
+            self.owners.append(None if dealers else self.boxes.index(box))
         box.dealers += dealers
         return card
 

@@ -1,0 +1,38 @@
+"""Reading a small file, however it was saved."""
+
+import codecs
+from pathlib import Path
+
+from analyzer.support.atomic import AnyPath
+from analyzer.support.checks import TooLargeError
+
+LARGEST_FILE = 5_000_000
+
+
+def read_bytes(path: AnyPath) -> bytes:
+    if not Path(path).is_file():
+        raise ValueError(f"there is no file {path}: check the name and the folder")
+    if Path(path).stat().st_size > LARGEST_FILE:
+        raise TooLargeError(
+            f"{path} is over the limit of {LARGEST_FILE:,} bytes: is it the right file?"
+        )
+    return Path(path).read_bytes()
+
+
+def decode(data: bytes) -> str:
+    """Text in UTF-8, UTF-16 or Windows' Western code page, with every line end as a newline."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_format(path: AnyPath, version: object, known: int) -> None:
+    if type(version) is not int or version < 1:
+        raise ValueError(f"{path}: the format must be a whole number, such as {known}")
+    if version > known:
+        raise ValueError(f"{path} has format {version}, which is newer: upgrade hilo-analyzer")

@@ -1,0 +1,115 @@
+"""Plots of a counting study. Each returns a Matplotlib figure, or draws on the axes given."""
+
+from __future__ import annotations
+
+import io
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from analyzer.strategies.count import Tags
+from analyzer.studies.counting.study import Study
+from analyzer.support.checks import instance, need
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
+
+
+def new_figure(purpose: str, size: tuple[float, float]) -> Figure:
+    """A figure outside pyplot, so that none is left open, which still shows in a notebook."""
+    need("matplotlib", "plot", purpose)
+    from matplotlib.figure import Figure
+
+    class Shown(Figure):
+        def _repr_png_(self) -> bytes:
+            return image(self, "png", dpi=100)
+
+    return Shown(figsize=size)
+
+
+def image(figure: Figure, kind: str, dpi: int = 200) -> bytes:
+    """The same bytes on every run."""
+    from matplotlib import rc_context
+
+    undated = {
+        "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+        "pdf": {"CreationDate": None},
+    }
+    content = io.BytesIO()
+    with rc_context({"svg.hashsalt": "analyzer", "pdf.fonttype": 42}):
+        figure.savefig(content, format=kind, dpi=dpi, metadata=undated.get(kind))
+    return content.getvalue()
+
+
+def plot_edge_by_depth(study: Study, axes: Axes | None = None) -> Figure:
+    """The player's edge as the shoe is dealt, with bands of two standard errors.
+
+    >>> from analyzer import CardSharks, Shoe, count_study
+    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=3, seed=1, workers=1)
+    >>> plot_edge_by_depth(study).savefig("depth.png")
+    """
+    table = instance("study", study, Study, "count_study(game)").by_depth()
+    depth = 50 * (table["from"] + table["to"])
+    return _edges(study, table, depth, "Shoe dealt before the round (%)", axes)
+
+
+def plot_edge_by_count(study: Study, tags: Tags, axes: Axes | None = None) -> Figure:
+    """The player's edge by a count's true count, with bands of two standard errors.
+
+    >>> from analyzer import CardSharks, Shoe, count_study
+    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=3, seed=1, workers=1)
+    >>> plot_edge_by_count(study, [1] * 6 + [0] + [-1] * 6).savefig("count.png")
+    """
+    table = instance("study", study, Study, "count_study(game)").by_true_count(tags)
+    return _edges(study, table, table["true_count"], "True count before the round", axes)
+
+
+def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> Figure:
+    """Bars for the table that `effects_of_removal` gives.
+
+    >>> from analyzer import CardSharks, effects_of_removal
+    >>> plot_effects_of_removal(effects_of_removal(CardSharks())).savefig("removal.png")
+    """
+    instance("effects", effects, pd.DataFrame, "effects_of_removal(game)")
+    axes = _axes(axes)
+    places = np.arange(len(effects))
+    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed chart")
+    axes.bar(places + 0.2, 100 * effects["solved_again"], 0.4, color=BEST, label="Solved again")
+    axes.set_xticks(places, effects["rank"])
+    return _finish(axes, "Effects of removal", "Card removed", "Change in the player's edge (%)")
+
+
+def _edges(
+    study: Study, table: pd.DataFrame, x: pd.Series[float], across: str, axes: Axes | None
+) -> Figure:
+    axes = _axes(axes)
+    lines = ("", BEST, "o-", "Best play"), ("chart_", CHART, "s--", "Fixed chart")
+    for prefix, colour, style, name in lines:
+        edge, error = 100 * table[f"{prefix}ev"], 200 * table[f"{prefix}standard_error"]
+        axes.fill_between(x, edge - error, edge + error, color=colour, alpha=0.18, linewidth=0)
+        axes.plot(x, edge, style, color=colour, markersize=4, label=name)
+    axes.locator_params(axis="x", integer=True)
+    title = f"{study.game.name}, {study.shoe} ({study.shoes:,} shoes)"
+    return _finish(axes, title, across, "Player's edge (%)")
+
+
+def _axes(axes: Axes | None) -> Axes:
+    if axes is None:
+        figure = new_figure("Plotting", (6.4, 3.4))
+        figure.set_layout_engine("constrained")
+        axes = figure.subplots()
+    return axes
+
+
+def _finish(axes: Axes, title: str, across: str, up: str) -> Figure:
+    axes.axhline(0, color=INK, linewidth=0.8)
+    axes.set_title(title, loc="left", fontweight="bold", fontsize=11, parse_math=False)
+    axes.set(xlabel=across, ylabel=up, axisbelow=True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#e6e6e3")
+    axes.legend(frameon=False)
+    return axes.figure.figure

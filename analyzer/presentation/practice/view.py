@@ -1,0 +1,114 @@
+"""The table as plain data, for the page to draw. Every control carries the action that it sends."""
+
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import Any
+
+from analyzer.presentation.formats import pay
+from analyzer.presentation.practice.table import Table
+
+Data = dict[str, Any]
+
+
+def money(amount: Fraction | float, signed: bool = False) -> str:
+    text = f"{float(amount):z,.2f}".removesuffix(".00").replace("-", "−")
+    return f"+{text}" if signed and round(float(amount), 2) > 0 else text
+
+
+def view(table: Table, notice: str = "") -> Data:
+    coach, main = table.coach, table.game.wagers()[table.wagers[0]]
+    wins = {main.lines[outcome]: amount for outcome, amount in main.pays.items() if amount > 0}
+    has_dealer = any(node.dealer for node in coach.flow.nodes)
+    return {
+        "title": table.game.name,
+        "limits": f"{table.shoe} · Min {table.minimum:,} · Max {table.maximum:,}",
+        "pays": [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()],
+        "balance": money(table.balance),
+        "playing": table.playing,
+        "dealer": _cards(table, None) if has_dealer else None,
+        "boxes": [_box(table, box) for box in range(table.game.boxes)],
+        "chips": [{"value": chip, "picked": chip == table.chip} for chip in table.chips],
+        "buttons": _buttons(table),
+        "coaching": table.coaching,
+        "message": notice or _prompt(table),
+        "remark": table.remark if table.coaching else "",
+        "ledger": [
+            ["Hands", f"{table.hands:,}"],
+            ["Expected", money(coach.expected, True)],
+            ["Mistakes", money(-coach.mistakes, True)],
+            ["Luck", money(coach.luck, True)],
+            ["Net", money(table.net, True)],
+        ],
+    }
+
+
+def _prompt(table: Table) -> str:
+    if table.playing:
+        return (
+            f"Your play on box {table.seats[table.turn] + 1}."
+            if table.game.boxes > 1
+            else "Your play."
+        )
+    if table.round:
+        word = "win" if table.won > 0 else "lose"
+        return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
+    if table.chip is None:
+        return "Click a bet to take back its last chip, or pick up a chip."
+    return "Deal when you are ready." if table.bets else "Place your bets."
+
+
+def _cards(table: Table, place: int | None) -> list[Data]:
+    """A box's cards, or the dealer's."""
+    owners = table.round.owners if table.round else []
+    cards = [card for card, owner in zip(table.dealt, owners, strict=True) if owner == place]
+    return [
+        {"rank": str(rank), "suit": "♠♥♣♦"[suit], "play": table.made.get((place, i), "")}
+        for i, (rank, suit) in enumerate(cards)
+    ]
+
+
+def _box(table: Table, box: int) -> Data:
+    place = table.seats.index(box) if box in table.seats else -1
+    outcome = table.round.boxes[place].outcome if table.round and place >= 0 else None
+    won = table.result(box, outcome) if outcome else {}
+    spots = []
+    for number, wager in enumerate(table.wagers):
+        chips = (table.last_bets if table.round else table.bets).get((box, wager), [])
+        name = f"Box {box + 1}" if table.game.boxes > 1 else "Bet"
+        spots.append(
+            {
+                "name": wager.capitalize() if number else name,
+                "key": str(box * len(table.wagers) + number + 1),
+                "chips": chips,
+                "total": money(sum(chips)) if chips else "",
+                "won": money(won[wager], True) if wager in won else "",
+                "action": ["touch", box, wager],
+            }
+        )
+    cards = _cards(table, place) if place >= 0 else []
+    return {
+        "cards": cards,
+        "spots": spots,
+        "outcome": outcome or "",
+        "turn": 0 <= place == table.turn,
+    }
+
+
+def _buttons(table: Table) -> list[Data]:
+    if table.advice is None:
+        ready = {"clear": table.bets or table.round, "rebet": table.last_bets, "deal": table.bets}
+        return [
+            {"label": name.capitalize(), "key": name[0], "action": [name], "enabled": bool(on)}
+            for name, on in ready.items()
+        ]
+    buttons: list[Data] = []
+    for play, value in table.advice.values.items():
+        free = (
+            k for k in play.lower() if k in ascii_lowercase and k not in [b["key"] for b in buttons]
+        )
+        button = {"label": play, "key": next(free, ""), "action": ["play", play], "enabled": True}
+        if table.coaching:
+            worth = f"{float(value):+z,.3f}".replace("-", "−")
+            button |= {"value": worth, "best": play in table.advice.best}
+        buttons.append(button)
+    return buttons

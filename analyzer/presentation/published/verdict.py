@@ -1,0 +1,102 @@
+"""The counting verdict: the long study whose results stand in tables/counting."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
+from analyzer.rules.card_sharks import CardSharks
+from analyzer.rules.catch_a_wave import CatchAWave
+from analyzer.rules.game import Game
+from analyzer.studies.counting.betting import SCHEMES
+from analyzer.studies.counting.removal import effects_of_removal
+from analyzer.studies.counting.study import Study, count_study
+from analyzer.studies.counting.system import fit_count
+
+
+class Case(NamedTuple):
+    game: Game
+    decks: int
+    shoes: int
+    count_shoes: int  # of those, how many serve to fit and measure a count
+
+
+CASES = (
+    Case(CardSharks(), 4, 1000, 1000),
+    Case(CardSharks(), 6, 1000, 400),
+    Case(CardSharks(), 8, 1000, 300),
+    Case(CatchAWave(), 8, 1000, 400),
+)
+SEED = 1
+HIGH_LOW = [1] * 6 + [0] + [-1] * 6
+
+
+def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> Files:
+    """The shoes are saved in the folder as they finish, so a second run goes on from the first."""
+    parts: dict[str, list[pd.DataFrame]] = {}
+    for game, decks, shoes, count_shoes in cases:
+        path = folder / f"{game.name.lower().replace(' ', '-')}-{decks}-decks.sqlite"
+        study = count_study(
+            game, Shoe.decks(decks), shoes=shoes, seed=SEED, path=path, workers=workers
+        )
+        for name, table in _tables(study, count_shoes, workers).items():
+            table.insert(0, "game", f"{game.name}, {study.shoe}")
+            parts.setdefault(name, []).append(table)
+    tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
+    page = page_text("verdict.md.jinja", t=tables, seed=SEED, overview=_overview(tables["verdict"]))
+    return {f"{name}.csv": table_text(table) for name, table in tables.items()} | {PAGE: page}
+
+
+def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd.DataFrame]:
+    cuts = {0.5: study.at(0.5), 0.75: study}
+
+    def stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+        return pd.concat(tables, names=[name]).reset_index(level=0)
+
+    def rounds(cut: Study) -> pd.DataFrame:
+        figures = cut.headline().set_index("figure")
+        row = {"shoes": cut.shoes, "rounds": cut.rounds, **figures["value"].drop("wager_ev")}
+        return pd.DataFrame([row | {"played_error": figures["standard_error"].iloc[-1]}])
+
+    system = fit_count(study, shoes=count_shoes, workers=workers)
+    counts = {"high-low": HIGH_LOW, "fitted for betting": system.bet_tags}
+    limits = [(scheme, limit) for scheme in SCHEMES[1:] for limit in (0.05, 0.25, 1)]
+    deepest = [(scheme, limit, study.deepest_cut(limit, scheme)) for scheme, limit in limits]
+    deviations = system.deviations
+    cells = deviations.iloc[:, :-4].astype(str).to_dict("records")
+    where = [", ".join(f"{field} {part}" for field, part in cell.items()) for cell in cells]
+    return {
+        "verdict": stacked("penetration", {p: cut.summary() for p, cut in cuts.items()}),
+        "gains": stacked("penetration", {p: cut.gains() for p, cut in cuts.items()}),
+        "rounds": stacked("penetration", {p: rounds(cut) for p, cut in cuts.items()}),
+        "by-depth": study.by_depth(15),
+        "by-true-count": stacked("count", {n: study.by_true_count(t) for n, t in counts.items()}),
+        "deepest-cut": pd.DataFrame(deepest, columns=["betting", "units_per_100", "penetration"]),
+        "effects-of-removal": effects_of_removal(study.game, study.shoe),
+        "count-tags": system.tags().reset_index(names="count"),
+        "count-earnings": system.earnings.assign(shoes=len(system.measured_shoes)),
+        "count-bets": system.bets,
+        "count-deviations": pd.concat(
+            [pd.Series(where, name="cell"), deviations.iloc[:, -4:]], axis=1
+        ),
+    }
+
+
+def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
+    """A row for each game and cut, and a column for each way of betting."""
+
+    def entry(mean: float, error: float, side: str) -> str:
+        figure = f"{mean:+z.4f} ± {error:.4f}"
+        return {"no bets": "never bets", "player": f"**player {figure}**"}.get(
+            side, f"{side} {figure}"
+        )
+
+    best = verdict[verdict["play"] == "best"]
+    entries = map(entry, best["units_per_100"], best["standard_error"], best["verdict"])
+    wide = best.assign(entry=list(entries)).pivot_table(
+        "entry", ["game", "penetration"], "betting", "first", sort=False
+    )
+    return wide.reset_index()

@@ -1,0 +1,1 @@
+"""The math report, as a page and as a workbook."""

@@ -1,0 +1,89 @@
+"""Everything that a report says, worked out once for the page and the workbook."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import pandas as pd
+
+from analyzer import __version__
+from analyzer.cards.shoe import Shoe
+from analyzer.results.result import Result
+from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
+from analyzer.results.solving import evaluate, simple_chart, solve
+from analyzer.rules.fields import as_code
+from analyzer.rules.game import Game, shoe_for
+from analyzer.strategies.chart import Chart
+from analyzer.studies.counting.study import Study
+from analyzer.studies.risk import Risk
+from analyzer.support.checks import instance, whole
+
+
+@dataclass(frozen=True)
+class Contents:
+    title: str
+    best: Result
+    chart: Chart
+    by_chart: Result
+    run: Simulation
+    study: Study | None
+    remake: str
+    version: str = __version__
+
+    @property
+    def bands(self) -> dict[str, pd.DataFrame]:
+        return {name: Risk(wager).return_bands() for name, wager in self.best.wagers.items()}
+
+    @property
+    def costs(self) -> pd.DataFrame:
+        rows = [
+            (name, float(result.house_edge), float(self.best.ev - result.ev))
+            for name, result in (("Best play", self.best), ("Simple chart", self.by_chart))
+        ]
+        return pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
+
+    @property
+    def confirmation(self) -> pd.DataFrame:
+        rows = []
+        for name, wager in self.best.wagers.items():
+            dealt, error = float(self.run.wagers[name].ev), self.run.standard_errors[name]
+            apart = abs(dealt - float(wager.ev)) / error if error else 0.0
+            rows.append((name.capitalize(), float(wager.ev), dealt, error, f"{apart:.2f}"))
+        names = ["wager", "computed_ev", "simulated_ev", "standard_error", "standard_errors_apart"]
+        return pd.DataFrame(rows, columns=names)
+
+    @property
+    def stakes(self) -> dict[str, Fraction]:
+        return {name: wager.stake for name, wager in self.best.game.wagers().items()}
+
+
+def gather(
+    maker: str,
+    game: Game,
+    shoe: Shoe | None,
+    title: str | None,
+    hands: int,
+    seed: int,
+    study: Study | None,
+    exact: bool,
+) -> Contents:
+    shoe = shoe_for(game, shoe)
+    whole("hands", hands, 2, MOST_ROUNDS)
+    whole("seed", seed)
+    options = [f"hands={hands}", f"seed={seed}", f"exact={exact}"]
+    options += [f"title={instance('title', title, str, repr('My game'))!r}"] if title else []
+    code = as_code(game) if as_code(game)[0] != "<" else f"{type(game).__name__}(...)"
+    lines = ["from analyzer import *", f"game = {code}", f"shoe = {shoe!r}"]
+    if study is not None:
+        instance("study", study, Study, "count_study(game)")
+        if (study.game, study.shoe) != (game, shoe):
+            raise ValueError("the study is of other rules or another shoe: run it for these")
+        names = "penetration", "shoes", "seed", "burn", "players", "wager", "spread"
+        given = ", ".join(f"{name}={as_code(getattr(study, name))}" for name in names)
+        lines.append(f"study = count_study(game, shoe, {given})")
+        options.append("study=study")
+    ending = "html" if maker == "report" else "xlsx"
+    lines.append(f"{maker}(game, shoe, out='report.{ending}', {', '.join(options)})")
+    best, chart = solve(game, shoe, exact=exact), simple_chart(game, shoe)
+    by_chart = evaluate(game, chart, shoe, exact=exact)
+    run = simulate(game, best.strategy, shoe, hands=hands, seed=seed, progress=False)
+    return Contents(title or game.name, best, chart, by_chart, run, study, "\n".join(lines))

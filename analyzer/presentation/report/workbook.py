@@ -1,0 +1,214 @@
+"""The math report as a workbook whose formulas are live."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import isfinite
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.presentation.files.charts import write_sheet
+from analyzer.presentation.files.sheets import cell_name, new_workbook
+from analyzer.presentation.formats import heading
+from analyzer.presentation.report.contents import Contents, gather
+from analyzer.results.result import WagerResult
+from analyzer.results.summary import KINDS
+from analyzer.rules.game import Game
+from analyzer.studies.counting.study import Study
+from analyzer.studies.risk import Risk
+from analyzer.support import atomic
+from analyzer.support.atomic import AnyPath
+
+FIXED = (
+    "Change a shaded pay and the formulas follow. The strategy is held fixed: best play for a new "
+    "pay may return more, so solve again before relying on it."
+)
+STATIC = "These are values for the original pays. They do not follow a change."
+DECIMAL, PERCENT, COUNT = "0.000000000", "0.0000%", "#,##0"
+INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
+HEADER = {"bold": True, "bottom": 1, "align": "right"}
+
+
+class Formula(NamedTuple):
+    text: str
+    value: object  # stored too, for viewers that don't recalculate
+
+
+def workbook(
+    game: Game,
+    shoe: Shoe | None = None,
+    *,
+    out: AnyPath,
+    title: str | None = None,
+    hands: int = 10**7,
+    seed: int = 1,
+    study: Study | None = None,
+    exact: bool = True,
+) -> Path:
+    """Write the report's tables as XLSX, so that a reviewer can change a pay and see the return.
+
+    >>> from analyzer import CardSharks
+    >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
+    'report.xlsx'
+    """
+    with new_workbook(atomic.writable(out)) as book:
+        contents = gather("workbook", game, shoe, title, hands, seed, study, exact)
+        best = contents.best
+        summary = _Sheet(book, "Summary", contents.title, [26, 16, 16, 16])
+        sheets = [
+            _returns(book, number, name, wager)
+            for number, (name, wager) in enumerate(best.wagers.items(), 1)
+        ]
+        _summary(summary, contents, sheets)
+        bands = pd.concat(contents.bands, names=["wager"]).reset_index(level=0)
+        _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
+        if contents.chart:
+            write_sheet(book, contents.chart)
+            _static(book, "Chart cost", "What the simple chart costs", contents.costs)
+            _static(
+                book,
+                "Best play",
+                "Best play, cell by cell",
+                best.strategy_table().rename(columns={"play": "usual_play"}),
+            )
+        dealt = f"{contents.run.hands:,} simulated hands, seed {contents.run.seed}"
+        _static(book, "Simulation", dealt, contents.confirmation)
+        if contents.study:
+            _static(book, "Counting", contents.study._heading, contents.study.summary())
+        rules = _Sheet(book, "Rules", "Rules", [120])
+        remake = f"To remake this with hilo-analyzer {contents.version}:"
+        for line in (*game.describe(), "", remake, *contents.remake.splitlines()):
+            rules.add([line], text_wrap=True)
+    return Path(out)
+
+
+class _Sheet:
+    def __init__(self, book: Any, name: str, title: str, widths: list[int]) -> None:
+        self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_landscape()
+        self.sheet.fit_to_pages(1, 0)
+        for column, width in enumerate(widths):
+            self.sheet.set_column(column, column, width)
+        self.add([title], bold=True, font_size=14)
+
+    def note(self, text: str) -> None:
+        self.add([text], italic=True, font_color="#5a6069")
+
+    def header(self, names: list[str]) -> None:
+        self.row += 1
+        self.add([(names[0], {"align": "left"}), *names[1:]], **HEADER)
+
+    def add(self, cells: Iterable[Any], **style: object) -> None:
+        """A row. A cell is a value, or a value with a number format or a style of its own."""
+        for column, cell in enumerate(cells):
+            value, own = cell if type(cell) is tuple else (cell, {})
+            look = self.book.add_format(style | ({"num_format": own} if type(own) is str else own))
+            if isinstance(value, Formula):
+                self.sheet.write_formula(self.row, column, value.text, look, _stored(value.value))
+            elif isinstance(value, str):
+                self.sheet.write_string(self.row, column, value, look)
+            elif value is not None and isfinite(value):
+                self.sheet.write_number(self.row, column, float(value), look)
+            else:
+                self.sheet.write_blank(self.row, column, None, look)
+        self.row += 1
+
+
+def _stored(value: Any) -> float | str:
+    return float(value) if value is not None and isfinite(value) else ""
+
+
+def _returns(book: Any, number: int, name: str, wager: WagerResult) -> tuple[str, int, int]:
+    """A wager's sheet. Returns its name, and the first and last rows of its lines."""
+    tab = f"{name.capitalize()} bet" if name in ("main", "tie") else f"Wager {number}"
+    sheet = _Sheet(book, tab, f"Return table: {name} bet", [30, 9, 14, 14, 14, 14, 14, 34])
+    sheet.note(FIXED)
+    table = wager.return_table(exact=wager.kind == "exact")
+    counts = table["combinations"].tolist() if "combinations" in table else None
+    names = ["Outcome", "Pays", "Probability", "1 in N", "True odds to 1", "Return"]
+    if counts:
+        names += ["Combinations", "Combinations in full, as text"]
+    elif wager.kind == "exact":
+        names += ["Exact probability, as text"]
+    sheet.header(names)
+    first, last = sheet.row + 1, sheet.row + len(table) - 1
+    for i, line in enumerate(table.to_dict("records")):
+        r, chance = sheet.row + 1, line["probability"]
+        more: list[Any] = [str(chance)] if wager.kind == "exact" else []
+        if counts:
+            size = COUNT if counts[-1] < 10**15 else "0.000000E+00"
+            more = [(counts[i], size), (str(counts[i]), {"align": "right", "num_format": "@"})]
+        if r > last:
+            total = (Formula(f"=SUM(C{first}:C{last})", chance), DECIMAL)
+            ev = (Formula(f"=SUM(F{first}:F{last})", line["return"]), DECIMAL)
+            sheet.add(["Total", None, total, None, None, ev, *more], bold=True, top=1)
+            break
+        share = Formula(f"=G{r}/G${last + 1}", chance) if counts else chance
+        cells = [
+            line["outcome"],
+            (line["pays"], INPUT),
+            (share, DECIMAL),
+            (Formula(f'=IF(C{r}>0,1/C{r},"")', line["1 in N"]), "#,##0.00"),
+            (Formula(f'=IF(C{r}>0,1/C{r}-1,"")', 1 / chance - 1 if chance else None), "#,##0.00"),
+            (Formula(f"=B{r}*C{r}", line["return"]), DECIMAL),
+        ]
+        sheet.add(cells + more)
+    return tab, first, last
+
+
+def _summary(sheet: _Sheet, contents: Contents, tabs: list[tuple[str, int, int]]) -> None:
+    best = contents.best
+    sheet.note(f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager.")
+    sheet.note(FIXED)
+    sheet.header(["Wager", *map(str.capitalize, best.wagers)])
+    top = sheet.row
+    rows: dict[str, list[Any]] = {}
+    for column, ((name, wager), (tab, first, last)) in enumerate(
+        zip(best.wagers.items(), tabs, strict=True), 1
+    ):
+        pays, chances = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BC")
+        ev, deviation = cell_name(top + 1, column), cell_name(top + 5, column)
+        spread = f"SUMPRODUCT(({pays}-{ev})^2*{chances})"
+        largest = f"SUMPRODUCT(MAX({pays}*({chances}>0)+MIN({pays})*({chances}=0)))"
+        figures = {
+            "EV": (f"'{tab}'!F{last + 1}", wager.ev, DECIMAL),
+            "House edge": (f"-{ev}", wager.house_edge, PERCENT),
+            "Return to player": (f"1+{ev}", wager.return_to_player, PERCENT),
+            "Hit frequency": (f'SUMIF({pays},">0",{chances})', wager.hit_frequency, PERCENT),
+            "Standard deviation": (f"SQRT({spread})", wager.standard_deviation, "0.0000"),
+            "Volatility index, 90 %": (
+                f"NORMSINV(0.95)*{deviation}",
+                Risk(wager).volatility_index(),
+                "0.0000",
+            ),
+            "Largest payout": (largest, wager.largest_payout, "General"),
+        }
+        rows.setdefault("Stake", []).append((contents.stakes[name], INPUT))
+        for label, (formula, value, look) in figures.items():
+            rows.setdefault(label, []).append((Formula(f"={formula}", value), look))
+    for label, cells in rows.items():
+        sheet.add([label, *cells])
+    stakes, evs = (f"{cell_name(r, 1)}:{cell_name(r, len(tabs))}" for r in (top, top + 1))
+    sheet.row += 1
+    total = Formula(f"=SUMPRODUCT({stakes},{evs})", best.ev)
+    sheet.add(["EV of all wagers", (total, DECIMAL)], bold=True)
+    if isinstance(best.ev, Fraction):
+        sheet.add(["Exact, for the original pays", str(best.ev)])
+
+
+def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
+    sheet = _Sheet(book, name, title, [20] * len(table.columns))
+    sheet.note(STATIC)
+    sheet.header(list(map(heading, table.columns)))
+    shares = "low", "expected", "high", "house_edge", "cost", "changed"
+    for row in table.to_dict("records"):
+        cells = [
+            (value, {"num_format": PERCENT if column in shares else "General", "align": side})
+            for (column, value), side in zip(
+                row.items(), ["left"] + ["right"] * len(row), strict=False
+            )
+        ]
+        sheet.add(cells)

@@ -50,7 +50,7 @@ def cell_figures(
             if nodes[node].plays and row.any()
         }
 
-    anyhow = arrivals("every play", ask) if ask else None
+    anyhow = None if ask is None else arrivals("every play", ask)
     orders = arrivals("choices", None)
     reached = {nodes[node].cell for _, _, node in orders}
     if len(reached) < len(sweep.flow.cells):

@@ -86,7 +86,7 @@ def _layer(
                 case Pick(node, options):
                     if goal != "outcomes":
                         found.nodes[node][columns] = row
-                    if ask and row.any():
+                    if ask is not None and row.any():
                         live = np.flatnonzero(row) + columns.start
                         cards = sweep.seen(part, depth, live), sweep.left(part, depth, live)
                         table[op.number, live] = ask._plays(sweep.flow, node, *cards)
@@ -103,7 +103,7 @@ def _layer(
 def tabulate(strategy: Strategy, sweep: Sweep) -> Choices:
     """A strategy's plays wherever it leads."""
     choices, ask = prepare(strategy, sweep)
-    if ask:
+    if ask is not None:
         deque(forward(sweep, choices, ask, "choices"), maxlen=0)
     return choices
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # In inches. The page fits both A4 and US Letter, and is cut short if the chart doesn't fill it.
-WIDTH, TALLEST, MARGIN, HEAD, GAP = 8.27, 11.0, 0.55, 1.55, 0.25
+WIDTH, TALLEST, MARGIN, GAP = 8.27, 11.0, 0.55, 0.25
 GREY = "#5a6069"
 
 
@@ -51,27 +51,29 @@ def strategy_card(
         raise ValueError(f"{game.name} gives the player no choice, so it has no strategy card")
     chart = simple_chart(game, shoe) if chart is None else chart
     instance("chart", chart, Chart, "simple_chart(game)")
-    grid, notes = Grid(flow, dict(chart)), _notes(game, shoe, chart)
+    grid, notes = Grid(game, dict(chart)), _notes(game, shoe, chart)
     panels = grid.panels()
+    head = MARGIN + (1.05 if len(panels) > 1 else 0.6)
     foot = 0.17 * (notes.count("\n") + 1) + 0.15 + MARGIN
 
     across = max(1, int(sqrt(len(panels))))
     down = ceil(len(panels) / across)
     width = (WIDTH - 2 * MARGIN - GAP * (across - 1)) / across
     rows = max(map(len, panels.values()))
-    step = min(0.42, ((TALLEST - HEAD - foot) / down - 0.5) / rows)
-    height = HEAD + down * (rows * step + 0.5) + foot
+    step = min(0.42, ((TALLEST - head - foot) / down - 0.5) / rows)
+    height = head + down * (rows * step + 0.5) + foot
     figure.set_size_inches(WIDTH, height)
     page = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
     page.set_axis_off()
 
     name = title or game.name
     _write(page, MARGIN, MARGIN + 0.15, name, min(24, 680 / len(name)), weight="bold")
-    _write(page, MARGIN, MARGIN + 0.52, f"Strategy card for {shoe}", 11, color=GREY)
-    _legend(page, grid, MARGIN + 0.75)
+    _write(page, MARGIN, MARGIN + 0.52, f"Strategy for {shoe}. {grid.key}", 10, color=GREY)
+    if len(panels) > 1:  # a lone panel has room to spell its plays out
+        _legend(page, grid, MARGIN + 0.8)
     for number, (heading, members) in enumerate(panels.items()):
         x = MARGIN + number % across * (width + GAP)
-        y = HEAD + number // across * (rows * step + 0.5)
+        y = head + number // across * (rows * step + 0.5)
         _panel(page, grid, heading, members, (x, y), width, step)
     _write(page, MARGIN, height - foot + 0.15, notes, 8.5, color=GREY, va="top", linespacing=1.5)
     return atomic.write(out, image(figure, kind))
@@ -81,12 +83,13 @@ def _notes(game: Game, shoe: Shoe, chart: Chart) -> str:
     kept, best = evaluate(game, chart, shoe, exact=False), solve(game, shoe, exact=False)
     main = next(iter(game.wagers().values()))
     pays = {main.lines[outcome]: amount for outcome, amount in main.pays.items() if amount > 0}
-    wins = "; ".join(f"{line}, {pay(amount)} to 1" for line, amount in pays.items())
+    entries = (f"{line}: {pay(amount)} to 1." for line, amount in pays.items())
+    wins = "   ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
     edges = (
-        f"House edge {percent(kept.house_edge, 3)} by this card, and {percent(best.house_edge, 3)} "
+        f"House edge {percent(kept.house_edge)} by this card, and {percent(best.house_edge)} "
         "by best play, which also heeds the other cards of the hand."
     )
-    return f"{fill(edges, 118)}\n{fill(f'Wins: {wins}.', 118)}"
+    return f"{fill(edges, 118)}\n{fill(wins, 118)}"
 
 
 def _write(page: Axes, x: float, y: float, text: object, size: float, **style: Any) -> None:
@@ -95,13 +98,12 @@ def _write(page: Axes, x: float, y: float, text: object, size: float, **style: A
 
 
 def _tile(
-    page: Axes, box: tuple[float, float, float, float], colours: tuple[str, str], text: str
+    page: Axes, box: tuple[float, ...], colours: tuple[str, str], text: str, size: float
 ) -> None:
     from matplotlib.patches import Rectangle
 
     x, y, width, height = box
     page.add_patch(Rectangle((x, y), width, height, fc=colours[0], ec="white", lw=0.8))
-    size = min(9.5, 42 * height, 100 * width / (len(text) + 0.6))
     _write(page, x + width / 2, y + height / 2, text, size, color=colours[1], ha="center")
 
 
@@ -113,15 +115,11 @@ def _short(grid: Grid, play: str) -> str:
 
 
 def _legend(page: Axes, grid: Grid, y: float) -> None:
-    if len(grid.panels()) > 1:  # a lone panel has room to spell its plays out
-        x = MARGIN
-        for play, colours in grid.colours.items():
-            _tile(page, (x, y - 0.04, 0.24, 0.2), colours, _short(grid, play))
-            _write(page, x + 0.3, y + 0.06, play, 9.5)
-            x += 0.55 + 0.08 * len(play)
-    sides = [f"across: {grid.across}", *(f"down: {field}" for field in grid.down[-1:])]
-    key = ";  ".join(sides).capitalize()
-    _write(page, WIDTH - MARGIN, y + 0.06, key, 9.5, color=GREY, ha="right")
+    x = MARGIN
+    for play, colours in grid.colours.items():
+        _tile(page, (x, y - 0.04, 0.24, 0.2), colours, _short(grid, play), 8.5)
+        _write(page, x + 0.3, y + 0.06, play, 9.5)
+        x += 0.55 + 0.08 * len(play)
 
 
 def _panel(
@@ -138,7 +136,9 @@ def _panel(
     size = min(10, 45 * step)
     side = min(0.12 + size / 115 * max(map(len, names)), width / 3)
     cell = (width - side) / len(grid.columns)
-    _write(page, x + side, y + 0.16, heading, 10, weight="bold")
+    texts = {play: _short(grid, play) if heading else play for play in grid.colours}
+    letters = min(9.5, 42 * step, 115 * cell / (max(map(len, texts.values())) + 0.6))
+    _write(page, x + side, y + 0.2, heading, 10, weight="bold")
     for c, column in enumerate(grid.columns):
         _write(
             page,
@@ -154,5 +154,5 @@ def _panel(
         _write(page, x + side - 0.07, top + step / 2, name, size, ha="right", weight="bold")
         for c, play in enumerate(grid.row(row)):
             if play:
-                text = _short(grid, play) if heading else play
-                _tile(page, (x + side + c * cell, top, cell, step), grid.colours[play], text)
+                box = x + side + c * cell, top, cell, step
+                _tile(page, box, grid.colours[play], texts[play], letters)

@@ -30,7 +30,7 @@ _STYLES: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("probability", "return", "ev", "non_ace", "ace"), _fixed(9)),
     **dict.fromkeys(("1 in N", "desirability_index", "score"), _fixed(2)),
     **dict.fromkeys(("n0", "bankroll"), _fixed(0)),
-    **dict.fromkeys(("units_per_100", "gain", "gain_standard_error", "perfect"), _fixed(4)),
+    **dict.fromkeys(("units_per_100", "gain_standard_error", "perfect"), _fixed(4)),
     **dict.fromkeys(("low", "expected", "high", "changed", "advantage_frequency"), _share(2)),
     **dict.fromkeys(("from", "to", "share", "penetration"), _share(0)),
     **dict.fromkeys(("house_edge", "house_edge_main", "house_edge_tie", "cost"), _share(4)),
@@ -46,7 +46,7 @@ def readable(table: pd.DataFrame) -> list[list[str]]:
             return str(value)
         if value is None or value != value or isinf(value):
             return ""
-        if column == "standard_error" and "units_per_100" in table:
+        if column in ("standard_error", "gain") and "units_per_100" in table:
             column = "units_per_100"
         return _STYLES.get(column, _fixed(0 if isinstance(value, int) else 6))(value)
 

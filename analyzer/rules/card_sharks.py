@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
@@ -94,6 +94,8 @@ class CardSharks(Game):
     >>> game.switch
     (True, True, True)
     """
+
+    captions: ClassVar[Mapping[str, str]] = {"card": "Your current card"}
 
     levels: tuple[int, ...]
     pays: tuple[Fraction, ...]
@@ -236,9 +238,9 @@ class CardSharks(Game):
                 ", ".join(map(spell, p)) for p in (self.tie_bet.non_ace, self.tie_bet.ace)
             )
             text.append(
-                f"The Tie bet, staked at {spell(self.tie_bet.stake)} times the main bet, wins when "
-                f"a call ends the hand on a tie. Call by call it pays {plain} to 1, or on aces "
-                f"{ace} to 1. The same rank on a switch is not a tie. In every other case it loses."
+                "The Tie bet wins when a call ends the hand on a tie, and otherwise loses. Call by "
+                f"call it pays {plain} to 1, or on aces {ace} to 1. The same rank on a switch is "
+                f"not a tie. Its stake is {spell(self.tie_bet.stake)} per unit of the main bet."
             )
         return text
 

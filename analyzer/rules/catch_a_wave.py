@@ -65,6 +65,11 @@ class CatchAWave(Game):
 
     decks: ClassVar[int] = 8
     boxes: ClassVar[int] = 4
+    captions: ClassVar[Mapping[str, str]] = {
+        "held": "Cards held",
+        "card": "Your last card",
+        "dealer": "Dealer's card",
+    }
 
     wave_cards: int
     wave_pays: Fraction

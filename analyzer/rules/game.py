@@ -92,6 +92,9 @@ class Game(ABC):
     boxes: ClassVar[int] = 1
     """The most boxes that one player may bet on."""
 
+    captions: ClassVar[Mapping[str, str]] = {}
+    """Words for the fields of a cell, on charts and cards."""
+
     @property
     def name(self) -> str:
         """The name at the head of tables and reports."""

@@ -75,7 +75,7 @@ class Chart(Strategy, Mapping[Cell, str]):
         return self._grid().html()
 
     def _grid(self) -> Grid:
-        return Grid(flow_of(self.game), self._table)
+        return Grid(self.game, self._table)
 
     def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> int:
         cell, legal = flow.nodes[node].cell, flow.nodes[node].plays

@@ -8,7 +8,8 @@ from itertools import cycle
 from typing import TYPE_CHECKING
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.flow import Cell, Flow
+from analyzer.rules.flow import Cell, flow_of
+from analyzer.rules.game import Game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,8 +36,9 @@ def label(part: str | int) -> str | int:
 class Grid:
     """The last field of a cell runs across, and the others down."""
 
-    def __init__(self, flow: Flow, plays: Mapping[Cell, str]) -> None:
-        self.flow, self.plays = flow, plays
+    def __init__(self, game: Game, plays: Mapping[Cell, str]) -> None:
+        flow, self.plays = flow_of(game), plays
+        self.captions = [game.captions.get(field, field.capitalize()) for field in flow.fields]
         self.down, self.across = flow.fields[:-1], "".join(flow.fields[-1:])
         self.rows = list(dict.fromkeys(cell[:-1] for cell in flow.cells))
         self.columns = list(dict.fromkeys(cell[-1] for cell in flow.cells))
@@ -53,9 +55,14 @@ class Grid:
         """Rows by heading. With three fields or more, all but the last two head a panel."""
         panels: dict[str, list[Cell]] = {}
         for row in self.rows:
-            heading = ", ".join(f"{f} {part}" for f, part in zip(self.down, row[:-1], strict=False))
-            panels.setdefault(heading[:1].upper() + heading[1:], []).append(row)
+            parts = zip(self.captions, row[:-1], strict=False)
+            panels.setdefault(", ".join(f"{name}: {part}" for name, part in parts), []).append(row)
         return panels
+
+    @property
+    def key(self) -> str:
+        sides = zip(("across", "down"), reversed(self.captions), strict=False)
+        return " ".join(f"{caption} runs {side}." for side, caption in sides)
 
     def frame(self) -> pd.DataFrame:
         import pandas as pd
@@ -72,11 +79,10 @@ class Grid:
         """Self-contained: notebooks and the report show it as it is."""
         box = "padding:3px 5px;text-align:center;border:1px solid #fff;font-size:11px;"
         head = f'<th style="{box}background:#fff;color:#1b1f24;white-space:nowrap;">'
-        corner = " \\ ".join((*self.down[-1:], self.across))
         above = "caption-side:top;text-align:left;font-weight:600;"
         tables = []
         for heading, rows in self.panels().items():
-            lines = ["".join(f"{head}{escape(str(c))}</th>" for c in (corner, *self.columns))]
+            lines = ["".join(f"{head}{escape(str(c))}</th>" for c in ("", *self.columns))]
             for row in rows:
                 cells = [f"{head}{escape(''.join(map(str, row[-1:])))}</th>"]
                 for play in self.row(row):
@@ -92,4 +98,5 @@ class Grid:
                 + "</table>"
             )
         style = "display:flex;flex-wrap:wrap;gap:0 18px;font-family:system-ui,sans-serif;"
-        return f'<div class="charts" style="{style}">{"".join(tables)}</div>'
+        key = f'<p class="note">{escape(self.key)}</p>'
+        return f'{key}<div class="charts" style="{style}">{"".join(tables)}</div>'

@@ -48,7 +48,6 @@ def find_pay(
     check_exact(sweep)
     rules = _pay_rules(game)
     if pay not in rules:
-        vary(game, {pay: 1})  # its complaint about a mistyped name is the more helpful
         raise ValueError(f"{pay!r} is not a single pay of this game: use {', '.join(rules)}")
     slopes = _slopes(game, pay, rules[pay], wager)
     if not any(slopes.values()):

@@ -154,6 +154,12 @@ class _Reader:
                 # An outer label is often written once, over a block of rows.
                 if self._text(r, c) or field not in parts or field == len(keys) - 1:
                     parts[field] = self._part(field, r, c)
+            for c, text in enumerate(self.rows[r]):
+                if text and not listed and not self._text(header, c):
+                    raise ValueError(
+                        f"{self.source}cell {cell_name(r, c)} has {text!r} under no heading: "
+                        "remove it, and check that its row has not slipped sideways"
+                    )
             for c, last in columns.items():
                 yield (*parts.values(), *last), r, c
 

@@ -1,0 +1,20 @@
+"""Run every notebook from the top, in a scratch folder. With --save, keep the new outputs."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+for path in sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb")):
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"record_timing": False, "store_widget_state": False, "timeout": 1200}
+        NotebookClient(notebook, **options).execute(cwd=folder)
+    for cell in notebook.cells:  # progress bars
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    if "--save" in sys.argv:
+        nbformat.write(notebook, path)
+    print(f"ran {path.name}")

@@ -1,0 +1,109 @@
+from math import sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from analyzer import (
+    CardSharks,
+    CatchAWave,
+    Shoe,
+    evaluate,
+    published_strategy,
+    simple_chart,
+    simulate,
+    simulate_boxes,
+    solve,
+)
+from analyzer.results.solving import complete_chart
+from tests.cases import RIPPLE, SHORT, tables
+
+
+def assert_agrees(run, exact):
+    for outcome, chance in exact.outcomes.items():
+        error = sqrt(chance * (1 - chance) / run.hands)
+        assert abs(run.outcomes[outcome] - chance) <= 5 * error + bool(chance) * 2 / run.hands
+
+
+@settings(max_examples=30)
+@given(tables(most=12) | tables(most=60))
+def test_dealt_outcomes_follow_the_exact_distribution(table):
+    game, shoe = table
+    for strategy in (solve(game, shoe).strategy, complete_chart(game, shoe)):
+        run = simulate(game, strategy, shoe, hands=50_000, seed=3)
+        assert_agrees(run, evaluate(game, strategy, shoe))
+
+
+def test_a_count_is_dealt_as_it_is_priced():
+    game, shoe = CardSharks(), Shoe([1] * 6 + [6] + [1] * 6)
+    run = simulate(game, published_strategy(), shoe, hands=10**6, seed=1)
+    assert_agrees(run, evaluate(game, published_strategy(), shoe))
+
+
+def test_a_function_is_dealt_as_it_is_priced():
+    def wary(at):
+        return "Stay" if at.left.count(at.card) > 1 else "Hi" if at.card < 8 else "Low"
+
+    shoe = Shoe([2, 3] * 6 + [1])
+    assert_agrees(simulate(RIPPLE, wary, shoe, hands=20_000, seed=1), evaluate(RIPPLE, wary, shoe))
+
+
+def test_a_seed_gives_one_result_on_any_number_of_threads():
+    best = solve(SHORT).strategy
+    one, three, other = (
+        simulate(SHORT, best, hands=500_001, seed=seed, threads=threads)
+        for seed, threads in ((7, 1), (7, 3), (8, 1))
+    )
+    assert one.outcomes == three.outcomes != other.outcomes
+    assert (one.kind, one.seed, one.hands) == ("simulated", 7, 500_001)
+    assert one.return_table()["hands"].iloc[:-1].sum() == 500_001
+
+
+def test_a_drawn_seed_is_kept():
+    run = simulate(SHORT, simple_chart(SHORT), hands=1000)
+    assert simulate(SHORT, run.strategy, hands=1000, seed=run.seed).outcomes == run.outcomes
+
+
+def test_the_standard_error_is_the_scatter_between_seeds():
+    chart = simple_chart(SHORT)
+    runs = [simulate(SHORT, chart, hands=2000, seed=seed) for seed in range(200)]
+    assert np.std([run.ev for run in runs]) == pytest.approx(runs[0].standard_error, rel=0.15)
+
+
+class TestBoxes:
+    game = CatchAWave()
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def chart(cls):
+        return simple_chart(cls.game, Shoe.decks(2))
+
+    @pytest.mark.parametrize("bets", [(1,), (1, 5), (2, 1, 3), (1, 1, 1, 25)])
+    def test_a_charts_ev_per_box_does_not_depend_on_the_number_of_boxes(self, chart, bets):
+        shoe = Shoe.decks(2)
+        ev = float(evaluate(self.game, chart, shoe).ev)
+        run = simulate_boxes(self.game, chart, shoe, bets=bets, rounds=2 * 10**6, seed=1)
+        boxes = run.boxes()
+        assert (abs(boxes["ev_per_unit"] - ev) < 4 * boxes["standard_error_per_unit"]).all()
+        assert abs(run.ev - ev * sum(bets)) < 4 * run.standard_error
+        assert run.largest_payout == 6 * sum(bets)
+
+    def test_boxes_that_always_stay_share_one_fate(self, chart):
+        timid = chart.replace(dict.fromkeys(chart, "Stay"))
+        run = simulate_boxes(self.game, timid, bets=(1, 3), rounds=10**4, seed=1)
+        (alone, together), _ = run.covariance().to_numpy()
+        assert together == pytest.approx(3 * alone)
+        assert run.standard_error == pytest.approx(run.boxes()["standard_error"].sum())
+
+    def test_the_compiled_round_agrees_with_the_one_played_by_hand(self, chart):
+        fast, slow = (
+            simulate_boxes(self.game, strategy, bets=(1, 1), rounds=rounds, seed=1)
+            for strategy, rounds in ((chart, 10**6), (lambda at: chart[*at.cell.values()], 20_000))
+        )
+        assert np.allclose(fast.covariance(), slow.covariance(), atol=0.1)
+        assert fast.covariance().iloc[0, 1] > 0.2
+
+    @pytest.mark.parametrize("bets", [(), (1,) * 5, (1, 0), (1, -1)])
+    def test_bad_bets_are_refused(self, chart, bets):
+        with pytest.raises(ValueError, match="bet"):
+            simulate_boxes(self.game, chart, bets=bets)

@@ -1,0 +1,139 @@
+"""The report, the workbook, the card and the notebook's views."""
+
+import csv
+import re
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+
+import analyzer
+from analyzer import (
+    Shoe,
+    evaluate,
+    report,
+    save_chart,
+    simple_chart,
+    solve,
+    strategy_card,
+    workbook,
+)
+from analyzer.rules.fields import vary
+from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
+
+HOSTILE = "=1+1 <script>alert($x$)</script>"
+
+
+def test_the_report_stands_alone_and_its_recipe_remakes_it():
+    page = report(SHORT_TIE, Shoe.decks(2), out="first.html", hands=1000).read_text("utf-8")
+    best = solve(SHORT_TIE, Shoe.decks(2))
+    chance = best.outcomes["Tie on call 3, ace"]
+    for text in (
+        str(best.ev),
+        "20 to 1",
+        f"{float(1 / chance - 1):,.2f} to 1",
+        "Level 2 has 2 calls",
+    ):
+        assert text in page
+    assert not re.search(r"<script|<link|https?:", page)
+    exec(re.findall("<pre>(.*?)</pre>", page, re.S)[0].replace("&#39;", "'"), {})
+    assert Path("report.html").read_text("utf-8") == page
+
+
+def test_a_study_of_other_rules_is_refused():
+    study = analyzer.count_study(SHORT, Shoe.decks(1), shoes=1, seed=1)
+    with pytest.raises(ValueError, match="other rules"):
+        report(RIPPLE, Shoe.decks(1), out="report.html", study=study)
+
+
+def test_a_name_stays_text_in_every_output():
+    game = OneCard(title=HOSTILE)
+    best, chart = solve(game), simple_chart(game)
+    page = report(game, out="r.html", hands=100).read_text("utf-8")
+    for html in (page, best._repr_html_(), best.strategy._repr_html_()):
+        assert "<script" not in html
+        assert "&lt;script&gt;" in html
+    svg = ElementTree.parse(strategy_card(game, out="card.svg"))
+    assert not [element for element in svg.iter() if element.tag.endswith("script")]
+    for file in (workbook(game, out="r.xlsx", hands=100), save_chart(chart, "chart.xlsx")):
+        cells = [c for sheet in openpyxl.load_workbook(file) for row in sheet for c in row]
+        assert {c.data_type for c in cells if "script" in str(c.value)} == {"s"}
+    rows = csv.reader(save_chart(chart, "chart.csv").read_text().splitlines())
+    assert not [cell for row in rows for cell in row if cell.startswith("=")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<?xml")]
+)
+def test_a_card_is_one_page_and_the_same_on_every_run(kind, start):
+    one, two = (strategy_card(SHORT, out=f"{name}.{kind}").read_bytes() for name in "ab")
+    assert one.startswith(start)
+    assert one == two
+    assert kind != "pdf" or b"/Count 1 " in one
+
+
+def test_long_counts_are_also_given_whole():
+    game = analyzer.CardSharks()
+    sheet = openpyxl.load_workbook(workbook(game, out="r.xlsx", hands=100))["Main bet"]
+    counts = solve(game).return_table()["combinations"]
+    assert [cell.value for cell in sheet["H"][4:]] == list(map(str, counts))
+    assert "strategy is held fixed" in sheet["A2"].value
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "tab", "pay"),
+    [(SHORT_TIE, "Tie bet", "tie_bet.non_ace[0]"), (RIPPLE, "Main bet", "wave_pays")],
+)
+def test_libreoffice_recalculates_the_workbook(game, tab, pay, tmp_path):
+    office = shutil.which("soffice") or pytest.fail(
+        "this check needs LibreOffice's soffice on PATH"
+    )
+    shoe = Shoe.decks(8)
+    best = solve(game, shoe)
+    file = workbook(game, shoe, out="r.xlsx", hands=100)
+
+    def recalculated(book):
+        book.save("edited.xlsx")  # which drops every stored value
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"
+        subprocess.run([*command, "edited.xlsx"], check=True, capture_output=True, timeout=180)
+        return openpyxl.load_workbook("out/edited.xlsx", data_only=True)
+
+    book, stored = openpyxl.load_workbook(file), openpyxl.load_workbook(file, data_only=True)
+    formulas = [
+        (s.title, c.coordinate) for s in book for row in s for c in row if c.data_type == "f"
+    ]
+    assert len(formulas) > 30
+    again = recalculated(book)
+    for sheet, cell in formulas:
+        assert again[sheet][cell].value == pytest.approx(stored[sheet][cell].value, rel=1e-11)
+
+    book[tab]["B5"] = 33.5
+    summary = {row[0]: row[1:] for row in recalculated(book)["Summary"].values}
+    fixed = evaluate(vary(game, {pay: Fraction(67, 2)}), best.strategy, shoe)
+    assert summary["EV of all wagers"][0] == pytest.approx(float(fixed.ev), abs=1e-12)
+    for column, wager in enumerate(fixed.wagers.values()):
+        for name in ("House edge", "Hit frequency", "Standard deviation", "Largest payout"):
+            expected = getattr(wager, name.lower().replace(" ", "_"))
+            assert summary[name][column] == pytest.approx(float(expected), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "call"),
+    [
+        ("matplotlib", "plot", lambda: strategy_card(SHORT, out="card.pdf")),
+        ("xlsxwriter", "xlsx", lambda: workbook(SHORT, out="r.xlsx")),
+        ("anywidget", "widget", lambda: analyzer.practice_table(SHORT)),
+    ],
+)
+def test_a_missing_extra_is_named(module, extra, call, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match=rf"\.\[{extra}\]"):
+        call()
+    assert not list(Path().iterdir())

@@ -1,0 +1,105 @@
+"""The practice table's rules, without a browser."""
+
+import pytest
+
+from analyzer import Shoe, advise, solve
+from analyzer.presentation.practice.table import Refused, Table
+from analyzer.presentation.practice.view import view
+from analyzer.rules.fields import vary
+from tests.cases import RIPPLE, SHORT_TIE
+
+SHOE = Shoe.decks(2)
+
+
+def new(game=RIPPLE, **options):
+    usual = {"bankroll": 100, "chips": (25, 1, 5), "minimum": 2, "maximum": 30, "seed": 1}
+    return Table(game, SHOE, **usual | options)
+
+
+def bet(table, *chips, box=0, wager="main"):
+    for chip in chips:
+        table.pick(chip)
+        table.touch(box, wager)
+
+
+def test_the_smallest_chip_is_picked_at_first_and_the_wheel_stops_at_the_ends():
+    table, picked = new(), []
+    for step in (0, -1, 1, 1, 1):
+        table.scroll(step)
+        picked.append(table.chip)
+    assert picked == [1, 1, 5, 25, 25]
+
+
+def test_with_the_chip_put_down_a_click_takes_back_the_last_one():
+    table = new()
+    bet(table, 5, 25)
+    table.put_down()
+    table.touch(0, "main")
+    assert (table.stakes(0), table.balance) == ({"main": 5}, 95)
+
+
+def test_the_limits_and_the_bankroll_are_kept():
+    table = new(bankroll=40)
+    bet(table, 1)
+    with pytest.raises(Refused, match="minimum is 2"):
+        table.deal()
+    with pytest.raises(Refused, match="maximum is 30"):
+        bet(table, 25, 5)
+    with pytest.raises(Refused, match="that much left"):
+        bet(table, 25, box=1)
+    table.clear()
+    assert table.balance == 40
+
+
+def test_a_tie_bet_needs_a_main_bet():
+    table = new(SHORT_TIE)
+    bet(table, 5, wager="tie")
+    with pytest.raises(Refused, match="needs a main bet"):
+        table.deal()
+
+
+def test_bets_stand_during_a_hand_and_rebet_repeats_them():
+    table = new()
+    bet(table, 5, box=1)
+    bet(table, 1, 1, box=3)
+    table.deal()
+    with pytest.raises(Refused, match="Finish"):
+        table.clear()
+    while table.playing:
+        table.play("Stay")
+    assert table.bets == {}
+    table.rebet()
+    assert table.bets == {(1, "main"): [5], (3, "main"): [1, 1]}
+
+
+def test_the_coach_heeds_every_face_up_card_and_speaks_only_when_asked():
+    table = new()
+    bet(table, 5)
+    bet(table, 5, box=2)
+    table.deal()
+    up, mine, other = (rank for rank, _ in table.dealt)
+    exact = advise(RIPPLE, [mine], SHOE, dealer=up, seen=[other]).values
+    assert table.advice.values == pytest.approx({play: 5 * ev for play, ev in exact.items()})
+    assert "value" not in view(table)["buttons"][0]
+    table.ask_coach()
+    assert sum(button["best"] for button in view(table)["buttons"]) == 1
+
+
+@pytest.mark.parametrize("pick", [max, min])
+def test_mistakes_are_kept_apart_from_luck(pick):
+    table, given_away = new(SHORT_TIE, bankroll=10**4), 0
+    for _ in range(20):
+        bet(table, 5)
+        bet(table, 25, wager="tie")
+        table.deal()
+        while table.playing:
+            values = table.advice.values
+            given_away += max(values.values()) - pick(values.values())
+            table.play(pick(values, key=values.get))
+    coach = table.coach
+    assert coach.expected == pytest.approx(
+        100 * solve(vary(SHORT_TIE, {"tie_bet.stake": 5}), SHOE).ev
+    )
+    assert coach.mistakes == pytest.approx(given_away, abs=1e-9)
+    assert (coach.mistakes > 0) == (pick is min)
+    assert coach.expected - coach.mistakes + coach.luck == pytest.approx(table.balance - 10**4)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -85,7 +86,7 @@ def shows(table, selector, text):
 
 
 def click(table, name):
-    table.get_by_role("button", name=name).click()
+    table.get_by_role("button", name=re.compile(rf"^{name}\b")).click()
 
 
 def picture(table, name):
@@ -113,7 +114,7 @@ def test_catch_a_wave_with_the_mouse(table):
     click(table, "25 chip")
     for box in ("Box 1", "Box 3"):
         click(table, box)
-    table.get_by_role("button", name="5 chip", exact=True).click()
+    click(table, "5 chip")
     for box in ("Box 1", "Box 3"):
         click(table, box)
     shows(table, ".total", ["30", "", "30", ""])

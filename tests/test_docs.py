@@ -11,7 +11,16 @@ import analyzer
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = ["support", "cards", "rules", "engines", "strategies", "results", "studies", "presentation"]
+LAYERS = [
+    "support",
+    "cards",
+    "rules",
+    "engines",
+    "strategies",
+    "results",
+    "studies",
+    "presentation",
+]
 
 
 def code_in(page):

@@ -64,13 +64,18 @@ class Sweep:
         self.layers = lattice(counts, max(len(part.programs) for part in self.parts) - 1)
 
     def blank_choices(self) -> Choices:
-        return [
-            [
-                np.zeros((len(program.picks), layer.width), np.int8)
-                for program, layer in zip(part.programs, self.layers, strict=False)
-            ]
+        shapes = [
+            [(len(program.picks), self.layers[n].width) for n, program in enumerate(part.programs)]
             for part in self.parts
         ]
+        # One allocation, since each hands the GIL to another thread.
+        room = np.zeros(sum(rows * width for part in shapes for rows, width in part), np.int8)
+        choices: Choices = [[] for _ in shapes]
+        for tables, part in zip(choices, shapes, strict=True):
+            for rows, width in part:
+                tables.append(room[: rows * width].reshape(rows, width))
+                room = room[rows * width :]
+        return choices
 
     def chunks(self, depth: int) -> Iterator[tuple[slice, list[slice]]]:
         """Runs of a layer's columns, each with the columns above that lead to it, by rank."""

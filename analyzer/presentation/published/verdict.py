@@ -28,7 +28,7 @@ CASES = (
     Case(CardSharks(), 4, 1000, 1000),
     Case(CardSharks(), 6, 1000, 400),
     Case(CardSharks(), 8, 1000, 300),
-    Case(CatchAWave(), 8, 1000, 400),
+    Case(CatchAWave(), 8, 500, 300),
 )
 SEED = 1
 HIGH_LOW = [1] * 6 + [0] + [-1] * 6

@@ -1,5 +1,6 @@
 """How the dealer calls and when she stands."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.rules.calls import HI, LOW, is_right
@@ -16,6 +17,7 @@ class Habits(NamedTuple):
     def stands(self, card: int) -> bool:
         return self.lowest <= card <= self.highest
 
+    @lru_cache(maxsize=256)  # noqa: B019 (a few small tuples)
     def opens(self, up: int) -> tuple[bool, ...]:
         """For each rank, deuces first, whether her first call wins on it."""
         return tuple(self.survives(up, dealt) for dealt in range(2, 15))

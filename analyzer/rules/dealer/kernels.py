@@ -11,7 +11,7 @@ from analyzer.support.jit import jit
 
 
 @jit
-def branch(taken: Array) -> tuple[Array, Array]:
+def _branch(taken: Array) -> tuple[Array, Array]:
     """Merge columns rank by rank into a tree: each one's leaf, and nodes (parent, rank, taken)."""
     ranks, columns = taken.shape
     most = 0
@@ -34,7 +34,7 @@ def branch(taken: Array) -> tuple[Array, Array]:
 
 
 @jit
-def pair_up(low: Array, high: Array) -> tuple[Array, Array, Array]:
+def _pair_up(low: Array, high: Array) -> tuple[Array, Array, Array]:
     """Number the distinct pairs of leaves: each column's pair, and each pair's two leaves."""
     lows = highs = 0
     for i in range(len(low)):
@@ -87,7 +87,7 @@ def _sides(
 
 
 @jit
-def both_forms(
+def _both_forms(
     nodes: Array, counts: Array, opens: Array, x: Array, runs: int, terms: int
 ) -> tuple[Array, Array]:
     """The sides at the nodes `x`, and their first `terms` coefficients."""
@@ -124,7 +124,7 @@ def survival(low: Array, high: Array, length: int, cards: int) -> Array:
 
 
 @jit
-def chains(
+def _chains(
     low: Array,
     low_terms: Array,
     high: Array,
@@ -133,13 +133,13 @@ def chains(
     highs: Array,
     w: Array,
     cards: int,
-) -> Array:
+    sums: Array,
+) -> None:
     """For each pair, per middle card: the chance to stand after 1, 2, ... outer cards.
 
     Place 0 holds the chance to stand after any number of them but none.
     """
     terms = low_terms.shape[2]
-    sums = np.zeros((len(lows), terms))
     values = np.empty(len(w))
     for pair in range(len(lows)):
         a, b = lows[pair], highs[pair]
@@ -158,7 +158,35 @@ def chains(
                 for j in range(m, n - m + 1):
                     ways += low_terms[a, m, j] * high_terms[b, m, n - j]
             sums[pair, n] = ways / deals
-    return sums
+
+
+@jit
+def outer_sums(
+    low_taken: Array,
+    high_taken: Array,
+    low_shoes: Array,
+    high_shoes: Array,
+    both: Array,
+    x: Array,
+    w: Array,
+    runs: int,
+    terms: int,
+    cards: int,
+) -> tuple[Array, Array]:
+    """Each column's pair of sides; and, for each pair of shoes in `both`, those pairs' sums.
+
+    A shoe is a row of one side's counts, over a row that says where her first call wins.
+    """
+    low_leaves, low_nodes = _branch(low_taken)
+    high_leaves, high_nodes = _branch(high_taken)
+    places, lows, highs = _pair_up(low_leaves, high_leaves)
+    low = [_both_forms(low_nodes, shoe[0], shoe[1], x, runs, terms) for shoe in low_shoes]
+    high = [_both_forms(high_nodes, shoe[0], shoe[1], x, runs, terms) for shoe in high_shoes]
+    sums = np.zeros((len(both), len(lows), terms))
+    for i in range(len(both)):
+        a, b = low[both[i, 0]], high[both[i, 1]]
+        _chains(a[0], a[1], b[0], b[1], lows, highs, w, cards, sums[i])
+    return places, sums
 
 
 @jit

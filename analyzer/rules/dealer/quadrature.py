@@ -4,7 +4,6 @@ Every step adds or multiplies positive numbers, so nothing cancels, however lops
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -28,24 +27,25 @@ def chances(
     fullest = tuple(map(max, zip(*(counts for _, _, counts in hands), strict=True)))
     x, w, runs = _plan(habits, fullest, max(cards, 1))
     terms = max(max(held for held, _, _ in hands) - 1, 1)
-    bands = habits.low, habits.high
-    trees = [kernels.branch(taken[band]) for band in bands]
-    pair, lows, highs = kernels.pair_up(trees[0][0], trees[1][0])
-
-    @cache
-    def side(which: int, counts: Counts, opens: tuple[bool, ...]) -> tuple[Array, Array]:
-        given = trees[which][1], np.array(counts, np.int64), np.array(opens, np.int64)
-        return kernels.both_forms(*given, x, runs, terms)
-
-    middle = habits.middle
-    sums: dict[object, Array] = {}
-    for held, up, counts in hands:
-        opens = habits.opens(up)
-        low, high = ((i, counts[band], opens[band]) for i, band in enumerate(bands))
-        if (low, high) not in sums:
-            sums[low, high] = kernels.chains(*side(*low), *side(*high), lows, highs, w, cards)
-        ends = np.array((counts[middle], opens[middle]), np.int64)
-        yield kernels.stand(sums[low, high], pair, taken[middle], ends, held, cards)
+    # Many up cards share a side, or both, and each is worked out once.
+    shoes = [(counts, habits.opens(up)) for _, up, counts in hands]
+    sides: tuple[dict[object, int], ...] = {}, {}
+    pairs: dict[tuple[int, ...], int] = {}
+    numbers = []
+    for counts, opens in shoes:
+        keys = ((counts[band], opens[band]) for band in (habits.low, habits.high))
+        pair = tuple(
+            known.setdefault(key, len(known)) for known, key in zip(sides, keys, strict=True)
+        )
+        numbers.append(pairs.setdefault(pair, len(pairs)))
+    low, high, both = (np.array(list(known), np.int64) for known in (*sides, pairs))
+    places, sums = kernels.outer_sums(
+        taken[habits.low], taken[habits.high], low, high, both, x, w, runs, terms, cards
+    )
+    ends = np.ascontiguousarray(np.array(shoes, np.int64)[:, :, habits.middle])
+    middle = taken[habits.middle]
+    for (held, _, _), number, end in zip(hands, numbers, ends, strict=True):
+        yield kernels.stand(sums[number], places, middle, end, held, cards)
 
 
 def _plan(habits: Habits, fullest: Counts, cards: int) -> tuple[Array, Array, int]:

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -72,9 +73,12 @@ def table(lab, request):
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
         page.goto(f"{lab}/doc/tree/{request.param}.ipynb?token=test")
         expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
-        expect(page.locator(".hilo")).to_be_visible()
+        for _ in range(6):  # JupyterLab can lose a widget that is made while it is still starting
+            page.locator(".jp-Cell .cm-content").first.click()
+            page.keyboard.press("Control+Enter")
+            with suppress(AssertionError):
+                expect(page.locator(".hilo")).to_be_visible(timeout=20_000)
+                break
         yield page.locator(".hilo")
         browser.close()
 

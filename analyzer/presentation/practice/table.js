@@ -7,6 +7,10 @@ function make(tag, className, ...children) {
   return element;
 }
 
+function lettered(label, key) {
+  return make("span", "", label, make("kbd", "", key));
+}
+
 function render({ model, el }) {
   const root = make("div", "hilo");
   root.tabIndex = 0;
@@ -38,7 +42,8 @@ function render({ model, el }) {
 
   function hand(cards) {
     const drawn = cards.map(({ rank, suit, play }) => {
-      const face = make("div", "face", make("b", "", rank), make("span", "", suit));
+      const marks = [make("b", "", rank), make("span", "", suit), make("i", "", suit)];
+      const face = make("div", "face", ...marks);
       face.classList.toggle("red", "♥♦".includes(suit));
       return make("div", "card", face, make("small", "", play));
     });
@@ -59,15 +64,15 @@ function render({ model, el }) {
     function spot({ name, key, chips, total, won, action }, number) {
       const stack = chips.slice(-6).map((value, height) => {
         const chip = make("span", colour(value), String(value));
-        chip.style.marginTop = `${-6 * height}px`;
+        chip.style.marginTop = `${-9 * height}px`;
         return chip;
       });
-      const label = `${name}: ${total || "no bet"}`;
-      const ring = control("spot", label, action, key, ...(stack.length ? stack : [name]));
+      const ring = control("spot", `${name}: ${total || "no bet"}`, action, key, ...stack);
       ring.classList.toggle("side", number > 0);
+      if (!view.playing) ring.append(make("kbd", "", key));
       const result = make("b", `won ${won.startsWith("+") ? "up" : ""}`, won);
-      const caption = make("div", "caption", make("kbd", "", key), make("span", "total", total), result);
-      return make("div", "place", ring, caption);
+      const caption = [make("small", "", name), make("b", "total", total), result];
+      return make("div", "place", ring, make("div", "caption", ...caption));
     }
 
     const boxes = view.boxes.map((box) => {
@@ -78,9 +83,10 @@ function render({ model, el }) {
     });
     const pays = view.pays.flatMap(([line, odds]) => [make("dt", "", line), make("dd", "", odds)]);
     const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
-    const dealer = view.dealer && make("div", "dealer", make("small", "", "Dealer"), hand(view.dealer));
+    const dealer = make("div", "dealer");
+    if (view.dealer) dealer.append(make("small", "", "Dealer"), hand(view.dealer));
     felt.replaceChildren(
-      make("div", "top", sign, dealer || make("div", ""), make("dl", "pays", ...pays)),
+      make("div", "top", sign, dealer, make("dl", "pays", ...pays)),
       make("div", `boxes ${boxes.length > 1 ? "several" : ""}`, ...boxes),
     );
     message.replaceChildren(view.message, make("span", "remark", view.remark));
@@ -92,20 +98,21 @@ function render({ model, el }) {
     });
     const buttons = view.buttons.map(({ label, key, action, enabled, value, best }) => {
       const spoken = value ? `${label}, worth ${value}${best ? ", best" : ""}` : label;
-      const button = control("action", spoken, action, key, make("span", "", label, make("kbd", "", key)));
+      const button = control("action", spoken, action, key, lettered(label, key));
       if (value) button.append(make("small", "value", `${best ? "★ " : ""}${value}`));
       button.classList.toggle("best", Boolean(best));
       button.disabled = !enabled;
       return button;
     });
-    const coach = control("action coach", "Coach", ["ask_coach"], "?", make("span", "", "Coach", make("kbd", "", "?")));
+    const coach = control("action coach", "Coach", ["ask_coach"], "?", lettered("Coach", "?"));
     coach.setAttribute("aria-pressed", view.coaching);
     rail.replaceChildren(make("div", "tray", ...chips), make("div", "actions", ...buttons), coach);
 
     const entries = [["Balance", view.balance], ...view.ledger].map(([name, amount]) =>
       make("div", name.toLowerCase(), make("small", "", name), make("b", "", amount)),
     );
-    ledger.replaceChildren(...entries, make("p", "help", "← → or the wheel: chip · Esc: put it down"));
+    const help = make("p", "help", "← → or the wheel: pick a chip · Esc: put it down");
+    ledger.replaceChildren(...entries, help);
 
     if (focused) {
       const same = [...root.querySelectorAll("button:enabled")].find(

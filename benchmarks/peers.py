@@ -53,14 +53,15 @@ def card_sharks_model(each):
 def storm(each, exact):
     """Build and solve the model. Returns the EV and the number of states."""
     import stormpy
+    import stormpy.numbers
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sharks.prism")
         path.write_text(card_sharks_model(each))
         program = stormpy.parse_prism_program(str(path))
-    goal = stormpy.parse_properties_for_prism_program("Pmax=? [F phase=4]", program)
-    model = (stormpy.build_sparse_exact_model if exact else stormpy.build_model)(program, goal)
-    chance = stormpy.model_checking(model, goal[0]).at(model.initial_states[0])
+    goal = stormpy.parse_properties("Pmax=? [F phase=4]", program)
+    model = stormpy.build_model[stormpy.numbers.Rational if exact else float](program, goal)
+    chance = stormpy.model_checking(model, goal[0]).get_value(model.initial_states[0])
     return 4 * (Fraction(str(chance)) if exact else chance) - 1, model.nr_states
 
 

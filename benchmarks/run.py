@@ -35,7 +35,7 @@ def measured(work, *arguments):
 
 
 def apart(work, *arguments):
-    print(f"measuring {work.__name__} {arguments}", file=sys.stderr)
+    print("measuring", *(getattr(x, "__name__", x) for x in (work, *arguments)), file=sys.stderr)
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(measured, work, *arguments).result()
 

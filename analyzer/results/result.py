@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import perm
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from analyzer.cards.shoe import Shoe
@@ -61,12 +60,12 @@ class Result(Figures):
         found = dict(zip(self._flow.outcomes, self._find_chances(), strict=True))
         never = Fraction(0) if self.kind == "exact" else 0.0
         main = next(iter(self._wagers.values()))
-        return MappingProxyType({outcome: found.get(outcome, never) for outcome in main.pays})
+        return {outcome: found.get(outcome, never) for outcome in main.pays}
 
     @cached_property
     def wagers(self) -> Mapping[str, WagerResult]:
         """Each wager's own figures, by name: "main", and "tie" for the Tie bet."""
-        return MappingProxyType({name: WagerResult(self, w) for name, w in self._wagers.items()})
+        return {name: WagerResult(self, wager) for name, wager in self._wagers.items()}
 
     @property
     def distribution(self) -> dict[Fraction, Number]:

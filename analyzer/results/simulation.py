@@ -203,6 +203,6 @@ def _run(
     options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
     blocks = deal(game, flow, as_strategy(strategy), shoe.counts, **options)
     tally: Tally = Counter()
-    for block in tracked(blocks, -(-rounds // BLOCK), "blocks", progress):
+    for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, BLOCK):
         tally.update(block)
     return flow, seed, tally

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational, Real
-from types import MappingProxyType
 
 Pay = int | float | str | Fraction | Decimal
 
@@ -72,9 +71,9 @@ class Wager:
         for outcome, line in named.items():
             if first.setdefault(line, amounts[outcome]) != amounts[outcome]:
                 raise ValueError(f"the line {line!r} has two pays: give {outcome!r} its own line")
-        object.__setattr__(self, "pays", MappingProxyType(amounts))
+        object.__setattr__(self, "pays", amounts)
         object.__setattr__(self, "stake", exact("stake", stake, least=0))
-        object.__setattr__(self, "lines", MappingProxyType(named))
+        object.__setattr__(self, "lines", named)
 
 
 def net_pays(wagers: Mapping[str, Wager], outcomes: list[str]) -> list[Fraction]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.flow import Cell, Flow
@@ -10,8 +11,9 @@ _SYNONYMS = {"high": "hi", "higher": "hi", "lower": "low", "stand": "stay", "swa
 
 
 def plain(text: object) -> str:
-    """Text without case, spaces or underscores, for comparing."""
-    return re.sub(r"[\s_\u200b\ufeff]+|(?<=\w)-(?=\w)", "", str(text)).casefold()
+    """Text without case, spaces, underscores or a full stop, for comparing."""
+    text = normalize("NFKC", str(text)).rstrip(".")
+    return re.sub(r"[\s_\u200b\ufeff]+|(?<=\w)-(?=\w)", "", text).casefold()
 
 
 def read_play(text: object, legal: Sequence[str]) -> str:
@@ -43,7 +45,7 @@ class CellReader:
             text = Rank.parse(text)
         if plain(text) not in known:
             raise ValueError(
-                f"{text!r} is not a {self.flow.fields[field]} in this game: "
+                f"{text!r} is unknown under {self.flow.fields[field]!r}: "
                 f"use one of {', '.join(map(str, known.values()))}"
             )
         return known[plain(text)]

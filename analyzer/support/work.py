@@ -39,10 +39,12 @@ def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def tracked(items: Iterable[T], total: int, unit: str, show: bool) -> Iterable[T]:
+def tracked(items: Iterable[T], total: int, unit: str, show: bool, each: int = 1) -> Iterable[T]:
     """The items, with a bar on standard error once the work has taken a second."""
     if not show:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False)
+    return tqdm(
+        items, total=total, unit=f" {unit}", unit_scale=each > 1 and each, delay=1, leave=False
+    )

@@ -135,7 +135,7 @@ def test_an_edit_in_a_workbook_is_read():
         ("1,Hi,Hi", "1,Keep,Hi", "cell B4: 'Keep' is not a legal play"),
         (",Low\n", "\n", "cell N4 is empty"),
         (",Low\n", ",Low,Low\n", "cell O4 has 'Low' under no heading"),
-        ("Call 1", "Call 9", "cell A4: 'Call 9' is not a decision"),
+        ("Call 1", "Call 9", "cell A4: 'Call 9' is unknown under 'decision'"),
         (",J,", ",X,", "cell K2: 'X' is not a card"),
         (",Q,", ",J,", "cells K3 and L3 give Switch and Keep"),
         (CHART_1.splitlines()[-1], "", "(decision: Call 1, card: 2) is missing, and 12 more"),

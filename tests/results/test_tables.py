@@ -1,4 +1,5 @@
 import gc
+import pickle
 import weakref
 from fractions import Fraction
 from math import perm
@@ -94,6 +95,12 @@ def test_a_solutions_tables_go_with_it():
         gc.enable()
 
 
+def test_a_result_can_be_sent_to_another_process():
+    best = solve(RIPPLE, Shoe.decks(1))
+    copy = pickle.loads(pickle.dumps(best))
+    assert evaluate(RIPPLE, copy.strategy, Shoe.decks(1)).ev == copy.ev == best.ev
+
+
 class TestAdvice:
     shoe = Shoe([2, 1, 0, 1, 1, 0, 3, 1, 1, 0, 1, 2, 1])
 
@@ -116,6 +123,15 @@ class TestAdvice:
     )
     def test_a_hand_is_read_as_typed(self, hand):
         assert advise(SHORT, hand, self.shoe) == advise(SHORT, "K 10 switch 8", self.shoe)
+
+    @pytest.mark.parametrize("exact", [True, False])
+    def test_cashing_out_is_valued_beside_the_calls(self, exact):
+        game = CardSharks(levels=(2,), pays=(3,), cash_out=(None, 1.5))
+        assert advise(game, "2 8", exact=exact).values["Cash out"] == 1.5
+        assert [advise(game, hand, exact=exact).play for hand in ("2 8", "2 A")] == [
+            "Cash out",
+            "Low",
+        ]
 
     def test_cards_seen_are_gone_from_the_shoe(self):
         seen = advise(RIPPLE, "8", self.shoe, dealer="2", seen="K K")

@@ -67,3 +67,13 @@ def test_the_quadrature_gives_its_moments(cards, nodes):
     for n in range(min(2 * nodes, cards)):
         moment = sum(Fraction(a) * Fraction(b) ** n for a, b in zip(w, x, strict=True))
         assert float(moment * perm(cards, n + 1)) == pytest.approx(1, abs=1e-12)
+
+
+def test_any_shoe_of_fourteen_decks_is_within_the_exact_limit():
+    shortcut = CatchAWave().step(DealerDrawing(1, Rank.SIX, 1)).shortcut
+    assert shortcut.check_exact((56, 55, 54) + (56,) * 7 + (55, 54, 53), 7) is None
+
+
+def test_a_huge_shoe_of_middle_cards_is_exact_at_once():
+    exact, _ = both_forms(CatchAWave(), 1, 7, [0] * 3 + [40_000] * 6 + [0] * 4)
+    assert exact["Dealer fails"] == Fraction(1, 2)

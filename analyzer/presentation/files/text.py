@@ -20,7 +20,7 @@ def read_bytes(path: AnyPath) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text in UTF-8, UTF-16 or Windows' Western code page, with every line end as a newline."""
+    """Text in UTF-8, UTF-16 or Windows' Western code page, with plain line ends and spaces."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", errors="replace")
     else:
@@ -28,7 +28,7 @@ def decode(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def check_format(path: AnyPath, version: object, known: int) -> None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, count, islice, pairwise
-from math import comb, factorial, perm, prod
+from math import comb, perm, prod
 
 import numpy as np
 from flint import fmpz_poly
@@ -53,10 +53,9 @@ def chances(
             chance = deals(int(first[outer]), gone + outer + 1) - (0 if outer else lost)
             longer -= chance
             yield held, outer + 2, chance
-    orders = sum(
-        int(ways) * factorial(size - n - 1) for n, ways in enumerate(_hands(everyone).coeffs())
-    )
-    stands += Fraction(orders, factorial(size))
+    terms = [int(ways) for ways in _hands(everyone).coeffs()]
+    orders = sum(ways * perm(size - n - 1, len(terms) - n - 1) for n, ways in enumerate(terms))
+    stands += deals(orders, len(terms))
     yield 1, 2, stands + longer
     yield 1, None, arrived - stands
 
@@ -189,7 +188,7 @@ def check_size(habits: Habits, counts: Counts, taken: int) -> None:
 
 
 def _work(habits: Habits, counts: Counts, taken: int) -> int:
-    """Pairs of sides, times runs, times the terms of a polynomial, times their length."""
+    """The pairs of sides, with an allowance for the sides themselves, times the cost of each."""
     if not any(counts[habits.middle]):
         return 0
     low, high = counts[habits.low], counts[habits.high]
@@ -200,4 +199,4 @@ def _work(habits: Habits, counts: Counts, taken: int) -> int:
                 for n in islice(range(taken + 1), part, None):
                     pairs[n] += pairs[n - part]
     few, many = sorted((sum(low), sum(high)))
-    return sum(pairs) * (few + 2) * many * (few + many)
+    return (sum(pairs) + 330) * (few + 2) * many * (few + many) ** 2

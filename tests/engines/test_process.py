@@ -1,0 +1,51 @@
+"""What shows only in a process of its own: the cache on disk, and Ctrl-C."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import analyzer
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")]
+
+
+@pytest.mark.parametrize("home", ["home", os.devnull])
+def test_an_install_that_cannot_be_written_to_still_works(home):
+    copy = shutil.copytree(
+        Path(analyzer.__file__).parent, "analyzer", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    Path(copy, "engines", "__pycache__").touch()  # a file in the way stops even the root user
+    caches = {"HOME": os.path.abspath(home), "XDG_CACHE_HOME": os.path.abspath(home)}
+    environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | caches
+    code = "from analyzer import *; print(solve(CardSharks(), exact=False).ev)"
+    ev = subprocess.check_output([sys.executable, "-c", code], env=environment)
+    assert float(ev) == pytest.approx(-0.0177755677)
+    assert bool(list(Path().rglob("*.nbi"))) == (home == "home")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "simulate(CardSharks(), published_strategy().chart, hands=10**11)",
+        "solve_many(CatchAWave(), [Shoe.decks(8)] * 20_000)",
+        "solve(CatchAWave(), Shoe.decks(24))",
+        "count_study(CatchAWave(), shoes=10**4, workers=2)",
+    ],
+)
+def test_ctrl_c_stops_work_that_would_take_minutes(call):
+    code = f"from analyzer import *; solve(CatchAWave(), exact=False); print(flush=True); {call}"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
+        try:
+            process.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(6)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(45) == -signal.SIGINT
+        finally:
+            process.kill()

@@ -33,7 +33,7 @@ def run(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", filter(code_in, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(code_in, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page):
     assert run(page)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import IntEnum
 from numbers import Integral
+from warnings import warn
 
 NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 
@@ -36,6 +37,17 @@ class Rank(IntEnum):
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
+
+    def __eq__(self, other: object) -> bool:
+        # A strategy that asks card == "K" would silently be priced as one that never sees a king.
+        if isinstance(other, str) and other == str(self):
+            warn(
+                f"a card is a number, never the text {other!r}: use Rank.{self.name}", stacklevel=2
+            )
+        return int.__eq__(self, other)
+
+    __ne__ = object.__ne__
+    __hash__ = int.__hash__
 
     @classmethod
     def parse(cls, card: object) -> "Rank":

@@ -74,7 +74,7 @@ class Shoe:
     def __str__(self) -> str:
         if self._decks:
             return f"{self._decks} deck{'s' * (self._decks > 1)}"
-        return f"{self.size} cards ({','.join(map(str, self.counts))})"
+        return f"{self.size} card{'s' * (self.size != 1)} ({','.join(map(str, self.counts))})"
 
     @property
     def _decks(self) -> int:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from analyzer.results.summary import counted
 from analyzer.strategies.count import Tags
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import instance, need
@@ -93,7 +94,7 @@ def _edges(
         axes.fill_between(x, edge - error, edge + error, color=colour, alpha=0.18, linewidth=0)
         axes.plot(x, edge, style, color=colour, markersize=4, label=name)
     axes.locator_params(axis="x", integer=True)
-    title = f"{study.game.name}, {study.shoe} ({study.shoes:,} shoes)"
+    title = f"{study.game.name}, {study.shoe} ({counted(study.shoes, 'shoe')})"
     return _finish(axes, title, across, "Player's edge (%)")
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import perm
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
@@ -65,7 +65,7 @@ class Result(Figures):
     @cached_property
     def wagers(self) -> Mapping[str, WagerResult]:
         """Each wager's own figures, by name: "main", and "tie" for the Tie bet."""
-        return {name: WagerResult(self, wager) for name, wager in self._wagers.items()}
+        return _Wagers({name: WagerResult(self, wager) for name, wager in self._wagers.items()})
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
@@ -127,10 +127,19 @@ class Result(Figures):
         return self.wagers[wager_name(self._wagers, name)]
 
 
+class _Wagers(dict[str, "WagerResult"]):
+    def __missing__(self, name: str) -> NoReturn:
+        raise KeyError(_no_wager(self, name))
+
+
+def _no_wager(wagers: Iterable[str], name: str) -> str:
+    return f"this game has no wager {name!r}: it has {', '.join(map(repr, wagers))}"
+
+
 def wager_name(wagers: Mapping[str, Wager], name: str | None) -> str:
     """A wager's checked name, or the main bet's."""
     if name is not None and name not in wagers:
-        raise ValueError(f"this game has no wager {name!r}: it has {', '.join(map(repr, wagers))}")
+        raise ValueError(_no_wager(wagers, name))
     return next(iter(wagers)) if name is None else name
 
 

@@ -16,6 +16,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.simulator import BLOCK, Tally, deal
 from analyzer.results.result import Result
 from analyzer.results.solving import cells_under
+from analyzer.results.summary import counted
 from analyzer.rules.flow import Flow, flow_of
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact, net_pays
@@ -65,7 +66,7 @@ class Simulation(Result):
     @property
     def _heading(self) -> str:
         error = f"standard error {self.standard_error:.6f}"
-        return f"{super()._heading}, {self.hands:,} hands, seed {self.seed}, {error}"
+        return f"{super()._heading}, {counted(self.hands, 'hand')}, seed {self.seed}, {error}"
 
     @property
     def _deals(self) -> tuple[str, int]:
@@ -123,8 +124,9 @@ class BoxSimulation:
 
     def __repr__(self) -> str:
         return (
-            f"Simulated, {self.rounds:,} rounds, seed {self.seed}: EV per round {self.ev:z.6f}, "
-            f"standard error {self.standard_error:.6f}\n{self.boxes().to_string(index=False)}"
+            f"Simulated, {counted(self.rounds, 'round')}, seed {self.seed}: "
+            f"EV per round {self.ev:z.6f}, standard error {self.standard_error:.6f}\n"
+            f"{self.boxes().to_string(index=False)}"
         )
 
 
@@ -175,9 +177,10 @@ def simulate_boxes(
     shoe, rounds = shoe_for(game, shoe), whole("rounds", rounds, 1, MOST_ROUNDS)
     amounts = tuple(exact("a bet", bet, least=0) for bet in listed("bets", bets, "(1, 2, 5)"))
     if not 1 <= len(amounts) <= game.boxes or not all(amounts):
+        boxes = f"1 to {game.boxes} boxes" if game.boxes > 1 else "one box"
         raise ValueError(
-            f"{game.name} takes a bet above zero on at least one box and at most {game.boxes}, "
-            f"not ({', '.join(map(str, amounts))})"
+            f"{game.name} is played on {boxes}: "
+            f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
     flow, seed, tally = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
     return BoxSimulation(amounts, seed, _pays=net_pays(game.wagers(), flow.outcomes), _tally=tally)

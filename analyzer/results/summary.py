@@ -12,6 +12,10 @@ def percent(share: Number, places: int = 4) -> str:
     return f"{float(share * 100):z.{places}f} %"  # z: never -0.00
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def rows(columns: Mapping[str, Figures]) -> list[list[str]]:
     """A header, then a row for each figure."""
     every = columns.values()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
+from inspect import signature
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from analyzer.cards.ranks import Rank
@@ -68,9 +69,14 @@ def _vary(value: Any, changes: dict[tuple[str, ...], Any], at: str) -> Any:
     prefix = f"{at}." * bool(at)
     for head in inner:
         _check_name(head, names(value), prefix)
-    fields = {
-        head: _vary(getattr(value, head), rest, prefix + head) for head, rest in inner.items()
-    }
+    fields = {}
+    for head, parts in inner.items():
+        old = getattr(value, head)
+        if old is None and () not in parts and (kind := _nested(type(value), head)):
+            given = {".".join(path): new for path, new in parts.items()}
+            fields[head] = from_data(kind, given, f"{prefix}{head}.")
+        else:
+            fields[head] = _vary(old, parts, prefix + head)
     return dataclasses.replace(value, **fields)
 
 
@@ -103,17 +109,24 @@ def as_code(rules: Any) -> str:
 
 
 def from_data(kind: type[T], data: Mapping[str, Any], within: str = "") -> T:
-    hints = get_type_hints(kind)
+    for name in data:
+        _check_name(name, names(kind), within)
+    for name, parameter in signature(kind).parameters.items():
+        if name not in data and parameter.default is parameter.empty:
+            raise ValueError(f"the rule {within + name!r} is missing, and has no default: give it")
     arguments = {}
     for name, value in data.items():
-        _check_name(name, names(kind), within)
-        options = (hints[name], *get_args(hints[name]))
-        nested = [t for t in options if isinstance(t, type) and dataclasses.is_dataclass(t)]
-        if nested and isinstance(value, Mapping):
-            arguments[name] = from_data(nested[0], value, f"{within}{name}.")
+        if isinstance(value, Mapping) and (nested := _nested(kind, name)):
+            arguments[name] = from_data(nested, value, f"{within}{name}.")
         else:
             arguments[name] = thaw(value)
     return kind(**arguments)
+
+
+def _nested(kind: type, name: str) -> Any:
+    """The class of a rule that has rules of its own, or None."""
+    hint = get_type_hints(kind)[name]
+    return next(filter(dataclasses.is_dataclass, (hint, *get_args(hint))), None)
 
 
 def thaw(value: Any) -> Any:

@@ -79,7 +79,7 @@ class Flow:
         if shoe.size < (needed := self.cards_needed(boxes)):
             what = "the longest hand" if boxes == 1 else f"the longest round of {boxes} boxes"
             raise ValueError(
-                f"the shoe is too short: it has {shoe.size} cards, and {what} needs {needed}; "
+                f"the shoe is too short: {what} needs {needed} cards, and it has {shoe.size}; "
                 "add cards or shorten the game"
             )
 
@@ -170,8 +170,8 @@ def _explore(game: Game, flow: Flow) -> Iterator[Node]:
             empty = None if step.empty is None else number(step.empty)
             yield Node(state, after, dealer=step.dealer, shortcut=step.shortcut, empty=empty)
         elif isinstance(step, Choose):
-            flow.fields = flow.fields or tuple(step.cell)
             _check_choice(state, step, flow.fields)
+            flow.fields = tuple(step.cell)
             after = tuple(map(number, step.plays.values()))
             yield Node(state, after, plays=tuple(step.plays), cell=tuple(step.cell.values()))
         else:
@@ -183,10 +183,16 @@ def _check_choice(state: State, step: Choose, fields: tuple[str, ...]) -> None:
         raise ValueError(f"state {state!r} has no legal play: offer one, or settle the hand")
     if len(step.plays) > 100:
         raise TooLargeError(f"state {state!r} has more than the limit of 100 plays")
-    if not fields or tuple(step.cell) != fields:
+    parts = step.cell.values() if isinstance(step.cell, Mapping) else ()
+    if not parts or not all(isinstance(part, str | int) for part in parts):
+        raise ValueError(
+            f"state {state!r} has the cell {step.cell!r}: give a dict of at least one field, each "
+            "holding text, a whole number or a card, such as {'card': card}"
+        )
+    if fields and tuple(step.cell) != fields:
         raise ValueError(
             f"state {state!r} has a cell with the fields {tuple(step.cell)}: every cell needs "
-            f"the same fields, at least one, in the same order (the first had {fields})"
+            f"the same fields, in the same order (the first had {fields})"
         )
 
 

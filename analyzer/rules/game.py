@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
 from analyzer.rules.pays import Wager, spell
+from analyzer.support.checks import brief
 
 if TYPE_CHECKING:
     from analyzer.rules.shortcut import Shortcut
@@ -128,12 +129,12 @@ def step_of(game: Game, state: State) -> Step:
 
 def check_game(game: object) -> None:
     if not isinstance(game, Game):
-        raise TypeError(f"game must be a Game, such as CardSharks(), not {game!r}")
+        raise TypeError(f"game must be a Game, such as CardSharks(), not {brief(game)}")
 
 
 def shoe_for(game: Game, shoe: Shoe | None) -> Shoe:
     """Check the two arguments that every question starts with."""
     check_game(game)
     if shoe is not None and not isinstance(shoe, Shoe):
-        raise TypeError(f"shoe must be a Shoe, such as Shoe.decks(6), not {shoe!r}")
+        raise TypeError(f"shoe must be a Shoe, such as Shoe.decks(6), not {brief(shoe)}")
     return Shoe.decks(game.decks) if shoe is None else shoe

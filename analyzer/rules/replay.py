@@ -4,14 +4,13 @@ from collections import deque
 
 from analyzer.cards.ranks import Cards, Rank, parse_cards, words
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
-from analyzer.rules.words import read_play
+from analyzer.rules.words import plain, read_play
 
 
 def replay(game: Game, hand: Cards, dealer: Cards) -> tuple[State, list[Rank]]:
     """The state of the choice, and every card used. A play that the cards imply may be left out."""
-    typed = deque(map(_card_or_word, words(hand)))
-    hers = deque(parse_cards(dealer))
-    cards = [word for word in typed if isinstance(word, Rank)] + list(hers)
+    typed, hers = deque(words(hand)), deque(parse_cards(dealer))
+    cards = list(hers)
     state, told = game.start(), list[object]()
     while True:
         step = step_of(game, state)
@@ -28,26 +27,29 @@ def replay(game: Game, hand: Cards, dealer: Cards) -> tuple[State, list[Rank]]:
                 continue
             if not typed:
                 raise ValueError(f"a card is due {where}: add it to the hand")
-            told.append(typed.popleft())
-            state = step.after(Rank.parse(told[-1]))
+            cards.append(Rank.parse(typed.popleft()))
+            told.append(cards[-1])
+            state = step.after(cards[-1])
         elif not typed:
             if hers:
-                raise ValueError(f"the dealer has no card {hers[0]} to show yet: leave it out")
+                raise ValueError(
+                    f"the rules have not dealt the dealer's {hers[0]} {where}: leave it out"
+                )
             return state, cards
-        elif isinstance(word := typed[0], Rank):
-            state = _implied(game, step, word, where)
+        elif card := _card(typed[0]):
+            state = _implied(game, step, card, where)
         else:
-            state = _spoken(game, step, word, where)
-            told.append(typed.popleft())
+            state, length = _spoken(game, step, list(map(str, typed)), where)
+            told += [typed.popleft() for _ in range(length)]
 
 
-def _card_or_word(word: str | int) -> Rank | str:
+def _card(word: str | int) -> Rank | None:
     try:
         return Rank.parse(word)
     except ValueError:
-        if isinstance(word, str) and word.replace(" ", "").isalpha():
-            return word
-        raise
+        if not isinstance(word, str) or word[:1].isdigit():
+            raise
+        return None
 
 
 def _quiet(game: Game, choice: Choose) -> list[State]:
@@ -81,12 +83,17 @@ def _implied(game: Game, choice: Choose, card: Rank, where: str) -> State:
     )
 
 
-def _spoken(game: Game, choice: Choose, word: str, where: str) -> State:
+def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[State, int]:
+    """Where the play at the head of the words leads, and how many words it takes."""
     plays = dict(choice.plays)
     for state in _quiet(game, choice):  # "K low" keeps the king without saying so
         if isinstance(step := step_of(game, state), Choose):
             plays = dict(step.plays) | plays
+    names = set(map(plain, plays))
+    length = max(
+        (n + 1 for n in range(len(typed)) if plain(" ".join(typed[: n + 1])) in names), default=1
+    )
     try:
-        return plays[read_play(word, list(plays))]
+        return plays[read_play(" ".join(typed[:length]), list(plays))], length
     except ValueError as error:
         raise ValueError(f"{where}, {error}; or a card, 2 to 10, J, Q, K or A") from None

@@ -82,8 +82,8 @@ class Chart(Strategy, Mapping[Cell, str]):
         play = self._table.get(cell)
         if play is None:
             raise ValueError(
-                f"the chart has no play for {name_cell(flow, cell)}: add one, or use a chart "
-                "made for these rules and this shoe"
+                f"this {self.game.name} chart has no play for {name_cell(flow, cell)}: add one, "
+                "or use a chart made for this game, these rules and this shoe"
             )
         if play not in legal:
             raise ValueError(

@@ -78,6 +78,9 @@ class Function(Strategy):
 def as_strategy(strategy: object) -> Strategy:
     if isinstance(strategy, Strategy):
         return strategy
+    name, home = getattr(strategy, "__name__", ""), getattr(strategy, "__module__", None) or ""
+    if name in ("published_strategy", "simple_chart") and home.startswith("analyzer."):
+        raise TypeError(f"{name} makes a strategy when it is called: pass {name}(game)")
     if callable(strategy):
         return Function(strategy)
     raise TypeError(

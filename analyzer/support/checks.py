@@ -54,8 +54,14 @@ def listed(name: str, values: object, example: str) -> tuple[Any, ...]:
 
 def instance(name: str, value: object, kind: type[T], example: str) -> T:
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a {kind.__name__}, such as {example}, not {value!r}")
+        raise TypeError(f"{name} must be a {kind.__name__}, such as {example}, not {brief(value)}")
     return value
+
+
+def brief(value: object) -> str:
+    """A value in an error: itself if it is short, and otherwise its kind."""
+    text = repr(value)
+    return text if len(text) < 80 and "\n" not in text else f"a {type(value).__name__}"
 
 
 def need(module: str, extra: str, purpose: str) -> ModuleType:

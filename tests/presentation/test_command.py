@@ -53,6 +53,18 @@ def test_advise(run):
     assert {play: Fraction(v) for play, v in data["values_exact"].items()} == advice.values
 
 
+def test_advise_repeats_the_question_and_keeps_every_card_seen(run):
+    assert "hand 3 Q; dealer 6; seen K 2,2" in run(
+        f"advise {WAVE} 3 Q --dealer 6 --seen K --seen 2,2"
+    )
+
+
+def test_a_tie_bet_can_be_set_part_by_part(run):
+    rules = "--set levels=1 --set pays=1 --set tie_bet.non_ace=15, --set tie_bet.ace=15,"
+    data = json.loads(run(f"solve card-sharks --decks 1 {rules} --format json"))
+    assert data["wagers"]["tie"]["ev_exact"] == "-1/17"
+
+
 def test_simulate(run):
     line = f"simulate {WAVE} --hands 5000 --seed 4 --format json"
     data = json.loads(run(line))
@@ -101,7 +113,7 @@ def test_tables_are_checked_for_staleness_and_spare_other_pages(run, monkeypatch
         ("solve card-sharks --counts 4,4,4.5,4,4,4,4,4,4,4,4,4,4", "whole number"),
         ("solve card-sharks --decks 1 --without 'A A A A A'", "holds 4"),
         ("solve card-sharks --set pays=1", "one entry for each level"),
-        ("solve card-sharks --set tie_bet.stake=1", "set it whole"),
+        ("solve card-sharks --set tie_bet.stake=1", "'tie_bet.non_ace' is missing"),
         ("solve catch-a-wave --set wave_pays=nan", "finite"),
         ("solve catch-a-wave --decks 100", "--float"),
         ("advise card-sharks 8 Z", "'Z' is not"),

@@ -83,7 +83,7 @@ def test_a_long_decimal_keeps_every_digit():
         ("card-sharks", "os.system", "game is 'os.system'"),
         ("0.1", "nan", "finite"),
         ("[1, 1]", "[1, 1", "not valid TOML.*line"),
-        ("ace = [3, 4]", "", "ace"),
+        ("ace = [3, 4]", "", "'tie_bet.ace' is missing"),
     ],
 )
 def test_bad_rules_are_named(old, new, message):
@@ -111,6 +111,7 @@ def test_a_chart_comes_back_as_it_was_saved_gaps_and_all(game, name):
         lambda text: text.replace("Hi", "H").replace(",Switch", ",s").replace("Call 1", "call1"),
         lambda text: "My own chart,,\n\n" + text.split("\n", 1)[1].replace("\n", ",,\n,,,\n\n"),
         lambda text: "".join(",".join(line.split(",")[::-1]) + "\n" for line in text.splitlines()),
+        lambda text: text + "\nChecked twice,,\n",
         lambda _: CHART.table().to_csv(),
         lambda _: solve(GAME).strategy_table().assign(play=list(CHART.values())).to_csv(),
     ],

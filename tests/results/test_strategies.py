@@ -147,7 +147,7 @@ class TestASolutionIsFrozen:
     [
         (lambda at: "Stay", r"\(decision: Switch 1, card: .*'Stay' is not a legal play"),
         (lambda at: None, "None is not a legal play"),
-        (Chart(SHORT, {}), "the chart has no play for"),
+        (Chart(SHORT, {}), "chart has no play for"),
         ("best", "strategy must be"),
     ],
 )

@@ -154,7 +154,7 @@ class TestAdvice:
             (SHORT, "8 X", {}, "'X' is not"),
             (SHORT, "1", {}, "not a card"),
             (SHORT, "A", {"seen": "A"}, "2 of rank A"),
-            (SHORT, "A", {"dealer": "2"}, "dealer has no card"),
+            (SHORT, "A", {"dealer": "2"}, "not dealt the dealer's"),
             (RIPPLE, "8", {}, "dealer's card is missing"),
             (RIPPLE, "8 stay", {"dealer": "2"}, "has finished"),
         ],

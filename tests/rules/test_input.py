@@ -7,7 +7,17 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from analyzer import CardSharks, CatchAWave, Rank, Shoe, TieBet, TooLargeError, solve
+from analyzer import (
+    CardSharks,
+    CatchAWave,
+    Rank,
+    Shoe,
+    TieBet,
+    TooLargeError,
+    evaluate,
+    simple_chart,
+    solve,
+)
 from tests.cases import TIE
 
 
@@ -23,6 +33,20 @@ def test_pays_are_exact(pay):
 )
 def test_cards_are_read_as_typed(card):
     assert Rank.parse(card) == 10
+
+
+def test_comparing_a_card_with_its_text_warns():
+    with pytest.warns(UserWarning, match="Rank.KING"):
+        assert Rank.KING != "K"
+
+
+def test_slips_of_the_hand_are_named():
+    with pytest.raises(TypeError, match=r"pass simple_chart\(game\)"):
+        evaluate(CardSharks(), simple_chart)
+    with pytest.raises(TypeError, match=r"must be a Shoe.*not a Chart$"):
+        solve(CardSharks(), simple_chart(CardSharks()))
+    with pytest.raises(KeyError, match="no wager 'tie': it has 'main'"):
+        solve(CardSharks()).wagers["tie"]
 
 
 def test_an_omitted_switch_fits_any_levels():
@@ -70,11 +94,11 @@ def test_rules_print_as_the_call_that_makes_them(game):
         (lambda: TieBet(non_ace=(1, 2), ace=(1,)), "every call"),
         (
             lambda: solve(CardSharks(), Shoe([8] + [0] * 12)),
-            "8 cards, and the longest hand needs 9",
+            "needs 9 cards, and it has 8",
         ),
         (
             lambda: solve(CatchAWave(), Shoe([7] + [0] * 12)),
-            "7 cards, and the longest hand needs 8",
+            "needs 8 cards, and it has 7",
         ),
         (lambda: solve(CardSharks(), 6), "must be a Shoe"),
         (lambda: solve(CardSharks), "must be a Game"),

@@ -58,6 +58,21 @@ def test_a_pay_that_lowers_the_return_can_be_found_too():
     assert solve(OneCard(fee=fee)).ev == 0
 
 
+def test_a_play_of_several_words_can_be_typed_in_a_hand():
+    def step(state):
+        if state == "start":
+            return Choose({"Raise": Settle("Win"), "Raise 2x": "raised"}, cell={"at": state})
+        return Choose({"Show": Settle("Win")}, cell={"at": state})
+
+    assert advise(made_of(step), "raise 2x").play == "Show"
+
+
+def test_a_game_with_no_choices_has_no_chart_file():
+    game = made_of(lambda _: Draw(lambda _: Settle("Win")))
+    with pytest.raises(ValueError, match="no choices"):
+        save_chart(simple_chart(game), "chart.csv")
+
+
 def test_a_game_that_is_not_frozen_is_read_afresh():
     rules = {"least": 9}
     game = made_of(
@@ -76,6 +91,8 @@ def test_a_game_that_is_not_frozen_is_read_afresh():
         (made_of(lambda _: Draw(lambda _: Settle("Oops"))), "'Oops', reached from state 'start'"),
         (made_of(lambda _: Draw(lambda _: "start")), "no end: state 'start'"),
         (made_of(lambda n: Draw(lambda _: n + 1), start=0), "no end.*last found is 50000"),
+        (made_of(lambda _: Choose({"Go": Settle("Win")}, cell=2)), "'start' has the cell 2"),
+        (made_of(lambda _: Choose({"Go": Settle("Win")}, cell={"n": 7.0})), "a whole number"),
         (made_of(lambda _: None), "state 'start' gave None"),
         (made_of(lambda _: Draw(lambda _: None)), "state 'start' leads to None"),
         (made_of(lambda _: Draw(lambda card: [card])), "not hashable"),

@@ -53,7 +53,7 @@ def solve(
     game: o.GameName,
     decks: o.Decks = None,
     counts: o.Counts = None,
-    without: o.Without = "",
+    without: o.Without = None,
     changes: o.Changes = None,
     floats: o.Floats = False,
     table: o.Table = o.Which.RETURNS,
@@ -74,7 +74,7 @@ def evaluate(
     strategy: o.Player = "simple",
     decks: o.Decks = None,
     counts: o.Counts = None,
-    without: o.Without = "",
+    without: o.Without = None,
     changes: o.Changes = None,
     floats: o.Floats = False,
     table: o.Table = o.Which.RETURNS,
@@ -97,7 +97,7 @@ def advise(
     game: o.GameName,
     hand: Annotated[list[str], Argument(help="The cards so far, such as: 7 switch K 3 8")],
     dealer: Annotated[str, Option(help="The dealer's card.")] = "",
-    seen: Annotated[str, Option(help="Other cards seen, such as other boxes'.")] = "",
+    seen: Annotated[list[str] | None, Option(help="Other cards seen, such as K,2,2.")] = None,
     decks: o.Decks = None,
     counts: o.Counts = None,
     changes: o.Changes = None,
@@ -109,9 +109,10 @@ def advise(
     with _working("Solving"):
         from analyzer.presentation.command import output
 
-        cards = " ".join(hand)
-        advice = analyzer.advise(rules, cards, shoe, dealer=dealer, seen=seen, exact=not floats)
-    echo(output.advice(rules, shoe, advice, style))
+        cards, others = " ".join(hand), " ".join(seen or ())
+        advice = analyzer.advise(rules, cards, shoe, dealer=dealer, seen=others, exact=not floats)
+    asked = {"hand": cards, "dealer": dealer, "seen": others}
+    echo(output.advice(rules, shoe, asked, advice, style))
 
 
 @app.command()
@@ -124,7 +125,7 @@ def simulate(
     threads: Annotated[int | None, Option(help="By default, one for each core.")] = None,
     decks: o.Decks = None,
     counts: o.Counts = None,
-    without: o.Without = "",
+    without: o.Without = None,
     changes: o.Changes = None,
     style: o.Format = o.Style.TEXT,
 ) -> None:
@@ -203,7 +204,7 @@ def report(
     penetration: o.Penetration = 0.75,
     decks: o.Decks = None,
     counts: o.Counts = None,
-    without: o.Without = "",
+    without: o.Without = None,
     changes: o.Changes = None,
     floats: o.Floats = False,
 ) -> None:
@@ -237,7 +238,7 @@ def card(
     title: o.Title = None,
     decks: o.Decks = None,
     counts: o.Counts = None,
-    without: o.Without = "",
+    without: o.Without = None,
     changes: o.Changes = None,
 ) -> None:
     """Write the strategy card."""

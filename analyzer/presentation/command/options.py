@@ -39,7 +39,8 @@ Counts = Annotated[
     str | None, Option(help="Any shoe, as 13 counts, deuces first.", rich_help_panel=_GAME)
 ]
 Without = Annotated[
-    str, Option(help="Cards gone from the shoe, such as 'K 8 8'.", rich_help_panel=_GAME)
+    list[str] | None,
+    Option(help="Cards gone from the shoe, such as K,8,8.", rich_help_panel=_GAME),
 ]
 Changes = Annotated[
     list[str] | None,
@@ -56,7 +57,11 @@ Workers = Annotated[int | None, Option(help="Processes. By default, one for each
 
 
 def setting(
-    name: str, changes: list[str] | None, decks: int | None, counts: str | None, without: str = ""
+    name: str,
+    changes: list[str] | None,
+    decks: int | None,
+    counts: str | None,
+    without: list[str] | None = None,
 ) -> tuple[Game, Shoe]:
     from analyzer.presentation.files.rules import GAMES, game_named
     from analyzer.rules.fields import vary
@@ -68,13 +73,14 @@ def setting(
     else:
         raise ValueError(f"there is no game {name!r}: use {', '.join(GAMES)}, or a TOML file")
     game = vary(game, dict(_change(game, text) for text in changes or ()))
+    gone = " ".join(without or ())
     if counts is None:
-        return game, analyzer.Shoe.decks(game.decks if decks is None else decks).without(without)
+        return game, analyzer.Shoe.decks(game.decks if decks is None else decks).without(gone)
     if decks is not None:
         raise ValueError("give --decks or --counts, not both")
     words = re.findall(r"[^\s,;\[\]()]+", counts)
     numbers: list[Any] = list(map(_word, words))
-    return game, analyzer.Shoe(numbers).without(without)
+    return game, analyzer.Shoe(numbers).without(gone)
 
 
 def _change(game: Game, text: str) -> tuple[str, Any]:
@@ -85,7 +91,8 @@ def _change(game: Game, text: str) -> tuple[str, Any]:
         raise ValueError(f"--set takes a rule and a value, such as wave_pays=6.2, not {text!r}")
     name = re.sub(r"(?<=\w)-", "_", name)
     items = [_word(word.strip(" '\"")) for word in value.strip("[]()").split(",") if word.strip()]
-    single = len(items) == 1 and not isinstance(getattr(game, name, None), tuple)
+    several = isinstance(getattr(game, name, None), tuple) or re.search(r"[,\[(]", value)
+    single = len(items) == 1 and not several
     return name, thaw(items[0] if single else items)
 
 

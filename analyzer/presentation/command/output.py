@@ -91,12 +91,14 @@ def boxes(game: Game, shoe: Shoe, run: BoxSimulation, style: Style) -> str:
     return _render(style, text, data, run.boxes())
 
 
-def advice(game: Game, shoe: Shoe, found: Advice, style: Style) -> str:
-    data = _about(game, shoe, found.kind)
+def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice, style: Style) -> str:
+    # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
+    question = "; ".join(f"{name} {cards}" for name, cards in asked.items() if cards)
+    data = _about(game, shoe, found.kind) | asked
     data |= {"play": found.play, "best": found.best, "values": dict(found.values)}
     if found.kind == "exact":
         data["values_exact"] = {play: str(value) for play, value in found.values.items()}
-    return _render(style, [repr(found)], data, found.table())
+    return _render(style, [f"{game.name}, {shoe}: {question}", repr(found)], data, found.table())
 
 
 def study(found: Study, system: CountSystem | None, style: Style) -> str:

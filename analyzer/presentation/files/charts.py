@@ -58,6 +58,7 @@ def save_chart(chart: Chart, path: AnyPath) -> Path:
     'decision,2,3,4,5,6,7,8,9,10,J,Q,K,A'
     """
     instance("chart", chart, Chart, "simple_chart(game) or best.strategy.chart")
+    _charted(chart.game)
     match Path(path).suffix.lower():
         case ".csv":
             atomic.write(path, csv_text(chart_rows(chart)))
@@ -77,7 +78,7 @@ def load_chart(path: AnyPath, game: Game) -> Chart:
     >>> load_chart(save_chart(chart, "mine.xlsx"), CardSharks()) == chart
     True
     """
-    flow = flow_of(game)
+    flow = _charted(game)
     found = []
     for sheet, rows in readings(path):
         for row in rows[:20]:
@@ -96,6 +97,13 @@ def load_chart(path: AnyPath, game: Game) -> Chart:
     return Chart(game, found[0][1])
 
 
+def _charted(game: Game) -> Flow:
+    flow = flow_of(game)
+    if not flow.cells:
+        raise ValueError(f"{game.name} has no choices, and so no chart: solve it as it is")
+    return flow
+
+
 class _Reader:
     def __init__(self, flow: Flow, rows: Rows, source: str) -> None:
         self.flow, self.rows, self.source, self.cells = flow, rows, source, CellReader(flow)
@@ -104,8 +112,14 @@ class _Reader:
 
     def _is_header(self, row: list[str]) -> bool:
         names = set(map(plain, row)) - {""}
-        across = names & {"play", *self.cells.parts[-1]} if self.fields else set()
+        across = names & {"play", *self.cells.parts[-1]}
         return bool(across) and names >= set(self.fields[:-1])
+
+    def _is_note(self, row: list[str]) -> bool:
+        """A blank row, or a lone remark that is no label or play."""
+        first, *rest = [plain(text) for text in row if text] or [""]
+        plays = {plain(play) for legal in self.flow.cells.values() for play in legal}
+        return not rest and not any(first in known for known in (plays, *self.cells.parts))
 
     def plays(self, header: int) -> dict[Cell, str]:
         given: dict[Cell, tuple[str, str]] = {}
@@ -148,7 +162,7 @@ class _Reader:
                 columns[c] = (self._part(len(keys), header, c),)
         parts: dict[int, str | int] = {}
         for r in range(header + 1, len(self.rows)):
-            if not any(self.rows[r]) or list(map(plain, self.rows[r])) == names:
+            if self._is_note(self.rows[r]) or list(map(plain, self.rows[r])) == names:
                 continue
             for field, c in enumerate(keys):
                 # An outer label is often written once, over a block of rows.

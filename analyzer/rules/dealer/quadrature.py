@@ -38,7 +38,7 @@ def chances(
             known.setdefault(key, len(known)) for known, key in zip(sides, keys, strict=True)
         )
         numbers.append(pairs.setdefault(pair, len(pairs)))
-    low, high, both = (np.array(list(known), np.int64) for known in (*sides, pairs))
+    low, high, both = (np.array(keys, np.int64) for keys in (*map(list, sides), list(pairs)))
     places, sums = kernels.outer_sums(
         taken[habits.low], taken[habits.high], low, high, both, x, w, runs, terms, cards
     )

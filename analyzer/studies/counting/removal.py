@@ -26,8 +26,8 @@ def effects_of_removal(
 
     >>> from analyzer import CardSharks
     >>> effects = effects_of_removal(CardSharks()).set_index("rank")
-    >>> effects["fixed_chart"].idxmin(), bool(abs(effects["fixed_chart"].sum()) < 1e-12)
-    ('A', True)
+    >>> effects["fixed_chart"].idxmax(), bool(abs(effects["fixed_chart"].sum()) < 1e-12)
+    ('8', True)
     """
     shoe = shoe_for(game, shoe)
     column = "ev" if wager is None else f"ev_{wager_name(game.wagers(), wager)}"

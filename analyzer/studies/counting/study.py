@@ -12,6 +12,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.results.simulation import seed_for
 from analyzer.results.solving import complete_chart
+from analyzer.results.summary import counted
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
@@ -209,7 +210,8 @@ class Study:
     def _heading(self) -> str:
         return (
             f"{self.game.name}, {self.shoe}, dealt to {self.penetration:.0%}, spread 1 to "
-            f"{self.spread}: simulated, {self.shoes:,} shoes, {self.rounds:,} rounds, "
+            f"{self.spread}: simulated, {counted(self.shoes, 'shoe')}, "
+            f"{counted(self.rounds, 'round')}, "
             f"seed {self.seed}"
         )
 

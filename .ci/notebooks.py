@@ -11,7 +11,7 @@ for path in sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb")):
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         options = {"record_timing": False, "store_widget_state": False, "timeout": 1200}
-        NotebookClient(notebook, **options).execute(cwd=folder)
+        NotebookClient(notebook, coalesce_streams=True, **options).execute(cwd=folder)
     for cell in notebook.cells:  # progress bars
         if "outputs" in cell:
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]

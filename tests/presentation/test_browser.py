@@ -155,6 +155,7 @@ def test_card_sharks_from_the_keyboard(table):
     table.focus()
     press("ArrowRight", "1", "1", "ArrowLeft", "2", "2", "2", "Escape", "2")
     shows(table, ".total", ["10", "2"])
+    assert "Tie on call 5, ace: 20 to 1" in table.locator(".spot.side").get_attribute("title")
     press("d")
     for key, cards in zip("slhlkh", ("5", "5 J", "5 J 2", "5 J 2 A", "", ""), strict=True):
         if cards:

@@ -61,13 +61,14 @@ function render({ model, el }) {
     ]);
     root.setAttribute("aria-label", `${view.title} practice table`);
 
-    function spot({ name, key, chips, total, won, action }, number) {
+    function spot({ name, key, pays, chips, total, won, action }, number) {
       const stack = chips.slice(-6).map((value, height) => {
         const chip = make("span", colour(value), String(value));
         chip.style.marginTop = `${-9 * height}px`;
         return chip;
       });
       const ring = control("spot", `${name}: ${total || "no bet"}`, action, key, ...stack);
+      ring.title = pays; // a side bet's table is too long for the felt
       ring.classList.toggle("side", number > 0);
       if (!view.playing) ring.append(make("kbd", "", key));
       const result = make("b", `won ${won.startsWith("+") ? "up" : ""}`, won);

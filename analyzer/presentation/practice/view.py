@@ -16,13 +16,12 @@ def money(amount: Fraction | float, signed: bool = False) -> str:
 
 
 def view(table: Table, notice: str = "") -> Data:
-    coach, main = table.coach, table.game.wagers()[table.wagers[0]]
-    wins = {main.lines[outcome]: amount for outcome, amount in main.pays.items() if amount > 0}
+    coach = table.coach
     has_dealer = any(node.dealer for node in coach.flow.nodes)
     return {
         "title": table.game.name,
         "limits": f"{table.shoe} · Min {table.minimum:,} · Max {table.maximum:,}",
-        "pays": [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()],
+        "pays": _wins(table, table.wagers[0]),
         "balance": money(table.balance),
         "playing": table.playing,
         "dealer": _cards(table, None) if has_dealer else None,
@@ -40,6 +39,12 @@ def view(table: Table, notice: str = "") -> Data:
             ["Net", money(table.net, True)],
         ],
     }
+
+
+def _wins(table: Table, name: str) -> list[list[str]]:
+    wager = table.game.wagers()[name]
+    wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
+    return [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()]
 
 
 def _prompt(table: Table) -> str:
@@ -79,6 +84,7 @@ def _box(table: Table, box: int) -> Data:
             {
                 "name": wager.capitalize() if number else name,
                 "key": str(box * len(table.wagers) + number + 1),
+                "pays": "\n".join(map(": ".join, _wins(table, wager))) if number else "",
                 "chips": chips,
                 "total": money(sum(chips)) if chips else "",
                 "won": money(won[wager], True) if wager in won else "",

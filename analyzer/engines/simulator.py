@@ -42,16 +42,15 @@ def deal(
     threads: int,
 ) -> Iterator[Tally]:
     """A tally for each block of rounds, every round from a freshly shuffled shoe."""
-    dealer: Dealer
-    if strategy.runs_python or (boxes > 1 and strategy.watches_table):
-        dealer, threads = partial(_by_hand, game, flow, strategy, counts, boxes), 1
-    else:
-        dealer = _compiled(flow, strategy, counts, boxes)
+    starts = range(0, rounds, BLOCK)
 
-    def block(start: int) -> Tally:
+    def block(dealer: Dealer, start: int) -> Tally:
         return dealer(stream(seed, start // BLOCK), min(BLOCK, rounds - start))
 
-    return threaded(block, range(0, rounds, BLOCK), threads)
+    if strategy.runs_python or (boxes > 1 and strategy.watches_table):
+        return map(partial(block, partial(_by_hand, game, flow, strategy, counts, boxes)), starts)
+    # Never on the main thread: Numba can crash if Ctrl-C comes while it takes in a generator.
+    return threaded(partial(block, _compiled(flow, strategy, counts, boxes)), starts, threads)
 
 
 def play_round(

@@ -91,7 +91,8 @@ def solve_many(
         ((evs, _, _),) = pricer.price(shoe.counts, [player])
         return str(shoe), shoe.size, pricer.total(evs), *evs, "float"
 
-    table = list(tracked(threaded(row, given, workers), len(given), "shoes", progress))
+    priced = map(row, given) if workers == 1 else threaded(row, given, workers)
+    table = list(tracked(priced, len(given), "shoes", progress))
     return frame(
         table, "float", ["shoe", "cards", "ev", *(f"ev_{w}" for w in pricer.wagers), "kind"]
     )

@@ -23,9 +23,6 @@ def cores(name: str, wanted: int | None) -> int:
 
 def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     """Results in order. Few tasks are queued at a time, so an interrupt has little to wait for."""
-    if threads == 1:
-        yield from map(task, items)
-        return
     pool = ThreadPoolExecutor(threads)
     queue: deque[Future[R]] = deque()
     try:

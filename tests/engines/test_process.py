@@ -38,7 +38,9 @@ def test_an_install_that_cannot_be_written_to_still_works(home):
     ],
 )
 def test_ctrl_c_stops_work_that_would_take_minutes(call):
-    code = f"from analyzer import *; solve(CatchAWave(), exact=False); print(flush=True); {call}"
+    # A process started in the background inherits a deaf ear to Ctrl-C.
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code += f"from analyzer import *; solve(CatchAWave(), exact=False); print(flush=True); {call}"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
         try:
@@ -49,3 +51,20 @@ def test_ctrl_c_stops_work_that_would_take_minutes(call):
             assert process.wait(45) == -signal.SIGINT
         finally:
             process.kill()
+
+
+def test_ctrl_c_inside_a_kernel_is_still_a_keyboard_interrupt():
+    code = """if True:
+        import signal
+        from analyzer import CatchAWave, solve
+        solve(CatchAWave(), exact=False)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        for milliseconds in range(1, 40):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000)
+                for _ in range(20):
+                    solve(CatchAWave(), exact=False)
+            except KeyboardInterrupt:
+                pass
+    """
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -197,7 +198,10 @@ class TestResultsFile:
                 return db.execute("SELECT count(*) FROM shoes").fetchone()[0]
             return 0
 
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even in a background job
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, preexec_fn=listen
+        ) as process:
             while process.poll() is None and not (Path("study.sqlite").exists() and saved() > 3):
                 time.sleep(0.05)
             process.send_signal(getattr(signal, stop))

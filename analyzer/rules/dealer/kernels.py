@@ -172,21 +172,24 @@ def outer_sums(
     runs: int,
     terms: int,
     cards: int,
-) -> tuple[Array, Array]:
-    """Each column's pair of sides; and, for each pair of shoes in `both`, those pairs' sums.
+    places: Array,
+) -> Array:
+    """The sums of every pair of sides, for each pair of shoes; and in `places`, each column's pair.
 
     A shoe is a row of one side's counts, over a row that says where her first call wins.
     """
     low_leaves, low_nodes = _branch(low_taken)
     high_leaves, high_nodes = _branch(high_taken)
-    places, lows, highs = _pair_up(low_leaves, high_leaves)
+    pairs, lows, highs = _pair_up(low_leaves, high_leaves)
+    for column in range(len(places)):
+        places[column] = pairs[column]
     low = [_both_forms(low_nodes, shoe[0], shoe[1], x, runs, terms) for shoe in low_shoes]
     high = [_both_forms(high_nodes, shoe[0], shoe[1], x, runs, terms) for shoe in high_shoes]
     sums = np.zeros((len(both), len(lows), terms))
     for i in range(len(both)):
         a, b = low[both[i, 0]], high[both[i, 1]]
         _chains(a[0], a[1], b[0], b[1], lows, highs, w, cards, sums[i])
-    return places, sums
+    return sums
 
 
 @jit

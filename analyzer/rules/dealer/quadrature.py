@@ -39,8 +39,9 @@ def chances(
         )
         numbers.append(pairs.setdefault(pair, len(pairs)))
     low, high, both = (np.array(keys, np.int64) for keys in (*map(list, sides), list(pairs)))
-    places, sums = kernels.outer_sums(
-        taken[habits.low], taken[habits.high], low, high, both, x, w, runs, terms, cards
+    places = np.empty(taken.shape[1], np.uint32)
+    sums = kernels.outer_sums(
+        taken[habits.low], taken[habits.high], low, high, both, x, w, runs, terms, cards, places
     )
     ends = np.ascontiguousarray(np.array(shoes, np.int64)[:, :, habits.middle])
     middle = taken[habits.middle]

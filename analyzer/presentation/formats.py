@@ -33,6 +33,7 @@ _STYLES: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("units_per_100", "gain_standard_error", "perfect"), _fixed(4)),
     **dict.fromkeys(("low", "expected", "high", "changed", "advantage_frequency"), _share(2)),
     **dict.fromkeys(("from", "to", "share", "penetration"), _share(0)),
+    "deepest_cut": _share(1),
     **dict.fromkeys(("house_edge", "house_edge_main", "house_edge_tie", "cost"), _share(4)),
     **dict.fromkeys(("hit_frequency", "mean_advantage"), _share(4)),
 }

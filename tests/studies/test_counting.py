@@ -232,6 +232,14 @@ def test_the_same_call_runs_on_a_dask_cluster():
     assert spread.summary().equals(small().summary())
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_trigger_may_lie_outside_two_counts_or_between_them(sign):
+    counts = np.arange(-5.5, 6)
+    gains = np.where(abs(counts) < 2, sign, -sign)[:, None]
+    best = (4, 2, -2, True) if sign == 1 else (8, -2, 2, False)
+    assert triggers(gains, counts, between=True) == [best]
+
+
 def test_a_small_verdict_is_written_whole(tmp_path):
     files = verdict.files(tmp_path, 1, [verdict.Case(EVEN, 1, 8, 8), verdict.Case(RIPPLE, 1, 4, 4)])
     assert f"{100 * small(shoes=8).flat_bet_ev:+.4f} ±" in files["README.md"]

@@ -46,7 +46,8 @@ def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> F
             table.insert(0, "game", f"{game.name}, {study.shoe}")
             parts.setdefault(name, []).append(table)
     tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
-    page = page_text("verdict.md.jinja", t=tables, seed=SEED, overview=_overview(tables["verdict"]))
+    views = {"overview": _overview(tables["verdict"]), "leans": _leans(tables["by-true-count"])}
+    page = page_text("verdict.md.jinja", t=tables, seed=SEED, **views)
     return {f"{name}.csv": table_text(table) for name, table in tables.items()} | {PAGE: page}
 
 
@@ -74,7 +75,7 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
         "rounds": stacked("penetration", {p: rounds(cut) for p, cut in cuts.items()}),
         "by-depth": study.by_depth(15),
         "by-true-count": stacked("count", {n: study.by_true_count(t) for n, t in counts.items()}),
-        "deepest-cut": pd.DataFrame(deepest, columns=["betting", "units_per_100", "penetration"]),
+        "deepest-cut": pd.DataFrame(deepest, columns=["betting", "units_per_100", "deepest_cut"]),
         "effects-of-removal": effects_of_removal(study.game, study.shoe),
         "count-tags": system.tags().reset_index(names="count"),
         "count-earnings": system.earnings.assign(shoes=len(system.measured_shoes)),
@@ -99,4 +100,12 @@ def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
     wide = best.assign(entry=list(entries)).pivot_table(
         "entry", ["game", "penetration"], "betting", "first", sort=False
     )
+    return wide.reset_index()
+
+
+def _leans(by_count: pd.DataFrame) -> pd.DataFrame:
+    """The player's edge in percent: every other high-low count down, and the games across."""
+    rows = by_count[(by_count["count"] == "high-low") & (by_count["true_count"] % 2 == 0)]
+    entries = map("{:+z.2f} ± {:.2f}".format, 100 * rows["ev"], 100 * rows["standard_error"])
+    wide = rows.assign(entry=list(entries)).pivot_table("entry", "true_count", "game", "first")
     return wide.reset_index()

@@ -36,8 +36,9 @@ class CountSystem:
     """A count for play, a count for betting, and what they earned on shoes they were not fitted to.
 
     `strategy` is the chart with its deviations, which `deviations` lists. `bets` has, by depth, the
-    true counts `below` and `above` which to bet big or sit in. In `earnings`, `gain` is over a
-    player with no count, and `share` is that gain against perfect tracking's.
+    true counts `below` and `above` which to bet big or sit in, and whether that `needs` "either" or
+    "both". In `earnings`, `gain` is over a player with no count, and `share` is that gain against
+    perfect tracking's.
 
     >>> from analyzer import CardSharks, Shoe, count_study
     >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=4, seed=1, workers=1)
@@ -109,9 +110,9 @@ def fit_count(
 
     own = bettor.own(np.hstack(prices[: len(fitted)]))
     gains = own[:, None] * (band(early)[:, None] == np.arange(BANDS))
-    betting = betting or tuple(search(gains, early.left, level, [strategy.tags]))
-    cues = triggers(gains, true_count(betting, early.left))
-    below, above = np.array([cue[1:] for cue in cues], float).T  # NaN compares false: never
+    betting = betting or tuple(search(gains, early.left, level, [strategy.tags], between=True))
+    cues = triggers(gains, true_count(betting, early.left), between=True)
+    _, below, above, both = np.array(cues, float).T  # NaN compares false: never
     # With no count at all, the best that a player can do is to bet always, or never.
     blind = (
         np.array(bettor.own(early.chart).sum() > 0),
@@ -120,7 +121,8 @@ def fit_count(
 
     def totals(rounds: Rounds, priced: Array) -> tuple[Array, int]:
         count, depth = true_count(betting, rounds.left), band(rounds)
-        big = (count < below[depth]) | (count > above[depth])
+        under, over = count < below[depth], count > above[depth]
+        big = np.where(both[depth], under & over, under | over)
         kept, base = bettor.wins(priced, big, big), bettor.wins(rounds.chart, *blind)
         perfect = bettor.perfect(rounds.best)
         return np.array([kept, kept - base, perfect, perfect - base]).sum(axis=-1), len(depth)
@@ -128,7 +130,8 @@ def fit_count(
     mean, error, _ = per_round(map(totals, study._shoes(measured), prices[len(fitted) :]))
     earnings = [_earning(scheme, mean[:, i], error[:, i]) for i, scheme in enumerate(SCHEMES)]
     edges = np.linspace(0, study._plan.cut / study.shoe.size, BANDS + 1)
-    bets = {"from": edges[:-1], "to": edges[1:], "below": below, "above": above}
+    needs = np.where(both, "both", "either")
+    bets = {"from": edges[:-1], "to": edges[1:], "below": below, "above": above, "needs": needs}
     tables = listing, frame(bets, "simulated"), frame(earnings, "simulated")
     return CountSystem(strategy, strategy.tags, betting, *tables, fitted, measured, study.seed)
 
@@ -137,7 +140,9 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
     kept, gain, perfect, possible = mean
     verdict = "earns nothing"
     if gain > max(2 * error[1], 1e-12):
-        verdict = "wins" if kept > 2 * error[0] else "helps, but is not shown to win"
+        verdict = "wins" if kept > 0 else "helps, but still loses"
+        if abs(kept) <= 2 * error[0]:
+            verdict = "helps, but is not shown to win"
     return (
         {"betting": scheme}
         | per_hundred(kept, error[0])

@@ -15,11 +15,15 @@ from analyzer.support.arrays import Array
 
 
 class Trigger(NamedTuple):
-    """Act when the true count is under `below` or over `above`. None is never."""
+    """Act when the true count is under `below` or over `above`, or if `both`, between them.
+
+    None is never.
+    """
 
     worth: float
     below: int | None
     above: int | None
+    both: bool = False
 
 
 def _collected(gains: Array, counts: Array) -> tuple[Array, Array, Array]:
@@ -32,7 +36,13 @@ def _collected(gains: Array, counts: Array) -> tuple[Array, Array, Array]:
     return marks, under, sums[-1] - upto
 
 
-def triggers(gains: Array, counts: Array) -> list[Trigger]:
+def _between(below: Array, above: Array) -> Array:
+    """For each mark but the first, the most to be gained under it and over some lower mark."""
+    worth: Array = np.maximum.accumulate(above)[:-1] + below[1:] - below[-1]
+    return worth
+
+
+def triggers(gains: Array, counts: Array, between: bool = False) -> list[Trigger]:
     """Each act's best pair of triggers. A game that is its own mirror image needs both sides."""
     marks, below, above = _collected(gains, counts)
     found = []
@@ -40,12 +50,20 @@ def triggers(gains: Array, counts: Array) -> list[Trigger]:
         j = int((np.maximum.accumulate(low) + high).argmax())
         i = int(low[: j + 1].argmax())
         sides = (int(marks[k]) if side[k] > 0 else None for k, side in ((i, low), (j, high)))
-        found.append(Trigger(float(low[i] + high[j]), *sides))
+        best = Trigger(float(low[i] + high[j]), next(sides), next(sides))
+        if between and (inner := _between(low, high)).max() > best.worth + 1e-12:
+            j = int(inner.argmax()) + 1
+            best = Trigger(float(inner.max()), int(marks[j]), int(marks[high[:j].argmax()]), True)
+        found.append(best)
     return found
 
 
 def search(
-    gains: Array, left: Array, level: int, starts: Iterable[Iterable[int]] = ()
+    gains: Array,
+    left: Array,
+    level: int,
+    starts: Iterable[Iterable[int]] = (),
+    between: bool = False,
 ) -> list[int]:
     """Balanced tags from -level to level, climbing from the likeliest starts to a local best."""
     worths: dict[tuple[int, ...], float] = {}
@@ -54,7 +72,10 @@ def search(
         key = tuple(tags.tolist())
         if key not in worths:
             _, below, above = _collected(gains, true_count(key, left))
-            worths[key] = float((np.maximum.accumulate(below) + above).max(axis=0).sum())
+            best = (np.maximum.accumulate(below) + above).max(axis=0)
+            if between:
+                best = np.maximum(best, _between(below, above).max(axis=0))
+            worths[key] = float(best.sum())
         return worths[key]
 
     def climb(tags: Array) -> Array:

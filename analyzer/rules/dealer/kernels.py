@@ -124,6 +124,24 @@ def survival(low: Array, high: Array, length: int, cards: int) -> Array:
 
 
 @jit
+def _dot(low: Array, a: int, high: Array, b: int) -> float:
+    """Of two rows. Four sums run side by side, in an order that is the same on every machine."""
+    p = q = r = s = 0.0
+    size, one = np.uint64(low.shape[1]), np.uint64(1)
+    rest = size % np.uint64(4)
+    for i in range(rest):
+        p += low[a, i] * high[b, i]
+    for i in range(size // np.uint64(4)):
+        j = rest + np.uint64(4) * np.uint64(i)
+        k = j + one + one
+        p += low[a, j] * high[b, j]
+        q += low[a, j + one] * high[b, j + one]
+        r += low[a, k] * high[b, k]
+        s += low[a, k + one] * high[b, k + one]
+    return (p + q) + (r + s)
+
+
+@jit
 def _chains(
     low: Array,
     low_terms: Array,
@@ -139,25 +157,19 @@ def _chains(
 
     Place 0 holds the chance to stand after any number of them but none.
     """
-    terms = low_terms.shape[2]
-    values = np.empty(len(w))
+    terms, size = low_terms.shape[2], low.shape[1] * len(w)
+    weighted, flat = (low * w).reshape(len(low), size), high.reshape(len(high), size)
+    empty = w.sum()  # the hand with no outer card
     for pair in range(len(lows)):
-        a, b = lows[pair], highs[pair]
-        for q in range(len(w)):
-            values[q] = low[a, 0, q] * high[b, 0, q] - 1
-        for m in range(1, low.shape[1]):
-            for q in range(len(w)):
-                values[q] += low[a, m, q] * high[b, m, q]
-        for q in range(len(w)):
-            sums[pair, 0] += w[q] * values[q]
-        deals = float(cards)
-        for n in range(1, min(terms, cards)):
-            deals *= cards - n
-            ways = 0.0
-            for m in range(n // 2 + 1):
-                for j in range(m, n - m + 1):
-                    ways += low_terms[a, m, j] * high_terms[b, m, n - j]
-            sums[pair, n] = ways / deals
+        sums[pair, 0] = _dot(weighted, lows[pair], flat, highs[pair]) - empty
+    deals = float(cards)
+    for n in range(1, min(terms, cards)):
+        deals *= cards - n
+        for m in range(n // 2 + 1):
+            for j in range(m, n - m + 1):
+                mine, other = low_terms[:, m, j] / deals, high_terms[:, m, n - j]
+                for pair in range(len(lows)):
+                    sums[pair, n] += mine[lows[pair]] * other[highs[pair]]
 
 
 @jit

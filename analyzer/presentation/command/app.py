@@ -259,7 +259,7 @@ def tables(
         bool, Option("--check", help="Write nothing; fail if a file is stale.")
     ] = False,
     counting: Annotated[
-        bool, Option("--counting", help="The counting verdict instead, which takes an hour or two.")
+        bool, Option("--counting", help="The counting verdict instead, which takes about an hour.")
     ] = False,
     workers: o.Workers = None,
 ) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from analyzer import CardSharks, CatchAWave, Choose, Draw, Game, Settle, Shoe, TieBet, Wager
@@ -94,3 +95,8 @@ class OneCard(Game):
     def wagers(self):
         late = {"Late win": self.wins - self.fee, "Late loss": -1 - self.fee}
         return {"main": Wager({f"{self.title} wins": self.wins, "Loss": -1, **late})}
+
+
+def examples(most):
+    """So many under the thorough profile, and fewer in proportion under the quick one."""
+    return settings(max_examples=most * settings().max_examples // 100)

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from analyzer import (
     CardSharks,
@@ -21,7 +21,7 @@ from analyzer.engines.recursion import valuer
 from analyzer.rules.card_sharks import tie_outcome
 from analyzer.rules.pays import net_pays
 from tests import oracle
-from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, sharks, tables, waves
+from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, tables, waves
 
 
 def by_recursion(game, shoe):
@@ -39,7 +39,7 @@ def walked(walk, game, shoe):
     return oracle.mean(endings), dict(amounts), notes
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(tables(sharks()))
 def test_card_sharks_equals_the_walk(table):
     game, shoe = table
@@ -51,7 +51,7 @@ def test_card_sharks_equals_the_walk(table):
     assert sum(best.outcomes.values()) == 1
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(tables(waves(), most=9))
 def test_catch_a_wave_equals_the_walk(table):
     game, shoe = table
@@ -77,7 +77,7 @@ def assert_floats_agree(game, shoe):
         assert all(abs(row[f"ev_{name}"] - w.ev) < 1e-12 for name, w in exact.wagers.items())
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(tables(most=12) | tables(most=120))
 def test_floats_equal_the_exact_engine(table):
     assert_floats_agree(*table)

@@ -2,7 +2,7 @@ from math import sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from analyzer import (
     CardSharks,
@@ -16,7 +16,7 @@ from analyzer import (
     solve,
 )
 from analyzer.results.solving import complete_chart
-from tests.cases import RIPPLE, SHORT, tables
+from tests.cases import RIPPLE, SHORT, examples, tables
 
 
 def assert_agrees(run, exact):
@@ -25,7 +25,7 @@ def assert_agrees(run, exact):
         assert abs(run.outcomes[outcome] - chance) <= 5 * error + bool(chance) * 2 / run.hands
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(tables(most=12) | tables(most=60))
 def test_dealt_outcomes_follow_the_exact_distribution(table):
     game, shoe = table

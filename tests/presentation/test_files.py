@@ -4,7 +4,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from analyzer import (
     CardSharks,
@@ -19,7 +19,7 @@ from analyzer import (
     simple_chart,
     solve,
 )
-from tests.cases import RIPPLE, OneCard, sharks, waves
+from tests.cases import RIPPLE, OneCard, examples, sharks, waves
 
 GAME = CardSharks(levels=(1,), pays=(1,))
 CHART = published_strategy(GAME).chart
@@ -52,7 +52,7 @@ def written(text, name="file.csv", encoding="utf-8"):
     return name
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(sharks() | waves())
 def test_rules_come_back_as_they_were_saved(game):
     assert load_rules(save_rules(game, "rules.toml")) == game

@@ -3,7 +3,7 @@ from fractions import Fraction
 from zlib import crc32
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer import (
@@ -22,14 +22,14 @@ from analyzer import (
 from analyzer.engines.recursion import valuer
 from analyzer.rules.flow import flow_of
 from analyzer.rules.pays import net_pays
-from tests.cases import RIPPLE, SHORT, tables
+from tests.cases import RIPPLE, SHORT, examples, tables
 
 
 def whim(salt, cell, left, plays):
     return plays[crc32(repr((salt, list(cell.values()), left)).encode()) % len(plays)]
 
 
-@settings(max_examples=50)
+@examples(50)
 @given(tables(most=9), st.integers(0, 99))
 def test_any_function_is_priced_as_the_recursion_follows_it_and_never_beats_best_play(table, salt):
     game, shoe = table
@@ -49,7 +49,7 @@ def test_any_function_is_priced_as_the_recursion_follows_it_and_never_beats_best
     )
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(tables(most=9))
 def test_no_change_of_one_cell_improves_the_simple_chart(table):
     game, shoe = table

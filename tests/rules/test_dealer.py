@@ -6,7 +6,7 @@ from math import perm
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer import CatchAWave, Rank
@@ -14,7 +14,7 @@ from analyzer.rules.catch_a_wave import DealerDrawing, showdown
 from analyzer.rules.dealer.nodes import gauss_rule
 from analyzer.rules.shortcut import Arrivals
 from tests import oracle
-from tests.cases import shoes, waves
+from tests.cases import examples, shoes, waves
 
 
 def both_forms(game, held, up, counts):
@@ -29,7 +29,7 @@ def apart(exact, floats):
     return sum(abs(exact[name] - floats.get(name, 0)) for name in {*exact, *floats})
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(waves(), shoes(0, 12), st.integers(1, 8))
 def test_both_forms_equal_a_walk_for_every_up_card(game, shoe, held):
     for up in range(2, 15):
@@ -42,7 +42,7 @@ def test_both_forms_equal_a_walk_for_every_up_card(game, shoe, held):
         assert apart(exact, floats) < 1e-14
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(waves(), shoes(13, 200), st.integers(2, 14))
 def test_floats_hold_on_large_and_lopsided_shoes(game, shoe, up):
     assert apart(*both_forms(game, 5, up, shoe.counts)) < 1e-13

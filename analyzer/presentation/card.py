@@ -8,7 +8,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.formats import pay
+from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import INK, image, new_figure
 from analyzer.results.solving import evaluate, simple_chart, solve
 from analyzer.results.summary import percent
@@ -82,8 +82,7 @@ def strategy_card(
 def _notes(game: Game, shoe: Shoe, chart: Chart) -> str:
     kept, best = evaluate(game, chart, shoe, exact=False), solve(game, shoe, exact=False)
     main = next(iter(game.wagers().values()))
-    pays = {main.lines[outcome]: amount for outcome, amount in main.pays.items() if amount > 0}
-    entries = (f"{line}: {pay(amount)} to 1." for line, amount in pays.items())
+    entries = (f"{line}: {odds}." for line, odds in winning_lines(main))
     wins = "   ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
     edges = (
         f"House edge {percent(kept.house_edge)} by this card, and {percent(best.house_edge)} "

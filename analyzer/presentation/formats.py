@@ -9,12 +9,18 @@ from typing import Any
 import pandas as pd
 
 from analyzer.results.summary import percent
-from analyzer.rules.pays import spell
+from analyzer.rules.pays import Wager, spell
 
 
 def pay(amount: float | Fraction) -> str:
     text = spell(amount) if isinstance(amount, Fraction) else f"{amount:z.10g}"
     return text if len(text) <= 14 else f"{float(amount):z.10g}"
+
+
+def winning_lines(wager: Wager) -> list[list[str]]:
+    """Each line that wins, with its odds."""
+    wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
+    return [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()]
 
 
 def _fixed(places: int) -> Callable[[Any], str]:

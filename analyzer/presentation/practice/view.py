@@ -4,7 +4,7 @@ from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any
 
-from analyzer.presentation.formats import pay
+from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.practice.table import Table
 
 Data = dict[str, Any]
@@ -21,7 +21,7 @@ def view(table: Table, notice: str = "") -> Data:
     return {
         "title": table.game.name,
         "limits": f"{table.shoe} · Min {table.minimum:,} · Max {table.maximum:,}",
-        "pays": _wins(table, table.wagers[0]),
+        "pays": winning_lines(table.game.wagers()[table.wagers[0]]),
         "balance": money(table.balance),
         "playing": table.playing,
         "dealer": _cards(table, None) if has_dealer else None,
@@ -39,12 +39,6 @@ def view(table: Table, notice: str = "") -> Data:
             ["Net", money(table.net, True)],
         ],
     }
-
-
-def _wins(table: Table, name: str) -> list[list[str]]:
-    wager = table.game.wagers()[name]
-    wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
-    return [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()]
 
 
 def _prompt(table: Table) -> str:
@@ -80,11 +74,12 @@ def _box(table: Table, box: int) -> Data:
     for number, wager in enumerate(table.wagers):
         chips = (table.last_bets if table.round else table.bets).get((box, wager), [])
         name = f"Box {box + 1}" if table.game.boxes > 1 else "Bet"
+        lines = winning_lines(table.game.wagers()[wager]) if number else []
         spots.append(
             {
                 "name": wager.capitalize() if number else name,
                 "key": str(box * len(table.wagers) + number + 1),
-                "pays": "\n".join(map(": ".join, _wins(table, wager))) if number else "",
+                "pays": "\n".join(map(": ".join, lines)),
                 "chips": chips,
                 "total": money(sum(chips)) if chips else "",
                 "won": money(won[wager], True) if wager in won else "",

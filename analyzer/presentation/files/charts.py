@@ -108,6 +108,8 @@ class _Reader:
     def __init__(self, flow: Flow, rows: Rows, source: str) -> None:
         self.flow, self.rows, self.source, self.cells = flow, rows, source, CellReader(flow)
         self.fields = [plain(field) for field in flow.fields]
+        plays = {play for legal in flow.cells.values() for play in legal}
+        self.words = set(map(plain, plays)).union(*self.cells.parts)
         self.header = next((r for r, row in enumerate(rows) if self._is_header(row)), None)
 
     def _is_header(self, row: list[str]) -> bool:
@@ -118,8 +120,7 @@ class _Reader:
     def _is_note(self, row: list[str]) -> bool:
         """A blank row, or a lone remark that is no label or play."""
         first, *rest = [plain(text) for text in row if text] or [""]
-        plays = {plain(play) for legal in self.flow.cells.values() for play in legal}
-        return not rest and not any(first in known for known in (plays, *self.cells.parts))
+        return not rest and first not in self.words
 
     def plays(self, header: int) -> dict[Cell, str]:
         given: dict[Cell, tuple[str, str]] = {}

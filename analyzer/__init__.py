@@ -26,22 +26,22 @@ _MODULES = {
     "results.result": "Result",
     "results.simulation": "Simulation simulate simulate_boxes",
     "results.solving": "evaluate infinite_deck simple_chart solve",
-    "rules.card_sharks": "CardSharks TieBet",
-    "rules.catch_a_wave": "CatchAWave",
+    "games.card_sharks.rules": "CardSharks TieBet",
+    "games.catch_a_wave.rules": "CatchAWave",
     "rules.game": "Choose Draw Game Settle",
     "rules.pays": "Wager",
     "rules.shortcut": "Shortcut",
     "strategies.chart": "Chart",
     "strategies.count": "CountStrategy Deviation",
     "strategies.function": "Situation",
-    "strategies.published": "published_strategy",
+    "games.card_sharks.published": "published_strategy",
     "studies.compare": "compare",
     "studies.counting.removal": "effects_of_removal",
     "studies.counting.study": "Study count_study",
     "studies.counting.system": "CountSystem fit_count",
     "studies.pays": "ev_formula find_pay",
     "studies.risk": "Risk",
-    "studies.tie_table": "design_tie_table tie_stake_gain",
+    "games.card_sharks.tie_table": "design_tie_table tie_stake_gain",
     "support.checks": "TooLargeError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
@@ -49,6 +49,12 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names.s
 if TYPE_CHECKING:
     from analyzer.cards.ranks import Rank as Rank
     from analyzer.cards.shoe import Shoe as Shoe
+    from analyzer.games.card_sharks.published import published_strategy as published_strategy
+    from analyzer.games.card_sharks.rules import CardSharks as CardSharks
+    from analyzer.games.card_sharks.rules import TieBet as TieBet
+    from analyzer.games.card_sharks.tie_table import design_tie_table as design_tie_table
+    from analyzer.games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
+    from analyzer.games.catch_a_wave.rules import CatchAWave as CatchAWave
     from analyzer.presentation.card import strategy_card as strategy_card
     from analyzer.presentation.files.charts import load_chart as load_chart
     from analyzer.presentation.files.charts import save_chart as save_chart
@@ -71,9 +77,6 @@ if TYPE_CHECKING:
     from analyzer.results.solving import infinite_deck as infinite_deck
     from analyzer.results.solving import simple_chart as simple_chart
     from analyzer.results.solving import solve as solve
-    from analyzer.rules.card_sharks import CardSharks as CardSharks
-    from analyzer.rules.card_sharks import TieBet as TieBet
-    from analyzer.rules.catch_a_wave import CatchAWave as CatchAWave
     from analyzer.rules.game import Choose as Choose
     from analyzer.rules.game import Draw as Draw
     from analyzer.rules.game import Game as Game
@@ -84,7 +87,6 @@ if TYPE_CHECKING:
     from analyzer.strategies.count import CountStrategy as CountStrategy
     from analyzer.strategies.count import Deviation as Deviation
     from analyzer.strategies.function import Situation as Situation
-    from analyzer.strategies.published import published_strategy as published_strategy
     from analyzer.studies.compare import compare as compare
     from analyzer.studies.counting.removal import effects_of_removal as effects_of_removal
     from analyzer.studies.counting.study import Study as Study
@@ -94,8 +96,6 @@ if TYPE_CHECKING:
     from analyzer.studies.pays import ev_formula as ev_formula
     from analyzer.studies.pays import find_pay as find_pay
     from analyzer.studies.risk import Risk as Risk
-    from analyzer.studies.tie_table import design_tie_table as design_tie_table
-    from analyzer.studies.tie_table import tie_stake_gain as tie_stake_gain
     from analyzer.support.checks import TooLargeError as TooLargeError
 else:
     __all__ = sorted(_HOMES)

@@ -1,1 +1,1 @@
-"""Each game written once, as a state machine that draws, chooses and settles."""
+"""The language in which games are written: draw, choose, settle. It holds no game."""

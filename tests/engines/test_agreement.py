@@ -18,7 +18,7 @@ from analyzer import (
     solve_many,
 )
 from analyzer.engines.recursion import valuer
-from analyzer.rules.card_sharks import tie_outcome
+from analyzer.games.card_sharks.rules import tie_outcome
 from analyzer.rules.pays import net_pays
 from tests import oracle
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, tables, waves

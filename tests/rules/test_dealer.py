@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer import CatchAWave, Rank
-from analyzer.rules.catch_a_wave import DealerDrawing, showdown
-from analyzer.rules.dealer.nodes import gauss_rule
+from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
+from analyzer.games.catch_a_wave.rules import DealerDrawing, showdown
 from analyzer.rules.shortcut import Arrivals
 from tests import oracle
 from tests.cases import examples, shoes, waves

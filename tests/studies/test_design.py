@@ -18,7 +18,7 @@ from analyzer import (
     solve,
     tie_stake_gain,
 )
-from analyzer.rules.card_sharks import tie_outcome
+from analyzer.games.card_sharks.rules import tie_outcome
 from analyzer.rules.fields import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 

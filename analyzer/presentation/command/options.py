@@ -63,7 +63,8 @@ def setting(
     counts: str | None,
     without: list[str] | None = None,
 ) -> tuple[Game, Shoe]:
-    from analyzer.presentation.files.rules import GAMES, game_named
+    from analyzer.games import SHIPPED
+    from analyzer.presentation.files.rules import game_named
     from analyzer.rules.fields import vary
 
     if kind := game_named(name):
@@ -71,7 +72,7 @@ def setting(
     elif Path(name).suffix or Path(name).exists():
         game = analyzer.load_rules(name)
     else:
-        raise ValueError(f"there is no game {name!r}: use {', '.join(GAMES)}, or a TOML file")
+        raise ValueError(f"there is no game {name!r}: use {', '.join(SHIPPED)}, or a TOML file")
     game = vary(game, dict(_change(game, text) for text in changes or ()))
     gone = " ".join(without or ())
     if counts is None:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import tomli_w
 
+from analyzer.games import SHIPPED
 from analyzer.presentation.files.text import check_format, decode, read_bytes
-from analyzer.rules.card_sharks import CardSharks
-from analyzer.rules.catch_a_wave import CatchAWave
 from analyzer.rules.fields import as_data, from_data, names
 from analyzer.rules.game import Game, check_game
 from analyzer.rules.words import plain
@@ -15,23 +14,23 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 
 FORMAT = 1
-GAMES: dict[str, type[Game]] = {"card-sharks": CardSharks, "catch-a-wave": CatchAWave}
 
 
 def game_named(name: object) -> type[Game] | None:
-    return next((kind for slug, kind in GAMES.items() if plain(slug) == plain(name)), None)
+    return next((kind for slug, kind in SHIPPED.items() if plain(slug) == plain(name)), None)
 
 
 def rules_text(game: Game) -> str:
     check_game(game)
     names(game)
-    slug = next((slug for slug, kind in GAMES.items() if kind is type(game)), type(game).__name__)
+    slug = next((slug for slug, kind in SHIPPED.items() if kind is type(game)), type(game).__name__)
     return tomli_w.dumps({"format": FORMAT, "game": slug, **as_data(game)})
 
 
 def save_rules(game: Game, path: AnyPath) -> Path:
     """Write a game's rules to a TOML file, with every pay exact.
 
+    >>> from analyzer import CatchAWave
     >>> file = save_rules(CatchAWave(wave_pays="31:5"), "wave.toml")
     >>> 'wave_pays = "6.2"' in file.read_text()
     True
@@ -44,6 +43,7 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
 
     A file never names code to run, so for a game of your own pass its class as `kind`.
 
+    >>> from analyzer import CardSharks
     >>> game = CardSharks(levels=(2, 4), pays=(0.5, "19/3"))
     >>> load_rules(save_rules(game, "sharks.toml")) == game
     True
@@ -61,7 +61,7 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
     if kind is None:
         raise ValueError(
             f"{path}: game is {'missing' if name is None else repr(name)}. Write game = "
-            f"{' or '.join(map(repr, GAMES))}; or pass load_rules the class of your own game"
+            f"{' or '.join(map(repr, SHIPPED))}; or pass load_rules the class of your own game"
         )
     try:
         return from_data(kind, data)

@@ -8,6 +8,10 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.games.card_sharks.published import published_strategy
+from analyzer.games.card_sharks.rules import CardSharks, tie_outcome
+from analyzer.games.card_sharks.tie_table import design_tie_table, tie_stake_gain
+from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.files.charts import chart_rows
 from analyzer.presentation.files.rules import rules_text
 from analyzer.presentation.files.sheets import csv_text
@@ -16,12 +20,8 @@ from analyzer.results.result import Result
 from analyzer.results.simulation import simulate
 from analyzer.results.solving import evaluate, infinite_deck, simple_chart, solve
 from analyzer.results.summary import percent
-from analyzer.rules.card_sharks import CardSharks, tie_outcome
-from analyzer.rules.catch_a_wave import CatchAWave
 from analyzer.rules.fields import vary
-from analyzer.strategies.published import published_strategy
 from analyzer.studies.pays import find_pay
-from analyzer.studies.tie_table import design_tie_table, tie_stake_gain
 
 # House edges in per cent, from elsewhere. They are only ever printed beside ours.
 SHARKS_EDGES = {4: "1.15", 6: "1.78", 8: "2.09"}

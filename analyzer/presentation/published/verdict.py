@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.games.card_sharks.rules import CardSharks
+from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
-from analyzer.rules.card_sharks import CardSharks
-from analyzer.rules.catch_a_wave import CatchAWave
 from analyzer.rules.game import Game
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.removal import effects_of_removal

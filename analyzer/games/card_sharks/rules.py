@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell

@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpz_poly
 
 from analyzer.cards.shoe import Counts, less
-from analyzer.rules.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.habits import Habits
 from analyzer.rules.shortcut import Arrivals
 from analyzer.support.checks import TooLargeError
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from analyzer.cards.shoe import Counts
-from analyzer.rules.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.habits import Habits
 from analyzer.rules.shortcut import Arrivals, Shortcut
 from analyzer.support.arrays import Array
 
@@ -26,7 +26,7 @@ class DealerShortcut(Shortcut):
         return [self.showdown(held, hers) for hers in (None, *range(2, held + 2))]
 
     def exact(self, arrivals: Sequence[Arrivals], size: int) -> Mapping[str, Fraction]:
-        from analyzer.rules.dealer.polynomials import chances
+        from analyzer.games.catch_a_wave.dealer.polynomials import chances
 
         totals: dict[str, Fraction] = defaultdict(Fraction)
         for held, hers, chance in chances(self.habits, arrivals, size):
@@ -36,7 +36,7 @@ class DealerShortcut(Shortcut):
     def floats(
         self, starts: Sequence[tuple[Any, Counts]], taken: Array
     ) -> Iterator[tuple[Sequence[str], Array]]:
-        from analyzer.rules.dealer.quadrature import chances
+        from analyzer.games.catch_a_wave.dealer.quadrature import chances
 
         hands = [(state.held, state.card, counts) for state, counts in starts]
         outcomes = {held: self._outcomes(held) for held in {hand[0] for hand in hands}}
@@ -44,6 +44,6 @@ class DealerShortcut(Shortcut):
             yield outcomes[held], rows
 
     def check_exact(self, counts: Counts, taken: int) -> None:
-        from analyzer.rules.dealer.polynomials import check_size
+        from analyzer.games.catch_a_wave.dealer.polynomials import check_size
 
         check_size(self.habits, counts, taken)

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
 from analyzer.results.solving import solve
 from analyzer.results.summary import percent
 from analyzer.results.tables import frame
-from analyzer.rules.card_sharks import CardSharks, TieBet, tie_outcome
 from analyzer.rules.fields import vary
 from analyzer.rules.pays import Pay, exact, spell
 from analyzer.support.arrays import Array

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.rules.calls import HI, LOW, is_right
+from analyzer.games.calls import HI, LOW, is_right
 
 
 class Habits(NamedTuple):

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analyzer.cards.shoe import Counts
-from analyzer.rules.dealer import kernels
-from analyzer.rules.dealer.habits import Habits
-from analyzer.rules.dealer.nodes import gauss_rule
+from analyzer.games.catch_a_wave.dealer import kernels
+from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.support.arrays import Array
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes

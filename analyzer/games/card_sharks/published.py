@@ -1,7 +1,7 @@
 """The Card Sharks strategy behind the published house edges."""
 
-from analyzer.rules.calls import HI, LOW
-from analyzer.rules.card_sharks import KEEP, SWITCH, CardSharks
+from analyzer.games.calls import HI, LOW
+from analyzer.games.card_sharks.rules import KEEP, SWITCH, CardSharks
 from analyzer.rules.flow import flow_of
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation

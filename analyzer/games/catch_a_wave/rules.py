@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
-from analyzer.rules.dealer.habits import Habits
-from analyzer.rules.dealer.shortcut import DealerShortcut
+from analyzer.games.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell

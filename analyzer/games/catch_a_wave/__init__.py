@@ -1,0 +1,1 @@
+"""Catch a Wave: its rules, and its dealer in closed form."""

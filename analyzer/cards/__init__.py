@@ -1,1 +1,1 @@
-"""Ranks and shoes."""
+"""Ranks, cards and shoes, and the kinds into which a game sorts the cards."""

@@ -1,14 +1,11 @@
-"""The thirteen ranks, and cards as people type them."""
+"""The thirteen ranks."""
 
 import re
-from collections.abc import Iterable
 from enum import IntEnum
 from numbers import Integral
 from warnings import warn
 
 NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
-
-Cards = str | int | Iterable[str | int]
 
 
 class Rank(IntEnum):
@@ -49,14 +46,19 @@ class Rank(IntEnum):
     __ne__ = object.__ne__
     __hash__ = int.__hash__
 
+    @property
+    def aces_low(self) -> int:
+        """The rank as a number from 1 to 13, for games in which the ace is lowest."""
+        return 1 if self is Rank.ACE else int(self)
+
     @classmethod
     def parse(cls, card: object) -> "Rank":
-        """The rank of `10`, `"T"`, `"k"`, `"K♠"`, `"Ks"` or `"king"`. Suits mean nothing."""
+        """The rank of `10`, `"T"`, `"k"`, `"K♠"`, `"Ks"` or `"king"`. A suit is dropped."""
         if isinstance(card, Integral) and 2 <= int(card) <= 14:
             return cls(int(card))
         if isinstance(card, str):
             text = card.strip().upper()
-            rank = _SPELLINGS.get(text) or _SPELLINGS.get(_SUIT.sub("", text))
+            rank = _SPELLINGS.get(text) or _SPELLINGS.get(SUIT_SIGN.sub("", text))
             if rank:
                 return rank
         raise ValueError(f"{card!r} is not a card: write 2 to 10, T, J, Q, K or A, suit optional")
@@ -65,15 +67,4 @@ class Rank(IntEnum):
 RANKS = tuple(Rank)
 _SPELLINGS = {text: rank for rank in RANKS for text in (str(rank), rank.name)}
 _SPELLINGS |= {"T": Rank.TEN, "DEUCE": Rank.TWO}
-_SUIT = re.compile("[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?$")  # keyboards add an emoji selector
-
-
-def words(cards: Cards) -> list[str | int]:
-    """Split typed text at spaces and commas."""
-    if isinstance(cards, str):
-        return list(re.findall(r"[^\s,;]+", cards))
-    return list(cards) if isinstance(cards, Iterable) else [cards]
-
-
-def parse_cards(cards: Cards) -> list[Rank]:
-    return [Rank.parse(word) for word in words(cards)]
+SUIT_SIGN = re.compile("([SHDC♠♥♦♣♤♡♢♧])[\ufe0e\ufe0f]?$")  # keyboards add an emoji selector

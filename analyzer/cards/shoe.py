@@ -1,87 +1,193 @@
-"""A shoe: how many cards of each rank are left to deal."""
+"""A shoe: the cards that are left to deal."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 
-from analyzer.cards.ranks import RANKS, Cards, Rank, parse_cards
-from analyzer.support.checks import listed, whole
+from analyzer.cards.card import DECK, JOKER, PLACE, SUITS, Card, Face
+from analyzer.cards.ranks import RANKS
+from analyzer.cards.typed import Cards, Word, read_card, read_cards
+from analyzer.support.checks import flag, listed, whole
+from analyzer.support.wording import counted
 
 MOST_DECKS = 10_000
+MOST_OF_A_RANK = 4 * MOST_DECKS
 
 Counts = tuple[int, ...]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Shoe:
-    """Thirteen counts, deuces first.
+    """Thirteen counts, deuces first. Whole decks also know their suits, and may hold jokers.
 
     >>> shoe = Shoe.decks(1).without("K 8 8")
     >>> shoe
     Shoe([4, 4, 4, 4, 4, 4, 2, 4, 4, 4, 4, 3, 4])
     >>> shoe.size, shoe.count("8")
     (49, 2)
+    >>> Shoe.decks(1, jokers=2).without("K♠ 7h", suits=True).count("K♠", suits=True)
+    0
     """
 
     counts: Counts
+    jokers: int
 
-    def __init__(self, counts: Iterable[int]) -> None:
+    # These two are no fields, so that `dataclasses.replace(shoe, counts=...)` leaves them behind.
+    _cards = cast(Counts | None, None)  # the count of each of the 52 cards, if suits are known
+    _infinite = False
+
+    def __init__(self, counts: Iterable[int], *, jokers: int = 0) -> None:
         given = listed("a shoe's counts", counts, "[4] * 13 (for whole decks, use Shoe.decks)")
         if len(given) != len(RANKS):
             raise ValueError(
                 f"a shoe needs 13 counts, deuces first, not {len(given)}: "
                 "write 0 for a rank that is missing"
             )
-        if not all(type(count) is int and 0 <= count <= 4 * MOST_DECKS for count in given):
+        if not all(type(count) is int and 0 <= count <= MOST_OF_A_RANK for count in given):
             given = tuple(
-                whole(f"the count of rank {rank}", count, 0, 4 * MOST_DECKS)
+                whole(f"the count of rank {rank}", count, 0, MOST_OF_A_RANK)
                 for rank, count in zip(RANKS, given, strict=True)
             )
         object.__setattr__(self, "counts", given)
+        object.__setattr__(self, "jokers", whole("jokers", jokers, 0, MOST_OF_A_RANK))
 
     @classmethod
-    def decks(cls, decks: int) -> "Shoe":
-        """A fresh shoe of whole 52-card decks."""
-        return cls([4 * whole("decks", decks, 1, MOST_DECKS)] * len(RANKS))
+    def decks(cls, decks: int, *, jokers: int = 0) -> "Shoe":
+        """A fresh shoe of whole 52-card decks, and so many jokers in all."""
+        return shoe_of_cards((whole("decks", decks, 1, MOST_DECKS),) * len(DECK), jokers)
+
+    @classmethod
+    def infinite(cls, *, jokers: int = 0) -> "Shoe":
+        """A shoe in which every card is put back. Its counts are those of one deck."""
+        shoe = cls.decks(1, jokers=jokers)
+        object.__setattr__(shoe, "_infinite", True)
+        return shoe
+
+    @property
+    def is_infinite(self) -> bool:
+        """Whether every card is put back."""
+        return self._infinite
+
+    @property
+    def knows_suits(self) -> bool:
+        """Whether a game that looks at suits can be dealt from it."""
+        return self._cards is not None
 
     @property
     def size(self) -> int:
-        """The number of cards."""
-        return sum(self.counts)
+        """The number of cards, jokers included."""
+        if self.is_infinite:
+            raise ValueError("an infinite shoe has no size: use whole decks, such as Shoe.decks(6)")
+        return sum(self.counts) + self.jokers
 
-    def count(self, card: str | int) -> int:
-        """The number of cards of one rank."""
-        return self.counts[Rank.parse(card) - 2]
+    def count(self, card: Word, *, suits: bool = False) -> int:
+        """The number of cards of one rank, or of jokers. With `suits`, of one rank and suit."""
+        return self._holds(read_card(card, flag("suits", suits)))
 
-    def without(self, cards: Cards) -> "Shoe":
-        """This shoe with some cards taken out."""
-        counts = list(self.counts)
-        for rank, number in Counter(parse_cards(cards)).items():
-            if number > counts[rank - 2]:
+    def without(self, cards: Cards, *, suits: bool = False) -> "Shoe":
+        """This shoe with some cards taken out. An infinite shoe stays as it is.
+
+        With `suits`, each card names its suit. Otherwise the new shoe knows only its ranks.
+        """
+        gone = Counter(read_cards(cards, flag("suits", suits)))
+        if self.is_infinite:
+            return self
+        for face, number in gone.items():
+            if number > self._holds(face):
+                name = f"the {face}" if isinstance(face, Card) else f"rank {face}"
                 raise ValueError(
-                    f"cannot take {number} of rank {rank} from a shoe that holds "
-                    f"{counts[rank - 2]}: check the cards, or use more decks"
+                    f"cannot take {number} of {name} from a shoe that holds "
+                    f"{self._holds(face)}: check the cards, or use more decks"
                 )
-            counts[rank - 2] -= number
-        return Shoe(counts)
+        jokers = self.jokers - gone.pop(JOKER, 0)
+        if self._cards is not None and (suits or not gone):
+            return shoe_of_cards(tuple(self._holds(card) - gone[card] for card in DECK), jokers)
+        return Shoe([self._holds(rank) - gone[rank] for rank in RANKS], jokers=jokers)
+
+    def _holds(self, face: Face) -> int:
+        if not isinstance(face, Card):
+            return self.counts[face - 2]
+        if face.is_joker:
+            return self.jokers
+        if self._cards is None:
+            raise ValueError(f"this shoe can't tell the {face} from its rank: {NO_SUITS}")
+        return self._cards[PLACE[face]]
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity == other._identity if isinstance(other, Shoe) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        """Suits count only where they are uneven, so `Shoe([4] * 13)` equals `Shoe.decks(1)`."""
+        return self.counts, self.jokers, self._infinite, self._missing_cards()
 
     def __len__(self) -> int:
         return self.size
 
+    def __bool__(self) -> bool:
+        return self.is_infinite or self.size > 0
+
     def __repr__(self) -> str:
-        return f"Shoe.decks({self._decks})" if self._decks else f"Shoe({list(self.counts)})"
+        jokers = [f"jokers={self.jokers}"] if self.jokers else []
+        if self.is_infinite:
+            return f"Shoe.infinite({', '.join(jokers)})"
+        if self._cards and (missing := self._missing_cards()):
+            decks = ", ".join([str(max(self._cards)), *jokers])
+            return f"Shoe.decks({decks}).without({missing!r}, suits=True)"
+        if self._decks:
+            return f"Shoe.decks({', '.join([str(self._decks), *jokers])})"
+        return f"Shoe({', '.join([str(list(self.counts)), *jokers])})"
 
     def __str__(self) -> str:
+        jokers = f" and {counted(self.jokers, 'joker')}" if self.jokers else ""
+        if self.is_infinite:
+            return f"infinite deck{jokers}"
+        if self._cards and (missing := self._missing_cards()):
+            return f"{counted(max(self._cards), 'deck', commas=False)}{jokers}, without {missing}"
         if self._decks:
-            return f"{self._decks} deck{'s' * (self._decks > 1)}"
-        return f"{self.size} card{'s' * (self.size != 1)} ({','.join(map(str, self.counts))})"
+            return counted(self._decks, "deck", commas=False) + jokers
+        cards = counted(sum(self.counts), "card", commas=False)
+        return f"{cards} ({','.join(map(str, self.counts))}){jokers}"
 
     @property
     def _decks(self) -> int:
-        decks = self.counts[0] // 4
-        return decks if set(self.counts) == {4 * decks} else 0
+        """The number of whole decks that these counts are, or 0."""
+        decks = self.counts[0] // len(SUITS)
+        return decks if set(self.counts) == {len(SUITS) * decks} else 0
+
+    def _missing_cards(self) -> str:
+        """The cards that whole decks have more, as typed. Empty if suits are unknown."""
+        if self._cards is None:
+            return ""
+        decks = max(self._cards)
+        pairs = zip(DECK, self._cards, strict=True)
+        return " ".join(str(card) for card, count in pairs for _ in range(decks - count))
+
+
+NO_SUITS = (
+    "it was given by ranks alone. Start from Shoe.decks(n), and take cards out with "
+    'without("K♠ 7h", suits=True)'
+)
+
+
+def shoe_of_cards(cards: Counts, jokers: int = 0) -> Shoe:
+    """The shoe with so many of each of the 52 cards."""
+    starts = range(0, len(DECK), len(SUITS))
+    shoe = Shoe([sum(cards[start : start + len(SUITS)]) for start in starts], jokers=jokers)
+    object.__setattr__(shoe, "_cards", cards)
+    return shoe
+
+
+def card_counts(shoe: Shoe) -> Counts:
+    """The count of each of the 52 cards, then of jokers. Unknown suits are all given as spades."""
+    cards = shoe._cards or tuple(n for count in shoe.counts for n in (count, 0, 0, 0))
+    return *cards, shoe.jokers
 
 
 def less(counts: Counts, index: int) -> Counts:
-    """The counts after one card is dealt; `index` 0 is the deuce."""
+    """The counts after one card is dealt."""
     return (*counts[:index], counts[index] - 1, *counts[index + 1 :])

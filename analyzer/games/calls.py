@@ -2,6 +2,10 @@
 
 HI, LOW = "Hi", "Low"
 
+CALL_SYNONYMS = {"high": HI, "higher": HI, "lower": LOW}
+CALL_COLOURS = {HI: "#0072b2", LOW: "#f0b13c"}
+NEUTRAL = "#f1f1ee"  # the colour of standing pat
+
 
 def is_right(call: str, card: int, dealt: int, tie_wins: bool = False) -> bool:
     if dealt == card:

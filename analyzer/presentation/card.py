@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import INK, image, new_figure
-from analyzer.results.solving import evaluate, simple_chart, solve
-from analyzer.results.summary import percent
-from analyzer.rules.flow import Cell, flow_of
+from analyzer.results.simple_chart import simple_chart
+from analyzer.results.solving import evaluate, solve
+from analyzer.support.wording import percent
+from analyzer.rules.flow import Cell
+from analyzer.rules.compiling import flow_of
+from analyzer.rules.layout import Layout
 from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import Grid
@@ -51,7 +54,7 @@ def strategy_card(
         raise ValueError(f"{game.name} gives the player no choice, so it has no strategy card")
     chart = simple_chart(game, shoe) if chart is None else chart
     instance("chart", chart, Chart, "simple_chart(game)")
-    grid, notes = Grid(game, dict(chart)), _notes(game, shoe, chart)
+    grid, notes = Grid(Layout(game, flow), dict(chart)), _notes(game, shoe, chart)
     panels = grid.panels()
     head = MARGIN + (1.05 if len(panels) > 1 else 0.6)
     foot = 0.17 * (notes.count("\n") + 1) + 0.15 + MARGIN

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from analyzer.results.summary import counted
+from analyzer.support.wording import counted
 from analyzer.strategies.count import Tags
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import instance, need

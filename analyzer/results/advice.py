@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
-from operator import mul
 from typing import TYPE_CHECKING
 
-from analyzer.cards.ranks import Cards, parse_cards
+from analyzer.cards.card import JOKER
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.backward import TOLERANCE
-from analyzer.engines.forward import exact_chances
-from analyzer.engines.sweep import Sweep
-from analyzer.results.figures import Kind, Number, add
-from analyzer.results.solving import optimise
+from analyzer.cards.typed import Cards, read_cards
+from analyzer.engines.engine import Number
+from analyzer.engines.picking import engine_for
+from analyzer.engines.tolerance import tolerance, unit_of
+from analyzer.results.figures import Kind
 from analyzer.results.summary import KINDS
-from analyzer.rules.flow import flow_of
+from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
-from analyzer.rules.pays import net_pays
 from analyzer.rules.replay import replay
+from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.support.checks import flag
+from analyzer.support.copies import Copied
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +36,7 @@ class Advice:
     ('Hi', ('Hi', 'Low'))
     """
 
-    values: Mapping[str, Number]
+    values: Copied[dict[str, Number]] = Copied()
     best: tuple[str, ...]
     kind: Kind
 
@@ -59,7 +57,7 @@ class Advice:
         return frame(rows, self.kind, ["play", "ev", "cost", "best"])
 
     def __repr__(self) -> str:
-        equal = f"; {' and '.join(self.best)} are equal" * (len(self.best) > 1)
+        equal = f"; {' and '.join(self.best)} are equal" if len(self.best) > 1 else ""
         lines = (f"  {play:<10}{float(ev):>+z13.9f}" for play, ev in self.values.items())
         return "\n".join([f"{self.play} ({KINDS[self.kind]}{equal})", *lines])
 
@@ -84,28 +82,25 @@ def advise(
     >>> advise(CatchAWave(), "3 q 9", Shoe.decks(1), dealer="6").play
     'Stay'
     """
-    shoe = shoe_for(game, shoe)
-    flow = flow_of(game)
-    state, cards = replay(game, hand, dealer)
-    others = parse_cards(seen)
-    left = shoe.without([*cards, *others])
-    flow.check_shoe(shoe.without(others))
-    pays = net_pays(flow.wagers(game), flow.outcomes)
-    return advice_at(game, state, left, pays, flag("exact", exact))
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    rules.flow.stock(shoe)
+    suits = rules.flow.kinds.need_suits
+    state, cards = replay(game, hand, dealer, suits)
+    others = read_cards(seen, suits)
+    left = shoe.without([*cards, *others], suits=suits)
+    rules.flow.check_shoe(shoe.without(others, suits=suits))
+    if JOKER in cards and not shoe.jokers:
+        raise ValueError("this shoe has no joker: check the cards, or give the shoe some")
+    return advice_at(rules.flow, state, left, rules.pays, flag("exact", exact))
 
 
-def advice_at(game: Game, state: State, left: Shoe, pays: list[Fraction], exact: bool) -> Advice:
-    flow = flow_of(game)
-    node = flow.nodes[flow.numbers[type(state), state]]
+def advice_at(flow: Flow, state: State, left: Shoe, pays: Pays, exact: bool) -> Advice:
+    node = flow.nodes[flow.node_of(state)]
     values = {
-        play: best_value(game, Sweep(flow, left.counts, root), pays, exact)
+        play: engine_for(flow, flow.stock(left), root=root).analyse(pays, None, exact).mean(pays)
         for play, root in zip(node.plays, node.after, strict=True)
     }
-    slack = 0 if exact else TOLERANCE * float(max(map(abs, pays)))
-    best = tuple(play for play, ev in values.items() if ev >= max(values.values()) - slack)
+    top = max(values.values())
+    slack = 0 if exact else tolerance(float(top), unit_of(pays))
+    best = tuple(play for play, ev in values.items() if ev >= top - slack)
     return Advice(values, best, "exact" if exact else "float")
-
-
-def best_value(game: Game, sweep: Sweep, pays: list[Fraction], exact: bool) -> Number:
-    choices, ev = optimise(game, sweep, pays, exact)
-    return add(map(mul, pays, exact_chances(sweep, choices))) if ev is None else ev

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import inf
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from analyzer.cards.shoe import Counts, Shoe
-from analyzer.engines import floats
-from analyzer.engines.forward import tabulate
-from analyzer.engines.strategy import Strategy
-from analyzer.engines.sweep import Choices, Sweep, check_size
-from analyzer.rules.flow import flow_of
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.engine import Analysis, Engine
+from analyzer.engines.player import Player
+from analyzer.results.solving import set_up
 from analyzer.rules.game import Game
-from analyzer.rules.pays import net_pays
-from analyzer.strategies.function import Playable, as_strategy
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.players import Strategy, player_for
 from analyzer.support.checks import listed
 from analyzer.support.work import cores, threaded, tracked
 
@@ -23,43 +20,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Pricer:
-    """Prices one game's wagers on shoe after shoe."""
-
-    def __init__(self, game: Game) -> None:
-        self.flow = flow_of(game)
-        self.wagers = self.flow.wagers(game)
-        outcomes = self.flow.outcomes
-        sides = list(self.wagers.values())[1:]
-        self._stakes = np.array([wager.stake for wager in sides], float)
-        self._tables = [np.array(net_pays(self.wagers, outcomes), float)]
-        self._tables += [np.array([wager.pays[o] for o in outcomes], float) for wager in sides]
-
-    def price(
-        self, counts: Counts, strategies: Iterable[Strategy | None]
-    ) -> list[tuple[list[float], Sweep, Choices]]:
-        """For each strategy, None being best play: each wager's EV, and the plays behind them."""
-        sweep = Sweep(self.flow, counts)
-        tails = sweep.tail_values(self._tables)
-        priced = []
-        for strategy in strategies:
-            choices = sweep.blank_choices() if strategy is None else tabulate(strategy, sweep)
-            total, *sides = (
-                floats.value(sweep, table, tails[i], choices, strategy is None and not i)
-                for i, table in enumerate(self._tables)
-            )
-            priced.append(([total - float(self._stakes @ sides), *sides], sweep, choices))
-        return priced
-
-    def total(self, evs: Iterable[float]) -> float:
-        return sum(float(w.stake) * ev for w, ev in zip(self.wagers.values(), evs, strict=True))
+def price(rules: Rulebook, engine: Engine, player: Player | None) -> tuple[list[float], Analysis]:
+    """Each wager's EV in floats, for a player or for best play; and the analysis behind them."""
+    analysis = engine.analyse(rules.pays, player, exact=False)
+    main = float(analysis.mean(rules.pays))  # once the side bets are taken from it
+    sides = []
+    for name, wager in list(rules.wagers.items())[1:]:
+        sides.append(float(analysis.mean(rules.nets[name])))
+        main -= float(wager.stake) * sides[-1]
+    return [main, *sides], analysis
 
 
 def solve_many(
     game: Game,
     shoes: Iterable[Shoe | Iterable[int]],
     *,
-    strategy: Playable | None = None,
+    strategy: Strategy | None = None,
     threads: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -77,22 +53,21 @@ def solve_many(
 
     rows = listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")
     given = [row if isinstance(row, Shoe) else Shoe(row) for row in rows]
-    player = None if strategy is None else as_strategy(strategy)
+    rules = Rulebook(game)
+    player = None if strategy is None else player_for(strategy, rules)
     workers = 1 if player and player.runs_python else cores("threads", threads)
-    pricer = Pricer(game)
     for number, shoe in enumerate(given):
         try:
-            pricer.flow.check_shoe(shoe)
-            check_size(pricer.flow, shoe.counts)
+            set_up(rules, shoe, player)
         except ValueError as error:
             raise type(error)(f"shoes[{number}]: {error}") from None
 
     def row(shoe: Shoe) -> tuple[object, ...]:
-        ((evs, _, _),) = pricer.price(shoe.counts, [player])
-        return str(shoe), shoe.size, pricer.total(evs), *evs, "float"
+        evs, _ = price(rules, set_up(rules, shoe, player), player)
+        total = sum(float(w.stake) * ev for w, ev in zip(rules.wagers.values(), evs, strict=True))
+        return str(shoe), inf if shoe.is_infinite else shoe.size, total, *evs, "float"
 
     priced = map(row, given) if workers == 1 else threaded(row, given, workers)
     table = list(tracked(priced, len(given), "shoes", progress))
-    return frame(
-        table, "float", ["shoe", "cards", "ev", *(f"ev_{w}" for w in pricer.wagers), "kind"]
-    )
+    names = ["shoe", "cards", "ev", *(f"ev_{name}" for name in rules.wagers), "kind"]
+    return frame(table, "float", names)

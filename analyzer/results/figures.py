@@ -4,18 +4,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
 from math import sqrt
-from typing import Literal
+from typing import Any, Literal
+
+from analyzer.engines.engine import Number, add
+from analyzer.support.checks import whole
 
 Kind = Literal["exact", "float", "simulated"]
-Number = Fraction | float
 
-
-def add(terms: Iterable[Number]) -> Number:
-    """A sum that is a Fraction when its terms are, even if there are none."""
-    total: Number = Fraction(0)
-    for term in terms:
-        total += term
-    return total
+MOST_DIGITS = 100_000
+_RATIONAL = (
+    "ev",
+    "house_edge",
+    "return_to_player",
+    "hit_frequency",
+    "variance",
+    "largest_payout",
+    "average_stake",
+    "element_of_risk",
+)
 
 
 def gather(terms: Iterable[tuple[Fraction, Number]]) -> dict[Fraction, Number]:
@@ -38,8 +44,19 @@ class Figures(ABC):
         """The probability of each net result."""
 
     @property
-    def _staked(self) -> Fraction:
+    def initial_stake(self) -> Fraction:
+        """What is staked before the first card."""
         return Fraction(1)
+
+    @property
+    def average_stake(self) -> Number:
+        """The mean of what is staked by the end of a hand, raises included."""
+        return self.initial_stake
+
+    @property
+    def element_of_risk(self) -> Number:
+        """The mean net loss per unit of `average_stake`."""
+        return self.house_edge / self.average_stake
 
     @property
     def ev(self) -> Number:
@@ -54,7 +71,7 @@ class Figures(ABC):
     @property
     def return_to_player(self) -> Number:
         """What comes back, stakes included, per unit first staked."""
-        return 1 + self.ev / self._staked
+        return 1 + self.ev / self.initial_stake
 
     @property
     def hit_frequency(self) -> Number:
@@ -76,3 +93,26 @@ class Figures(ABC):
     def largest_payout(self) -> Fraction:
         """The largest net win that has any chance."""
         return max(self.distribution)
+
+    def decimals(self, digits: int) -> dict[str, Any]:
+        """Each headline figure of an exact result as an mpmath number, right to so many digits.
+
+        The numbers carry their own precision, and print it. mpmath's settings are left alone.
+
+        >>> from analyzer import CardSharks, solve
+        >>> print(solve(CardSharks()).decimals(30)["ev"])
+        -0.0177755677...
+        """
+        import mpmath
+
+        if self.kind != "exact":
+            raise ValueError(
+                f"a result that is {self.kind} has no further digits: solve it with exact=True"
+            )
+        shown, working = mpmath.mp.clone(), mpmath.mp.clone()
+        shown.dps = whole("digits", digits, 1, MOST_DIGITS)
+        working.dps = shown.dps + 10
+        exact = {name: Fraction(getattr(self, name)) for name in _RATIONAL}
+        numbers = {name: working.fdiv(n.numerator, n.denominator) for name, n in exact.items()}
+        numbers["standard_deviation"] = working.sqrt(numbers["variance"])
+        return {name: shown.convert(number) for name, number in numbers.items()}

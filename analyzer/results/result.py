@@ -1,24 +1,36 @@
-"""The one result type: a distribution of outcomes, from which every figure and table derives."""
+"""The one result type: a distribution of endings, from which every figure and table derives."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import perm
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
+from analyzer.engines.engine import Number, add
 from analyzer.results import summary
-from analyzer.results.figures import Figures, Kind, Number, gather
-from analyzer.rules.flow import Cell, Flow
+from analyzer.results.figures import Figures, Kind, gather
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
-from analyzer.rules.pays import Wager, net_pays
-from analyzer.strategies.function import Playable
+from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
+from analyzer.strategies.players import Strategy, own_chart
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Findings(Protocol):
+    """What a result is made from: a solver's analysis, or a simulation's tally."""
+
+    def chances(self) -> Sequence[Number]: ...
+
+    def mean(self, pays: Pays) -> Number: ...
+
+    @property
+    def cells(self) -> dict[Cell, CellFigures]: ...
 
 
 class Result(Figures):
@@ -26,6 +38,7 @@ class Result(Figures):
 
     Its own figures are for all wagers together, per unit of the main bet. `wagers` has each
     wager's figures, per unit of its own stake. `kind` is "exact", "float" or "simulated".
+    A result never changes: each dict or table that it gives is a new one.
 
     >>> from analyzer import CardSharks, Shoe, solve
     >>> best = solve(CardSharks(levels=(1,), pays=(1,), switch=(False,)), Shoe.decks(1))
@@ -42,47 +55,52 @@ class Result(Figures):
         self,
         game: Game,
         shoe: Shoe | None,
-        strategy: Playable,
+        strategy: Strategy,
         kind: Kind,
         *,
-        _flow: Flow,
-        _chances: Callable[[], Sequence[Number]],
-        _cells: Callable[[], dict[Cell, CellFigures]],
-        _ev: float | None = None,
+        _rules: Rulebook,
+        _findings: Findings,
     ) -> None:
         self.game, self.shoe, self.strategy, self.kind = game, shoe, strategy, kind
-        self._flow, self._wagers = _flow, _flow.wagers(game)
-        self._find_chances, self._find_cells, self._ev = _chances, _cells, _ev
+        self._rules, self._findings = _rules, _findings
 
-    @cached_property
-    def outcomes(self) -> Mapping[str, Number]:
+    @property
+    def outcomes(self) -> dict[str, Number]:
         """The probability of each outcome, in the order of the main bet's pays."""
-        found = dict(zip(self._flow.outcomes, self._find_chances(), strict=True))
-        never = Fraction(0) if self.kind == "exact" else 0.0
-        main = next(iter(self._wagers.values()))
-        return {outcome: found.get(outcome, never) for outcome in main.pays}
+        rules, never = self._rules, Fraction(0) if self.kind == "exact" else 0.0
+        chances: dict[str, Number] = dict.fromkeys(rules.wagers[rules.main].pays, never)
+        for ending, chance in zip(rules.flow.endings, self._findings.chances(), strict=True):
+            chances[ending.outcome] = chances.get(ending.outcome, never) + chance
+        return chances
 
-    @cached_property
-    def wagers(self) -> Mapping[str, WagerResult]:
+    @property
+    def wagers(self) -> dict[str, WagerResult]:
         """Each wager's own figures, by name: "main", and "tie" for the Tie bet."""
-        return _Wagers({name: WagerResult(self, wager) for name, wager in self._wagers.items()})
+        return _Wagers({name: WagerResult(self, name) for name in self._rules.wagers})
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result of all the wagers."""
-        outcomes = self._flow.outcomes
-        chances = (self.outcomes[outcome] for outcome in outcomes)
-        return gather(zip(net_pays(self._wagers, outcomes), chances, strict=True))
+        return gather(zip(self._rules.pays, self._findings.chances(), strict=True))
 
     @property
     def ev(self) -> Number:
         """The mean net result of all the wagers, per unit of the main bet."""
-        # The float engine knows this long before it knows the distribution.
-        return super().ev if self._ev is None else self._ev
+        return self._ev
+
+    @property
+    def initial_stake(self) -> Fraction:
+        """What is staked on all the wagers before the first card, per unit of the main bet."""
+        return sum((wager.stake for wager in self._rules.wagers.values()), Fraction(0))
+
+    @property
+    def average_stake(self) -> Number:
+        """The mean of what is staked on all the wagers by the end of a hand, raises included."""
+        return self.initial_stake - 1 + self.wagers[self._rules.main].average_stake
 
     def return_table(self, wager: str | None = None, *, exact: bool = False) -> pd.DataFrame:
         """A wager's return table, the main bet's by default. See `WagerResult.return_table`."""
-        return self._wager(wager).return_table(exact=exact)
+        return self.wagers[self._rules.wager_named(wager)].return_table(exact=exact)
 
     def strategy_table(self) -> pd.DataFrame:
         """A row for each cell of the chart, empty where no legal play reaches. In floats.
@@ -92,7 +110,7 @@ class Result(Figures):
         """
         from analyzer.results.tables import strategy_table
 
-        return strategy_table(self._flow, self._cells, self.strategy)
+        return strategy_table(self._rules.flow, self._findings.cells, own_chart(self.strategy))
 
     def __repr__(self) -> str:
         return summary.text(self._heading, self._summary())
@@ -101,46 +119,39 @@ class Result(Figures):
         return summary.html(self._heading, self._summary())
 
     @cached_property
-    def _cells(self) -> dict[Cell, CellFigures]:
-        return self._find_cells()
-
-    @property
-    def _staked(self) -> Fraction:
-        return sum((wager.stake for wager in self._wagers.values()), Fraction(0))
+    def _ev(self) -> Number:
+        return self._findings.mean(self._rules.pays)
 
     @property
     def _heading(self) -> str:
-        shoe = "infinite deck" if self.shoe is None else self.shoe
-        return f"{self.game.name}, {shoe}: {summary.KINDS[self.kind]}"
+        shoe = Shoe.infinite() if self.shoe is None else self.shoe
+        return f"{self._rules.name}, {shoe}: {summary.KINDS[self.kind]}"
 
     @property
     def _deals(self) -> tuple[str, int] | None:
         """The name and total of a return table's column of counts, if it has one."""
-        if self.kind != "exact" or self.shoe is None or self._flow.in_tails():
+        flow, shoe = self._rules.flow, self.shoe
+        if self.kind != "exact" or shoe is None or shoe.is_infinite or flow.heads:
             return None
-        return "combinations", perm(self.shoe.size, self._flow.cards_needed())
+        return "combinations", perm(shoe.size, flow.cards_needed())
 
     def _summary(self) -> dict[str, Figures]:
-        return {"all wagers": self, **self.wagers} if len(self.wagers) > 1 else {**self.wagers}
+        wagers = self.wagers
+        return {"all wagers": self, **wagers} if len(wagers) > 1 else {**wagers}
 
-    def _wager(self, name: str | None) -> WagerResult:
-        return self.wagers[wager_name(self._wagers, name)]
+
+def rules_of(result: Result) -> Rulebook:
+    """The game as it stood when the result was made."""
+    return result._rules
+
+
+def findings_of(result: Result) -> Findings:
+    return result._findings
 
 
 class _Wagers(dict[str, "WagerResult"]):
     def __missing__(self, name: str) -> NoReturn:
-        raise KeyError(_no_wager(self, name))
-
-
-def _no_wager(wagers: Iterable[str], name: str) -> str:
-    return f"this game has no wager {name!r}: it has {', '.join(map(repr, wagers))}"
-
-
-def wager_name(wagers: Mapping[str, Wager], name: str | None) -> str:
-    """A wager's checked name, or the main bet's."""
-    if name is not None and name not in wagers:
-        raise ValueError(_no_wager(wagers, name))
-    return next(iter(wagers)) if name is None else name
+        raise KeyError(no_such_wager(self, name))
 
 
 class WagerResult(Figures):
@@ -153,27 +164,35 @@ class WagerResult(Figures):
     Fraction(1, 17)
     """
 
-    def __init__(self, result: Result, wager: Wager) -> None:
-        # No reference back to the result: a cycle would keep its large tables past its use.
-        self.kind, self._wager = result.kind, wager
-        self._outcomes, self._deals = result.outcomes, result._deals
+    def __init__(self, result: Result, name: str) -> None:
+        # No reference back to the result, so that its large tables don't outlive it.
+        self.kind, self._rules, self._name = result.kind, result._rules, name
+        self._chances, self._deals = result._findings.chances(), result._deals
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result."""
-        return gather((pay, self._outcomes.get(o, 0)) for o, pay in self._wager.pays.items())
+        return gather(zip(self._rules.nets[self._name], self._chances, strict=True))
+
+    @property
+    def average_stake(self) -> Number:
+        """The mean of what is staked by the end of a hand. Only the main bet is ever raised."""
+        endings = zip(self._rules.flow.endings, self._chances, strict=True)
+        return 1 + add((self._rules.terms(self._name, e)[1] - 1) * p for e, p in endings)
 
     def return_table(self, *, exact: bool = False) -> pd.DataFrame:
         """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
 
         Floats by default, to be read. With `exact=True` an exact result gives Fractions. A game
         whose dealer has no card limit has no combinations, and a simulation counts hands instead.
+        A bet that can be raised also has its final `stake`, on which `pays` is paid.
         """
-        from analyzer.results.tables import return_table
+        from analyzer.results.tables import return_lines, return_table
 
         if exact and self.kind != "exact":
             raise ValueError(f"this result is {self.kind}: solve or evaluate with exact=True")
-        return return_table(self._wager, self._outcomes, self._deals, self.kind, exact)
+        lines = return_lines(self._rules, self._name, self._chances)
+        return return_table(lines, self._deals, self.kind, exact)
 
     def __repr__(self) -> str:
         return summary.text(summary.KINDS[self.kind], {"wager": self})

@@ -5,22 +5,27 @@ from __future__ import annotations
 import secrets
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property
 from math import inf, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from analyzer.cards.shoe import Shoe
+from analyzer.engines.cells import CellFigures
+from analyzer.engines.engine import Number, add
+from analyzer.engines.player import Player
 from analyzer.engines.simulator import BLOCK, Tally, deal
 from analyzer.results.result import Result
-from analyzer.results.solving import cells_under
-from analyzer.results.summary import counted
-from analyzer.rules.flow import Flow, flow_of
+from analyzer.results.solving import set_up
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
-from analyzer.rules.pays import Pay, exact, net_pays
-from analyzer.strategies.function import Playable, as_strategy
+from analyzer.rules.pays import Pay, exact
+from analyzer.rules.rulebook import Pays, Rulebook
+from analyzer.strategies.players import Strategy, player_for
+from analyzer.support.wording import counted
 from analyzer.support.checks import listed, whole
 from analyzer.support.work import cores, tracked
 
@@ -34,6 +39,28 @@ def _error(variance: float, rounds: int) -> float:
     return sqrt(variance / (rounds - 1)) if rounds > 1 else inf
 
 
+@dataclass
+class _Dealt:
+    """What the dealing found. The cells' figures can't be dealt, and so are computed."""
+
+    rules: Rulebook
+    shoe: Shoe
+    player: Player
+    tally: Tally
+
+    def chances(self) -> list[float]:
+        hands = self.tally.total()
+        return [self.tally[ending,] / hands for ending in range(len(self.rules.flow.endings))]
+
+    def mean(self, pays: Pays) -> Number:
+        return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
+
+    @cached_property
+    def cells(self) -> dict[Cell, CellFigures]:
+        engine = set_up(self.rules, self.shoe, self.player)
+        return engine.analyse(self.rules.pays, self.player, exact=False).cells
+
+
 class Simulation(Result):
     """A result whose distribution was dealt, with its `seed`, `hands` and `standard_error`.
 
@@ -44,14 +71,10 @@ class Simulation(Result):
     """
 
     def __init__(
-        self, game: Game, shoe: Shoe, strategy: Playable, seed: int, *, _flow: Flow, _tally: Tally
+        self, game: Game, shoe: Shoe, strategy: Strategy, seed: int, *, _dealt: _Dealt
     ) -> None:
-        self.seed, self.hands = seed, _tally.total()
-        chances = [_tally[outcome,] / self.hands for outcome in range(len(_flow.outcomes))]
-        cells = partial(cells_under, game, strategy, shoe)
-        super().__init__(
-            game, shoe, strategy, "simulated", _flow=_flow, _chances=chances.copy, _cells=cells
-        )
+        super().__init__(game, shoe, strategy, "simulated", _rules=_dealt.rules, _findings=_dealt)
+        self.seed, self.hands = seed, _dealt.tally.total()
 
     @property
     def standard_error(self) -> float:
@@ -89,7 +112,7 @@ class BoxSimulation:
     kind = "simulated"
 
     def __init__(
-        self, bets: tuple[Fraction, ...], seed: int, *, _pays: list[Fraction], _tally: Tally
+        self, bets: tuple[Fraction, ...], seed: int, *, _pays: Pays, _tally: Tally
     ) -> None:
         self.bets, self.seed, self.rounds = bets, seed, _tally.total()
         self.largest_payout = max(_pays) * sum(bets)
@@ -132,7 +155,7 @@ class BoxSimulation:
 
 def simulate(
     game: Game,
-    strategy: Playable,
+    strategy: Strategy,
     shoe: Shoe | None = None,
     *,
     hands: int = 10**6,
@@ -151,13 +174,13 @@ def simulate(
     True
     """
     shoe, hands = shoe_for(game, shoe), whole("hands", hands, 1, MOST_ROUNDS)
-    flow, seed, tally = _run(game, strategy, shoe, 1, hands, seed, threads, progress)
-    return Simulation(game, shoe, strategy, seed, _flow=flow, _tally=tally)
+    seed, dealt = _run(game, strategy, shoe, 1, hands, seed, threads, progress)
+    return Simulation(game, shoe, strategy, seed, _dealt=dealt)
 
 
 def simulate_boxes(
     game: Game,
-    strategy: Playable,
+    strategy: Strategy,
     shoe: Shoe | None = None,
     *,
     bets: Iterable[Pay],
@@ -182,8 +205,8 @@ def simulate_boxes(
             f"{game.name} is played on {boxes}: "
             f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
-    flow, seed, tally = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
-    return BoxSimulation(amounts, seed, _pays=net_pays(game.wagers(), flow.outcomes), _tally=tally)
+    seed, dealt = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
+    return BoxSimulation(amounts, seed, _pays=dealt.rules.pays, _tally=dealt.tally)
 
 
 def seed_for(seed: int | None) -> int:
@@ -192,20 +215,20 @@ def seed_for(seed: int | None) -> int:
 
 def _run(
     game: Game,
-    strategy: Playable,
+    strategy: Strategy,
     shoe: Shoe,
     boxes: int,
     rounds: int,
     seed: int | None,
     threads: int | None,
     progress: bool,
-) -> tuple[Flow, int, Tally]:
-    flow, seed = flow_of(game), seed_for(seed)
-    flow.check_shoe(shoe, boxes)
-    flow.wagers(game)
+) -> tuple[int, _Dealt]:
+    rules, seed = Rulebook(game), seed_for(seed)
+    rules.flow.check_shoe(shoe, boxes)
+    player = player_for(strategy, rules)
     options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
-    blocks = deal(game, flow, as_strategy(strategy), shoe.counts, **options)
+    blocks = deal(game, rules.flow, player, shoe, **options)
     tally: Tally = Counter()
     for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, BLOCK):
         tally.update(block)
-    return flow, seed, tally
+    return seed, _Dealt(rules, shoe, player, tally)

@@ -3,17 +3,10 @@
 from collections.abc import Mapping
 from html import escape
 
-from analyzer.results.figures import Figures, Number
+from analyzer.results.figures import Figures
+from analyzer.support.wording import percent
 
 KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
-
-
-def percent(share: Number, places: int = 4) -> str:
-    return f"{float(share * 100):z.{places}f} %"  # z: never -0.00
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def rows(columns: Mapping[str, Figures]) -> list[list[str]]:

@@ -1,65 +1,91 @@
 """Return and strategy tables as DataFrames."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analyzer.engines.cells import CellFigures
-from analyzer.results.figures import Kind, Number, add
+from analyzer.engines.engine import Number, add
+from analyzer.results.figures import Kind
 from analyzer.rules.flow import Cell, Flow
-from analyzer.rules.pays import Wager
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
 
 
 def frame(rows: Any, kind: Kind, columns: list[str] | None = None) -> pd.DataFrame:
     """A DataFrame that says, in `attrs["kind"]`, how its figures were found."""
-    table = pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns, copy=True)
     table.attrs["kind"] = kind
     return table
 
 
+class Line(NamedTuple):
+    """One line of a return table."""
+
+    name: str
+    pay: Fraction
+    stake: Fraction
+
+
+def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict[Line, Number]:
+    """Each line's chance, in the order of the wager's pays.
+
+    Endings with one name and different pays or stakes are kept apart, and only those that can come
+    are listed. A pay that the wager lists has a line even if it can't.
+    """
+    listed = rules.wagers[wager]
+    found: dict[str, dict[Line, Number]] = {name: {} for name in listed.lines.values()}
+    for ending, chance in zip(rules.flow.endings, chances, strict=True):
+        name = listed.lines.get(ending.outcome, ending.outcome)
+        line, lines = Line(name, *rules.terms(wager, ending)), found.setdefault(name, {})
+        lines[line] = lines.get(line, 0) + chance
+    pays = {listed.lines[outcome]: pay for outcome, pay in listed.pays.items()}
+    table: dict[Line, Number] = {}
+    for name, lines in found.items():
+        possible = {line: lines[line] for line in sorted(lines, reverse=True) if lines[line]}
+        if name in pays and not possible:
+            possible = {min(lines, default=Line(name, pays[name], Fraction(1))): Fraction(0)}
+        table |= possible
+    return table
+
+
 def return_table(
-    wager: Wager,
-    outcomes: Mapping[str, Number],
-    deals: tuple[str, int] | None,
-    kind: Kind,
-    exact: bool,
+    lines: Mapping[Line, Number], deals: tuple[str, int] | None, kind: Kind, exact: bool
 ) -> pd.DataFrame:
-    pays = {wager.lines[outcome]: pay for outcome, pay in wager.pays.items()}
-    chances = [
-        add(outcomes.get(outcome, 0) for outcome in wager.pays if wager.lines[outcome] == line)
-        for line in pays
-    ]
-    returns = [pay * chance for pay, chance in zip(pays.values(), chances, strict=True)]
+    chances = list(lines.values())
+    returns = [line.pay * line.stake * chance for line, chance in lines.items()]
     numbers: dict[str, list[Number | None]] = {
-        "pays": [*pays.values(), None],
+        "pays": [*(line.pay for line in lines), None],
+        "stake": [*(line.stake for line in lines), None],
         "probability": [*chances, add(chances)],
         "1 in N": [*(1 / chance if chance else None for chance in chances), None],
         "return": [*returns, add(returns)],
     }
-    table = frame({"outcome": [*pays, "Total"]}, kind)
+    if all(line.stake == 1 for line in lines):
+        del numbers["stake"]
+    table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind)
     for name, column in numbers.items():
         readable = [np.nan if number is None else float(number) + 0.0 for number in column]
         table[name] = pd.Series(column, dtype=object) if exact else readable
     if deals:
         name, total = deals
         counts = [round(Fraction(chance) * total) for chance in chances]
-        table.insert(2, name, pd.Series([*counts, total], dtype=object))
+        place = list(table).index("probability")
+        table.insert(place, name, pd.Series([*counts, total], dtype=object))
     return table
 
 
-def strategy_table(flow: Flow, cells: Mapping[Cell, CellFigures], strategy: object) -> pd.DataFrame:
+def strategy_table(flow: Flow, cells: Mapping[Cell, CellFigures], chart: Chart | None) -> pd.DataFrame:
     """The chart is the strategy's own. A function's is the play that it makes most often."""
-    chart = strategy if isinstance(strategy, Chart) else getattr(strategy, "chart", None)
-    rows = []
+    plays, rows = dict(chart or {}), []
     for cell, legal in flow.cells.items():
         entry: tuple[object, ...] = None, np.nan, np.nan, np.nan
         if figures := cells.get(cell):
-            own = chart._table.get(cell) if isinstance(chart, Chart) else None
+            own = plays.get(cell)
             play = legal.index(own) if own in legal else int(figures.shares.argmax())
             changed = float(figures.shares[:play].sum() + figures.shares[play + 1 :].sum())
             entry = legal[play], figures.margin(play), changed, figures.reach

@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from analyzer.cards.ranks import Rank
+from analyzer.cards.card import Face, rank_of
 from analyzer.cards.shoe import Shoe
-from analyzer.rules.pays import Wager, spell
+from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import brief
 
 if TYPE_CHECKING:
@@ -19,34 +19,66 @@ State = Hashable
 """What the rules need to know at one point of a hand, never its history."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Settle:
     """The hand is over. It may stand wherever a state is expected.
 
+    `stake` is what the main bet has been raised to, so that its pay counts that many times. `pay`
+    is the main bet's pay where the rules work it out; otherwise the wager's pays have it.
+
     >>> Settle("Push").outcome
     'Push'
+    >>> Settle("Cash out", stake=2, pay=0.17)
+    Settle(outcome='Cash out', stake=2, pay=Fraction(17, 100))
     """
 
     outcome: str
+    _: KW_ONLY
+    stake: Pay = 1
+    pay: Pay | None = None
+
+    def __post_init__(self) -> None:
+        if type(self.stake) is not int or self.stake < 1:
+            stake = exact(f"the stake of {self.outcome!r}", self.stake, least=0)
+            if not stake:
+                raise ValueError(f"the stake of {self.outcome!r} must be above 0")
+            object.__setattr__(self, "stake", stake)
+        if self.pay is not None:
+            object.__setattr__(self, "pay", exact(f"the pay of {self.outcome!r}", self.pay))
+
+    def __repr__(self) -> str:
+        stake = "" if self.stake == 1 else f", stake={self.stake!r}"
+        pay = "" if self.pay is None else f", pay={self.pay!r}"
+        return f"Settle(outcome={self.outcome!r}{stake}{pay})"
 
 
 @dataclass(frozen=True)
 class Draw:
     """A card is dealt face up, and `after(rank)` is the next state.
 
-    `dealer` marks a card that is the dealer's, and so the same for every box. A `shortcut` prices
-    the rest of the hand, which must hold no choice. Every draw in that rest names, as `empty`, the
-    state that follows when the shoe has run out.
+    With `suits`, `after` is given the whole `Card`. `dealer` marks a card that is the dealer's, and
+    so the same for every box. At `dealers_turn` the box has finished, and waits for the others.
 
+    A dealer with no card limit names, as `empty`, the state that follows when the shoe has run
+    out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
+    a draw with a shortcut starts her turn.
+
+    >>> from analyzer import Rank
     >>> Draw(lambda card: Settle("Win" if card > 8 else "Lose")).after(Rank.KING)
     Settle(outcome='Win')
     """
 
-    after: Callable[[Rank], State]
+    after: Callable[[Any], State]
     _: KW_ONLY
+    suits: bool = False
     dealer: bool = False
+    dealers_turn: bool | None = None
     shortcut: Shortcut | None = None
     empty: State = None
+
+    def __post_init__(self) -> None:
+        if self.dealers_turn is None:
+            object.__setattr__(self, "dealers_turn", self.shortcut is not None)
 
 
 @dataclass(frozen=True)
@@ -56,6 +88,7 @@ class Choose:
     `cell` places the choice in a chart: the last field runs across it, and the others down.
     `announced` are the plays that a typed hand must spell out, since its cards don't imply them.
 
+    >>> from analyzer import Rank
     >>> choice = Choose({"Play": "war", "Fold": Settle("Fold")}, cell={"card": Rank.KING})
     >>> list(choice.plays)
     ['Play', 'Fold']
@@ -68,6 +101,10 @@ class Choose:
 
 
 Step = Draw | Choose | Settle
+
+
+TABLE_TALK = {"high": "hi", "higher": "hi", "lower": "low", "stand": "stay", "swap": "switch"}
+"""The synonyms of a game that lists none. Users' stored charts rely on them."""
 
 
 class Game(ABC):
@@ -88,7 +125,7 @@ class Game(ABC):
     """
 
     decks: ClassVar[int] = 6
-    """The usual shoe."""
+    """The decks in the usual shoe."""
 
     boxes: ClassVar[int] = 1
     """The most boxes that one player may bet on."""
@@ -96,10 +133,23 @@ class Game(ABC):
     captions: ClassVar[Mapping[str, str]] = {}
     """Words for the fields of a cell, on charts and cards."""
 
+    aces_low: ClassVar[bool] = False
+    """Whether charts put the ace before the deuce."""
+
+    play_synonyms: ClassVar[Mapping[str, str]] = TABLE_TALK
+    """Other words by which a chart or a typed hand may name a play."""
+
+    play_colours: ClassVar[Mapping[str, str]] = {}
+    """The colours of plays on charts, such as "#0072b2". Plays left out are given one."""
+
     @property
     def name(self) -> str:
         """The name at the head of tables and reports."""
         return type(self).__name__
+
+    def usual_shoe(self) -> Shoe:
+        """The shoe when none is given. By default, `decks` whole decks."""
+        return Shoe.decks(self.decks)
 
     @abstractmethod
     def start(self) -> State:
@@ -127,6 +177,11 @@ def step_of(game: Game, state: State) -> Step:
     return state if isinstance(state, Settle) else game.step(state)
 
 
+def after_card(draw: Draw, face: Face) -> State:
+    """The state that follows a card, of which the draw is shown as much as it asks for."""
+    return draw.after(face if draw.suits else rank_of(face))
+
+
 def check_game(game: object) -> None:
     if not isinstance(game, Game):
         raise TypeError(f"game must be a Game, such as CardSharks(), not {brief(game)}")
@@ -137,4 +192,4 @@ def shoe_for(game: Game, shoe: Shoe | None) -> Shoe:
     check_game(game)
     if shoe is not None and not isinstance(shoe, Shoe):
         raise TypeError(f"shoe must be a Shoe, such as Shoe.decks(6), not {brief(shoe)}")
-    return Shoe.decks(game.decks) if shoe is None else shoe
+    return game.usual_shoe() if shoe is None else shoe

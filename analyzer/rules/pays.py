@@ -74,11 +74,3 @@ class Wager:
         object.__setattr__(self, "pays", amounts)
         object.__setattr__(self, "stake", exact("stake", stake, least=0))
         object.__setattr__(self, "lines", named)
-
-
-def net_pays(wagers: Mapping[str, Wager], outcomes: list[str]) -> list[Fraction]:
-    """Each outcome's result over all the wagers, per unit of the main bet."""
-    return [
-        sum((wager.stake * wager.pays[outcome] for wager in wagers.values()), Fraction(0))
-        for outcome in outcomes
-    ]

@@ -2,14 +2,19 @@
 
 from collections import deque
 
-from analyzer.cards.ranks import Cards, Rank, parse_cards, words
-from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
+from analyzer.cards.card import DECK, Card, Face
+from analyzer.cards.typed import Cards, Word, read_card, read_cards, words
+from analyzer.rules.game import Choose, Draw, Game, Settle, State, after_card, step_of
+from analyzer.rules.identity import identity
 from analyzer.rules.words import plain, read_play
 
 
-def replay(game: Game, hand: Cards, dealer: Cards) -> tuple[State, list[Rank]]:
-    """The state of the choice, and every card used. A play that the cards imply may be left out."""
-    typed, hers = deque(words(hand)), deque(parse_cards(dealer))
+def replay(game: Game, hand: Cards, dealer: Cards, suits: bool) -> tuple[State, list[Face]]:
+    """The state of the choice, and every card used. A play that the cards imply may be left out.
+
+    With `suits`, which is for rules that tell them apart, every card must name its suit.
+    """
+    typed, hers = deque(words(hand)), deque(read_cards(dealer, suits))
     cards = list(hers)
     state, told = game.start(), list[object]()
     while True:
@@ -18,38 +23,46 @@ def replay(game: Game, hand: Cards, dealer: Cards) -> tuple[State, list[Rank]]:
         if isinstance(step, Settle):
             raise ValueError(f"the hand is over {where} ({step.outcome}): there is nothing to play")
         if isinstance(step, Draw):
-            if step.shortcut:
+            if step.dealers_turn:
                 raise ValueError(f"the player has finished {where}: there is nothing to play")
             if step.dealer:
                 if not hers:
                     raise ValueError("the dealer's card is missing: give it as dealer")
-                state = step.after(hers.popleft())
+                state = _turn(step, hers.popleft())
                 continue
             if not typed:
                 raise ValueError(f"a card is due {where}: add it to the hand")
-            cards.append(Rank.parse(typed.popleft()))
+            cards.append(read_card(typed.popleft(), suits))
             told.append(cards[-1])
-            state = step.after(cards[-1])
+            state = _turn(step, cards[-1])
         elif not typed:
             if hers:
                 raise ValueError(
                     f"the rules have not dealt the dealer's {hers[0]} {where}: leave it out"
                 )
             return state, cards
-        elif card := _card(typed[0]):
-            state = _implied(game, step, card, where)
+        elif _is_card(typed[0]):
+            state = _implied(game, step, read_card(typed[0], suits), where)
         else:
             state, length = _spoken(game, step, list(map(str, typed)), where)
             told += [typed.popleft() for _ in range(length)]
 
 
-def _card(word: str | int) -> Rank | None:
+def _turn(draw: Draw, face: Face) -> State:
+    if draw.suits and not isinstance(face, Card):  # rules that ask for whole cards only for jokers
+        face = next(card for card in DECK if card.rank == face)
+    return after_card(draw, face)
+
+
+def _is_card(word: Word) -> bool:
+    """Whether a word is a card and not a play. A mistyped number is refused as a card."""
     try:
-        return Rank.parse(word)
+        read_card(word)
     except ValueError:
         if not isinstance(word, str) or word[:1].isdigit():
             raise
-        return None
+        return False
+    return True
 
 
 def _quiet(game: Game, choice: Choose) -> list[State]:
@@ -62,16 +75,16 @@ def _quiet(game: Game, choice: Choose) -> list[State]:
     return found
 
 
-def _implied(game: Game, choice: Choose, card: Rank, where: str) -> State:
+def _implied(game: Game, choice: Choose, card: Face, where: str) -> State:
     """The draw from which the hand goes on with this card."""
     onward, endings = {}, set()
     for state in _quiet(game, choice):
         if isinstance(draw := step_of(game, state), Draw) and not draw.dealer:
-            after = draw.after(card)
+            after = _turn(draw, card)
             if isinstance(end := step_of(game, after), Settle):
                 endings.add(end.outcome)
             else:
-                onward[type(after), after] = state
+                onward[identity(after)] = state
     if len(onward) == 1:
         return next(iter(onward.values()))
     if onward or not endings:
@@ -94,6 +107,6 @@ def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[S
         (n + 1 for n in range(len(typed)) if plain(" ".join(typed[: n + 1])) in names), default=1
     )
     try:
-        return plays[read_play(" ".join(typed[:length]), list(plays))], length
+        return plays[read_play(" ".join(typed[:length]), list(plays), game.play_synonyms)], length
     except ValueError as error:
         raise ValueError(f"{where}, {error}; or a card, 2 to 10, J, Q, K or A") from None

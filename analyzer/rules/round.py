@@ -3,31 +3,31 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from analyzer.cards.ranks import Rank
-from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step, step_of
+from analyzer.cards.card import Face
+from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step, after_card, step_of
 
 
 @dataclass(eq=False)
 class Box:
     state: State
     step: Step
-    cards: list[Rank] = field(default_factory=list)
+    cards: list[Face] = field(default_factory=list)
     dealers: int = 0  # how many of the dealer's cards this box has met
 
     @property
-    def outcome(self) -> str | None:
-        return self.step.outcome if isinstance(self.step, Settle) else None
+    def ending(self) -> Settle | None:
+        return self.step if isinstance(self.step, Settle) else None
 
 
 class Round:
-    """Every box is dealt in, then each is played in turn, and then the dealer finishes.
+    """The order at the table: every box is dealt in, each is played in turn, the dealer finishes.
 
     `deal` gives the next card, or None from an empty shoe.
     """
 
-    def __init__(self, game: Game, deal: Callable[[], Rank | None], boxes: int = 1) -> None:
+    def __init__(self, game: Game, deal: Callable[[], Face | None], boxes: int = 1) -> None:
         self.game, self._deal = game, deal
-        self.dealer: list[Rank] = []
+        self.dealer: list[Face] = []
         self.owners: list[int | None] = []  # of the cards as dealt: a box, or None for the dealer
         start = game.start()
         self.boxes = [Box(start, step_of(game, start)) for _ in range(boxes)]
@@ -53,20 +53,21 @@ class Round:
     def _finish(self) -> None:
         if self.turn is None:
             for box in self.boxes:
-                self._advance(box, tail=True)
+                self._advance(box, dealers_turn=True)
 
-    def _advance(self, box: Box, tail: bool = False) -> None:
-        while isinstance(step := box.step, Draw) and (tail or not step.shortcut):
+    def _advance(self, box: Box, dealers_turn: bool = False) -> None:
+        while isinstance(step := box.step, Draw) and (dealers_turn or not step.dealers_turn):
             card = self._next_card(box, step.dealer)
-            self._move(box, step.empty if card is None else step.after(card))
+            self._move(box, step.empty if card is None else after_card(step, card))
 
-    def _next_card(self, box: Box, dealers: bool) -> Rank | None:
+    def _next_card(self, box: Box, dealers: bool) -> Face | None:
         if dealers and box.dealers < len(self.dealer):
-            card: Rank | None = self.dealer[box.dealers]
+            card: Face | None = self.dealer[box.dealers]
         elif (card := self._deal()) is not None:
             (self.dealer if dealers else box.cards).append(card)
             self.owners.append(None if dealers else self.boxes.index(box))
-        box.dealers += dealers
+        if dealers:
+            box.dealers += 1
         return card
 
     def _move(self, box: Box, state: State) -> None:

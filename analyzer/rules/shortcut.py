@@ -18,7 +18,9 @@ class Arrivals(NamedTuple):
 
 
 class Shortcut(ABC):
-    """Prices a tail in closed form. Only a tail with a shortcut may cycle.
+    """Prices a tail in closed form, by ranks. It is only a speed-up: the steps are the rules.
+
+    Before its first use it is compared with those steps on small shoes, and refused if it differs.
 
     >>> from analyzer import CatchAWave
     >>> game = CatchAWave()

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from analyzer.engines.strategy import Strategy
-from analyzer.engines.sweep import Choices, Sweep
-from analyzer.rules.flow import Cell, Flow, flow_of
+from analyzer.engines.cells import CellFigures
+from analyzer.engines.player import Hands, Player
+from analyzer.rules.compiling import flow_of
+from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
-from analyzer.rules.words import CellReader, name_cell, read_play
+from analyzer.rules.layout import Layout, name_cell
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.grid import Grid
-from analyzer.support.arrays import Array
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Chart(Strategy, Mapping[Cell, str]):
+class Chart(Mapping[Cell, str]):
     """A read-only mapping from a game's cells to plays. Cells and plays are read as typed.
 
     Cells are (decision, card) in Card Sharks, and (held, card, dealer) in Catch a Wave.
@@ -33,81 +32,98 @@ class Chart(Strategy, Mapping[Cell, str]):
     """
 
     def __init__(self, game: Game, plays: Mapping[Any, str]) -> None:
-        self.game, flow = game, flow_of(game)
-        reader = CellReader(flow)
-        if not isinstance(plays, Mapping):
-            raise TypeError(f"plays must be a dict from cell to play, not {plays!r}")
-        given = {}
-        for key, text in plays.items():
-            cell = reader.cell(key)
-            try:
-                given[cell] = read_play(text, flow.cells[cell])
-            except ValueError as error:
-                raise ValueError(f"at {name_cell(flow, cell)}, {error}") from None
-        self._table = {cell: given[cell] for cell in flow.cells if cell in given}
+        layout = Layout(game, flow_of(game))
+        self._fill(game, layout, read_plays(layout, plays))
+
+    def _fill(self, game: Game, layout: Layout, plays: Mapping[Cell, str]) -> None:
+        self.game, self._layout = game, layout
+        self._plays = {cell: plays[cell] for cell in layout.cells if cell in plays}
 
     def replace(self, plays: Mapping[Any, str]) -> Chart:
         """A copy with some cells changed."""
-        return Chart(self.game, self._table | Chart(self.game, plays)._table)
+        return chart_with(self.game, self._layout, self._plays | read_plays(self._layout, plays))
 
     def table(self) -> pd.DataFrame:
         """The chart as a grid. A cell with no play is empty."""
-        return self._grid().frame()
+        return grid_of(self).frame()
 
     def __getitem__(self, key: object) -> str:
-        if isinstance(key, tuple) and key in self._table:
-            return self._table[key]
+        if isinstance(key, tuple) and key in self._plays:
+            return self._plays[key]
         try:
-            return self._table[CellReader(flow_of(self.game)).cell(key)]
+            return self._plays[self._layout.read_cell(key)]
         except ValueError as error:
             raise KeyError(str(error)) from None
 
     def __iter__(self) -> Iterator[Cell]:
-        return iter(self._table)
+        return iter(self._plays)
 
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self._plays)
 
     def __repr__(self) -> str:
-        return self._grid().text()
+        return grid_of(self).text()
 
     def _repr_html_(self) -> str:
-        return self._grid().html()
+        return grid_of(self).html()
 
-    def _grid(self) -> Grid:
-        return Grid(self.game, self._table)
 
-    def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> int:
-        cell, legal = flow.nodes[node].cell, flow.nodes[node].plays
-        play = self._table.get(cell)
-        if play is None:
+def read_plays(layout: Layout, plays: Mapping[Any, str]) -> dict[Cell, str]:
+    if not isinstance(plays, Mapping):
+        raise TypeError(f"plays must be a dict from cell to play, not {plays!r}")
+    found = {}
+    for key, text in plays.items():
+        cell = layout.read_cell(key)
+        try:
+            found[cell] = layout.read_play(cell, text)
+        except ValueError as error:
+            raise ValueError(f"at {layout.name_cell(cell)}, {error}") from None
+    return found
+
+
+def chart_with(game: Game, layout: Layout, plays: Mapping[Cell, str]) -> Chart:
+    """A chart of cells and plays that need no reading, for a game as it stood in `layout`."""
+    chart = Chart.__new__(Chart)
+    chart._fill(game, layout, plays)
+    return chart
+
+
+def best_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> Chart:
+    """The chart that makes, in each cell, the play that is best there on average."""
+    plays = {cell: rules.flow.cells[cell][figures.best] for cell, figures in cells.items()}
+    return chart_with(rules.game, rules.layout, plays)
+
+
+def layout_of(chart: Chart) -> Layout:
+    return chart._layout
+
+
+def grid_of(chart: Chart) -> Grid:
+    return Grid(chart._layout, chart._plays)
+
+
+class ChartPlayer(Player):
+    """A gap in the chart, or an illegal play, is an error only if a hand gets there."""
+
+    def __init__(self, chart: Chart, flow: Flow) -> None:
+        self.chart, self.flow = chart, flow
+
+    def fixed_play(self, node: int) -> int | None:
+        choice = self.flow.nodes[node]
+        play = self.chart._plays.get(choice.cell)
+        return choice.plays.index(play) if play in choice.plays else None
+
+    def plays(self, node: int, hands: Hands) -> int:
+        if (play := self.fixed_play(node)) is not None:
+            return play
+        choice = self.flow.nodes[node]
+        where = name_cell(self.flow.fields, choice.cell)
+        if choice.cell not in self.chart._plays:
             raise ValueError(
-                f"this {self.game.name} chart has no play for {name_cell(flow, cell)}: add one, "
+                f"this {self.chart._layout.name} chart has no play for {where}: add one, "
                 "or use a chart made for this game, these rules and this shoe"
             )
-        if play not in legal:
-            raise ValueError(
-                f"the chart's {play!r} is not legal at {name_cell(flow, cell)} under these rules: "
-                f"change it to {' or '.join(legal)}"
-            )
-        return legal.index(play)
-
-    def _fixed(self, flow: Flow) -> dict[int, int] | None:
-        try:
-            return {
-                number: node.plays.index(self._table[node.cell])
-                for number, node in enumerate(flow.nodes)
-                if node.plays
-            }
-        except (KeyError, ValueError):  # a gap, which matters only if a hand gets there
-            return None
-
-    def _choices(self, sweep: Sweep) -> Choices | None:
-        fixed = self._fixed(sweep.flow)
-        if fixed is None:
-            return None
-        choices = sweep.blank_choices()
-        for part, tables in zip(sweep.parts, choices, strict=True):
-            for program, table in zip(part.programs, tables, strict=True):
-                table[:] = np.array([fixed[node] for node in program.picks], np.int8)[:, None]
-        return choices
+        raise ValueError(
+            f"the chart's {self.chart[choice.cell]!r} is not legal at {where} under these rules: "
+            f"change it to {' or '.join(choice.plays)}"
+        )

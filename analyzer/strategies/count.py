@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from math import isfinite
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from analyzer.cards.ranks import RANKS, parse_cards
-from analyzer.engines.strategy import Strategy
-from analyzer.engines.sweep import Choices, Sweep
+from analyzer.cards.card import DECK
+from analyzer.cards.kinds import Kinds
+from analyzer.cards.ranks import RANKS
+from analyzer.cards.typed import read_ranks
+from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
-from analyzer.strategies.chart import Chart
+from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, layout_of, read_plays
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
 
@@ -22,7 +24,7 @@ Tags = Iterable[int] | Mapping[str | int, int]
 def read_tags(tags: Tags) -> tuple[int, ...]:
     """Thirteen tags, deuces first, or a dict such as {"2 3 4": 1, "Q K A": -1}."""
     if isinstance(tags, Mapping):
-        by_rank = {rank: tag for cards, tag in tags.items() for rank in parse_cards(cards)}
+        by_rank = {rank: tag for cards, tag in tags.items() for rank in read_ranks(cards)}
         tags = [by_rank.get(rank, 0) for rank in RANKS]
     given = tuple(whole("a tag", tag, -100, 100) for tag in listed("tags", tags, "[1, 1, ..., -1]"))
     if len(given) != len(RANKS):
@@ -69,7 +71,7 @@ class Deviation:
             raise ValueError("a deviation needs a true count: give above=, below= or both")
 
 
-class CountStrategy(Strategy):
+class CountStrategy:
     """A chart, a count and its deviations. Of two deviations that apply, the first is made.
 
     The count takes in every card that is gone from whole decks, those of the present hand too.
@@ -81,15 +83,13 @@ class CountStrategy(Strategy):
     (1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1)
     """
 
-    watches_table: ClassVar[bool] = True
-
     def __init__(self, chart: Chart, tags: Tags, deviations: Iterable[Deviation]) -> None:
         self.chart = instance("chart", chart, Chart, "simple_chart(game).strategy")
         self.tags = read_tags(tags)
         self._by_cell: dict[Cell, list[Deviation]] = {}
         for given in deviations:
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
-            ((cell, play),) = Chart(chart.game, {given.cell: given.play}).items()
+            ((cell, play),) = read_plays(layout_of(chart), {given.cell: given.play}).items()
             deviation = Deviation(cell, play, above=given.above, below=given.below)
             self._by_cell.setdefault(cell, []).append(deviation)
 
@@ -104,7 +104,7 @@ class CountStrategy(Strategy):
     def _repr_html_(self) -> str:
         from html import escape
 
-        return self.chart._repr_html_() + f"<p>{'<br>'.join(map(escape, self._in_words()))}</p>"
+        return grid_of(self.chart).html() + f"<p>{'<br>'.join(map(escape, self._in_words()))}</p>"
 
     def _in_words(self) -> list[str]:
         lines = ["Tags: " + ", ".join(f"{r}: {t:+}" for r, t in zip(RANKS, self.tags, strict=True))]
@@ -114,33 +114,40 @@ class CountStrategy(Strategy):
             lines.append(f"{', '.join(map(str, each.cell))}: {each.play} at a true count {when}")
         return lines
 
-    def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> Array:
-        plays = np.full(left.shape[1], self.chart._plays(flow, node, seen, left), np.int8)
-        if flow.nodes[node].cell in self._by_cell:
-            self._deviate(flow, node, true_count(self.tags, left), plays)
-        return plays
 
-    def _deviate(self, flow: Flow, node: int, count: Array, plays: Array) -> None:
-        legal = flow.nodes[node].plays
-        for deviation in reversed(self._by_cell[flow.nodes[node].cell]):
-            if deviation.play not in legal:
+class CountPlayer(Player):
+    watches_table = True
+
+    def __init__(self, strategy: CountStrategy, flow: Flow) -> None:
+        self.flow, self.chart = flow, ChartPlayer(strategy.chart, flow)
+        self.deviations, self.tags = strategy._by_cell, _centred(strategy.tags).tolist()
+        self.sees = Kinds.by(strategy.tags[card.rank - 2] for card in DECK)
+        self.answers_anywhere = all(self.chart.fixed_play(n) is not None for n in flow.choices)
+        self._last: tuple[Hands, Array] | None = None
+
+    def fixed_play(self, node: int) -> int | None:
+        return None if self.flow.nodes[node].cell in self.deviations else self.chart.fixed_play(node)
+
+    def plays(self, node: int, hands: Hands) -> Array:
+        choice, count = self.flow.nodes[node], self._true_count(hands)
+        plays = np.full(len(count), self.chart.plays(node, hands), np.int8)
+        for deviation in reversed(self.deviations.get(choice.cell, ())):
+            if deviation.play not in choice.plays:
                 raise ValueError(f"{deviation} is not legal under these rules: remove it")
             if deviation.above is not None:
-                np.putmask(plays, count > deviation.above, legal.index(deviation.play))
+                np.putmask(plays, count > deviation.above, choice.plays.index(deviation.play))
             if deviation.below is not None:
-                np.putmask(plays, count < deviation.below, legal.index(deviation.play))
+                np.putmask(plays, count < deviation.below, choice.plays.index(deviation.play))
+        return plays
 
-    def _choices(self, sweep: Sweep) -> Choices | None:
-        choices = self.chart._choices(sweep)
-        if choices is None:
-            return None
-        tags = _centred(self.tags).astype(np.int32)
-        gone = [np.einsum("r,rc->c", tags, layer.taken) for layer in sweep.layers]
-        for part, tables in zip(sweep.parts, choices, strict=True):
-            for depth, program in enumerate(part.programs):
-                nodes = [n for n in program.picks if sweep.flow.nodes[n].cell in self._by_cell]
-                if nodes:
-                    count = _per_deck(tags @ part.counts - gone[depth], sum(part.counts) - depth)
-                    for node in nodes:
-                        self._deviate(sweep.flow, node, count, tables[depth][program.picks[node]])
-        return choices
+    def _true_count(self, hands: Hands) -> Array:
+        last = self._last  # an engine shows the same hands to one choice after another
+        if last is None or last[0] is not hands:
+            cards = hands.kinds.examples
+            tags = np.array([0 if c.is_joker else self.tags[c.rank - 2] for c in cards], np.int32)
+            unseen = tags @ hands.stock.counts - np.einsum("k,kh->h", tags, hands.seen)
+            left: Array | int = sum(hands.stock.counts) - int(hands.seen[:, 0].sum())
+            if hands.kinds.allow_jokers:  # which a count passes over
+                left -= hands.left[-1]
+            last = self._last = hands, _per_deck(unseen, left)
+        return last[1]

@@ -3,15 +3,49 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from analyzer.cards.kinds import Kinds, as_seen
 from analyzer.cards.shoe import Counts, Shoe
-from analyzer.engines.strategy import Strategy
-from analyzer.rules.flow import Flow
-from analyzer.rules.words import name_cell, read_play
+from analyzer.engines.player import Hands, Player
+from analyzer.rules.flow import Cell, Node
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
+
+
+class _Cards(NamedTuple):
+    """The cards behind a situation. They become shoes only if the function asks."""
+
+    kinds: Kinds
+    seen_counts: Counts
+    left_counts: Counts
+    put_back: bool
+
+    def seen(self) -> Shoe:
+        if self.put_back:
+            raise ValueError(
+                "an infinite shoe puts every card back, so no cards seen are kept: "
+                "play by the situation's cell, or use whole decks"
+            )
+        return self.kinds.shoe(self.seen_counts)
+
+    def left(self) -> Shoe:
+        left = self.kinds.shoe(self.left_counts)
+        return Shoe.infinite(jokers=left.jokers) if self.put_back else left
+
+
+class _NoCards:
+    """Stands in for the cards, to learn whether a function looks at them."""
+
+    wanted = False
+
+    def seen(self) -> Shoe:
+        self.wanted = True
+        raise LookupError("this situation stands for every hand in its cell, and so has no cards")
+
+    left = seen
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +66,17 @@ class Situation:
 
     plays: tuple[str, ...]
     cell: Mapping[str, str | int]
-    _seen: Counts
-    _left: Counts
+    _cards: _Cards | _NoCards
 
     @property
     def seen(self) -> Shoe:
         """The cards of this hand: switched ones, the current one and the dealer's among them."""
-        return Shoe(self._seen)
+        return self._cards.seen()
 
     @property
     def left(self) -> Shoe:
         """The cards not yet seen."""
-        return Shoe(self._left)
+        return self._cards.left()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "cell" or name not in self.cell:
@@ -51,39 +84,45 @@ class Situation:
         return self.cell[name]
 
 
-Playable = Strategy | Callable[[Situation], str]
+class FunctionPlayer(Player):
+    """Asks once for each cell. Only where the function looks at the cards is it asked for each
+    hand."""
 
+    watches_table = True
 
-class Function(Strategy):
-    watches_table: ClassVar[bool] = True
-    runs_python: ClassVar[bool] = True
-
-    def __init__(self, function: Callable[[Situation], str]) -> None:
-        self.function = function
-
-    def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> Array:
-        legal, cell = flow.nodes[node].plays, flow.nodes[node].cell
-        fields = MappingProxyType(dict(zip(flow.fields, cell, strict=True)))
-        plays = []
-        for gone, rest in zip(seen.T.tolist(), left.T.tolist(), strict=True):
-            answer = self.function(Situation(legal, fields, tuple(gone), tuple(rest)))
+    def __init__(self, function: Callable[[Situation], str], rules: Rulebook) -> None:
+        self.function, self.nodes, self.layout = function, rules.flow.nodes, rules.layout
+        self.fixed: dict[Cell, int] = {}
+        for cell in rules.flow.cells:
+            cards = _NoCards()
             try:
-                plays.append(legal.index(read_play(answer, legal)))
-            except ValueError as error:
-                where = name_cell(flow, cell)
-                raise ValueError(f"the strategy's answer at {where} is illegal: {error}") from None
-        return np.array(plays, np.int8)
+                play = self._ask(cell, cards)
+            except Exception:  # raised again if a real hand comes to this cell
+                play = None
+            if cards.wanted:
+                self.sees = self.sees or as_seen(rules.flow.kinds)
+            elif play is not None:
+                self.fixed[cell] = play
+        self.runs_python = len(self.fixed) < len(rules.flow.cells)
 
+    def fixed_play(self, node: int) -> int | None:
+        return self.fixed.get(self.nodes[node].cell)
 
-def as_strategy(strategy: object) -> Strategy:
-    if isinstance(strategy, Strategy):
-        return strategy
-    name, home = getattr(strategy, "__name__", ""), getattr(strategy, "__module__", None) or ""
-    if name in ("published_strategy", "simple_chart") and home.startswith("analyzer."):
-        raise TypeError(f"{name} makes a strategy when it is called: pass {name}(game)")
-    if callable(strategy):
-        return Function(strategy)
-    raise TypeError(
-        "strategy must be a result's .strategy, a Chart, or a function of the situation, "
-        f"not a {type(strategy).__name__}"
-    )
+    def plays(self, node: int, hands: Hands) -> Array:
+        kinds, cell = self.sees or hands.kinds, self.nodes[node].cell
+        seen, left = (kinds.regroup(n, hands.kinds).T.tolist() for n in (hands.seen, hands.left))
+        cards = (
+            _Cards(kinds, tuple(gone), tuple(rest), hands.stock.put_back)
+            for gone, rest in zip(seen, left, strict=True)
+        )
+        return np.array([self._ask(cell, each) for each in cards], np.int8)
+
+    def _ask(self, cell: Cell, cards: _Cards | _NoCards) -> int:
+        layout, legal = self.layout, self.layout.cells[cell]
+        fields = MappingProxyType(dict(zip(layout.fields, cell, strict=True)))
+        answer = self.function(Situation(legal, fields, cards))
+        try:
+            return legal.index(layout.read_play(cell, answer))
+        except ValueError as error:
+            where = layout.name_cell(cell)
+            raise ValueError(f"the strategy's answer at {where} is illegal: {error}") from None

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from html import escape
 from itertools import cycle
 from typing import TYPE_CHECKING
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.flow import Cell, flow_of
-from analyzer.rules.game import Game
+from analyzer.rules.flow import Cell
+from analyzer.rules.layout import Layout
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# (fill, ink). The hues are Okabe and Ito's, which stay apart under colour blindness. The two calls
-# differ in lightness too, and every cell is lettered, so a chart also works in black and white.
-_NEUTRAL = "#f1f1ee", "#1b1f24"
-_COLOURS = {
-    "Hi": ("#0072b2", "#ffffff"),
-    "Low": ("#f0b13c", "#1b1f24"),
-    "Switch": ("#dea5c5", "#1b1f24"),
-    "Cash out": ("#1b1f24", "#ffffff"),
-    "Keep": _NEUTRAL,
-    "Stay": _NEUTRAL,
-}
-_SPARE = [*(_COLOURS[play] for play in ("Hi", "Low", "Switch", "Cash out")), ("#9ed2f1", "#1b1f24")]
+# Okabe and Ito's hues, which stay apart under colour blindness. They differ in lightness too, and
+# every cell is lettered, so a chart also works in black and white.
+PALETTE = "#0072b2", "#f0b13c", "#dea5c5", "#1b1f24", "#9ed2f1", "#007a59", "#f0e442", "#b34a00"
+DARK, LIGHT = "#1b1f24", "#ffffff"
+
+
+def ink_on(fill: str) -> str:
+    """The colour of letters that can be read on a fill."""
+    if not re.fullmatch("#[0-9a-fA-F]{6}", fill):
+        raise ValueError(f"a play's colour is written like '#0072b2', not {fill!r}")
+    red, green, blue = bytes.fromhex(fill[1:])
+    return DARK if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else LIGHT
 
 
 def label(part: str | int) -> str | int:
@@ -36,17 +37,16 @@ def label(part: str | int) -> str | int:
 class Grid:
     """The last field of a cell runs across, and the others down."""
 
-    def __init__(self, game: Game, plays: Mapping[Cell, str]) -> None:
-        flow, self.plays = flow_of(game), plays
-        self.captions = [game.captions.get(field, field.capitalize()) for field in flow.fields]
-        self.down, self.across = flow.fields[:-1], "".join(flow.fields[-1:])
-        self.rows = list(dict.fromkeys(cell[:-1] for cell in flow.cells))
-        self.columns = list(dict.fromkeys(cell[-1] for cell in flow.cells))
-        if all(isinstance(column, int) for column in self.columns):
-            self.columns.sort()
-        legal = dict.fromkeys(play for offered in flow.cells.values() for play in offered)
-        spare = cycle([c for c in _SPARE if c not in map(_COLOURS.get, legal)] or _SPARE)
-        self.colours = {play: _COLOURS.get(play) or next(spare) for play in legal}
+    def __init__(self, layout: Layout, plays: Mapping[Cell, str]) -> None:
+        self.plays, self.captions = plays, layout.captions
+        self.down, self.across = layout.fields[:-1], "".join(layout.fields[-1:])
+        self.rows = list(dict.fromkeys(cell[:-1] for cell in layout.cells))
+        self.columns = layout.labels[-1] if layout.labels else []
+        legal = dict.fromkeys(play for offered in layout.cells.values() for play in offered)
+        taken = [layout.colours.get(play) for play in legal]
+        spare = cycle([fill for fill in PALETTE if fill not in taken] or PALETTE)
+        fills = {play: layout.colours.get(play) or next(spare) for play in legal}
+        self.colours = {play: (fill, ink_on(fill)) for play, fill in fills.items()}
 
     def row(self, row: Cell) -> list[str | None]:
         return [self.plays.get((*row, column)) for column in self.columns]
@@ -90,10 +90,10 @@ class Grid:
                     style = f"{box}background:{fill};color:{ink};"
                     cells.append(f'<td style="{style}">{escape(play or "")}</td>')
                 lines.append("".join(cells))
-            caption = f'<caption style="{above}">{escape(heading)}</caption>'
+            caption = f'<caption style="{above}">{escape(heading)}</caption>' if heading else ""
             tables.append(
                 '<table class="chart" style="border-collapse:collapse;margin:0 0 12px;">'
-                + caption * bool(heading)
+                + caption
                 + "".join(f"<tr>{line}</tr>" for line in lines)
                 + "</table>"
             )

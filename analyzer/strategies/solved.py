@@ -4,74 +4,77 @@ from functools import cached_property
 
 import numpy as np
 
-from analyzer.engines.cells import CellFigures, cell_figures
-from analyzer.engines.infinite import solve_infinite
-from analyzer.engines.strategy import Strategy
-from analyzer.engines.sweep import Choices, Sweep
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.cells import CellFigures
+from analyzer.engines.engine import Analysis
+from analyzer.engines.picking import engine_for
+from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
-from analyzer.rules.game import Game
-from analyzer.rules.pays import net_pays
-from analyzer.strategies.chart import Chart
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import Chart, ChartPlayer, best_chart, grid_of
 from analyzer.support.arrays import Array
 
 
-def chart_of(game: Game, flow: Flow, cells: dict[Cell, CellFigures]) -> Chart:
-    """The chart that makes, in each cell, the play that is best there on average."""
-    return Chart(game, {cell: flow.cells[cell][figures.best] for cell, figures in cells.items()})
+def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:
+    """Best play on an infinite shoe, which reaches every cell."""
+    shoe = Shoe.infinite(jokers=1 if rules.flow.kinds.allow_jokers else 0)
+    return engine_for(rules.flow, rules.flow.stock(shoe)).analyse(rules.pays, None, False).cells
 
 
-class Solved(Strategy):
+class Solved:
     """The play for every hand that its own shoe can deal. In any other it follows its `chart`."""
 
-    def __init__(self, game: Game, sweep: Sweep, choices: Choices) -> None:
-        self._game, self._sweep, self._table = game, sweep, choices
+    def __init__(self, rules: Rulebook, analysis: Analysis) -> None:
+        self._rules, self._analysis = rules, analysis
 
     @cached_property
     def chart(self) -> Chart:
         """In each cell, the play that is best on average over the ways of getting there."""
-        return chart_of(self._game, self._sweep.flow, self._cells)
+        return best_chart(self._rules, self._analysis.cells)
 
     def __repr__(self) -> str:
         return f"Best play, which departs from this chart as cards are seen:\n{self.chart!r}"
 
     def _repr_html_(self) -> str:
         note = "<p>Best play departs from this chart when the cards already seen call for it.</p>"
-        return self.chart._repr_html_() + note
-
-    @cached_property
-    def _cells(self) -> dict[Cell, CellFigures]:
-        pays = net_pays(self._game.wagers(), self._sweep.flow.outcomes)
-        return cell_figures(self._sweep, np.array(pays, float), self._table)
+        return grid_of(self.chart).html() + note
 
     @cached_property
     def _fallback(self) -> Chart:
         """Its chart, with the cells that its shoe never reaches played as for an infinite deck."""
-        flow = self._sweep.flow
-        if len(self.chart) == len(flow.cells):
+        if len(self.chart) == len(self._rules.flow.cells):
             return self.chart
-        _, cells = solve_infinite(flow, net_pays(self._game.wagers(), flow.outcomes))
-        return chart_of(self._game, flow, cells | self._cells)
+        cells = cells_with_cards_put_back(self._rules) | self._analysis.cells
+        return best_chart(self._rules, cells)
 
-    def _choices(self, sweep: Sweep) -> Choices | None:
-        own = self._sweep
-        return self._table if (sweep.flow, sweep.counts) == (own.flow, own.counts) else None
 
-    def _plays(self, flow: Flow, node: int, seen: Array, left: Array) -> Array:
-        plays = np.full(seen.shape[1], -1, np.int8)
-        own, here = self._sweep, flow.nodes[node]
-        number = own.flow.number(here.state)
-        for part, tables in zip(own.parts, self._table, strict=True):
-            depth = int(seen[:, 0].sum()) - (part.opening is not None)
-            if number is None or not 0 <= depth < len(tables):
-                break
-            row = part.programs[depth].picks.get(number)
-            if row is not None and own.flow.nodes[number].cell == here.cell:
-                taken = seen - (np.arange(13) == part.opening)[:, None]
-                known = (taken <= np.array(part.counts)[:, None]).all(axis=0)
-                names = own.flow.nodes[number].plays
-                legal = np.array([here.plays.index(p) if p in here.plays else -1 for p in names])
-                plays[known] = legal[tables[depth][row, own.layers[depth].find(taken[:, known])]]
-                break
+class SolvedPlayer(Player):
+    def __init__(self, solved: Solved, flow: Flow) -> None:
+        self.solved, self.flow, self.own = solved, flow, solved._analysis
+        self.source = self.own
+        if not self.own.stock.put_back:
+            self.sees = self.own.flow.kinds
+
+    def fixed_play(self, node: int) -> int | None:
+        if not self.own.stock.put_back:
+            return None
+        no_cards = np.zeros((len(self.own.flow.kinds), 1), np.int8)
+        play = int(self._recall(node, no_cards)[0])
+        return play if play >= 0 else None
+
+    def plays(self, node: int, hands: Hands) -> Array:
+        plays = self._recall(node, self.own.flow.kinds.regroup(hands.seen, hands.kinds))
         if plays.min() < 0:
-            plays[plays < 0] = self._fallback._plays(flow, node, seen, left)
+            plays[plays < 0] = ChartPlayer(self.solved._fallback, self.flow).plays(node, hands)
+        return plays
+
+    def _recall(self, node: int, seen: Array) -> Array:
+        """The plays as they were solved, or -1. These rules may be a variant of its own."""
+        here, own = self.flow.nodes[node], self.own.flow
+        number = node if own is self.flow else own.number(here.state)
+        if number is None or own.nodes[number].cell != here.cell:
+            return np.full(seen.shape[1], -1, np.int8)
+        names = own.nodes[number].plays
+        places = [here.plays.index(name) if name in here.plays else -1 for name in names]
+        plays: Array = np.array([*places, -1], np.int8)[self.own.recall(number, seen)]
         return plays

@@ -44,7 +44,7 @@ class Risk:
             raise TypeError(f"Risk takes a result, such as solve(game), not {result!r}")
         self._mean, self._deviation = float(result.ev), result.standard_deviation
         self._return = float(result.return_to_player)
-        self._staked = float(result._staked)
+        self._staked = float(result.initial_stake)
         amounts = self._amounts = list(result.distribution)
         self._chances = np.array(list(result.distribution.values()), float)
         unit = lcm(*(amount.denominator for amount in amounts))

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
+
+from analyzer import __version__
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -14,8 +17,17 @@ def jit(function: F) -> F:
     A kernel that Python calls must not return a tuple of arrays: Numba would turn a Ctrl-C that
     came meanwhile into a SystemError.
     """
+    function.__qualname__ += f"_{_release(function)}"  # which names its file in the cache
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         return cast(F, numba.njit(**options)(function))
+
+
+def _release(function: Callable[..., Any]) -> str:
+    """Numba builds in the constants that a kernel imports, and would not notice them change."""
+    constants = {
+        name: value for name, value in function.__globals__.items() if name.isupper()
+    }
+    return f"{crc32(repr((__version__, sorted(constants.items()))).encode()):08x}"

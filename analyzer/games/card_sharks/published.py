@@ -2,7 +2,7 @@
 
 from analyzer.games.calls import HI, LOW
 from analyzer.games.card_sharks.rules import KEEP, SWITCH, CardSharks
-from analyzer.rules.flow import flow_of
+from analyzer.rules.compiling import flow_of
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation
 from analyzer.support.checks import instance

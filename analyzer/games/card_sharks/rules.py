@@ -7,11 +7,12 @@ from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.games.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.calls import CALL_COLOURS, CALL_SYNONYMS, NEUTRAL, CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, instance, listed, whole
+from analyzer.support.wording import counted
 
 KEEP, SWITCH, CASH_OUT = "Keep", "Switch", "Cash out"
 ALL_RIGHT = "All calls right"
@@ -96,6 +97,12 @@ class CardSharks(Game):
     """
 
     captions: ClassVar[Mapping[str, str]] = {"card": "Your current card"}
+    play_synonyms: ClassVar[Mapping[str, str]] = CALL_SYNONYMS | {"swap": SWITCH}
+    play_colours: ClassVar[Mapping[str, str]] = CALL_COLOURS | {
+        KEEP: NEUTRAL,
+        SWITCH: "#dea5c5",
+        CASH_OUT: "#1b1f24",
+    }
 
     levels: tuple[int, ...]
     pays: tuple[Fraction, ...]
@@ -219,12 +226,11 @@ class CardSharks(Game):
             "The player gets one card face up, then calls Hi or Low on each new card. "
             + calls_in_words(self.tie_wins, "ends the hand"),
         ]
+        offer = "Before it the player may switch: discard the card and keep the next. "
         for level, (calls, switch) in enumerate(zip(self.levels, self.switch, strict=True)):
             result = f"pays {spell(self.pays[level - 1])} to 1" if level else "loses the bet"
             text.append(
-                f"Level {level + 1} has {calls} call{'s' * (calls > 1)}. "
-                + "Before it the player may switch: discard the card and keep the next. " * switch
-                + f"A hand that ends in it {result}."
+                f"Level {level + 1} has {counted(calls, 'call')}. {offer if switch else ''}A hand that ends in it {result}."
             )
         text.append(f"Making every call pays {spell(self.pays[-1])} to 1.")
         offers = [f"{spell(pay)} to 1 before call {n + 1}" for n, pay in self._ladder.items()]

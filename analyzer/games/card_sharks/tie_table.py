@@ -13,7 +13,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
 from analyzer.results.solving import solve
-from analyzer.results.summary import percent
+from analyzer.support.wording import percent
 from analyzer.results.tables import frame
 from analyzer.rules.fields import vary
 from analyzer.rules.pays import Pay, exact, spell

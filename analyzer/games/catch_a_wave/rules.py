@@ -6,13 +6,14 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.games.calls import CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.calls import CALL_COLOURS, CALL_SYNONYMS, NEUTRAL, CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
 from analyzer.games.catch_a_wave.dealer.habits import Habits
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, listed, whole
+from analyzer.support.wording import counted
 
 STAY = "Stay"
 WAVE, WRONG, TIE = "Catch a wave", "Wrong call", "Tie"
@@ -25,7 +26,7 @@ def showdown(held: int, hers: int | None) -> str:
     if hers is None:
         return DEALER_FAILS
     if held > hers:
-        return f"Win by {held - hers} card{'s' * (held - hers > 1)}"
+        return f"Win by {counted(held - hers, 'card')}"
     return PUSH if held == hers else FEWER
 
 
@@ -70,6 +71,8 @@ class CatchAWave(Game):
         "card": "Your last card",
         "dealer": "Dealer's card",
     }
+    play_synonyms: ClassVar[Mapping[str, str]] = CALL_SYNONYMS | {"stand": STAY}
+    play_colours: ClassVar[Mapping[str, str]] = CALL_COLOURS | {STAY: NEUTRAL}
 
     wave_cards: int
     wave_pays: Fraction
@@ -135,6 +138,7 @@ class CatchAWave(Game):
                 return Draw(
                     lambda dealt: self._dealer_turns_over(state, dealt),
                     dealer=True,
+                    dealers_turn=True,
                     shortcut=DealerShortcut(self._habits, showdown) if state.hers == 1 else None,
                     empty=Settle(DEALER_FAILS),
                 )

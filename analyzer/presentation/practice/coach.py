@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.sweep import Sweep
-from analyzer.results.advice import Advice, advice_at, best_value
-from analyzer.rules.flow import flow_of
-from analyzer.rules.game import Game, State
+from analyzer.results.advice import Advice, advice_at
+from analyzer.results.solving import set_up
+from analyzer.rules.game import State
+from analyzer.rules.rulebook import Rulebook
 
 Stakes = Mapping[str, int]  # one box's money, by wager
 
@@ -15,21 +15,13 @@ Stakes = Mapping[str, int]  # one box's money, by wager
 class Coach:
     """Keeps, in money and over finished hands: net = expected - mistakes + luck."""
 
-    def __init__(self, game: Game, shoe: Shoe) -> None:
-        self.game, self.shoe, self.flow = game, shoe, flow_of(game)
+    def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
+        self.rules, self.engine = rules, set_up(rules, shoe)
         self.expected = self.mistakes = self.luck = 0.0
         self._cost = 0.0  # of this hand's mistakes
 
-    def pays(self, stakes: Stakes) -> list[Fraction]:
-        """A box's net result in each outcome, at the stakes really on the table."""
-        wagers = self.game.wagers()
-        return [
-            sum((stake * wagers[name].pays[outcome] for name, stake in stakes.items()), Fraction(0))
-            for outcome in self.flow.outcomes
-        ]
-
     def advise(self, state: State, left: Shoe, stakes: Stakes) -> Advice:
-        return advice_at(self.game, state, left, self.pays(stakes), exact=False)
+        return advice_at(self.rules.flow, state, left, self.rules.staked(stakes), exact=False)
 
     def judge(self, advice: Advice, play: str) -> float:
         """What a play gave away."""
@@ -40,8 +32,8 @@ class Coach:
         return cost
 
     def settle(self, boxes: list[Stakes], net: Fraction) -> None:
-        sweep = Sweep(self.flow, self.shoe.counts)
-        expected = sum(best_value(self.game, sweep, self.pays(box), exact=False) for box in boxes)
+        tables = map(self.rules.staked, boxes)
+        expected = sum(self.engine.analyse(pays, None, exact=False).mean(pays) for pays in tables)
         self.expected += float(expected)
         self.mistakes += self._cost
         self.luck += float(net - expected) + self._cost

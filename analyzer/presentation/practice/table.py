@@ -1,17 +1,17 @@
 """The table: chips, bets, the hand in play and the player's money."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
 
-from analyzer.cards.ranks import RANKS, Rank
-from analyzer.cards.shoe import Shoe
+from analyzer.cards.card import DECK, JOKER, Card
+from analyzer.cards.shoe import Shoe, card_counts
 from analyzer.engines.simulator import stream
-from analyzer.engines.sweep import check_size
 from analyzer.presentation.practice.coach import Coach
 from analyzer.results.advice import Advice
-from analyzer.rules.game import Game
+from analyzer.rules.game import Game, Settle
+from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.round import Round
 from analyzer.support.checks import listed, whole
 
@@ -36,10 +36,9 @@ class Table:
         maximum: int,
         seed: int,
     ) -> None:
-        self.game, self.shoe, self.seed, self.coach = game, shoe, seed, Coach(game, shoe)
-        self.coach.flow.check_shoe(shoe, game.boxes)
-        check_size(self.coach.flow, shoe.counts)
-        self.wagers = list(self.coach.flow.wagers(game))
+        self.game, self.shoe, self.seed, self.rules = game, shoe, seed, Rulebook(game)
+        self.rules.flow.check_shoe(shoe, game.boxes)
+        self.coach, self.wagers = Coach(self.rules, shoe), list(self.rules.wagers)
         self.chips = sorted({whole("a chip", chip, 1) for chip in listed("chips", chips, "(1, 5)")})
         whole("the number of chips", len(self.chips), 1, 8)
         self.minimum = whole("minimum", minimum, 1)
@@ -52,7 +51,7 @@ class Table:
         self.coaching = False
         self.round: Round | None = None
         self.seats: list[int] = []  # the boxes in the hand
-        self.dealt: list[tuple[Rank, int]] = []  # with a suit, for show
+        self.dealt: list[Card] = []
         self.made: dict[tuple[int | None, int], str] = {}  # the last play on (seat, card)
         self.advice: Advice | None = None
         self.won = Fraction(0)
@@ -125,15 +124,12 @@ class Table:
         self._clear_cards()
         self.seats = sorted({box for box, _ in self.bets})
         self.last_bets = dict(self.bets)
-        ranks = np.repeat(np.arange(13), self.shoe.counts)
-        order = iter(stream(self.seed, self.hands).permutation(len(ranks)).tolist())
+        cards = self._shuffled()
 
-        def next_card() -> Rank | None:
-            place = next(order, None)
-            if place is None:
-                return None
-            self.dealt.append((RANKS[ranks[place]], place % 4))
-            return self.dealt[-1][0]
+        def next_card() -> Card | None:
+            if card := next(cards, None):
+                self.dealt.append(card)
+            return card
 
         self.round = Round(self.game, next_card, len(self.seats))
         self._moved()
@@ -156,24 +152,34 @@ class Table:
         """The place among the seats of the box in play, or -1."""
         return self.round.boxes.index(self.round.turn) if self.round and self.round.turn else -1
 
-    def result(self, seat: int, outcome: str) -> dict[str, Fraction]:
+    def result(self, seat: int, ending: Settle) -> dict[str, Fraction]:
         """What each of a box's wagers won."""
-        wagers = self.game.wagers()
+        number = self.rules.flow.endings.index(ending)
         return {
-            wager: sum(chips) * wagers[wager].pays[outcome]
+            wager: sum(chips) * self.rules.nets[wager][number]
             for (box, wager), chips in self.last_bets.items()
             if box == seat
         }
+
+    def _shuffled(self) -> Iterator[Card]:
+        """This hand's cards. Where suits mean nothing, they are given out in turn, for show."""
+        places = np.repeat(np.arange(len(DECK) + 1), card_counts(self.shoe))
+        if not self.rules.flow.kinds.need_suits:
+            places = places - places % 4 + (places < len(DECK)) * (np.arange(len(places)) % 4)
+        random, cards = stream(self.seed, self.hands), (*DECK, JOKER)
+        while self.shoe.is_infinite:
+            yield cards[random.choice(places)]
+        yield from (cards[place] for place in random.permutation(places))
 
     def _moved(self) -> None:
         assert self.round is not None
         self.advice = None
         if box := self.round.turn:
-            left = self.shoe.without([rank for rank, _ in self.dealt])
+            left = self.shoe.without(self.dealt, suits=self.rules.flow.kinds.need_suits)
             self.advice = self.coach.advise(box.state, left, self.stakes(self.seats[self.turn]))
             return
         outcomes = zip(self.seats, self.round.boxes, strict=True)
-        won = [self.result(seat, str(box.outcome)) for seat, box in outcomes]
+        won = [self.result(seat, box.ending) for seat, box in outcomes if box.ending]
         self.won = sum((amount for box_ in won for amount in box_.values()), Fraction(0))
         self.coach.settle([self.stakes(seat) for seat in self.seats], self.won)
         self.hands, self.net, self.bets = self.hands + 1, self.net + self.won, {}

@@ -4,6 +4,7 @@ from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any
 
+from analyzer.cards.card import Card
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.practice.table import Table
 
@@ -17,7 +18,7 @@ def money(amount: Fraction | float, signed: bool = False) -> str:
 
 def view(table: Table, notice: str = "") -> Data:
     coach = table.coach
-    has_dealer = any(node.dealer for node in coach.flow.nodes)
+    has_dealer = any(node.dealer for node in table.rules.flow.nodes)
     return {
         "title": table.game.name,
         "limits": f"{table.shoe} · Min {table.minimum:,} · Max {table.maximum:,}",
@@ -61,15 +62,20 @@ def _cards(table: Table, place: int | None) -> list[Data]:
     owners = table.round.owners if table.round else []
     cards = [card for card, owner in zip(table.dealt, owners, strict=True) if owner == place]
     return [
-        {"rank": str(rank), "suit": "♠♥♣♦"[suit], "play": table.made.get((place, i), "")}
-        for i, (rank, suit) in enumerate(cards)
+        _face(card) | {"play": table.made.get((place, i), "")} for i, card in enumerate(cards)
     ]
+
+
+def _face(card: Card) -> Data:
+    if card.is_joker:
+        return {"rank": "Joker", "suit": "★"}
+    return {"rank": str(card.rank), "suit": card.suit}
 
 
 def _box(table: Table, box: int) -> Data:
     place = table.seats.index(box) if box in table.seats else -1
-    outcome = table.round.boxes[place].outcome if table.round and place >= 0 else None
-    won = table.result(box, outcome) if outcome else {}
+    ending = table.round.boxes[place].ending if table.round and place >= 0 else None
+    won = table.result(box, ending) if ending else {}
     spots = []
     for number, wager in enumerate(table.wagers):
         chips = (table.last_bets if table.round else table.bets).get((box, wager), [])
@@ -90,7 +96,7 @@ def _box(table: Table, box: int) -> Data:
     return {
         "cards": cards,
         "spots": spots,
-        "outcome": outcome or "",
+        "outcome": ending.outcome if ending else "",
         "turn": 0 <= place == table.turn,
     }
 

@@ -4,9 +4,8 @@ from math import inf, log, nan, sqrt
 
 import numpy as np
 
-from analyzer.results.result import wager_name
-from analyzer.rules.game import Game
 from analyzer.rules.pays import Pay, exact
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 
 SCHEMES = ("flat", "spread", "sit out")
@@ -15,13 +14,13 @@ SCHEMES = ("flat", "spread", "sit out")
 class Bettor:
     """Varies one wager, or all of them together. A side bet costs a unit on the main bet too."""
 
-    def __init__(self, game: Game, wager: str | None, spread: Pay) -> None:
-        wagers = game.wagers()
+    def __init__(self, rules: Rulebook, wager: str | None, spread: Pay) -> None:
+        wagers = rules.wagers
         self.spread = float(exact("spread", spread, least=1))
         self._fixed = np.zeros(len(wagers))
         self._varied = np.array([each.stake for each in wagers.values()], float)
         if wager is not None:
-            index = list(wagers).index(wager_name(wagers, wager))
+            index = list(wagers).index(rules.wager_named(wager))
             self._varied = np.eye(len(wagers))[index]
             self._fixed[0] = index > 0
 

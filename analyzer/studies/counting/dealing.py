@@ -5,17 +5,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.cards.shoe import Shoe
+from analyzer.cards.kinds import BY_RANK, Kinds, as_seen
+from analyzer.cards.shoe import Shoe, card_counts
 from analyzer.engines.simulator import play_round, stream
-from analyzer.engines.sweep import check_size
-from analyzer.results.batch import Pricer
+from analyzer.results.batch import price
+from analyzer.results.solving import set_up
 from analyzer.rules.fields import as_data
-from analyzer.rules.flow import flow_of
 from analyzer.rules.game import Game
-from analyzer.strategies.chart import Chart
-from analyzer.strategies.solved import Solved
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import Chart, ChartPlayer
+from analyzer.strategies.solved import Solved, SolvedPlayer
 from analyzer.support.arrays import Array
 from analyzer.support.checks import share, whole
+
+
+def check_countable(shoe: Shoe) -> None:
+    if shoe.is_infinite:
+        raise ValueError(
+            "an infinite shoe puts every card back, so there is nothing to count: "
+            "give a shoe of whole decks, such as Shoe.decks(6) (--decks 6)"
+        )
 
 
 @dataclass(frozen=True)
@@ -33,10 +42,11 @@ class Plan:
         object.__setattr__(self, "penetration", share("penetration", self.penetration))
         object.__setattr__(self, "burn", whole("burn", self.burn))
         object.__setattr__(self, "players", whole("players", self.players, 1, 7))
-        flow = flow_of(self.game)
-        flow.wagers(self.game)
+        check_countable(self.shoe)
+        rules = Rulebook(self.game)
+        flow = rules.flow
         flow.check_shoe(self.shoe, self.players)
-        check_size(flow, self.shoe.counts)
+        set_up(rules, self.shoe)
         if not flow.cards_needed():
             raise ValueError("this game deals no card to the player, so it can't be counted")
         if self.cut <= self.burn:
@@ -59,11 +69,12 @@ class Plan:
 
     def as_data(self) -> dict[str, Any]:
         wagers = self.game.wagers().items()
+        by_rank = as_seen(Rulebook(self.game).flow.kinds) == BY_RANK
         return {
             "game": self.game.name,
             "rules": as_data(self.game) if is_dataclass(self.game) else repr(vars(self.game)),
             "pays": {name: {o: str(pay) for o, pay in w.pays.items()} for name, w in wagers},
-            "shoe": list(self.shoe.counts),
+            "shoe": list(self.shoe.counts if by_rank else card_counts(self.shoe)),
             "penetration": self.penetration,
             "burn": self.burn,
             "players": self.players,
@@ -75,7 +86,8 @@ class Rounds(NamedTuple):
     """One shoe's rounds, a column each. The last three have a row for each wager."""
 
     dealt: Array  # cards out of the shoe before the round, burned ones too
-    left: Array  # [rank, round]: the cards unseen, burned ones too
+    unseen: Array  # [kind, round]: by rank, or by card if suits matter; burned ones too
+    left: Array  # [rank, round]: the same by rank, which is what a count sees
     best: Array  # the first seat's EV under best play
     chart: Array  # and under the fresh shoe's simple chart
     played: Array  # what the first seat really won
@@ -85,23 +97,27 @@ class Rounds(NamedTuple):
         return np.asarray(self.dealt * bands // cut)
 
     @classmethod
-    def unpack(cls, table: Array) -> "Rounds":
+    def unpack(cls, table: Array, kinds: Kinds) -> "Rounds":
         """From a row for each round, which is how they are stored."""
-        dealt, left, rest = np.split(table.T, [1, 14])
-        return cls(dealt[0].astype(int), left.astype(int), *np.split(rest, 3))
+        dealt, unseen, rest = np.split(table.T, [1, 1 + len(kinds)])
+        unseen = unseen.astype(int)
+        return cls(dealt[0].astype(int), unseen, BY_RANK.regroup(unseen, kinds), *np.split(rest, 3))
 
 
 def deal_shoe(plan: Plan, chart: Chart, number: int) -> tuple[int, Array]:
     """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
-    pricer = Pricer(plan.game)
-    order = stream(plan.seed, number).permutation(np.repeat(np.arange(13), plan.shoe.counts))
-    cards, left = iter(order[plan.burn :].tolist()), np.array(plan.shoe.counts)
+    rules = Rulebook(plan.game)
+    kinds = as_seen(rules.flow.kinds)
+    flow, by_chart = rules.flow.split(kinds), ChartPlayer(chart, rules.flow)
+    order = stream(plan.seed, number).permutation(kinds.unshuffled(plan.shoe))
+    cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
     rows = []
     while (dealt := plan.burn + plan.shoe.size - int(left.sum())) < plan.cut:
         counts = tuple(left.tolist())
-        (best, sweep, choices), (fixed, _, _) = pricer.price(counts, [None, chart])
-        player = Solved(plan.game, sweep, choices)
-        first, *_ = play_round(plan.game, pricer.flow, player, cards, left, plan.players)
-        played = [float(w.pays[pricer.flow.outcomes[first]]) for w in pricer.wagers.values()]
+        engine = set_up(rules, kinds.shoe(counts))
+        (best, analysis), (fixed, _) = price(rules, engine, None), price(rules, engine, by_chart)
+        player = SolvedPlayer(Solved(rules, analysis), flow)
+        first, *_ = play_round(plan.game, flow, player, cards, left, plan.players)
+        played = [float(nets[first]) for nets in rules.nets.values()]
         rows.append([dealt, *counts, *best, *fixed, *played])
     return number, np.array(rows, float)

@@ -5,18 +5,18 @@ import pandas as pd
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Shoe
 from analyzer.results.batch import solve_many
-from analyzer.results.result import wager_name
-from analyzer.results.solving import simple_chart
+from analyzer.results.simple_chart import simple_chart
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
-from analyzer.strategies.function import Playable
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.players import Strategy
 
 
 def effects_of_removal(
     game: Game,
     shoe: Shoe | None = None,
     *,
-    chart: Playable | None = None,
+    chart: Strategy | None = None,
     wager: str | None = None,
 ) -> pd.DataFrame:
     """The change in EV when one card of a `rank` leaves the shoe, in floats.
@@ -30,7 +30,7 @@ def effects_of_removal(
     ('8', True)
     """
     shoe = shoe_for(game, shoe)
-    column = "ev" if wager is None else f"ev_{wager_name(game.wagers(), wager)}"
+    column = "ev" if wager is None else f"ev_{Rulebook(game).wager_named(wager)}"
     ranks = [rank for rank in RANKS if shoe.count(rank)]
     shoes = [shoe, *(shoe.without(rank) for rank in ranks)]
     table = frame({"rank": list(map(str, ranks))}, "float")

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.results.simulation import seed_for
-from analyzer.results.solving import complete_chart
-from analyzer.results.summary import counted
+from analyzer.results.simple_chart import complete_chart
+from analyzer.support.wording import counted
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
+from analyzer.rules.rulebook import Rulebook
+from analyzer.cards.kinds import as_seen
 from analyzer.strategies.count import Tags, read_tags, true_count
 from analyzer.studies.counting.betting import SCHEMES, Bettor, measures
 from analyzer.studies.counting.dealing import Plan, Rounds, deal_shoe
@@ -56,7 +58,8 @@ def count_study(
     (['flat', 'spread', 'sit out'], True)
     """
     shoe, shoes = shoe_for(game, shoe), whole("shoes", shoes, 1, MOST_SHOES)
-    Bettor(game, wager, spread)
+    rules = Rulebook(game)
+    Bettor(rules, wager, spread)
     if seed is None and path is not None:
         seed = (read_parameters(Path(path)) or {}).get("seed")
     plan = Plan(game, shoe, penetration, burn, players, seed_for(seed))
@@ -64,9 +67,9 @@ def count_study(
     store = Store(path, plan.as_data())
     total, numbers = store.missing(shoes)
     if total:
-        task = partial(deal_shoe, plan, complete_chart(game, shoe))
+        task = partial(deal_shoe, plan, complete_chart(rules, shoe)[0])
         store.save(jobs.map(task, numbers, total, "shoes", ordered=False))
-    return Study(shoes, wager, spread, _plan=plan, _store=store)
+    return Study(shoes, wager, spread, _plan=plan, _rules=rules, _store=store)
 
 
 class Study:
@@ -83,19 +86,20 @@ class Study:
     kind = "simulated"
 
     def __init__(
-        self, shoes: int, wager: str | None, spread: Pay, *, _plan: Plan, _store: Store
+        self, shoes: int, wager: str | None, spread: Pay, *, _plan: Plan, _rules: Rulebook, _store: Store
     ) -> None:
         self.shoes, self.wager, self.spread = shoes, wager, spread
         self.game, self.shoe, self.seed = _plan.game, _plan.shoe, _plan.seed
         self.penetration, self.burn, self.players = _plan.penetration, _plan.burn, _plan.players
-        self._plan, self._store, self._bettor = _plan, _store, Bettor(_plan.game, wager, spread)
+        self._plan, self._rules, self._store = _plan, _rules, _store
+        self._bettor = Bettor(_rules, wager, spread)
 
     def at(self, penetration: float) -> "Study":
         """The same shoes with the cut card further forward. Nothing is dealt again."""
         if share("penetration", penetration) > self.penetration:
             raise ValueError(f"these shoes were dealt only to {self.penetration}: deal a new study")
         plan = replace(self._plan, penetration=penetration)
-        return Study(self.shoes, self.wager, self.spread, _plan=plan, _store=self._store)
+        return Study(self.shoes, self.wager, self.spread, _plan=plan, _rules=self._rules, _store=self._store)
 
     @property
     def rounds(self) -> int:
@@ -204,16 +208,7 @@ class Study:
 
     def __repr__(self) -> str:
         summary = self.summary().iloc[:, :5].to_string(index=False, float_format="{:z.3f}".format)
-        return f"{self._heading}\n{summary}"
-
-    @property
-    def _heading(self) -> str:
-        return (
-            f"{self.game.name}, {self.shoe}, dealt to {self.penetration:.0%}, spread 1 to "
-            f"{self.spread}: simulated, {counted(self.shoes, 'shoe')}, "
-            f"{counted(self.rounds, 'round')}, "
-            f"seed {self.seed}"
-        )
+        return f"{heading_of(self)}\n{summary}"
 
     @cached_property
     def _headline(self) -> Means:
@@ -226,8 +221,9 @@ class Study:
         return per_round(map(totals, self._shoes()))
 
     def _shoes(self, numbers: range | None = None) -> Iterator[Rounds]:
+        kinds = as_seen(self._rules.flow.kinds)
         for table in self._store.read(numbers or range(self.shoes)):
-            yield Rounds.unpack(table[table[:, 0] < self._plan.cut])
+            yield Rounds.unpack(table[table[:, 0] < self._plan.cut], kinds)
 
     def _means(self, amounts: Callable[[Rounds], Array]) -> Means:
         return per_round((amounts(r).sum(axis=-1), len(r.dealt)) for r in self._shoes())
@@ -247,6 +243,27 @@ class Study:
         columns |= {"chart_ev": mean[1], "chart_standard_error": error[1]}
         columns |= {"advantage_frequency": mean[2], "mean_advantage": mean[3]}
         return frame({k: v[rounds[0] > 0] for k, v in (labels | columns).items()}, "simulated")
+
+
+def heading_of(study: Study) -> str:
+    return (
+        f"{study._rules.name}, {study.shoe}, dealt to {study.penetration:.0%}, spread 1 to "
+        f"{study.spread}: simulated, {counted(study.shoes, 'shoe')}, "
+        f"{counted(study.rounds, 'round')}, seed {study.seed}"
+    )
+
+
+class Workings(NamedTuple):
+    """What lies behind a study's tables, for fitting a count to it."""
+
+    rules: Rulebook
+    plan: Plan
+    bettor: Bettor
+    shoes: Callable[[range], Iterator[Rounds]]
+
+
+def workings_of(study: Study) -> Workings:
+    return Workings(study._rules, study._plan, study._bettor, study._shoes)
 
 
 def per_hundred(mean: float, error: float) -> dict[str, Any]:

@@ -2,25 +2,31 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
+from analyzer.cards.kinds import as_seen
 from analyzer.cards.ranks import RANKS
-from analyzer.engines.infinite import rough_values
-from analyzer.results.batch import Pricer
-from analyzer.results.solving import cells_under, complete_chart
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.cells import CellFigures
+from analyzer.results.batch import price
+from analyzer.results.simple_chart import complete_chart
+from analyzer.results.solving import set_up
 from analyzer.results.tables import frame
-from analyzer.rules.flow import Cell, flow_of
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
-from analyzer.rules.pays import net_pays
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
-from analyzer.strategies.count import CountStrategy, Deviation, Tags, read_tags, true_count
+from analyzer.studies.counting.rough import rough_values
+from analyzer.support.copies import Copied
+from analyzer.strategies.count import CountPlayer, CountStrategy, Deviation, Tags, read_tags, true_count
 from analyzer.strategies.grid import label
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.dealing import Rounds
 from analyzer.studies.counting.estimates import per_round
-from analyzer.studies.counting.study import Study, per_hundred
+from analyzer.studies.counting.study import Study, per_hundred, workings_of
 from analyzer.studies.counting.tags import Trigger, search, triggers
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
@@ -50,9 +56,9 @@ class CountSystem:
     strategy: CountStrategy
     play_tags: tuple[int, ...]
     bet_tags: tuple[int, ...]
-    deviations: pd.DataFrame
-    bets: pd.DataFrame
-    earnings: pd.DataFrame
+    deviations: Copied[pd.DataFrame] = Copied()
+    bets: Copied[pd.DataFrame] = Copied()
+    earnings: Copied[pd.DataFrame] = Copied()
     fitted_shoes: range
     measured_shoes: range
     seed: int
@@ -97,16 +103,16 @@ def fit_count(
     whole("the study's number of shoes", used, 4)
     level, most = whole("level", level, 1, 5), whole("deviations", deviations, 0, CANDIDATES)
     playing, betting = (None if tags is None else read_tags(tags) for tags in (play_tags, bet_tags))
-    jobs, bettor = Workers(workers, progress), study._bettor
+    jobs, (rules, plan, bettor, dealt) = Workers(workers, progress), workings_of(study)
     fitted, measured = range(used // 2), range(used // 2, used)
-    early = Rounds(*map(np.hstack, zip(*study._shoes(fitted), strict=True)))
+    early = Rounds(*map(np.hstack, zip(*dealt(fitted), strict=True)))
 
-    strategy, listing = _fit_play(study, early.left, playing, level, most)
-    lefts = [rounds.left for rounds in study._shoes(range(used))]
+    strategy, listing = _fit_play(rules, study.shoe, early, playing, level, most)
+    lefts = [rounds.unseen for rounds in dealt(range(used))]
     prices = list(jobs.map(partial(_price, study.game, strategy), lefts, used, "shoes"))
 
     def band(rounds: Rounds) -> Array:
-        return rounds.band(BANDS, study._plan.cut)
+        return rounds.band(BANDS, plan.cut)
 
     own = bettor.own(np.hstack(prices[: len(fitted)]))
     gains = own[:, None] * (band(early)[:, None] == np.arange(BANDS))
@@ -127,9 +133,9 @@ def fit_count(
         perfect = bettor.perfect(rounds.best)
         return np.array([kept, kept - base, perfect, perfect - base]).sum(axis=-1), len(depth)
 
-    mean, error, _ = per_round(map(totals, study._shoes(measured), prices[len(fitted) :]))
+    mean, error, _ = per_round(map(totals, dealt(measured), prices[len(fitted) :]))
     earnings = [_earning(scheme, mean[:, i], error[:, i]) for i, scheme in enumerate(SCHEMES)]
-    edges = np.linspace(0, study._plan.cut / study.shoe.size, BANDS + 1)
+    edges = np.linspace(0, plan.cut / study.shoe.size, BANDS + 1)
     needs = np.where(both, "both", "either")
     bets = {"from": edges[:-1], "to": edges[1:], "below": below, "above": above, "needs": needs}
     tables = listing, frame(bets, "simulated"), frame(earnings, "simulated")
@@ -151,17 +157,20 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
     )
 
 
-def _price(game: Game, strategy: CountStrategy, left: Array) -> Array:
-    pricer = Pricer(game)
-    return np.transpose([pricer.price(tuple(c), [strategy])[0][0] for c in left.T.tolist()])
+def _price(game: Game, strategy: CountStrategy, unseen: Array) -> Array:
+    rules = Rulebook(game)
+    player, kinds = CountPlayer(strategy, rules.flow), as_seen(rules.flow.kinds)
+    engines = (set_up(rules, kinds.shoe(tuple(counts)), player) for counts in unseen.T.tolist())
+    return np.transpose([price(rules, engine, player)[0] for engine in engines])
 
 
 def _fit_play(
-    study: Study, left: Array, tags: tuple[int, ...] | None, level: int, most: int
+    rules: Rulebook, shoe: Shoe, rounds: Rounds, tags: tuple[int, ...] | None, level: int, most: int
 ) -> tuple[CountStrategy, pd.DataFrame]:
-    chart = complete_chart(study.game, study.shoe)
-    left = left[:, :: -(-left.shape[1] // SAMPLE)]
-    acts, gains = _deviation_gains(study, chart, left)
+    chart, cells = complete_chart(rules, shoe)
+    every = ceil(len(rounds.dealt) / SAMPLE)
+    left, unseen = rounds.left[:, ::every], rounds.unseen[:, ::every]
+    acts, gains = _deviation_gains(rules, shoe, chart, cells, unseen)
     tags = tags or (tuple(search(gains, left, level)) if acts else (0,) * 13)
     found: list[tuple[Trigger, tuple[Cell, str]]] = []
     if any(tags):
@@ -175,23 +184,23 @@ def _fit_play(
     ]
     rows = [(*map(label, d.cell), chart[d.cell], d.play, d.below, d.above) for d in kept]
     listing = frame(
-        rows, "simulated", [*flow_of(study.game).fields, "chart", "play", "below", "above"]
+        rows, "simulated", [*rules.flow.fields, "chart", "play", "below", "above"]
     )
     return CountStrategy(chart, tags, kept), listing.astype({"below": float, "above": float})
 
 
 def _deviation_gains(
-    study: Study, chart: Chart, left: Array
+    rules: Rulebook, shoe: Shoe, chart: Chart, cells: dict[Cell, CellFigures], unseen: Array
 ) -> tuple[list[tuple[Cell, str]], Array]:
     """The most promising changes to the chart, and roughly what each earns in each round.
 
     A change's true worth on the fresh shoe is moved by as much as it moves if cards are put back.
     """
-    flow = flow_of(study.game)
-    pays = np.array(net_pays(study.game.wagers(), flow.outcomes), float)
+    flow, pays = rules.flow, np.array(rules.pays, float)
+    left = flow.kinds.regroup(unseen, as_seen(flow.kinds))
     nodes = {node.cell: node for node in flow.nodes if node.plays}
     acts, terms = [], []
-    for cell, figures in cells_under(study.game, chart, study.shoe).items():
+    for cell, figures in cells.items():
         node = nodes[cell]
         usual = node.plays.index(chart[cell])
         for other, play in enumerate(node.plays):
@@ -208,8 +217,8 @@ def _deviation_gains(
         lead: Array = (values[changed] - values[usuals]).T
         return lead
 
-    shift = leads - rough(np.array(study.shoe.counts)[:, None])
-    parts = np.array_split(left, -(-left.shape[1] // 500), axis=1)
+    shift = leads - rough(np.array(flow.stock(shoe).counts)[:, None])
+    parts = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
     gains = np.vstack([(rough(part) + shift) * reach for part in parts])
     best = np.argsort(-gains.clip(min=0).sum(axis=0), kind="stable")[:CANDIDATES]
     return [acts[i] for i in best], np.ascontiguousarray(gains[:, best])

@@ -1,0 +1,99 @@
+"""A whole card: a rank and a suit, or the joker."""
+
+from __future__ import annotations
+
+from warnings import warn
+
+from analyzer.cards.ranks import RANKS, SUIT_SIGN, Rank
+
+SUITS = ("♠", "♥", "♣", "♦")
+_SUIT_SPELLINGS = dict(zip("♠♥♣♦♤♡♧♢SHCD", SUITS * 3, strict=True))
+
+
+class JokerError(ValueError):
+    """A joker was asked for something that only the other cards have."""
+
+
+class Card:
+    """What a `Draw` with `suits=True` deals. Its `suit` is "♠", "♥", "♣" or "♦".
+
+    A joker has no rank, suit or colour, so rules that allow one ask `is_joker` first.
+
+    >>> card = Card("7h")
+    >>> card, card.rank, card.suit, card.is_red, card.is_joker
+    (Card('7♥'), <Rank.SEVEN: 7>, '♥', True, False)
+    >>> Card("joker").rank
+    Traceback (most recent call last):
+    analyzer.cards.card.JokerError: a joker has no rank: ask card.is_joker first
+    """
+
+    __slots__ = ("_face", "_text")
+    _face: tuple[Rank, str] | None
+
+    def __init__(self, text: str) -> None:
+        typed = str(text).strip().upper()
+        if typed in ("JOKER", "🃏"):
+            self._face, self._text = None, "Joker"
+            return
+        rank = Rank.parse(text)
+        sign = SUIT_SIGN.search(typed)
+        if sign is None:
+            raise ValueError(f"the card {text!r} needs its suit: write {rank}♠ or {rank}s")
+        self._face = rank, _SUIT_SPELLINGS[sign[1]]
+        self._text = f"{rank}{self.suit}"
+
+    @property
+    def is_joker(self) -> bool:
+        """Whether it is a joker."""
+        return self._face is None
+
+    @property
+    def rank(self) -> Rank:
+        """Its rank."""
+        return self._asked_for("rank")[0]
+
+    @property
+    def suit(self) -> str:
+        """The sign of its suit."""
+        return self._asked_for("suit")[1]
+
+    @property
+    def is_red(self) -> bool:
+        """Whether it is a heart or a diamond."""
+        return self._asked_for("colour")[1] in "♥♦"
+
+    def _asked_for(self, what: str) -> tuple[Rank, str]:
+        if self._face is None:
+            raise JokerError(f"a joker has no {what}: ask card.is_joker first")
+        return self._face
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Card):
+            return self._text == other._text
+        # Rules that ask card == Rank.ACE would silently be priced as if no ace ever came.
+        if self._face and isinstance(other, Rank) and other == self.rank:
+            warn(f"a card never equals its rank: compare card.rank with {other}", stacklevel=2)
+        return NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Card({self._text!r})"
+
+
+JOKER = Card("joker")
+DECK = tuple(Card(f"{rank}{suit}") for rank in RANKS for suit in SUITS)
+"""The 52 cards, deuces first. Wherever the joker is listed with them, it comes last."""
+
+PLACE = {card: place for place, card in enumerate((*DECK, JOKER))}
+
+Face = Rank | Card
+"""A card as far as it is known: whole, or by its rank alone."""
+
+
+def rank_of(face: Face) -> Rank:
+    return face.rank if isinstance(face, Card) else face

@@ -1,0 +1,73 @@
+"""What every solver does."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from analyzer.cards.kinds import Stock
+from analyzer.engines.cells import CellFigures
+from analyzer.rules.flow import START, Cell, Flow
+from analyzer.rules.rulebook import Pays
+from analyzer.support.arrays import Array
+
+if TYPE_CHECKING:
+    from analyzer.engines.player import Player
+
+Number = Fraction | float
+
+
+def add(terms: Iterable[Number]) -> Number:
+    """A sum that is a Fraction when its terms are, even if there are none."""
+    total: Number = Fraction(0)
+    for term in terms:
+        total += term
+    return total
+
+
+class Engine(ABC):
+    """A solver, made ready for one game and shoe. Making it refuses what is too large.
+
+    `root` is the node at which the hand starts.
+    """
+
+    def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
+        self.flow, self.stock, self.root = flow, stock, root
+
+    def check_exact(self) -> None:  # noqa: B027
+        """Raise `TooLargeError` if only floats can serve."""
+
+    @abstractmethod
+    def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
+        """Follow a player, or with None find best play for these pays."""
+
+
+class Analysis(ABC):
+    """What an engine found for one way to play: in Fractions if `exact`, and otherwise floats."""
+
+    def __init__(self, engine: Engine, pays: Pays, exact: bool) -> None:
+        self.flow, self.stock, self.root = engine.flow, engine.stock, engine.root
+        self.pays, self.exact = pays, exact
+
+    @abstractmethod
+    def chances(self) -> Sequence[Number]:
+        """The probability of each of the flow's endings."""
+
+    def mean(self, pays: Pays) -> Number:
+        """The EV of any pays, under this same play."""
+        return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
+
+    @cached_property
+    def cells(self) -> dict[Cell, CellFigures]:
+        """Figures for every cell that legal play reaches."""
+        return self.find_cells()
+
+    @abstractmethod
+    def find_cells(self) -> dict[Cell, CellFigures]: ...
+
+    @abstractmethod
+    def recall(self, node: int, seen: Array) -> Array:
+        """Best play at a choice, for each column of cards seen: -1 where it was never met."""

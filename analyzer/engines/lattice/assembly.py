@@ -1,0 +1,156 @@
+"""A layer's program as instructions for the compiled float kernel.
+
+The kernel works on *registers*, each holding a value for every column of a block. Register 0 is
+zero, and the next ones hold each kind's chance. Two things make the instructions quicker than the
+program as it stands.
+
+**Zeros are left out.** Values are measured from the layer's commonest pay, its *base*. If that is
+the loss of 1, a loss counts as 0 and an even-money win as 2, and all the losing terms vanish:
+
+    0  Term(kind 0, ends in Lose)
+    1  Term(kind 1, ends in Lose, plus 0)
+    2  Term(kind 2, ends in Win, plus 1)     becomes     register 4 = chance of kind 2 × 2
+
+**Registers are used again** once nothing more will read them, which keeps them all in cache.
+"""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.engines.lattice.program import Choice, Program, Settled, Tail, Term
+from analyzer.support.arrays import Array
+
+ZERO = 0  # the register
+FIRST_CHANCE = 1
+NO_BASE = -1
+
+# What an instruction does, to the register `out`:
+ENDS = 0  # first + second + the chance of kind `which` × the pay of ending `target`
+GOES_ON = 1  # first + second + the chance of kind `which` × the next layer's entry `target`
+BETTER = 2  # second if it beats first, and then play `which` is noted at choice `target`
+FOLLOW = 3  # second if play `which` is the one noted at choice `target`, and otherwise first
+TAIL = 4  # the value of the program's tail `target`
+SETTLED = 5  # the pay of ending `target`
+STORE = 6  # nothing: `first` is handed up as entry `target`, which a card of kind `which` leads to
+
+
+class Instruction(NamedTuple):
+    action: int
+    out: int
+    first: int
+    second: int
+    which: int
+    target: int
+
+
+class Assembly(NamedTuple):
+    instructions: Array  # a record for each, with the fields of `Instruction`
+    registers: int
+    base: int  # the ending whose pay it is, or NO_BASE
+
+
+@lru_cache(maxsize=1024)
+def assemble(program: Program, kinds: int, alike: tuple[int, ...], at_choices: int) -> Assembly:
+    """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
+
+    `at_choices` is BETTER, to find best play, or FOLLOW, to price the choices as they stand.
+    """
+    terms = [op for op in program.operations if isinstance(op, Term) and op.ends]
+    bases = Counter(alike[term.target] for term in terms if alike[term.target] != NO_BASE)
+    base = max(bases, key=bases.__getitem__, default=NO_BASE)
+    zero_endings = {ending for ending, first in enumerate(alike) if first == base != NO_BASE}
+    writer = _Writer(program, kinds, at_choices, *_without_zeros(program, zero_endings))
+    records = np.dtype([(name, np.uint32) for name in Instruction._fields])
+    return Assembly(np.array(writer.instructions, records), writer.registers, base)
+
+
+Source = int | None
+"""The operation that holds a value, or None if the value is zero."""
+
+
+def _without_zeros(
+    program: Program, zero_endings: set[int]
+) -> tuple[list[Source], dict[int, list[Source]]]:
+    """Each operation's source; and the operations that remain, with the sources that they read."""
+    sources: list[Source] = []
+    reads: dict[int, list[Source]] = {}
+    for place, operation in enumerate(program.operations):
+        read: list[Source] = []
+        if isinstance(operation, Choice):
+            read = [sources[play] for play in operation.plays]
+        elif isinstance(operation, Term):
+            read = [sources[earlier] for earlier in operation.plus if sources[earlier] is not None]
+            if operation.ends and operation.target in zero_endings and len(read) < 2:
+                sources.append(read[0] if read else None)  # it adds nothing to what it reads
+                continue
+        sources.append(place)
+        reads[place] = read
+    return sources, reads
+
+
+class _Writer:
+    """Writes the instructions, and finds a register for each."""
+
+    def __init__(
+        self,
+        program: Program,
+        kinds: int,
+        at_choices: int,
+        sources: list[Source],
+        reads: dict[int, list[Source]],
+    ) -> None:
+        self.program, self.at_choices = program, at_choices
+        self.instructions: list[Instruction] = []
+        self.registers = FIRST_CHANCE + kinds
+        self._free: list[int] = []
+        self._entries: dict[Source, list[int]] = defaultdict(list)
+        for entry, (_, operation) in enumerate(program.entries):
+            self._entries[sources[operation]].append(entry)
+
+        last_reader = {source: place for place, read in reads.items() for source in read}
+        register: dict[Source, int] = {None: ZERO}
+        self._store(None, ZERO)
+        for place, read in reads.items():
+            register[place] = self._compute(place, [register[source] for source in read])
+            self._store(place, register[place])
+            for source in {*read, place} - {None}:
+                if last_reader.get(source, place) == place:
+                    self._free.append(register[source])
+
+    def _compute(self, place: int, read: list[int]) -> int:
+        match self.program.operations[place]:
+            case Term(kind, ends, target):
+                first, second, *_ = *read, ZERO, ZERO
+                return self._write(ENDS if ends else GOES_ON, first, second, kind, target)
+            case Choice(number=number):
+                return self._choose(number, read)
+            case Tail(node):
+                return self._write(TAIL, ZERO, ZERO, 0, self.program.tails.index(node))
+            case Settled(ending):
+                return self._write(SETTLED, ZERO, ZERO, 0, ending)
+
+    def _choose(self, choice: int, plays: list[int]) -> int:
+        """Each play in turn challenges the best so far. A lone play is set against itself."""
+        if len(plays) == 1:
+            return self._write(FOLLOW, plays[0], plays[0], 0, choice)
+        best = self._write(self.at_choices, plays[0], plays[1], 1, choice)
+        for play in range(2, len(plays)):
+            so_far, best = best, self._write(self.at_choices, best, plays[play], play, choice)
+            self._free.append(so_far)
+        return best
+
+    def _write(self, action: int, first: int, second: int, which: int, target: int) -> int:
+        if self._free:
+            out = self._free.pop()
+        else:
+            out, self.registers = self.registers, self.registers + 1
+        self.instructions.append(Instruction(action, out, first, second, which, target))
+        return out
+
+    def _store(self, source: Source, register: int) -> None:
+        for entry in self._entries[source]:
+            kind = self.program.entries[entry].kind
+            self.instructions.append(Instruction(STORE, ZERO, register, ZERO, kind, entry))

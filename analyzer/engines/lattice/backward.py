@@ -1,0 +1,139 @@
+"""The backward pass: values flow from the last layer to the first, and decide the choices.
+
+The pass runs each layer's program. A term needs the value of an entry into the next layer, which is
+why the deepest layer goes first. What is done at a choice is up to the caller, and so is the
+arithmetic: whole numbers, or floats.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import lcm, perm
+from typing import Any, Protocol
+
+import numpy as np
+
+from analyzer.engines.lattice.program import Choice, Settled, Tail, Term
+from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.tails import TailValues
+from analyzer.support.arrays import Array
+
+Decide = Callable[[Place, Choice, slice, list[Array]], Array]
+"""Given a choice, some columns and each play's values in them, returns the choice's values."""
+
+
+class Arithmetic(Protocol):
+    """How values are held, with so many `cards` left and at most so many `draws` to come."""
+
+    tails: TailValues
+
+    def dtype(self, cards: int, draws: int) -> Any: ...
+
+    def chances(self, left: Array, cards: int) -> Array: ...
+
+    def pays(self, cards: int, draws: int) -> Sequence[Any]: ...
+
+
+class Integers:
+    """Values times the number of ordered deals of the draws to come, which makes them whole.
+
+    With 3 cards left and one draw to come, a value of 1/3 is held as 1. A chance is then just the
+    count of cards, since its denominator is the step from one layer's scale to the next one's.
+    """
+
+    def __init__(self, pays: Sequence[Fraction]) -> None:
+        denominator = lcm(*(pay.denominator for pay in pays))
+        self.whole_pays = [int(pay * denominator) for pay in pays]
+        self.tails: TailValues = {}  # a tail has no last draw, so no such scale
+
+    def dtype(self, cards: int, draws: int) -> Any:
+        # Overflow is silent, so the width comes from a bound: no mean exceeds the largest pay.
+        return integers_up_to(max(*map(abs, self.whole_pays), 1) * max(perm(cards, draws), cards))
+
+    def chances(self, left: Array, cards: int) -> Array:
+        return left
+
+    def pays(self, cards: int, draws: int) -> list[int]:
+        scale = perm(cards, draws)
+        return [pay * scale for pay in self.whole_pays]
+
+
+def integers_up_to(bound: int) -> Any:
+    """The narrowest type that holds them: 32 bits, 64, or Python's own."""
+    return np.int32 if bound < 2**31 else np.int64 if bound < 2**63 else object
+
+
+class Floats:
+    def __init__(self, pays: Array, tails: TailValues) -> None:
+        self.float_pays: list[float] = pays.tolist()
+        self.tails = tails
+
+    def dtype(self, cards: int, draws: int) -> Any:
+        return np.float64
+
+    def chances(self, left: Array, cards: int) -> Array:
+        return left / max(cards, 1)
+
+    def pays(self, cards: int, draws: int) -> list[float]:
+        return self.float_pays
+
+
+def backward(sweep: Sweep, arithmetic: Arithmetic, decide: Decide) -> None:
+    """Put every choice to `decide`, later ones first."""
+    for index, part in enumerate(sweep.parts):
+        below = np.empty((0, 0))
+        for depth in reversed(range(len(part.programs))):
+            below = _layer(sweep, index, depth, below, arithmetic, decide)
+
+
+def _layer(
+    sweep: Sweep, index: int, depth: int, below: Array, arithmetic: Arithmetic, decide: Decide
+) -> Array:
+    """[entry, column above]: the value of entering this layer. `below` is that of the next."""
+    part, layer = sweep.parts[index], sweep.layers[depth]
+    program, cards = part.programs[depth], part.cards_left(depth)
+    dealt = sum(sweep.stock.counts) - cards
+    draws = sweep.flow.longest[sweep.root] - dealt
+    dtype = arithmetic.dtype(cards, draws)
+    pays_now = arithmetic.pays(cards, draws)
+    pays_after = arithmetic.pays(cards - 1, draws - 1) if draws else ()
+    entering = np.empty((len(program.entries), layer.into.shape[1]), dtype)
+
+    for columns, sources in sweep.chunks(part, depth):
+        left = sweep.left(part, depth, columns).clip(min=0)
+        chances = arithmetic.chances(left, cards).astype(dtype, copy=False)
+        onward = below[:, columns].astype(dtype, copy=False)
+        values: list[Array] = []
+        for operation in program.operations:
+            match operation:
+                case Term(kind, ends, target, plus):
+                    value = chances[kind] * (pays_after[target] if ends else onward[target])
+                    for earlier in plus:
+                        value += values[earlier]
+                case Choice(node, plays):
+                    options = [values[play] for play in plays]
+                    value = decide(Place(index, depth, node), operation, columns, options)
+                case Tail(node):
+                    value = arithmetic.tails[Place(index, depth, node)][columns]
+                case Settled(ending):
+                    value = np.full(left.shape[1], pays_now[ending], dtype)
+            values.append(value)
+        reached = [into[run] - columns.start for into, run in zip(layer.into, sources, strict=True)]
+        for entry, (kind, operation_) in enumerate(program.entries):
+            entering[entry, sources[kind]] = values[operation_].take(reached[kind])
+    return entering
+
+
+def best_in_integers(sweep: Sweep, pays: Sequence[Fraction]) -> Choices:
+    """Exactly best play, for a game with no tail. Of equal plays the first is made."""
+    choices = sweep.blank_choices()
+
+    def first_best(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+        best, made = values[0], choices[place.part][place.depth][choice.number, columns]
+        for play in range(1, len(values)):
+            np.maximum(made, (values[play] > best) * np.int8(play), out=made)
+            best = np.maximum(best, values[play])
+        return best
+
+    if sweep.flow.choices:
+        backward(sweep, Integers(pays), first_best)
+    return choices

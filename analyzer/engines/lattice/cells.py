@@ -1,0 +1,51 @@
+"""Each cell's figures: the forward pass weighs its hands, and the backward pass values them."""
+
+import numpy as np
+
+from analyzer.engines.cells import CellFigures, CellSums
+from analyzer.engines.lattice.backward import Floats, backward
+from analyzer.engines.lattice.chances import order_chances
+from analyzer.engines.lattice.forward import Goal, forward
+from analyzer.engines.lattice.program import Choice
+from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.player import Player
+from analyzer.engines.tolerance import unit_of
+from analyzer.rules.flow import Cell
+from analyzer.support.arrays import Array
+
+
+def cell_figures(
+    sweep: Sweep, floats: Floats, choices: Choices, ask: Player | None
+) -> dict[Cell, CellFigures]:
+    nodes, sums = sweep.flow.nodes, CellSums()
+    chances = [order_chances(sweep, part) for part in sweep.parts]
+
+    def arrivals(goal: Goal, player: Player | None) -> dict[Place, Array]:
+        return {
+            Place(orders.part, orders.depth, node): counts
+            for orders in forward(sweep, choices, goal, player)
+            for node, counts in orders.nodes.items()
+            if nodes[node].plays and counts.any()
+        }
+
+    # To value a play that the player doesn't make, we must know how they would go on from it.
+    anyhow = None if ask is None else arrivals(Goal.EVERY_PLAY, ask)
+    orders = arrivals(Goal.CHOICES, None)
+    reached = {nodes[place.node].cell for place in orders}
+    if len(reached) < len(sweep.flow.cells):
+        anyhow = anyhow or arrivals(Goal.EVERY_PLAY, None)
+        orders |= {at: counts for at, counts in anyhow.items() if nodes[at.node].cell not in reached}
+
+    def follow(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+        plays = choices[place.part][place.depth][choice.number, columns]
+        made = [plays == play for play in range(len(values))]
+        if place in orders:
+            weight = orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
+            sums.add(nodes[place.node].cell, [weight @ v for v in values], [weight @ m for m in made])
+        followed = values[0]
+        for play in range(1, len(values)):
+            followed = np.where(made[play], values[play], followed)
+        return followed
+
+    backward(sweep, floats, follow)
+    return sums.figures(reached, unit_of(floats.float_pays))

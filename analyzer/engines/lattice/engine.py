@@ -1,0 +1,115 @@
+"""The lattice's passes, put together as an engine."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from analyzer.cards.kinds import Stock
+from analyzer.engines.cells import CellFigures
+from analyzer.engines.engine import Analysis, Engine, Number
+from analyzer.engines.lattice.backward import Floats, best_in_integers
+from analyzer.engines.lattice.cells import cell_figures
+from analyzer.engines.lattice.chances import exact_chances, float_chances
+from analyzer.engines.lattice.forward import ask_everywhere, prepare
+from analyzer.engines.lattice.layers import find_columns
+from analyzer.engines.lattice.referee import best_with_tails
+from analyzer.engines.lattice.sweep import Choices, Sweep
+from analyzer.engines.lattice.tails import TailValues, tail_values
+from analyzer.engines.player import Player
+from analyzer.engines.shortcuts import by_shortcut, rank_counts, require_agreement
+from analyzer.rules.flow import START, Cell, Flow
+from analyzer.rules.rulebook import Pays
+from analyzer.support.arrays import Array
+
+
+class LatticeEngine(Engine):
+    """Serves a finite shoe of any size, if each of the game's tails has a shortcut."""
+
+    def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
+        super().__init__(flow, stock, root)
+        self.sweep = Sweep(flow, stock, root)
+        self._priced: dict[Pays, tuple[Array, TailValues]] = {}
+
+    def check_exact(self) -> None:
+        parts, flow = self.sweep.parts, self.flow
+        heads = {head for part in parts for program in part.programs for head in program.tails}
+        for shortcut, _ in by_shortcut(flow, sorted(heads)):
+            shortcut.check_exact(rank_counts(flow, self.stock.counts), flow.longest[self.root] - 1)
+            require_agreement(flow, exact=True)
+
+    def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
+        if exact:
+            self.check_exact()
+        return _Analysis(self, pays, player, exact)
+
+    def choices_of(self, player: Player) -> tuple[Choices, Player | None]:
+        """A player's choices; and the player again, if a forward pass has yet to ask for some."""
+        known = player.source
+        same = isinstance(known, _Analysis) and known.flow is self.flow and known.root == self.root
+        if isinstance(known, _Analysis) and same and known.stock == self.stock:
+            return known.choices, None
+        return prepare(self.sweep, player)
+
+    def in_floats(self, pays: Pays) -> tuple[Array, TailValues]:
+        """Some pays, and the tails' values under them. Tails are costly, so these are kept."""
+        if pays not in self._priced:
+            floats = np.array(pays, float)
+            self._priced[pays] = floats, tail_values(self.sweep, floats)
+        return self._priced[pays]
+
+
+class _Analysis(Analysis):
+    """Exact chances are found at once. In floats an EV is much quicker, so chances wait."""
+
+    def __init__(
+        self, engine: LatticeEngine, pays: Pays, player: Player | None, exact: bool
+    ) -> None:
+        super().__init__(engine, pays, exact)
+        self._engine, self._sweep = engine, engine.sweep
+        self._ev: float | None = None
+        self._chances: Sequence[Number] | None = None
+        self._ask: Player | None = None
+        if player is not None:
+            self.choices, self._ask = engine.choices_of(player)
+        elif not exact:
+            from analyzer.engines.lattice import floats  # Numba loads only if it is needed
+
+            self.choices, self._ev = floats.best_play(self._sweep, *engine.in_floats(pays))
+        elif self.flow.heads:
+            self.choices = best_with_tails(self._sweep, pays)
+        else:
+            self.choices = best_in_integers(self._sweep, pays)
+        if exact:
+            self._chances = exact_chances(self._sweep, self.choices, self._ask)
+        else:
+            ask_everywhere(self._sweep, self.choices, self._ask)
+
+    def chances(self) -> Sequence[Number]:
+        if self._chances is None:
+            self._chances = float_chances(self._sweep, self.choices)
+        return self._chances
+
+    def mean(self, pays: Pays) -> Number:
+        if self._ev is not None and pays == self.pays:
+            return self._ev
+        if self._chances is not None:
+            return super().mean(pays)
+        from analyzer.engines.lattice import floats
+
+        return floats.mean(self._sweep, *self._engine.in_floats(pays), self.choices)
+
+    def find_cells(self) -> dict[Cell, CellFigures]:
+        floats = Floats(*self._engine.in_floats(self.pays))
+        return cell_figures(self._sweep, floats, self.choices, self._ask)
+
+    def recall(self, node: int, seen: Array) -> Array:
+        plays = np.full(seen.shape[1], -1, np.int8)
+        for part, tables in zip(self._sweep.parts, self.choices, strict=True):
+            depth = int(seen[:, 0].sum()) - (part.opening is not None)
+            if 0 <= depth < len(tables) and node in part.programs[depth].choices:
+                taken = seen - (np.arange(len(seen)) == part.opening)[:, None]
+                known = ((taken >= 0) & (taken <= np.array(part.counts)[:, None])).all(axis=0)
+                columns = find_columns(self._sweep.layers, taken[:, known])
+                plays[known] = tables[depth][part.programs[depth].choices[node], columns]
+                break
+        return plays

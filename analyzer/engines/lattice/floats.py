@@ -1,0 +1,181 @@
+"""The backward pass in compiled floating point: milliseconds a shoe, and free of the GIL.
+
+One kernel serves every game. It reads a layer's instructions, and carries out each on a block of
+columns at a time, in loops simple enough for the processor's vector units.
+"""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.engines.lattice.assembly import (
+    BETTER,
+    ENDS,
+    FIRST_CHANCE,
+    FOLLOW,
+    GOES_ON,
+    NO_BASE,
+    STORE,
+    TAIL,
+    ZERO,
+    assemble,
+)
+from analyzer.engines.lattice.layers import BLOCK
+from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.tails import TailValues
+from analyzer.engines.tolerance import TOLERANCE, unit_of
+from analyzer.support.arrays import Array
+from analyzer.support.jit import jit
+
+LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
+
+_nothing = np.empty((0, 1))
+
+
+class Columns(NamedTuple):
+    """A layer, and the shoe that it is dealt from."""
+
+    counts: Array
+    taken: Array
+    into: Array
+    sources: Array
+
+
+class Prices(NamedTuple):
+    pays: Array  # by ending
+    unit: float
+    base: float  # from which this layer's values are measured
+    base_above: float  # and from which the layer above wants them
+
+
+class _Scratch(threading.local):
+    """Room for two layers' values in each thread. Fresh pages would cost as much as the work."""
+
+    def __init__(self) -> None:
+        self.halves = np.empty((2, 1 << 20))
+
+    def take(self, depth: int, entries: int, columns: int) -> Array:
+        if entries * columns > self.halves.shape[1]:
+            return np.empty((entries, columns))
+        return self.halves[depth % 2, : entries * columns].reshape(entries, columns)
+
+
+_scratch = _Scratch()
+
+
+def best_play(sweep: Sweep, pays: Array, tails: TailValues) -> tuple[Choices, float]:
+    """Best play for some pays, and its EV."""
+    choices = sweep.blank_choices()
+    return choices, _backward(sweep, pays, tails, choices, BETTER)
+
+
+def mean(sweep: Sweep, pays: Array, tails: TailValues, choices: Choices) -> float:
+    """The EV of some pays under given choices."""
+    return _backward(sweep, pays, tails, choices, FOLLOW)
+
+
+def _backward(
+    sweep: Sweep, pays: Array, tails: TailValues, choices: Choices, at_choices: int
+) -> float:
+    unit, firsts = unit_of(pays.tolist()), dict[float, int]()
+    alike = tuple(
+        firsts.setdefault(pay, ending) if abs(pay) <= LARGEST_BASE * unit else NO_BASE
+        for ending, pay in enumerate(pays.tolist())
+    )
+    total = 0.0
+    for index, part in enumerate(sweep.parts):
+        below, counts = _nothing, np.array(part.counts, np.int32)
+        code = [assemble(program, len(counts), alike, at_choices) for program in part.programs]
+        bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
+        for depth in reversed(range(len(code))):
+            program, layer = part.programs[depth], sweep.layers[depth]
+            entering = _scratch.take(depth, len(program.entries), layer.into.shape[1])
+            _run(
+                code[depth].instructions,
+                code[depth].registers,
+                Columns(counts, layer.taken, layer.into, layer.sources),
+                Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
+                _stacked([tails[Place(index, depth, head)] for head in program.tails]),
+                below,
+                entering,
+                choices[index][depth],
+            )
+            below = entering
+        total += float(below[0, 0]) * part.ways / part.out_of
+    return total
+
+
+def _stacked(tails: list[Array]) -> Array:
+    if len(tails) == 1:
+        return tails[0][None]  # without a copy
+    return np.array(tails) if tails else _nothing
+
+
+@jit
+def _run(
+    instructions: Array,
+    registers: int,
+    columns: Columns,
+    prices: Prices,
+    tails: Array,
+    below: Array,
+    entering: Array,
+    made: Array,
+) -> None:
+    """One layer: from `below`, the next layer's entries, fill in `entering`, this one's.
+
+    Indexes are unsigned, which spares each of them a test for counting from the end.
+    """
+    counts, taken, into, sources = columns
+    pays, unit, base, base_above = prices
+    held = np.zeros((registers, BLOCK + 8))  # the padding keeps them off the same cache sets
+    cards = 0
+    for kind in range(len(counts)):
+        cards += counts[kind] - taken[kind, 0]
+    one_card = 1 / max(cards, 1)
+    for block in range(sources.shape[1] - 1):
+        start = np.uint64(block * BLOCK)
+        width = np.uint64(min(BLOCK, taken.shape[1] - block * BLOCK))
+        for kind in range(len(counts)):
+            count = counts[kind]
+            for i in range(width):
+                left = np.int32(max(count - taken[kind, start + i], 0))
+                held[FIRST_CHANCE + kind, i] = left * one_card
+        for each in instructions:
+            action, out, first, second = each.action, each.out, each.first, each.second
+            which, target, chance = each.which, each.target, np.uint32(FIRST_CHANCE + each.which)
+            if action == ENDS:
+                pay = pays[target] - base
+                if second == ZERO:
+                    for i in range(width):
+                        held[out, i] = held[first, i] + held[chance, i] * pay
+                else:
+                    for i in range(width):
+                        held[out, i] = held[first, i] + held[second, i] + held[chance, i] * pay
+            elif action == GOES_ON:
+                for i in range(width):
+                    onward = held[chance, i] * below[target, start + i]
+                    held[out, i] = held[first, i] + held[second, i] + onward
+            elif action == BETTER:
+                play = np.int8(which)
+                for i in range(width):
+                    best, rival, so_far = held[first, i], held[second, i], made[target, start + i]
+                    better = rival > best + TOLERANCE * max(abs(best + base), unit)
+                    held[out, i] = rival if better else best
+                    made[target, start + i] = play if better else so_far
+            elif action == FOLLOW:
+                play = np.int8(which)
+                for i in range(width):
+                    earlier, this = held[first, i], held[second, i]
+                    held[out, i] = this if made[target, start + i] == play else earlier
+            elif action == STORE:
+                rebase = base - base_above
+                for j in range(np.uint64(sources[which, block]), np.uint64(sources[which, block + 1])):
+                    entering[target, j] = held[first, into[which, j] - start] + rebase
+            elif action == TAIL:
+                for i in range(width):
+                    held[out, i] = tails[target, start + i] - base
+            else:
+                for i in range(width):
+                    held[out, i] = pays[target] - base

@@ -1,0 +1,150 @@
+"""The forward pass: in how many orders the cards of each set lead to each node and ending.
+
+Two aces and a king can come in three orders of kinds: AAK, AKA and KAA. Whatever the shoe, all
+three are equally likely. So this pass only counts such orders, which are small whole numbers, and
+`chances.py` brings in the shoe's large weights once, at the end.
+
+Each layer's program is run in reverse. An operation passes the orders that reach it back to those
+that it was made from, and a choice passes them only to the play that is made.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import factorial
+
+import numpy as np
+
+from analyzer.engines.lattice.backward import integers_up_to
+from analyzer.engines.lattice.program import Choice, Settled, Tail, Term
+from analyzer.engines.lattice.sweep import Choices, Chunk, Sweep
+from analyzer.engines.player import Player
+from analyzer.support.arrays import Array
+
+
+class Goal(Enum):
+    """What the orders are counted for."""
+
+    ENDINGS = auto()
+    CHOICES = auto()
+    EVERY_PLAY = auto()  # choices again, as if every legal play were made
+
+
+@dataclass
+class Orders:
+    """Counts by column, in one layer of one part."""
+
+    part: int
+    depth: int
+    settled: dict[int, Array]  # by ending, with no further card
+    drawn: dict[int, Array]  # by ending, times the number of cards left that bring it
+    nodes: dict[int, Array]  # at each tail; and at each choice, if that is the goal
+
+
+def forward(sweep: Sweep, choices: Choices, goal: Goal, ask: Player | None = None) -> Iterator[Orders]:
+    """Follow `choices`, first filling them in from `ask`, if given, wherever a hand arrives."""
+    for index, part in enumerate(sweep.parts):
+        entering = np.ones((1, 1), np.int32)
+        for depth in range(len(part.programs)):
+            layer = _LayerPass(sweep, index, depth, choices[index][depth], goal, ask)
+            for chunk in sweep.chunks(part, depth):
+                layer.run(chunk, entering)
+            entering = layer.leaving
+            yield layer.found
+
+
+class _LayerPass:
+    def __init__(
+        self, sweep: Sweep, index: int, depth: int, made: Array, goal: Goal, ask: Player | None
+    ) -> None:
+        self.sweep, self.part, self.depth = sweep, sweep.parts[index], depth
+        self.made, self.goal, self.ask = made, goal, ask
+        programs, width = self.part.programs, sweep.layers[depth].width
+        kinds = np.count_nonzero(self.part.counts)
+        most_orders = min(factorial(depth), int(kinds) ** depth)
+        dtype = integers_up_to(most_orders * max(sum(self.part.counts), 1))
+        if goal is Goal.EVERY_PLAY:
+            dtype = np.float64  # one order is counted once for every way to play it
+        self.dtype = dtype
+        exits = len(programs[depth + 1].entries) if depth + 1 < len(programs) else 0
+        self.leaving = np.zeros((exits, width), dtype)  # [entry into the next layer, column]
+        counts = (defaultdict[int, Array](lambda: np.zeros(width, dtype)) for _ in range(3))
+        self.found = Orders(index, depth, *counts)
+
+    def run(self, chunk: Chunk, entering: Array) -> None:
+        columns, operations = chunk.columns, self.part.programs[self.depth].operations
+        left = self.sweep.left(self.part, self.depth, columns).astype(self.dtype)
+        waiting = self._enter(chunk, entering)
+        for place in reversed(range(len(operations))):
+            if place not in waiting:
+                continue
+            orders = waiting.pop(place)
+            match operation := operations[place]:
+                case Term(kind, ends, target, plus):
+                    for earlier in plus:
+                        _add(waiting, earlier, orders)
+                    if not ends:
+                        self.leaving[target, columns] += orders * (left[kind] > 0)
+                    elif self.goal is Goal.ENDINGS:
+                        self.found.drawn[target][columns] += orders * left[kind]
+                case Choice(plays=plays):
+                    for earlier, share in zip(plays, self._share(operation, columns, orders), strict=True):
+                        _add(waiting, earlier, share)
+                case Tail(node):
+                    self.found.nodes[node][columns] = orders
+                case Settled(ending):
+                    self.found.settled[ending][columns] = orders
+
+    def _enter(self, chunk: Chunk, entering: Array) -> dict[int, Array]:
+        """The orders that reach each operation straight from the layer above."""
+        (columns, sources), into = chunk, self.sweep.layers[self.depth].into
+        waiting: dict[int, Array] = {}
+        for entry, (kind, operation) in enumerate(self.part.programs[self.depth].entries):
+            arriving = entering[entry, sources[kind]]
+            live = np.flatnonzero(arriving)
+            if len(live):
+                orders = np.zeros(columns.stop - columns.start, self.dtype)
+                orders[into[kind, sources[kind]][live] - columns.start] = arriving[live]
+                _add(waiting, operation, orders)
+        return waiting
+
+    def _share(self, choice: Choice, columns: slice, orders: Array) -> list[Array]:
+        """A choice's orders, shared out among its plays."""
+        if self.goal is not Goal.ENDINGS:
+            self.found.nodes[choice.node][columns] = orders
+        if self.ask is not None and self.ask.fixed_play(choice.node) is None and orders.any():
+            live = np.flatnonzero(orders) + columns.start
+            hands = self.sweep.hands(self.part, self.depth, live)
+            self.made[choice.number, live] = self.ask.plays(choice.node, hands)
+        if self.goal is Goal.EVERY_PLAY:
+            return [orders] * len(choice.plays)
+        made = self.made[choice.number, columns]
+        return [orders * (made == play) for play in range(len(choice.plays))]
+
+
+def _add(waiting: dict[int, Array], place: int, orders: Array) -> None:
+    waiting[place] = waiting[place] + orders if place in waiting else orders
+
+
+def prepare(sweep: Sweep, player: Player) -> tuple[Choices, Player | None]:
+    """The choices that a player can give at once; and the player again, if some remain to ask."""
+    choices, complete = sweep.blank_choices(), True
+    for part, tables in zip(sweep.parts, choices, strict=True):
+        for depth, program in enumerate(part.programs):
+            hands = None
+            for node, number in program.choices.items():
+                if (play := player.fixed_play(node)) is not None:
+                    tables[depth][number] = play
+                elif player.answers_anywhere:
+                    hands = hands or sweep.hands(part, depth)
+                    tables[depth][number] = player.plays(node, hands)
+                else:
+                    complete = False
+    return choices, None if complete else player
+
+
+def ask_everywhere(sweep: Sweep, choices: Choices, ask: Player | None) -> None:
+    """Fill in the choices wherever the player's own play leads."""
+    if ask is not None:
+        deque(forward(sweep, choices, Goal.CHOICES, ask), maxlen=0)

@@ -1,0 +1,120 @@
+"""A game's programs laid over one shoe's layers: what every pass works on."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.cards.kinds import Stock
+from analyzer.cards.shoe import Counts, less
+from analyzer.engines.lattice.layers import BLOCK, Layer, layers_for
+from analyzer.engines.lattice.program import Program, programs_of
+from analyzer.engines.player import Hands
+from analyzer.rules.flow import START, Flow
+from analyzer.support.arrays import Array
+from analyzer.support.checks import TooLargeError
+
+MOST_POSITIONS = 150_000_000
+MOST_BLOCKS = 16  # that NumPy works on at once, so that their values stay in cache
+MOST_VALUES = 20_000_000  # held at once for a long program, which then takes fewer blocks
+
+Choices = list[list[Array]]
+"""[part][depth][choice, column]: the play made, by its place among the legal ones."""
+
+
+class Place(NamedTuple):
+    """A node in one layer of one part."""
+
+    part: int
+    depth: int
+    node: int
+
+
+class Part(NamedTuple):
+    """A piece of the game, with the shoe that its opening card leaves."""
+
+    opening: int | None
+    programs: list[Program]
+    counts: Counts
+    ways: int  # to deal the opening card
+    out_of: int
+
+    def cards_left(self, depth: int) -> int:
+        return sum(self.counts) - depth
+
+
+class Chunk(NamedTuple):
+    """A run of a layer's columns, and for each kind the run of columns above that lead into it."""
+
+    columns: slice
+    sources: list[slice]
+
+
+class Sweep:
+    def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
+        self.flow, self.stock, self.root = flow, stock, root
+        self.parts: list[Part] = []
+        counts = stock.counts
+        for kind, programs in programs_of(flow, root).items():
+            if kind is None:
+                self.parts.append(Part(None, programs, counts, 1, 1))
+            elif counts[kind]:
+                self.parts.append(Part(kind, programs, less(counts, kind), counts[kind], sum(counts)))
+        self.deepest = max(len(part.programs) for part in self.parts) - 1
+        self._check_size()
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        return layers_for(self.stock, self.deepest)
+
+    def _check_size(self) -> None:
+        """Count positions as states times the sets of cards that this shoe can really deal."""
+        widths = self.stock.sets(self.deepest)
+        positions = sum(
+            max(len(program.choices), len(program.entries)) * width
+            for part in self.parts
+            for program, width in zip(part.programs, widths, strict=False)
+        )
+        if positions > MOST_POSITIONS:
+            raise TooLargeError(
+                f"this game and shoe have about {positions / 1e6:,.0f} million positions, and the "
+                f"limit is {MOST_POSITIONS / 1e6:,.0f} million: shorten the hand, or use a smaller "
+                "shoe"
+            )
+
+    def blank_choices(self) -> Choices:
+        shapes = [
+            [(len(program.choices), self.layers[n].width) for n, program in enumerate(part.programs)]
+            for part in self.parts
+        ]
+        # One allocation, since each hands the GIL to another thread.
+        room = np.zeros(sum(count * width for part in shapes for count, width in part), np.int8)
+        choices: Choices = [[] for _ in shapes]
+        for tables, part in zip(choices, shapes, strict=True):
+            for count, width in part:
+                tables.append(room[: count * width].reshape(count, width))
+                room = room[count * width :]
+        return choices
+
+    def chunks(self, part: Part, depth: int) -> Iterator[Chunk]:
+        layer, operations = self.layers[depth], len(part.programs[depth].operations)
+        blocks = max(1, min(MOST_BLOCKS, MOST_VALUES // (operations * BLOCK)))
+        for first in range(0, layer.sources.shape[1] - 1, blocks):
+            columns = slice(first * BLOCK, min((first + blocks) * BLOCK, layer.width))
+            ends = layer.sources[:, first : first + blocks + 1]
+            yield Chunk(columns, list(map(slice, ends[:, 0].tolist(), ends[:, -1].tolist())))
+
+    def left(self, part: Part, depth: int, columns: slice | Array) -> Array:
+        """[kind, column]: the cards left. Negative where this shoe can't deal the set."""
+        taken = self.layers[depth].taken[:, columns]
+        left: Array = np.array(part.counts, np.int32)[:, None] - taken
+        return left
+
+    def hands(self, part: Part, depth: int, columns: slice | Array = slice(None)) -> Hands:
+        """Some columns as a player sees them, the opening card among their cards."""
+        seen = self.layers[depth].taken[:, columns]
+        if part.opening is not None:
+            seen = seen.copy()
+            seen[part.opening] += 1
+        return Hands(self.flow.kinds, self.stock, seen)

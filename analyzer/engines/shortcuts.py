@@ -1,0 +1,186 @@
+"""Calling a game's shortcuts, and holding them to the steps that they stand for.
+
+The comparison is a test, not a proof. Its shoes are small, but between them they hold every kind of
+card, every tie, every pair of kinds, and the way to every state of the tail that is within reach.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, product
+from random import Random
+
+import numpy as np
+
+from analyzer.cards.kinds import BY_RANK, Stock
+from analyzer.cards.shoe import Counts
+from analyzer.rules.flow import Flow
+from analyzer.rules.shortcut import Arrivals, Shortcut
+from analyzer.support.arrays import Array
+
+SMALL, LARGEST = 6, 9  # cards in a test's shoe
+FLOAT_ERROR = 1e-12  # what the contract allows
+
+Case = tuple[int, Counts]
+"""A head, and a shoe to price it on."""
+
+Weighted = Mapping[Case, int]
+Chances = Mapping[str, Fraction | float]
+
+
+def by_shortcut(flow: Flow, heads: Sequence[int]) -> list[tuple[Shortcut, list[int]]]:
+    """Some heads, gathered by the shortcut that they share."""
+    groups: dict[int, tuple[Shortcut, list[int]]] = {}
+    for head in heads:
+        if shortcut := flow.nodes[head].shortcut:
+            groups.setdefault(id(shortcut), (shortcut, []))[1].append(head)
+    return list(groups.values())
+
+
+def by_rank(flow: Flow, counts: Array | Counts) -> Array:
+    """Counts by kind as a shortcut takes them: thirteen, deuces first."""
+    return BY_RANK.regroup(np.asarray(counts), flow.kinds)
+
+
+def rank_counts(flow: Flow, counts: Counts) -> Counts:
+    return counts if flow.kinds == BY_RANK else tuple(by_rank(flow, counts).tolist())
+
+
+@lru_cache(maxsize=32)
+def require_agreement(flow: Flow, exact: bool) -> None:
+    """Refuse rules whose shortcut, in its exact form or its float one, differs from their steps."""
+    if fault := disagreement(flow, exact):
+        raise ValueError(
+            f"{fault}. The steps are the rules: mend the shortcut, or remove it and use a small shoe"
+        )
+
+
+def disagreement(flow: Flow, exact: bool) -> str:
+    """The first difference found, in words, or "".
+
+    All the cases with one size of shoe are summed, with random weights, and compared at once. Only
+    if the sums differ are the cases tried one by one.
+    """
+    price = _exactly if exact else _in_floats
+    for shortcut, heads in by_shortcut(flow, sorted(flow.heads)):
+        by_size, random = defaultdict[int, dict[Case, int]](dict), Random(1)
+        for shoe, head in product(small_shoes(flow), heads):
+            by_size[sum(shoe)][head, shoe] = random.randrange(1_000, 2_000)
+        for cases in by_size.values():
+            if fault := _difference(flow, shortcut, cases, price):
+                alone = (_difference(flow, shortcut, {case: 1}, price) for case in cases)
+                return next(filter(None, alone), fault)
+    return ""
+
+
+def _difference(
+    flow: Flow,
+    shortcut: Shortcut,
+    cases: Weighted,
+    price: Callable[[Flow, Shortcut, Weighted], Chances],
+) -> str:
+    walked, priced = _by_steps(flow, cases), price(flow, shortcut, cases)
+    allowed = 0 if price is _exactly else FLOAT_ERROR * sum(cases.values())
+    for outcome in walked | dict(priced):
+        ours, its = walked.get(outcome, 0), priced.get(outcome, 0)
+        if not abs(ours - its) <= allowed:
+            head, shoe = next(iter(cases))
+            examples = flow.kinds.examples
+            names = [card if flow.kinds.need_suits else card.rank for card in examples[: len(shoe)]]
+            cards = " ".join(str(name) for name, n in zip(names, shoe, strict=True) for _ in range(n))
+            return (
+                f"the shortcut at state {flow.nodes[head].state!r} differs from the game's steps: "
+                f"with the cards {cards} left, it gives {outcome!r} a chance of {its}, and the "
+                f"steps give {ours}"
+            )
+    return ""
+
+
+def _by_steps(flow: Flow, cases: Weighted) -> dict[str, Fraction]:
+    """Deal every order of the cards, a card at a time, counting the deals that end each way."""
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    deals = Counter({(head, Stock(shoe)): weight for (head, shoe), weight in cases.items()})
+    cards, orders = sum(next(iter(cases))[1]), 1
+    while deals:
+        onward: Counter[tuple[int, Stock]] = Counter()
+        ended: Counter[int] = Counter()
+        for (number, stock), ways in deals.items():
+            node = flow.nodes[number]
+            steps = [(node.after[kind], count, rest) for kind, count, rest in stock.deals()]
+            for after, count, rest in steps or [(node.empty or 0, 1, stock)]:
+                if (ending := flow.nodes[after].ending) is None:
+                    onward[after, rest] += ways * count
+                else:
+                    ended[ending] += ways * count
+        deals, orders, cards = onward, orders * max(cards, 1), cards - 1
+        for ending, ways in ended.items():
+            chances[flow.endings[ending].outcome] += Fraction(ways, orders)
+    return chances
+
+
+def _exactly(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
+    shoes = defaultdict[int, list[Counts]](list)
+    for head, shoe in cases:
+        shoes[head].append(shoe)
+    arrivals = [
+        Arrivals(
+            flow.nodes[head].state,
+            by_rank(flow, np.transpose(left)),
+            np.array([cases[head, shoe] for shoe in left], object),
+        )
+        for head, left in shoes.items()
+    ]
+    return shortcut.exact(arrivals, sum(next(iter(cases))[1]))
+
+
+def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
+    starts = [(flow.nodes[head].state, rank_counts(flow, shoe)) for head, shoe in cases]
+    answers = shortcut.floats(starts, np.zeros((len(BY_RANK), 1), np.int8))
+    chances: dict[str, float] = defaultdict(float)
+    for weight, (outcomes, by_column) in zip(cases.values(), answers, strict=True):
+        for outcome, (chance,) in zip(outcomes, np.asarray(by_column).tolist(), strict=True):
+            chances[outcome] += weight * chance
+    return chances
+
+
+@lru_cache(maxsize=16)
+def small_shoes(flow: Flow) -> list[Counts]:
+    kinds = [kind for kind, card in enumerate(flow.kinds.examples) if not card.is_joker]
+    hands = [*_every_pair(kinds), *_every_state(flow, kinds)]
+    return list(dict.fromkeys(tuple(map(hand.count, range(len(flow.kinds)))) for hand in hands))
+
+
+def _every_pair(kinds: list[int]) -> Iterator[list[int]]:
+    """Each kind twice, with a few others; and so on round, until every two kinds have met."""
+    strangers = set(combinations(kinds, 2))
+    for number, kind in enumerate(kinds * len(kinds)):
+        if number >= len(kinds) and not strangers:
+            return
+        hand = [kind, kind]
+        while len(hand) < SMALL:
+            others = (other for other in kinds if other not in hand)
+            hand.append(
+                max(others, key=lambda new: sum(tuple(sorted((new, k))) in strangers for k in hand))
+            )
+        strangers -= set(combinations(sorted(hand), 2))
+        yield hand
+
+
+def _every_state(flow: Flow, kinds: list[int]) -> Iterator[list[int]]:
+    """The cards of a shortest way to each state that a small shoe might miss, and two more."""
+    ways: dict[int, list[int]] = {head: [] for head in sorted(flow.heads)}
+    queue = deque(ways)
+    while queue:
+        number = queue.popleft()
+        for kind, after in zip(kinds, flow.nodes[number].after, strict=False):
+            if after not in ways and len(ways[number]) < LARGEST - 2:
+                ways[after] = [*ways[number], kind]
+                queue.append(after)
+    hands: list[Counter[int]] = []
+    for number, way in reversed(ways.items()):  # the longest first, whose cards serve the rest
+        if not any(Counter(way) <= hand for hand in hands):
+            endings = {after: kind for kind, after in zip(kinds, flow.nodes[number].after, strict=False)}
+            ending = [kind for after, kind in endings.items() if not flow.nodes[after].draws]
+            hands.append(Counter(way + ending[:2]))
+    return (list(hand.elements()) for hand in hands)

@@ -1,0 +1,116 @@
+"""A game and a strategy as the tables that the kernels read."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from analyzer.cards.kinds import Stock
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.lattice import LatticeEngine
+from analyzer.engines.lattice.forward import ask_everywhere
+from analyzer.engines.player import Hands, Player
+from analyzer.engines.simulator.by_hand import Tally
+from analyzer.engines.simulator.kernels import Book, Rules, deal_hands, deal_rounds
+from analyzer.rules.flow import START, Flow
+
+Dealer = Callable[[np.random.Generator, int], Tally]
+"""Deals so many rounds from a stream of random numbers."""
+
+
+def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Dealer:
+    stock, cards = flow.stock(shoe), flow.kinds.unshuffled(shoe)
+    fixed = _fixed_plays(flow, player, stock)
+    rules = _rules(flow, fixed or {}, stock.put_back)
+
+    def one_box(random: np.random.Generator, rounds: int) -> Tally:
+        tally = np.zeros(len(flow.endings), np.int64)
+        deal_hands(random, cards.copy(), rules, rounds, tally)
+        return Counter({(ending,): n for ending, n in enumerate(tally.tolist())})
+
+    if fixed is not None and boxes == 1:
+        return one_box
+    book = _no_book(len(flow.kinds)) if fixed is not None else _book(flow, stock, player)
+
+    def table(random: np.random.Generator, rounds: int) -> Tally:
+        endings = np.empty((boxes, rounds), np.int64)
+        deal_rounds(random, cards.copy(), rules, book, endings)
+        shape = (len(flow.endings),) * boxes
+        codes, times = np.unique(np.ravel_multi_index(tuple(endings), shape), return_counts=True)
+        distinct = map(tuple, np.transpose(np.unravel_index(codes, shape)).tolist())
+        return Counter(dict(zip(distinct, times.tolist(), strict=True)))
+
+    return table
+
+
+def _fixed_plays(flow: Flow, player: Player, stock: Stock) -> dict[int, int] | None:
+    """The play at every choice that a hand can come to, or None if cards change some play.
+
+    On an infinite shoe they never do.
+    """
+    plays, met, stack = {}, {START}, [START]
+    fresh = Hands.one(flow.kinds, stock, stock)
+    while stack:
+        number = stack.pop()
+        node = flow.nodes[number]
+        if node.plays:
+            play = player.play(number, fresh) if stock.put_back else player.fixed_play(number)
+            if play is None:
+                return None
+            plays[number], onward = play, {node.after[play]}
+        else:
+            onward = {after for after, n in zip(node.after, stock.counts, strict=False) if n}
+        stack += onward - met
+        met |= onward
+    return plays
+
+
+def _rules(flow: Flow, fixed: dict[int, int], put_back: bool) -> Rules:
+    def next_stop(number: int) -> int:
+        """The first node from here that needs the kernel's attention, or ~ending."""
+        while number in fixed:
+            number = flow.nodes[number].after[fixed[number]]
+        ending = flow.nodes[number].ending
+        return number if ending is None else ~ending
+
+    nodes = flow.nodes
+    stops = [next_stop(number) for number in range(len(nodes))]
+    after = np.zeros((len(nodes), max(len(node.after) for node in nodes) or 1), np.int32)
+    for number, node in enumerate(nodes):
+        after[number, : len(node.after)] = [stops[n] for n in node.after]
+    return Rules(
+        start=stops[START],
+        after=after,
+        empty=np.array([stops[node.empty or START] for node in nodes], np.int32),
+        is_choice=np.array([bool(node.plays) for node in nodes]),
+        is_dealers_card=np.array([node.dealer for node in nodes], bool),
+        is_dealers_turn=np.array([node.dealers_turn for node in nodes]),
+        used_up=0 if put_back else 1,
+    )
+
+
+def _book(flow: Flow, stock: Stock, player: Player) -> Book:
+    engine = LatticeEngine(flow, stock)
+    sweep, (choices, ask) = engine.sweep, engine.choices_of(player)
+    ask_everywhere(sweep, choices, ask)
+    first_play = np.zeros((len(flow.nodes), len(sweep.layers)), np.int64)
+    start = 0
+    for part, tables in zip(sweep.parts, choices, strict=True):
+        for depth, table in enumerate(tables):
+            for node, choice in part.programs[depth].choices.items():
+                first_play[node, depth] = start + choice * table.shape[1]
+            start += table.size
+    into = [np.zeros((0, len(flow.kinds)), np.uint32), *(layer.into.T for layer in sweep.layers[1:])]
+    return Book(
+        plays=np.concatenate([table.ravel() for tables in choices for table in tables]),
+        first_play=first_play,
+        into=np.ascontiguousarray(np.vstack(into)),
+        first_column=np.cumsum([len(columns) for columns in into]),
+        first_depth=0 if sweep.parts[0].opening is None else -1,
+    )
+
+
+def _no_book(kinds: int) -> Book:
+    """For fixed plays, which the rules already hold."""
+    nowhere, no_columns = np.zeros((1, 1), np.int64), np.zeros((0, kinds), np.uint32)
+    return Book(np.zeros(0, np.int8), nowhere, no_columns, np.zeros(1, np.int64), 0)

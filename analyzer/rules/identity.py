@@ -1,0 +1,56 @@
+"""When two states, or two games, are the same.
+
+Python's `==` is too lenient for rules. It holds between `Hi(4)` and `Lo(4)` if both are named
+tuples, and between `True` and `1`. So two values are the same here only when they are equal and of
+one type, all the way through tuples, frozensets and dataclasses. Any other class is trusted to its
+own `__eq__`.
+
+>>> ("x", True) == ("x", 1), identity(("x", True)) == identity(("x", 1))
+(True, False)
+"""
+
+from collections.abc import Hashable
+from dataclasses import fields, is_dataclass
+from functools import lru_cache
+from typing import Any
+
+from analyzer.cards.ranks import Rank
+
+_PARTLESS = frozenset({int, bool, str, Rank, type(None)})  # the commonest, to spare them the rest
+
+
+def identity(value: Any) -> Hashable:
+    """A dictionary key that is equal only for the same value."""
+    return value, _types(value)
+
+
+def _types(value: Any) -> Hashable:
+    cls = type(value)
+    if cls in _PARTLESS:
+        return cls
+    if isinstance(value, tuple):
+        return cls, *map(_types, value)
+    if isinstance(value, frozenset):
+        return cls, frozenset(map(identity, value))
+    return cls, *[_types(getattr(value, name)) for name in _compared_fields(cls)]
+
+
+@lru_cache(maxsize=256)
+def _compared_fields(cls: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(cls) if field.compare) if is_dataclass(cls) else ()
+
+
+def game_identity(game: Any) -> Hashable | None:
+    """The key under which a game's compiled rules may be kept, or None if it might change.
+
+    Every field counts, even one that the game's own `==` passes over.
+    """
+    options = vars(type(game)).get("__dataclass_params__")
+    if options is None or not options.frozen:
+        return None
+    key = type(game), *[identity(getattr(game, field.name, None)) for field in fields(game)]
+    try:
+        hash((game, key))
+    except TypeError:
+        return None
+    return game, key

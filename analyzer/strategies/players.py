@@ -1,0 +1,37 @@
+"""Any strategy, as the player that an engine can ask."""
+
+from collections.abc import Callable
+
+from analyzer.engines.player import Player
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import Chart, ChartPlayer
+from analyzer.strategies.count import CountPlayer, CountStrategy
+from analyzer.strategies.function import FunctionPlayer, Situation
+from analyzer.strategies.solved import Solved, SolvedPlayer
+
+Strategy = Chart | CountStrategy | Solved | Callable[[Situation], str]
+
+
+def player_for(strategy: Strategy, rules: Rulebook) -> Player:
+    match strategy:
+        case Chart():
+            return ChartPlayer(strategy, rules.flow)
+        case CountStrategy():
+            return CountPlayer(strategy, rules.flow)
+        case Solved():
+            return SolvedPlayer(strategy, rules.flow)
+    if not callable(strategy):
+        raise TypeError(
+            "strategy must be a result's .strategy, a Chart, or a function of the situation, "
+            f"not a {type(strategy).__name__}"
+        )
+    if (getattr(strategy, "__module__", None) or "").startswith("analyzer."):
+        name = getattr(strategy, "__name__", "it")
+        raise TypeError(f"{name} makes a strategy when it is called: pass {name}(game)")
+    return FunctionPlayer(strategy, rules)
+
+
+def own_chart(strategy: Strategy) -> Chart | None:
+    """The chart that a strategy is, or departs from. A function has none."""
+    chart = strategy if isinstance(strategy, Chart) else getattr(strategy, "chart", None)
+    return chart if isinstance(chart, Chart) else None

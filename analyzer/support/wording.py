@@ -1,0 +1,12 @@
+"""Numbers in sentences."""
+
+from fractions import Fraction
+
+
+def percent(share: Fraction | float, places: int = 4) -> str:
+    return f"{float(share * 100):z.{places}f} %"  # z: never -0.00
+
+
+def counted(number: int, noun: str, commas: bool = True) -> str:
+    digits = f"{number:,}" if commas else str(number)
+    return f"{digits} {noun}" if number == 1 else f"{digits} {noun}s"

@@ -12,12 +12,14 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.exact import check_exact
 from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
-from analyzer.rules.fields import vary
+from analyzer.rules.fields import rule_at, steps, vary
 from analyzer.rules.game import Game, check_game
 from analyzer.studies.workers import Workers
 from analyzer.support.checks import flag, listed, whole
 
 MOST_VARIANTS = 10_000
+FIGURES = "ev", "house_edge", "hit_frequency", "standard_deviation"
+OWN_COLUMNS = "name", "shoe", "cards", *FIGURES, "kind", "ev_exact", "game"
 
 
 def compare(
@@ -61,7 +63,9 @@ def compare(
             shoe, sweep, _ = set_up(game, asked)  # so that nothing is refused half way
             if flag("exact", exact):
                 check_exact(sweep)
-            labels.append({"name": game.name, **changes, "shoe": str(shoe), "cards": shoe.size})
+            labels.append(
+                {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": shoe.size}
+            )
             cases.append((game, shoe))
     figures = Workers(workers, progress).map(partial(_figures, exact), cases, size, "variants")
     rows = [
@@ -71,10 +75,21 @@ def compare(
     return frame(rows, "exact" if exact else "float")
 
 
+def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A column for each rule that was varied, which says what was priced."""
+    labels = {}
+    for path, value in changes.items():
+        own = steps(path)
+        # Another path may have changed a part of this rule, as `pays[1]` does of `pays`.
+        if any(other[0] == own[0] and len(other) > len(own) for other in map(steps, changes)):
+            value = rule_at(game, path)
+        labels[f"rule_{path}" if path in OWN_COLUMNS else path] = value
+    return labels
+
+
 def _figures(exact: bool, case: tuple[Game, Shoe]) -> dict[str, object]:
     best = solve(*case, exact=exact)
-    names = "ev", "house_edge", "hit_frequency", "standard_deviation"
-    row: dict[str, object] = {name: float(getattr(best, name)) for name in names}
+    row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}
     if len(best.wagers) > 1:
         row |= {f"house_edge_{name}": float(w.house_edge) for name, w in best.wagers.items()}
     return row | {"kind": best.kind} | ({"ev_exact": best.ev} if exact else {})

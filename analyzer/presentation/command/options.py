@@ -64,6 +64,7 @@ def setting(
     without: list[str] | None = None,
 ) -> tuple[Game, Shoe]:
     from analyzer.games import SHIPPED
+    from analyzer.presentation.command.changes import change
     from analyzer.presentation.files.rules import game_named
     from analyzer.rules.fields import vary
 
@@ -73,34 +74,15 @@ def setting(
         game = analyzer.load_rules(name)
     else:
         raise ValueError(f"there is no game {name!r}: use {', '.join(SHIPPED)}, or a TOML file")
-    game = vary(game, dict(_change(game, text) for text in changes or ()))
+    game = vary(game, [change(game, text) for text in changes or ()])
     gone = " ".join(without or ())
     if counts is None:
         return game, analyzer.Shoe.decks(game.decks if decks is None else decks).without(gone)
     if decks is not None:
         raise ValueError("give --decks or --counts, not both")
     words = re.findall(r"[^\s,;\[\]()]+", counts)
-    numbers: list[Any] = list(map(_word, words))
+    numbers: list[Any] = [int(word) if re.fullmatch(r"-?\d+", word) else word for word in words]
     return game, analyzer.Shoe(numbers).without(gone)
-
-
-def _change(game: Game, text: str) -> tuple[str, Any]:
-    from analyzer.rules.fields import thaw
-
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not equals:
-        raise ValueError(f"--set takes a rule and a value, such as wave_pays=6.2, not {text!r}")
-    name = re.sub(r"(?<=\w)-", "_", name)
-    items = [_word(word.strip(" '\"")) for word in value.strip("[]()").split(",") if word.strip()]
-    several = isinstance(getattr(game, name, None), tuple) or re.search(r"[,\[(]", value)
-    single = len(items) == 1 and not several
-    return name, thaw(items[0] if single else items)
-
-
-def _word(word: str) -> object:
-    if re.fullmatch(r"-?\d+", word):
-        return int(word)
-    return {"true": True, "false": False}.get(word.lower(), word)  # pays and cards read text
 
 
 def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Playable:

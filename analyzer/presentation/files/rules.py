@@ -1,19 +1,27 @@
 """Rules as TOML."""
 
+import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from analyzer.games import SHIPPED
+from analyzer.presentation.files.slots import Slot
 from analyzer.presentation.files.text import check_format, decode, read_bytes
-from analyzer.rules.fields import as_data, from_data, names
+from analyzer.presentation.files.values import Word, fits_float, parts, read, written
+from analyzer.rules.fields import names
 from analyzer.rules.game import Game, check_game
 from analyzer.rules.words import plain
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 
 FORMAT = 1
+
+# A comment, since format 1 has no key for it, and a reader may pass over it.
+TYPE_NOTE = re.compile(r"^# type of (.+): (\w+) *$", re.MULTILINE)
 
 
 def game_named(name: object) -> type[Game] | None:
@@ -22,9 +30,49 @@ def game_named(name: object) -> type[Game] | None:
 
 def rules_text(game: Game) -> str:
     check_game(game)
-    names(game)
+    if clash := {"format", "game"} & set(names(game)):
+        raise ValueError(f"a rules file has a key {min(clash)!r} of its own: rename that field")
     slug = next((slug for slug, kind in SHIPPED.items() if kind is type(game)), type(game).__name__)
-    return tomli_w.dumps({"format": FORMAT, "game": slug, **as_data(game)})
+    try:
+        data = written(game)
+        text = tomli_w.dumps({"format": FORMAT, "game": slug, **data})
+        notes = _type_notes(game, data)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"these rules would not come back from a file as they are: {error}. Annotate each "
+            "field with its type: a number, text, Rank, Enum or dataclass, or a tuple of them"
+        ) from None
+    return text + "".join(f"# type of {path}: {name}\n" for path, name in notes.items())
+
+
+def _type_notes(game: Game, data: dict[str, Any]) -> dict[str, str]:
+    """The types that the fields do not tell, as when a `Pay` is the text "16/9" and no Fraction.
+
+    They are found by reading the data back, and so no file is written that gives other rules.
+    """
+    every = {path: kind.__name__ for path, kind, _ in parts(game)}
+    if changed := _differences(game, _game(type(game), data, every)):
+        raise ValueError(f"{changed[0]} would change")
+    with suppress(TypeError, ValueError):  # most games need no note
+        if not _differences(game, _game(type(game), data, {})):
+            return {}
+    notes = dict(every)
+    for path in every:  # drop each note that can be done without
+        fewer = {other: name for other, name in notes.items() if other != path}
+        with suppress(TypeError, ValueError):
+            if not _differences(game, _game(type(game), data, fewer)):
+                notes = fewer
+    return notes
+
+
+def _differences(game: Game, other: Game) -> list[str]:
+    """The paths at which the value or the type differs."""
+    return [one[0] for one, two in zip(parts(game), parts(other), strict=False) if one != two]
+
+
+def _game(kind: type[Game], data: dict[str, Any], noted: dict[str, str]) -> Game:
+    game: Game = read(data, Slot(kind), "", noted)
+    return game
 
 
 def save_rules(game: Game, path: AnyPath) -> Path:
@@ -48,8 +96,9 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
     >>> load_rules(save_rules(game, "sharks.toml")) == game
     True
     """
+    text = decode(read_bytes(path))
     try:
-        data = tomllib.loads(decode(read_bytes(path)), parse_float=_exact_text)
+        data = tomllib.loads(text, parse_float=_number)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
     check_format(path, data.pop("format", FORMAT), FORMAT)
@@ -64,11 +113,11 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
             f"{' or '.join(map(repr, SHIPPED))}; or pass load_rules the class of your own game"
         )
     try:
-        return from_data(kind, data)
+        return _game(kind, data, dict(TYPE_NOTE.findall(text)))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _exact_text(text: str) -> float | str:
-    """A decimal too long for a float stays text, which pays read exactly."""
-    return float(text) if len(text) <= 15 else text
+def _number(text: str) -> float | Word:
+    """A decimal too long for a float keeps its digits, for the rule to read exactly."""
+    return float(text) if fits_float(text) else Word(text.replace("_", ""))

@@ -7,10 +7,10 @@ import pandas as pd
 
 from analyzer import __version__
 from analyzer.cards.shoe import Shoe
+from analyzer.presentation.report.recipe import Recipe
 from analyzer.results.result import Result
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
 from analyzer.results.solving import evaluate, simple_chart, solve
-from analyzer.rules.fields import as_code
 from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.chart import Chart
 from analyzer.studies.counting.study import Study
@@ -71,14 +71,14 @@ def gather(
     whole("seed", seed)
     options = [f"hands={hands}", f"seed={seed}", f"exact={exact}"]
     options += [f"title={instance('title', title, str, repr('My game'))!r}"] if title else []
-    code = as_code(game) if as_code(game)[0] != "<" else f"{type(game).__name__}(...)"
-    lines = ["from analyzer import *", f"game = {code}", f"shoe = {shoe!r}"]
+    recipe = Recipe()
+    lines = [f"game = {recipe.code(game)}", f"shoe = {shoe!r}"]
     if study is not None:
         instance("study", study, Study, "count_study(game)")
         if (study.game, study.shoe) != (game, shoe):
             raise ValueError("the study is of other rules or another shoe: run it for these")
         names = "penetration", "shoes", "seed", "burn", "players", "wager", "spread"
-        given = ", ".join(f"{name}={as_code(getattr(study, name))}" for name in names)
+        given = ", ".join(f"{name}={recipe.code(getattr(study, name))}" for name in names)
         lines.append(f"study = count_study(game, shoe, {given})")
         options.append("study=study")
     ending = "html" if maker == "report" else "xlsx"
@@ -86,4 +86,5 @@ def gather(
     best, chart = solve(game, shoe, exact=exact), simple_chart(game, shoe)
     by_chart = evaluate(game, chart, shoe, exact=exact)
     run = simulate(game, best.strategy, shoe, hands=hands, seed=seed, progress=False)
-    return Contents(title or game.name, best, chart, by_chart, run, study, "\n".join(lines))
+    remake = "\n".join([*recipe.preamble(), *lines])
+    return Contents(title or game.name, best, chart, by_chart, run, study, remake)

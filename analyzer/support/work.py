@@ -1,6 +1,12 @@
-"""Long work: threads that stop on Ctrl-C, and a progress bar."""
+"""Long work: threads that stop on Ctrl-C, and a progress bar.
+
+Compiled work runs on these threads, and work in Python on joblib's processes (studies/workers.py).
+joblib's threads can't serve for the first: they look for results only every 10 ms, which is longer
+than a small simulation takes, and a single one is the main thread, which the simulator must avoid.
+"""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,12 +19,26 @@ R = TypeVar("R")
 
 
 def cores(name: str, wanted: int | None) -> int:
-    """How many threads or workers to use: as many as asked for, or one for each core."""
+    """How many threads to use: as asked, or as joblib is set, or one for each core."""
     if wanted is not None:
         return whole(name, wanted, 1, 1024)
+    if (jobs := configured_jobs()) is not None:
+        from joblib import cpu_count
+
+        return jobs if jobs > 0 else max(int(cpu_count()) + 1 + jobs, 1)  # -1 is every core
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def configured_jobs() -> int | None:
+    """The `n_jobs` of the caller's `joblib.parallel_config`, if there is one."""
+    if "joblib" not in sys.modules:  # then there is none, and joblib is slow to import
+        return None
+    from joblib.parallel import get_active_backend
+
+    jobs: int | None = get_active_backend()[1]
+    return jobs
 
 
 def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:

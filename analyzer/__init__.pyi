@@ -1,0 +1,54 @@
+# The public names. Type checkers read this list, and so does __init__.py when it runs.
+
+from .cards.ranks import Rank as Rank
+from .cards.shoe import Shoe as Shoe
+from .games.card_sharks.published import published_strategy as published_strategy
+from .games.card_sharks.rules import CardSharks as CardSharks
+from .games.card_sharks.rules import TieBet as TieBet
+from .games.card_sharks.tie_table import design_tie_table as design_tie_table
+from .games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
+from .games.catch_a_wave.rules import CatchAWave as CatchAWave
+from .presentation.card import strategy_card as strategy_card
+from .presentation.files.charts import load_chart as load_chart
+from .presentation.files.charts import save_chart as save_chart
+from .presentation.files.rules import load_rules as load_rules
+from .presentation.files.rules import save_rules as save_rules
+from .presentation.plots import plot_edge_by_count as plot_edge_by_count
+from .presentation.plots import plot_edge_by_depth as plot_edge_by_depth
+from .presentation.plots import plot_effects_of_removal as plot_effects_of_removal
+from .presentation.practice.widget import practice_table as practice_table
+from .presentation.report.page import report as report
+from .presentation.report.workbook import workbook as workbook
+from .results.advice import Advice as Advice
+from .results.advice import advise as advise
+from .results.batch import solve_many as solve_many
+from .results.result import Result as Result
+from .results.simulation import Simulation as Simulation
+from .results.simulation import simulate as simulate
+from .results.simulation import simulate_boxes as simulate_boxes
+from .results.solving import evaluate as evaluate
+from .results.solving import infinite_deck as infinite_deck
+from .results.solving import simple_chart as simple_chart
+from .results.solving import solve as solve
+from .rules.game import Choose as Choose
+from .rules.game import Draw as Draw
+from .rules.game import Game as Game
+from .rules.game import Settle as Settle
+from .rules.pays import Wager as Wager
+from .rules.shortcut import Shortcut as Shortcut
+from .strategies.chart import Chart as Chart
+from .strategies.count import CountStrategy as CountStrategy
+from .strategies.count import Deviation as Deviation
+from .strategies.function import Situation as Situation
+from .studies.compare import compare as compare
+from .studies.counting.removal import effects_of_removal as effects_of_removal
+from .studies.counting.study import Study as Study
+from .studies.counting.study import count_study as count_study
+from .studies.counting.system import CountSystem as CountSystem
+from .studies.counting.system import fit_count as fit_count
+from .studies.pays import ev_formula as ev_formula
+from .studies.pays import find_pay as find_pay
+from .studies.risk import Risk as Risk
+from .support.checks import TooLargeError as TooLargeError
+
+__version__: str

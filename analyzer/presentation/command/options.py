@@ -91,9 +91,9 @@ def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Pl
     if name == "simple":
         return analyzer.simple_chart(game, shoe)
     if name == "published":
-        if not isinstance(game, analyzer.CardSharks):
-            raise ValueError("only Card Sharks has a published strategy: use best or simple")
-        return analyzer.published_strategy(game)
+        from analyzer.presentation.published.strategies import strategy_published_for
+
+        return strategy_published_for(game)
     if not Path(name).suffix and not Path(name).exists():
         raise ValueError(f"there is no strategy {name!r}: use best, simple, published, or a file")
     return analyzer.load_chart(name, game)

@@ -1,5 +1,6 @@
 """How figures are printed, the same at the prompt, in Markdown and in the report."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -33,14 +34,14 @@ def _share(places: int) -> Callable[[Any], str]:
 
 _STYLES: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("pays", "stake", "below", "above"), pay),
-    **dict.fromkeys(("probability", "return", "ev", "non_ace", "ace"), _fixed(9)),
+    **dict.fromkeys(("probability", "return", "ev"), _fixed(9)),
     **dict.fromkeys(("1 in N", "desirability_index", "score"), _fixed(2)),
     **dict.fromkeys(("n0", "bankroll"), _fixed(0)),
     **dict.fromkeys(("units_per_100", "gain_standard_error", "perfect"), _fixed(4)),
     **dict.fromkeys(("low", "expected", "high", "changed", "advantage_frequency"), _share(2)),
     **dict.fromkeys(("from", "to", "share", "penetration"), _share(0)),
     "deepest_cut": _share(1),
-    **dict.fromkeys(("house_edge", "house_edge_main", "house_edge_tie", "cost"), _share(4)),
+    **dict.fromkeys(("house_edge", "cost"), _share(4)),
     **dict.fromkeys(("hit_frequency", "mean_advantage"), _share(4)),
 }
 
@@ -55,6 +56,8 @@ def readable(table: pd.DataFrame) -> list[list[str]]:
             return ""
         if column in ("standard_error", "gain") and "units_per_100" in table:
             column = "units_per_100"
+        if column.startswith("house_edge_"):  # of one wager
+            column = "house_edge"
         return _STYLES.get(column, _fixed(0 if isinstance(value, int) else 6))(value)
 
     names = list(map(str, table.columns))
@@ -64,30 +67,37 @@ def readable(table: pd.DataFrame) -> list[list[str]]:
 
 def heading(column: str) -> str:
     words = [word.upper() if word in ("ev", "n0", "score") else word for word in column.split("_")]
-    text = " ".join(words).replace("non ace", "non-ace")
+    text = " ".join(words)
     return text[:1].upper() + text[1:]
 
 
 def is_text(table: pd.DataFrame) -> list[bool]:
     """Which columns hold words, and so are set to the left."""
     return [
-        any(isinstance(value, str) and value.strip("*")[:2].isalpha() for value in column)
+        any(isinstance(value, str) and value[:2].isalpha() for value in column)
         for _, column in table.items()
     ]
 
 
-def aligned(table: pd.DataFrame) -> list[list[str]]:
+def plain_text(table: pd.DataFrame) -> str:
     rows = readable(table)
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.ljust if left else str.rjust for left in is_text(table)]
-    return [[pad(c, w) for c, w, pad in zip(row, widths, pads, strict=True)] for row in rows]
+    lines = (
+        "  ".join(pad(cell, width) for cell, width, pad in zip(row, widths, pads, strict=True))
+        for row in rows
+    )
+    return "\n".join(line.rstrip() for line in lines)
 
 
-def plain_text(table: pd.DataFrame) -> str:
-    return "\n".join("  ".join(row).rstrip() for row in aligned(table))
+def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
+    """Cells that start with the word `bold` stand out. No text is taken for markup."""
+    from tabulate import tabulate  # slow to import, and the command seldom needs it
 
+    def cell(text: str) -> str:
+        escaped = re.sub(r"[][\\|*_`<>&~$]", r"\\\g<0>", " ".join(text.split()))
+        return f"**{escaped}**" if bold and text.startswith(bold) else escaped
 
-def markdown(table: pd.DataFrame) -> str:
-    header, *rows = aligned(table)
-    rule = ["-" * (len(c) - 1) + ":-"[left] for c, left in zip(header, is_text(table), strict=True)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    header, *rows = ([cell(text) for text in row] for row in readable(table))
+    sides = ["left" if left else "right" for left in is_text(table)]
+    return tabulate(rows, header, "pipe", disable_numparse=True, colalign=sides if rows else None)

@@ -10,6 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import analyzer
@@ -23,6 +24,7 @@ from analyzer import (
     strategy_card,
     workbook,
 )
+from analyzer.presentation.formats import markdown
 from analyzer.rules.fields import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
 
@@ -77,6 +79,41 @@ def test_a_card_is_one_page_and_the_same_on_every_run(kind, start):
     assert kind != "pdf" or b"/Count 1 " in one
 
 
+def test_only_reading_a_workbook_needs_the_xlsx_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    chart = simple_chart(SHORT)
+    assert analyzer.load_chart(save_chart(chart, "chart.csv"), SHORT) == chart
+    with pytest.raises(ImportError, match=r"\.\[xlsx\]"):
+        analyzer.load_chart(save_chart(chart, "chart.xlsx"), SHORT)
+
+
+def test_any_wagers_get_tabs_of_their_own():
+    names = ["main", "Main", "pair", "a/b [c]", "player's", "x" * 28, "", "Wager 2"]
+
+    class Many(OneCard):
+        def wagers(self):
+            return dict.fromkeys(names, super().wagers()["main"])
+
+    book = openpyxl.load_workbook(workbook(Many(), out="r.xlsx", hands=100))
+    tabs = ["Main bet", "Wager 2", "Pair bet", *(f"Wager {n}" for n in range(4, 8)), "Wager 2 bet"]
+    assert book.sheetnames[1:9] == tabs
+    evs = next(row for row in book["Summary"].values if row[0] == "EV")
+    assert [formula.split("'")[1] for formula in evs[1:]] == tabs
+    shipped = openpyxl.load_workbook(workbook(SHORT_TIE, out="r.xlsx", hands=100))
+    assert shipped.sheetnames[1:3] == ["Main bet", "Tie bet"]
+
+
+def test_text_stays_text_in_markdown():
+    table = pd.DataFrame({"a|b": ["007", "1e3", "x|y\n<b>*z*"], "house_edge_pair": [0.5, 0.25, 0]})
+    rows = [re.split(r" *(?<!\\)\| *", line)[1:-1] for line in markdown(table).splitlines()]
+    assert rows[0] == [r"A\|b", "House edge pair"]
+    assert rows[2:] == [
+        ["007", "50.0000 %"],
+        ["1e3", "25.0000 %"],
+        [r"x\|y \<b\>\*z\*", "0.0000 %"],
+    ]
+
+
 def test_long_counts_are_also_given_whole():
     game = analyzer.CardSharks()
     sheet = openpyxl.load_workbook(workbook(game, out="r.xlsx", hands=100))["Main bet"]
@@ -128,7 +165,6 @@ def test_libreoffice_recalculates_the_workbook(game, tab, pay, tmp_path):
     ("module", "extra", "call"),
     [
         ("matplotlib", "plot", lambda: strategy_card(SHORT, out="card.pdf")),
-        ("xlsxwriter", "xlsx", lambda: workbook(SHORT, out="r.xlsx")),
         ("anywidget", "widget", lambda: analyzer.practice_table(SHORT)),
     ],
 )

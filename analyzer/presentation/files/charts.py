@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analyzer.presentation.files.sheets import Rows, cell_name, csv_text, new_workbook, readings
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from analyzer.presentation.files.sheets import Rows, csv_text, new_workbook, readings
 from analyzer.presentation.files.text import check_format
 from analyzer.rules.flow import Cell, Flow, flow_of
 from analyzer.rules.game import Game
@@ -125,7 +127,7 @@ class _Reader:
     def plays(self, header: int) -> dict[Cell, str]:
         given: dict[Cell, tuple[str, str]] = {}
         for cell, r, c in self._entries(header):
-            text, where = self._text(r, c), cell_name(r, c)
+            text, where = self._text(r, c), xl_rowcol_to_cell(r, c)
             if cell not in self.flow.cells and text in ("", NEVER):
                 continue
             self._read(self.cells.cell, cell, r, c)
@@ -171,8 +173,9 @@ class _Reader:
                     parts[field] = self._part(field, r, c)
             for c, text in enumerate(self.rows[r]):
                 if text and not listed and not self._text(header, c):
+                    where = xl_rowcol_to_cell(r, c)
                     raise ValueError(
-                        f"{self.source}cell {cell_name(r, c)} has {text!r} under no heading: "
+                        f"{self.source}cell {where} has {text!r} under no heading: "
                         "remove it, and check that its row has not slipped sideways"
                     )
             for c, last in columns.items():
@@ -188,4 +191,4 @@ class _Reader:
         try:
             return read(value)
         except ValueError as error:
-            raise ValueError(f"{self.source}cell {cell_name(r, c)}: {error}") from None
+            raise ValueError(f"{self.source}cell {xl_rowcol_to_cell(r, c)}: {error}") from None

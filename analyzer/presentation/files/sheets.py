@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from xlsxwriter import Workbook
+
 from analyzer.presentation.files.text import decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -30,7 +32,7 @@ def new_workbook(path: AnyPath) -> Iterator[Any]:
     """An XlsxWriter workbook, which reaches `path` only once it is complete."""
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     content = io.BytesIO()
-    book = need("xlsxwriter", "xlsx", "Writing XLSX").Workbook(content, options)
+    book = Workbook(content, options)
     yield book
     book.close()
     atomic.write(path, content.getvalue())
@@ -69,11 +71,3 @@ def _text(cell: object) -> str:
     text = "" if cell is None else str(cell).strip().removeprefix("'")
     whole, point, zeros = text.replace(",", ".").partition(".")
     return whole if point and whole.isdigit() and zeros in ("0", "00") else text
-
-
-def cell_name(row: int, column: int) -> str:
-    """A1 for (0, 0)."""
-    letters = ""
-    while column >= 0:
-        letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
-    return f"{letters}{row + 1}"

@@ -118,10 +118,11 @@ def _card_sharks(tables: _Tables) -> dict[str, Any]:
         tables.compare(f"Tie bet, {decks} decks", theirs, WIZARD, None)
     names = ["decks", "call", "non_ace", "ace", "exact_non_ace", "exact_ace"]
     chances_ = tables.add("card-sharks-tie-probabilities", pd.DataFrame(ties, columns=names))
+    shown = chances_[["non_ace", "ace"]].map("{:.9f}".format).rename(columns={"non_ace": "non-ace"})
     return {
         "sharks": games,
         "sharks_limit": infinite_deck(game),
-        "ties": chances_[names[:4]],
+        "ties": chances_[["decks", "call"]].join(shown),
         "example": example.iloc[0],
         "example_edge": EXAMPLE_EDGE,
         "tie_returns": tie_returns,

@@ -91,9 +91,7 @@ def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
 
     def entry(mean: float, error: float, side: str) -> str:
         figure = f"{mean:+z.4f} ± {error:.4f}"
-        return {"no bets": "never bets", "player": f"**player {figure}**"}.get(
-            side, f"{side} {figure}"
-        )
+        return {"no bets": "never bets", "player": f"player {figure}"}.get(side, f"{side} {figure}")
 
     best = verdict[verdict["play"] == "best"]
     entries = map(entry, best["units_per_100"], best["standard_error"], best["verdict"])

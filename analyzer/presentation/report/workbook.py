@@ -1,5 +1,6 @@
 """The math report as a workbook whose formulas are live."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from math import isfinite
@@ -7,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.charts import write_sheet
-from analyzer.presentation.files.sheets import cell_name, new_workbook
+from analyzer.presentation.files.sheets import new_workbook
 from analyzer.presentation.formats import heading
 from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
@@ -27,6 +29,7 @@ FIXED = (
 )
 STATIC = "These are values for the original pays. They do not follow a change."
 DECIMAL, PERCENT, COUNT = "0.000000000", "0.0000%", "#,##0"
+LONGEST_TAB = 31
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
 
@@ -58,8 +61,8 @@ def workbook(
         best = contents.best
         summary = _Sheet(book, "Summary", contents.title, [26, 16, 16, 16])
         sheets = [
-            _returns(book, number, name, wager)
-            for number, (name, wager) in enumerate(best.wagers.items(), 1)
+            _returns(book, tab, name, wager)
+            for tab, (name, wager) in zip(_tabs(best.wagers), best.wagers.items(), strict=True)
         ]
         _summary(summary, contents, sheets)
         bands = pd.concat(contents.bands, names=["wager"]).reset_index(level=0)
@@ -121,9 +124,20 @@ def _stored(value: Any) -> float | str:
     return float(value) if value is not None and isfinite(value) else ""
 
 
-def _returns(book: Any, number: int, name: str, wager: WagerResult) -> tuple[str, int, int]:
+def _tabs(wagers: Iterable[str]) -> list[str]:
+    """A sheet's name for each wager: its own, or its number where Excel might refuse that."""
+    tabs: list[str] = []
+    for number, name in enumerate(wagers, 1):
+        tab = f"{name.capitalize()} bet"
+        is_plain = re.fullmatch(r"\w[\w +-]*", tab)
+        is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
+        is_new = tab.casefold() not in map(str.casefold, tabs)
+        tabs.append(tab if is_plain and is_short and is_new else f"Wager {number}")
+    return tabs
+
+
+def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> tuple[str, int, int]:
     """A wager's sheet. Returns its name, and the first and last rows of its lines."""
-    tab = f"{name.capitalize()} bet" if name in ("main", "tie") else f"Wager {number}"
     sheet = _Sheet(book, tab, f"Return table: {name} bet", [30, 9, 14, 14, 14, 14, 14, 34])
     sheet.note(FIXED)
     table = wager.return_table(exact=wager.kind == "exact")
@@ -170,7 +184,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[tuple[str, int, int]]
         zip(best.wagers.items(), tabs, strict=True), 1
     ):
         pays, chances = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BC")
-        ev, deviation = cell_name(top + 1, column), cell_name(top + 5, column)
+        ev, deviation = xl_rowcol_to_cell(top + 1, column), xl_rowcol_to_cell(top + 5, column)
         spread = f"SUMPRODUCT(({pays}-{ev})^2*{chances})"
         largest = f"SUMPRODUCT(MAX({pays}*({chances}>0)+MIN({pays})*({chances}=0)))"
         figures = {
@@ -191,7 +205,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[tuple[str, int, int]]
             rows.setdefault(label, []).append((Formula(f"={formula}", value), look))
     for label, cells in rows.items():
         sheet.add([label, *cells])
-    stakes, evs = (f"{cell_name(r, 1)}:{cell_name(r, len(tabs))}" for r in (top, top + 1))
+    stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
     total = Formula(f"=SUMPRODUCT({stakes},{evs})", best.ev)
     sheet.add(["EV of all wagers", (total, DECIMAL)], bold=True)

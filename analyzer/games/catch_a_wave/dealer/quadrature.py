@@ -1,9 +1,13 @@
 """The dealer in floating point: her polynomials at a few nodes, with a bound on what is left out.
 
-Every step adds or multiplies positive numbers, so nothing cancels, however lopsided the shoe.
+She stands on a middle card. Before it she draws outer cards, in runs from the low side and the high
+side by turns. Each side has a polynomial that counts its runs, and nodes.py turns their values into
+her chance to stand. Those polynomials are built from positive numbers alone, so nothing in them
+cancels, however lopsided the shoe.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,63 +20,99 @@ from analyzer.support.arrays import Array
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
 
 
+class Plan(NamedTuple):
+    """How much of the sum over her hands to work out."""
+
+    nodes: Array
+    weights: Array
+    runs: int  # hands with so many runs a side, or more, are left out
+
+
 def chances(
     habits: Habits, hands: Sequence[tuple[int, int, Counts]], taken: Array
 ) -> Iterator[Array]:
     """For each (player's cards, her card, shoe), a column of chances for each column of `taken`.
 
+    A column of `taken` counts the cards gone from the shoe, and every column has as many.
     The rows are: she fails; stands on 2, 3, ... as many cards as the player; stands on more.
     """
-    cards = sum(hands[0][2]) - int(taken[:, 0].sum())
-    fullest = tuple(map(max, zip(*(counts for _, _, counts in hands), strict=True)))
-    x, w, runs = _plan(habits, fullest, max(cards, 1))
-    terms = max(max(held for held, _, _ in hands) - 1, 1)
-    # Many up cards share a side, or both, and each is worked out once.
-    shoes = [(counts, habits.opens(up)) for _, up, counts in hands]
-    sides: tuple[dict[object, int], ...] = {}, {}
-    pairs: dict[tuple[int, ...], int] = {}
-    numbers = []
-    for counts, opens in shoes:
-        keys = ((counts[band], opens[band]) for band in (habits.low, habits.high))
-        pair = tuple(
-            known.setdefault(key, len(known)) for known, key in zip(sides, keys, strict=True)
-        )
-        numbers.append(pairs.setdefault(pair, len(pairs)))
-    low, high, both = (np.array(keys, np.int64) for keys in (*map(list, sides), list(pairs)))
-    places = np.empty(taken.shape[1], np.uint32)
+    helds, ups, shoes = zip(*hands, strict=True)
+    cards = sum(shoes[0]) - int(taken[:, 0].sum())
+    fullest = tuple(max(counts) for counts in zip(*shoes, strict=True))
+    plan = plan_for(habits, fullest, max(cards, 1))
+
+    # All that matters of a rank is its count, and whether her first call wins on it. Many of her
+    # up cards agree in that on one side, or on both, so each distinct side is worked out once.
+    starts = [(shoe, habits.opens(up)) for shoe, up in zip(shoes, ups, strict=True)]
+    lows, low_of = _distinct((shoe[habits.low], wins[habits.low]) for shoe, wins in starts)
+    highs, high_of = _distinct((shoe[habits.high], wins[habits.high]) for shoe, wins in starts)
+    pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
+
+    places = np.empty(taken.shape[1], np.uint32)  # the kernel notes where each column's sums are
     sums = kernels.outer_sums(
-        taken[habits.low], taken[habits.high], low, high, both, x, w, runs, terms, cards, places
+        low_taken=taken[habits.low],
+        high_taken=taken[habits.high],
+        low_shoes=lows,
+        high_shoes=highs,
+        both=pairs,
+        x=plan.nodes,
+        w=plan.weights,
+        runs=plan.runs,
+        terms=max(max(helds) - 1, 1),  # only hands no longer than the player's are told apart
+        cards=cards,
+        places=places,
     )
-    ends = np.ascontiguousarray(np.array(shoes, np.int64)[:, :, habits.middle])
-    middle = taken[habits.middle]
-    for (held, _, _), number, end in zip(hands, numbers, ends, strict=True):
-        yield kernels.stand(sums[number], places, middle, end, held, cards)
+    middles = np.ascontiguousarray(np.array(starts, np.int64)[:, :, habits.middle])
+    middle_taken = taken[habits.middle]
+    for held, pair, middle in zip(helds, pair_of, middles, strict=True):
+        yield kernels.stand(sums[pair], places, middle_taken, middle, held, cards)
 
 
-def _plan(habits: Habits, fullest: Counts, cards: int) -> tuple[Array, Array, int]:
-    """Nodes, weights and a number of runs that serve every shoe of `cards` within `fullest`.
+def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
+    """The distinct items, and the place of every item among them."""
+    places: dict[Hashable, int] = {}
+    place_of = [places.setdefault(item, len(places)) for item in items]
+    return np.array(list(places), np.int64), place_of
+
+
+def plan_for(habits: Habits, fullest: Counts, cards: int) -> Plan:
+    """A plan that serves every shoe of `cards` cards that has no more of a rank than `fullest`.
 
     More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
     fullest shoe, counted length by length, bound those of all the others.
     """
-    low, high = (np.array(fullest[band], np.int64) for band in (habits.low, habits.high))
+    standing = _most_standing(habits, fullest, cards)
+    with_so_many_runs_or_more = standing.sum(axis=1)[::-1].cumsum()
+    runs = max(int((with_so_many_runs_or_more >= NEGLIGIBLE).sum()), 1)
+    nodes, weights = _smallest_rule(np.minimum(standing.sum(axis=0), 1), cards)
+    return Plan(nodes, weights, runs)
+
+
+def _most_standing(habits: Habits, fullest: Counts, cards: int) -> Array:
+    """At [m, n], a bound on her chance to stand after n outer cards in m runs a side.
+
+    The table ends at a length that she is all but sure not to reach.
+    """
+    low, high = (np.array(fullest[side], np.int64) for side in (habits.low, habits.high))
     longest = min(int(low.sum() + high.sum()), cards - 1)
     length = min(40, longest)
-    while True:
-        survival = kernels.survival(low, high, length, cards)  # by runs and length
-        if length == longest or survival[:, -1].sum() < NEGLIGIBLE:
-            break
+    survival = kernels.survival(low, high, length, cards)
+    while length < longest and survival[:, -1].sum() >= NEGLIGIBLE:
         length = min(2 * length, longest)
-    n = np.arange(length + 1)
-    standing = survival * np.minimum(1, sum(fullest[habits.middle]) / (cards - n))
-    beyond = standing.sum(axis=1)[::-1].cumsum()
-    runs = max(int((beyond >= NEGLIGIBLE).sum()), 1)
-    by_length = np.minimum(standing.sum(axis=0), 1)
-    nodes = 4
-    while 2 * nodes <= length:
-        x, w = gauss_rule(cards, nodes)
-        served = w @ np.cumprod(np.outer(x, cards - n[1:]), axis=1) * cards
-        if by_length[2 * nodes :] @ (1 - served[2 * nodes - 1 :]) < NEGLIGIBLE:
-            return x, w, runs
-        nodes += 4
-    return *gauss_rule(cards, length // 2 + 1), runs
+        survival = kernels.survival(low, high, length, cards)
+    middle_next = sum(fullest[habits.middle]) / (cards - np.arange(length + 1))
+    standing: Array = survival * np.minimum(1, middle_next)
+    return standing
+
+
+def _smallest_rule(standing: Array, cards: int) -> tuple[Array, Array]:
+    """Nodes and weights that miss next to nothing, if standing[n] bounds her hands of length n."""
+    length = len(standing) - 1
+    left = cards - np.arange(1, length + 1)
+    for size in range(4, length // 2 + 1, 4):
+        nodes, weights = gauss_rule(cards, size)
+        # The share of the hands of length 1, 2, ... that the rule counts: all, below 2 * size.
+        counted = weights @ np.cumprod(np.outer(nodes, left), axis=1) * cards
+        if standing[2 * size :] @ (1 - counted[2 * size - 1 :]) < NEGLIGIBLE:
+            return nodes, weights
+    return gauss_rule(cards, length // 2 + 1)  # which counts every length in full

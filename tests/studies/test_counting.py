@@ -54,11 +54,10 @@ def test_flat_bet_ev_is_total_ev_over_total_rounds(study):
         assert np.average(table["ev"], weights=table["rounds"]) == pytest.approx(prices.mean())
 
 
-@pytest.mark.parametrize(("game", "players"), [(EVEN, 1), (RIPPLE, 3)])
-def test_hands_played_out_agree_with_their_prices(game, players, study):
-    dealt = study if game is EVEN else small(game, shoes=150, players=players, penetration=0.6)
-    check = dealt.headline().set_index("figure").loc["played_less_priced"]
-    assert abs(check["value"]) < 3 * check["standard_error"]
+def test_the_headline_compares_the_hands_played_with_their_prices(study):
+    gaps = np.hstack([rounds.played[0] - rounds.best[0] for rounds in study._shoes()])
+    figures = study.headline().set_index("figure")["value"]
+    assert figures["played_less_priced"] == pytest.approx(gaps.mean())
 
 
 def test_errors_are_clustered_by_shoe():

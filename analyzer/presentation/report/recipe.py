@@ -91,7 +91,7 @@ class Recipe:
         if module == "builtins" or _exports(analyzer, thing):
             return name
         if _exports(games, thing):
-            module = games.__name__
+            module = "analyzer.games"
         if module == "__main__" or module not in sys.modules or "<locals>" in name:
             name = name.rpartition("<locals>.")[2]
             self._remarks.append(

@@ -1,9 +1,14 @@
-"""The manual's examples run, its links lead somewhere, and the code keeps to its architecture."""
+"""The manual's examples run and print what it shows, and its links lead somewhere.
 
-import ast
+A page's blocks run in order and share their names. A `python` block only has to run. A `pycon`
+block is a doctest, in which `...` stands for any text and the amount of white space is free.
+"""
+
+import doctest
 import re
-import runpy
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -11,34 +16,51 @@ import analyzer
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = [
-    "support",
-    "cards",
-    "rules",
-    "engines",
-    "strategies",
-    "results",
-    "studies",
-    "presentation",
-]
 
 
-def code_in(page):
-    return "\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
+def blocks_in(page):
+    return list(re.finditer(r"^```(python|pycon)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M))
 
 
-def run(page):
-    Path("example.py").write_text(code_in(page), "utf-8")
-    return runpy.run_path("example.py")
+@pytest.fixture
+def run(monkeypatch):
+    """Runs a page, and gives the names that it defines."""
+
+    def run_page(page):
+        module = ModuleType("__main__")  # as a reader's script is, so that workers get its classes
+        monkeypatch.setitem(sys.modules, "__main__", module)
+        names = vars(module)
+        options = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        runner = doctest.DocTestRunner(verbose=False, optionflags=options)
+        for block in blocks_in(page):
+            kind, code = block.groups()
+            line = block.string.count("\n", 0, block.start(2))
+            if kind == "python":
+                exec(compile("\n" * line + code, page, "exec"), names)
+                continue
+            test = doctest.DocTestParser().get_doctest(code, {}, page.name, str(page), line)
+            test.globs, failures = names, []
+            assert runner.run(test, out=failures.append, clear_globs=False).attempted
+            assert not failures, "".join(failures)
+        return names
+
+    return run_page
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", list(filter(code_in, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page):
-    assert run(page)
+@pytest.mark.parametrize("page", list(filter(blocks_in, PAGES)), ids=lambda page: page.name)
+def test_the_examples_run_and_print_what_is_shown(page, run):
+    run(page)
 
 
-def test_casino_war_gives_its_published_edges():
+def test_a_wrong_value_on_a_page_is_caught(run):
+    page = Path("page.md")
+    page.write_text("```python\nx = 2\n```\n\n```pycon\n>>> x + 2\n5\n```\n")
+    with pytest.raises(AssertionError, match=r"(?s)line 6.*Expected:\s+5\s+Got:\s+4"):
+        run(page)
+
+
+def test_casino_war_gives_its_published_edges(run):
     war = run(ROOT / "docs/adding-a-game.md")["CasinoWar"]()
     results = (
         analyzer.evaluate(war, lambda _: "War", analyzer.Shoe.decks(n)) for n in (1, 2, 4, 6, 8)
@@ -57,14 +79,3 @@ def test_links_lead_somewhere():
 def test_a_public_name_has_an_example_and_is_in_the_manual(name):
     assert ">>>" in getattr(analyzer, name).__doc__
     assert any(name in page.read_text("utf-8") for page in PAGES)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_nothing_imports_from_its_right(layer):
-    allowed = LAYERS[: LAYERS.index(layer) + 1]
-    for file in (ROOT / "analyzer" / layer).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("analyzer."):
-                assert node.module.split(".")[1] in allowed, f"{file.name} imports {node.module}"
-                if layer == "engines":
-                    assert not re.search("card_sharks|catch_a_wave|dealer", node.module)

@@ -1,5 +1,6 @@
 # The public names. Type checkers read this list, and so does __init__.py when it runs.
 
+from .cards.card import Card as Card
 from .cards.ranks import Rank as Rank
 from .cards.shoe import Shoe as Shoe
 from .games.card_sharks.published import published_strategy as published_strategy
@@ -23,12 +24,12 @@ from .results.advice import Advice as Advice
 from .results.advice import advise as advise
 from .results.batch import solve_many as solve_many
 from .results.result import Result as Result
+from .results.simple_chart import simple_chart as simple_chart
 from .results.simulation import Simulation as Simulation
 from .results.simulation import simulate as simulate
 from .results.simulation import simulate_boxes as simulate_boxes
 from .results.solving import evaluate as evaluate
 from .results.solving import infinite_deck as infinite_deck
-from .results.solving import simple_chart as simple_chart
 from .results.solving import solve as solve
 from .rules.game import Choose as Choose
 from .rules.game import Draw as Draw
@@ -40,6 +41,7 @@ from .strategies.chart import Chart as Chart
 from .strategies.count import CountStrategy as CountStrategy
 from .strategies.count import Deviation as Deviation
 from .strategies.function import Situation as Situation
+from .studies.check import check as check
 from .studies.compare import compare as compare
 from .studies.counting.removal import effects_of_removal as effects_of_removal
 from .studies.counting.study import Study as Study

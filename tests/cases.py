@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from analyzer import CardSharks, CatchAWave, Choose, Draw, Game, Settle, Shoe, TieBet, Wager
-from analyzer.rules.flow import flow_of
+from analyzer.rules.compiling import flow_of
 
 TIE = TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25))
 SHORT = CardSharks(levels=(1, 2), pays=(0, 2))

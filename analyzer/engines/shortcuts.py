@@ -52,7 +52,7 @@ def require_agreement(flow: Flow, exact: bool) -> None:
     """Refuse rules whose shortcut, in its exact form or its float one, differs from their steps."""
     if fault := disagreement(flow, exact):
         raise ValueError(
-            f"{fault}. The steps are the rules: mend the shortcut, or remove it and use a small shoe"
+            f"{fault}. The steps are the rules: mend the shortcut, or drop it and use a small shoe"
         )
 
 
@@ -81,14 +81,17 @@ def _difference(
     price: Callable[[Flow, Shortcut, Weighted], Chances],
 ) -> str:
     walked, priced = _by_steps(flow, cases), price(flow, shortcut, cases)
-    allowed = 0 if price is _exactly else FLOAT_ERROR * sum(cases.values())
+    allowed = FLOAT_ERROR * sum(cases.values())
     for outcome in walked | dict(priced):
         ours, its = walked.get(outcome, 0), priced.get(outcome, 0)
-        if not abs(ours - its) <= allowed:
+        agree = ours == its if price is _exactly else abs(float(ours) - float(its)) <= allowed
+        if not agree:
             head, shoe = next(iter(cases))
             examples = flow.kinds.examples
             names = [card if flow.kinds.need_suits else card.rank for card in examples[: len(shoe)]]
-            cards = " ".join(str(name) for name, n in zip(names, shoe, strict=True) for _ in range(n))
+            cards = " ".join(
+                str(name) for name, n in zip(names, shoe, strict=True) for _ in range(n)
+            )
             return (
                 f"the shortcut at state {flow.nodes[head].state!r} differs from the game's steps: "
                 f"with the cards {cards} left, it gives {outcome!r} a chance of {its}, and the "
@@ -180,7 +183,9 @@ def _every_state(flow: Flow, kinds: list[int]) -> Iterator[list[int]]:
     hands: list[Counter[int]] = []
     for number, way in reversed(ways.items()):  # the longest first, whose cards serve the rest
         if not any(Counter(way) <= hand for hand in hands):
-            endings = {after: kind for kind, after in zip(kinds, flow.nodes[number].after, strict=False)}
+            endings = {
+                after: kind for kind, after in zip(kinds, flow.nodes[number].after, strict=False)
+            }
             ending = [kind for after, kind in endings.items() if not flow.nodes[after].draws]
             hands.append(Counter(way + ending[:2]))
     return (list(hand.elements()) for hand in hands)

@@ -12,16 +12,16 @@ from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import INK, image, new_figure
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.solving import evaluate, solve
-from analyzer.support.wording import percent
-from analyzer.rules.flow import Cell
 from analyzer.rules.compiling import flow_of
-from analyzer.rules.layout import Layout
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.layout import Layout
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import Grid
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import instance
+from analyzer.support.wording import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

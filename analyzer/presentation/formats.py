@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from analyzer.results.summary import percent
 from analyzer.rules.pays import Wager, spell
+from analyzer.support.wording import percent
 
 
 def pay(amount: float | Fraction) -> str:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from analyzer.support.wording import counted
 from analyzer.strategies.count import Tags
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import instance, need
+from analyzer.support.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

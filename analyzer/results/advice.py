@@ -18,12 +18,13 @@ from analyzer.rules.game import Game, State, shoe_for
 from analyzer.rules.replay import replay
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.support.checks import flag
-from analyzer.support.copies import Copied
+from analyzer.support.copies import hands_out_copies
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@hands_out_copies("values")
 @dataclass(frozen=True)
 class Advice:
     """`values` has each legal play's EV, over all wagers, with best play to follow.
@@ -36,7 +37,7 @@ class Advice:
     ('Hi', ('Hi', 'Low'))
     """
 
-    values: Copied[dict[str, Number]] = Copied()
+    values: dict[str, Number]
     best: tuple[str, ...]
     kind: Kind
 

@@ -25,8 +25,8 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.players import Strategy, player_for
-from analyzer.support.wording import counted
 from analyzer.support.checks import listed, whole
+from analyzer.support.wording import counted
 from analyzer.support.work import cores, tracked
 
 if TYPE_CHECKING:

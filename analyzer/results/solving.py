@@ -29,7 +29,9 @@ def solve(
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(game, shoe, Solved(rules, analysis), _kind(exact), _rules=rules, _findings=analysis)
+    return Result(
+        game, shoe, Solved(rules, analysis), _kind(exact), _rules=rules, _findings=analysis
+    )
 
 
 def evaluate(

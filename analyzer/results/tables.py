@@ -79,7 +79,9 @@ def return_table(
     return table
 
 
-def strategy_table(flow: Flow, cells: Mapping[Cell, CellFigures], chart: Chart | None) -> pd.DataFrame:
+def strategy_table(
+    flow: Flow, cells: Mapping[Cell, CellFigures], chart: Chart | None
+) -> pd.DataFrame:
     """The chart is the strategy's own. A function's is the play that it makes most often."""
     plays, rows = dict(chart or {}), []
     for cell, legal in flow.cells.items():

@@ -30,7 +30,7 @@ def _kinds(nodes: list[Node], cards: tuple[Card, ...]) -> Kinds:
     draws = {node.after for node in nodes if node.draws}
     by_rank = list(zip(*(after for after in draws if len(after) == len(RANKS)), strict=True))
     by_card = list(zip(*(after for after in draws if len(after) > len(RANKS)), strict=True))
-    kinds = Kinds.by(by_card or [None] * len(cards))
+    kinds = Kinds.by(by_card or [()] * len(cards))
     if any(node.shortcut for node in nodes):  # a shortcut is given the count of every rank
         return kinds.split(BY_RANK)
     return kinds.split(Kinds.by(by_rank[card.rank - 2] for card in DECK)) if by_rank else kinds

@@ -24,8 +24,8 @@ def identity(value: Any) -> Hashable:
     return value, _types(value)
 
 
-def _types(value: Any) -> Hashable:
-    cls = type(value)
+def _types(value: Any) -> Any:
+    cls: Any = type(value)
     if cls in _PARTLESS:
         return cls
     if isinstance(value, tuple):

@@ -126,7 +126,9 @@ class CountPlayer(Player):
         self._last: tuple[Hands, Array] | None = None
 
     def fixed_play(self, node: int) -> int | None:
-        return None if self.flow.nodes[node].cell in self.deviations else self.chart.fixed_play(node)
+        return (
+            None if self.flow.nodes[node].cell in self.deviations else self.chart.fixed_play(node)
+        )
 
     def plays(self, node: int, hands: Hands) -> Array:
         choice, count = self.flow.nodes[node], self._true_count(hands)

@@ -10,7 +10,7 @@ import numpy as np
 from analyzer.cards.kinds import Kinds, as_seen
 from analyzer.cards.shoe import Counts, Shoe
 from analyzer.engines.player import Hands, Player
-from analyzer.rules.flow import Cell, Node
+from analyzer.rules.flow import Cell
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.exact import check_exact
 from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
 from analyzer.rules.fields import rule_at, steps, vary
-from analyzer.rules.game import Game, check_game
+from analyzer.rules.game import Game, check_game, shoe_for
+from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.workers import Workers
 from analyzer.support.checks import flag, listed, whole
 
@@ -60,9 +60,10 @@ def compare(
         changes = dict(zip(axes, values, strict=True))
         game = vary(base, changes)
         for asked in dealt:
-            shoe, sweep, _ = set_up(game, asked)  # so that nothing is refused half way
+            shoe = shoe_for(game, asked)
+            engine = set_up(Rulebook(game), shoe)  # so that nothing is refused half way
             if flag("exact", exact):
-                check_exact(sweep)
+                engine.check_exact()
             labels.append(
                 {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": shoe.size}
             )

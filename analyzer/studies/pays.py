@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.exact import check_exact
-from analyzer.results.result import Result, wager_name
+from analyzer.results.result import Result, findings_of, rules_of
 from analyzer.results.solving import set_up, solve
-from analyzer.results.summary import percent
 from analyzer.rules.fields import leaves, vary
-from analyzer.rules.flow import flow_of
-from analyzer.rules.game import Game
-from analyzer.rules.pays import LARGEST_PAY, Pay, exact, net_pays
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.pays import LARGEST_PAY, Pay, exact
+from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.support.checks import instance
+from analyzer.support.wording import percent
 
 if TYPE_CHECKING:
     import sympy
 
-Table = dict[str, Fraction]  # by outcome
+MOST_GUESSES = 60
 
 
 def find_pay(
@@ -44,29 +44,38 @@ def find_pay(
     (3.1..., Fraction(0, 1))
     """
     target = -exact("house_edge", house_edge)
-    shoe, sweep, _ = set_up(game, shoe)
-    check_exact(sweep)
-    rules = _pay_rules(game)
-    if pay not in rules:
-        raise ValueError(f"{pay!r} is not a single pay of this game: use {', '.join(rules)}")
-    slopes = _slopes(game, pay, rules[pay], wager)
-    if not any(slopes.values()):
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    set_up(rules, shoe).check_exact()
+    guess = dict(_numbers(game)).get(pay)
+    if guess is None or not _is_pay(rules, pay, guess):
+        known = ", ".join(path for path, value in _numbers(game) if _is_pay(rules, path, value))
+        raise ValueError(
+            f"{pay!r} is not a single pay of this game, one that changes nothing else: "
+            f"use {known or 'compare() to vary it'}"
+        )
+    slopes = _slopes(rules, pay, guess, wager)
+    if not any(slopes):
         raise ValueError(f"{pay} has no effect on that edge: name the wager that it belongs to")
 
     # For fixed play EV is a line in the pay, and best play's EV is the highest of those lines. So
-    # Newton's method lands on the root exactly, after a few lines.
+    # Newton's method lands on the root exactly, after a few lines. A root is only ever returned
+    # once the game has been solved with it.
     edges: dict[Fraction, Fraction] = {}
-    guess = rules[pay]
-    while guess not in edges:
+    guess = Fraction(guess)
+    while guess not in edges and len(edges) < MOST_GUESSES:
         best = solve(vary(game, {pay: guess}), shoe)
         miss = Fraction((best if wager is None else best.wagers[wager]).ev) - target
         if not miss:
             return guess
+        if not _same_endings(rules, rules_of(best)):
+            raise ValueError(
+                f"at {float(guess):g}, {pay} changes the course of the game as well as its pays: "
+                "vary it with compare()"
+            )
         edges[guess] = -(miss + target)
-        slope = _mean(best, slopes)
-        if slope:
+        if slope := _mean(best, slopes):
             guess = min(max(guess - miss / slope, Fraction(-1)), Fraction(LARGEST_PAY))
-        elif (miss < 0) == (max(slopes.values()) > 0):  # perhaps too mean a pay to play for
+        elif (miss < 0) == (max(slopes) > 0):  # perhaps too mean a pay to play for
             guess = Fraction(LARGEST_PAY)
     nearest = min(edges, key=lambda tried: abs(edges[tried] + target))
     raise ValueError(
@@ -88,53 +97,88 @@ def ev_formula(result: Result, wager: str | None = None) -> sympy.Expr:
 
     if instance("result", result, Result, "solve(game)").kind != "exact":
         raise ValueError(f"a formula needs an exact result, and this one is {result.kind}")
-    formula = sympy.Rational(_mean(result, _table(result.game, wager)))
-    for path, pay in _pay_rules(result.game).items():
+    rules = rules_of(result)
+    now = Rulebook(result.game)
+    if not _same_endings(rules, now) or (rules.nets, rules.pays) != (now.nets, now.pays):
+        raise ValueError("the game has been changed since it was solved: solve it again")
+    pays = {path: value for path, value in _numbers(rules.game) if _is_pay(rules, path, value)}
+    slopes = {path: _slopes(rules, path, value, wager) for path, value in pays.items()}
+    _check_that_they_add_up(rules, pays, slopes, wager)
+    formula = sympy.Rational(_mean(result, _nets(rules, wager)))
+    for path, value in pays.items():
         symbol = sympy.Symbol("_".join(re.findall(r"\w+", path)))
-        slope = _mean(result, _slopes(result.game, path, pay, wager))
-        formula += sympy.Rational(slope) * (symbol - sympy.Rational(pay))
+        formula += sympy.Rational(_mean(result, slopes[path])) * (symbol - sympy.Rational(value))
     return sympy.expand(formula)
 
 
-def _mean(result: Result, table: Table) -> Fraction:
-    return sum((Fraction(result.outcomes[o]) * pay for o, pay in table.items()), Fraction(0))
+def _mean(result: Result, pays: Pays) -> Fraction:
+    return Fraction(findings_of(result).mean(pays))
 
 
-def _table(game: Game, wager: str | None) -> Table:
-    wagers = game.wagers()
-    outcomes = sorted(set.intersection(*(set(each.pays) for each in wagers.values())))
-    if wager is None:
-        return dict(zip(outcomes, net_pays(wagers, outcomes), strict=True))
-    return {outcome: wagers[wager_name(wagers, wager)].pays[outcome] for outcome in outcomes}
+def _nets(rules: Rulebook, wager: str | None) -> Pays:
+    return rules.pays if wager is None else rules.nets[rules.wager_named(wager)]
 
 
-def _slopes(game: Game, path: str, pay: Fraction, wager: str | None) -> Table:
-    now, one, two = (_table(vary(game, {path: pay + step}), wager) for step in range(3))
-    if any(two[o] - one[o] != one[o] - now[o] for o in now):
-        raise ValueError(f"the wagers' pays are not linear in {path}: vary it with compare()")
-    return {outcome: one[outcome] - now[outcome] for outcome in now}
-
-
-def _pay_rules(game: Game) -> dict[str, Fraction]:
-    """The numbers in the rules that change some pay, and nothing else."""
-
-    def pays(rules: Game) -> list[Table]:
-        return [dict(wager.pays) for wager in rules.wagers().values()]
-
-    def shape(rules: Game) -> list[object]:
-        return [(node.after, node.outcome) for node in flow_of(rules).nodes]
-
-    found = {}
+def _numbers(game: Game) -> Iterator[tuple[str, Fraction | int]]:
+    """The numbers in the rules, by their paths. A whole number may be a count, and so stays one."""
     for path, value in leaves(game):
-        if isinstance(value, int | float | Decimal | Fraction) and not isinstance(
-            value, bool | Rank
-        ):
-            try:
-                other = vary(game, {path: value + 1})
-            except ValueError:
-                continue
-            if pays(other) != pays(game) and (
-                isinstance(value, Fraction) or shape(other) == shape(game)
-            ):
-                found[path] = exact(path, value)
-    return found
+        if isinstance(value, float | Decimal | Fraction):
+            yield path, exact(path, value)
+        elif isinstance(value, int) and not isinstance(value, bool | Rank):
+            yield path, value
+
+
+def _varied(rules: Rulebook, changes: Mapping[str, Fraction | int]) -> Rulebook | None:
+    """The rules with some numbers changed, or None if those are not allowed."""
+    try:
+        return Rulebook(vary(rules.game, changes))
+    except (TypeError, ValueError):
+        return None
+
+
+def _same_endings(rules: Rulebook, other: Rulebook) -> bool:
+    """Whether two variants' endings answer to each other, one for one."""
+    return rules.flow.endings == other.flow.endings or _same_course(rules, other)
+
+
+def _same_course(rules: Rulebook, other: Rulebook) -> bool:
+    ours, theirs = ([(n.after, n.ending) for n in each.flow.nodes] for each in (rules, other))
+    return ours == theirs and rules.flow.kinds == other.flow.kinds
+
+
+def _is_pay(rules: Rulebook, path: str, value: Fraction | int) -> bool:
+    """Whether a number changes some pay, and nothing else."""
+    other = _varied(rules, {path: value + 1}) or _varied(rules, {path: Fraction(value, 2)})
+    return other is not None and _same_course(rules, other) and other.nets != rules.nets
+
+
+def _slopes(rules: Rulebook, path: str, value: Fraction | int, wager: str | None) -> Pays:
+    """What each ending gains for each unit more of a pay. Several values must agree on that."""
+    found = set()
+    for tried in {value + 1, value + 2, 100 * value + 7, Fraction(value, 2), Fraction(value, 5)}:
+        other = _varied(rules, {path: tried}) if tried != value else None
+        if other is not None and _same_course(rules, other):
+            pairs = zip(_nets(other, wager), _nets(rules, wager), strict=True)
+            found.add(tuple((new - old) / (tried - value) for new, old in pairs))
+    if len(found) != 1:
+        raise ValueError(f"the wagers' pays are not linear in {path}: vary it with compare()")
+    return found.pop()
+
+
+def _check_that_they_add_up(
+    rules: Rulebook,
+    pays: Mapping[str, Fraction | int],
+    slopes: Mapping[str, Pays],
+    wager: str | None,
+) -> None:
+    """Refuse pays that multiply each other, such as odds and the size of a raise."""
+    steps = {path: number for number, path in enumerate(pays, 1)}
+    other = _varied(rules, {path: pays[path] + step for path, step in steps.items()})
+    if other is None or not _same_course(rules, other):
+        return
+    for ending, (old, new) in enumerate(zip(_nets(rules, wager), _nets(other, wager), strict=True)):
+        if new - old != sum(step * slopes[path][ending] for path, step in steps.items()):
+            raise ValueError(
+                f"the pay of {rules.flow.endings[ending].outcome!r} is not a sum of terms in "
+                f"{', '.join(pays)}, so there is no linear formula: vary them with compare()"
+            )

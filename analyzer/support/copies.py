@@ -1,22 +1,27 @@
 """Handing out copies, so that what a result holds never changes."""
 
+from collections.abc import Callable
 from copy import deepcopy
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
-class Copied(Generic[T]):
-    """A field of a frozen dataclass that holds a dict or a table, and gives each reader a copy."""
+def hands_out_copies(*names: str) -> Callable[[type[T]], type[T]]:
+    """For a frozen dataclass: each reader of these fields, dicts or tables, gets a copy."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def field(name: str) -> property:
+        def read(self: Any) -> Any:
+            return deepcopy(vars(self)[name])
 
-    def __get__(self, instance: Any, owner: type) -> T:
-        if instance is None:
-            raise AttributeError(self.name)  # which tells the dataclass that there is no default
-        value: T = deepcopy(vars(instance)[self.name])
-        return value
+        def fill(self: Any, value: Any) -> None:
+            vars(self)[name] = value
 
-    def __set__(self, instance: Any, value: T) -> None:
-        vars(instance)[self.name] = value
+        return property(read, fill)
+
+    def decorate(cls: type[T]) -> type[T]:
+        for name in names:
+            setattr(cls, name, field(name))
+        return cls
+
+    return decorate

@@ -27,7 +27,5 @@ def jit(function: F) -> F:
 
 def _release(function: Callable[..., Any]) -> str:
     """Numba builds in the constants that a kernel imports, and would not notice them change."""
-    constants = {
-        name: value for name, value in function.__globals__.items() if name.isupper()
-    }
+    constants = {name: value for name, value in function.__globals__.items() if name.isupper()}
     return f"{crc32(repr((__version__, sorted(constants.items()))).encode()):08x}"

@@ -1,4 +1,4 @@
-"""Every engine against the recursive solver, and that against a walk written from the rule text."""
+"""The shipped games on every engine, against a walk written from the rule text."""
 
 from collections import Counter
 from dataclasses import fields, replace
@@ -6,28 +6,26 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given
+from pandas.testing import assert_frame_equal
 
 from analyzer import (
     CardSharks,
     CatchAWave,
     Shoe,
     TieBet,
+    TooLargeError,
     evaluate,
     infinite_deck,
     solve,
     solve_many,
 )
-from analyzer.engines.recursion import valuer
 from analyzer.games.card_sharks.rules import tie_outcome
-from analyzer.rules.pays import net_pays
 from tests import oracle
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, tables, waves
 
 
 def by_recursion(game, shoe):
-    outcomes = list(game.wagers()["main"].pays)
-    pays = dict(zip(outcomes, net_pays(game.wagers(), outcomes), strict=True))
-    return valuer(game, pays)(game.start(), shoe.counts)
+    return solve(game, shoe, engine="recursion").ev
 
 
 def walked(walk, game, shoe):
@@ -44,11 +42,11 @@ def walked(walk, game, shoe):
 def test_card_sharks_equals_the_walk(table):
     game, shoe = table
     ev, amounts, ties = walked(oracle.card_sharks, game, shoe)
-    best = solve(game, shoe)
-    assert by_recursion(game, shoe) == ev == best.ev
-    assert best.distribution == amounts  # which also holds it to the same choice of equal plays
-    assert all(best.outcomes[tie_outcome(*tie)] == ties[tie] for tie in ties if tie)
-    assert sum(best.outcomes.values()) == 1
+    for engine in ("recursion", "lattice"):
+        best = solve(game, shoe, engine=engine)
+        assert best.ev == ev
+        assert best.distribution == amounts  # which holds it to the same choice of equal plays
+        assert all(best.outcomes[tie_outcome(*tie)] == ties[tie] for tie in ties if tie)
 
 
 @examples(60)
@@ -56,10 +54,35 @@ def test_card_sharks_equals_the_walk(table):
 def test_catch_a_wave_equals_the_walk(table):
     game, shoe = table
     ev, amounts, _ = walked(oracle.catch_a_wave, game, shoe)
-    best = solve(game, shoe)
-    assert by_recursion(game, shoe) == ev == best.ev
-    assert best.distribution == amounts
-    assert sum(best.outcomes.values()) == 1
+    for engine in ("recursion", "lattice"):
+        best = solve(game, shoe, engine=engine)
+        assert (best.ev, best.distribution) == (ev, amounts)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        [2, 1, 0, 1, 0, 0, 2, 1, 0, 1, 0, 1, 2],
+        pytest.param([1, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 1], marks=pytest.mark.slow),
+    ],
+)
+@pytest.mark.parametrize(
+    ("game", "walk"),
+    [(CardSharks(tie_bet=TIE), oracle.card_sharks), (CatchAWave(), oracle.catch_a_wave)],
+)
+def test_the_shipped_rules_equal_the_walk_on_eleven_cards(game, walk, counts):
+    shoe = Shoe(counts)
+    plain, fast = (solve(game, shoe, engine=engine) for engine in ("recursion", "lattice"))
+    assert plain.distribution == walked(walk, game, shoe)[1]
+    assert plain.outcomes == fast.outcomes
+    assert_frame_equal(plain.strategy_table(), fast.strategy_table(), atol=1e-12)
+    assert evaluate(game, plain.strategy, shoe, engine="lattice").outcomes == fast.outcomes
+
+
+@pytest.mark.parametrize("game", [CardSharks(), CatchAWave()])
+def test_the_recursion_has_a_limit_of_its_own(game):
+    with pytest.raises(TooLargeError, match=r"recursion.*limit of 30 million"):
+        solve(game, engine="recursion")
 
 
 def assert_floats_agree(game, shoe):

@@ -19,7 +19,9 @@ def test_an_install_that_cannot_be_written_to_still_works(home):
     copy = shutil.copytree(
         Path(analyzer.__file__).parent, "analyzer", ignore=shutil.ignore_patterns("__pycache__")
     )
-    Path(copy, "engines", "__pycache__").touch()  # a file in the way stops even the root user
+    Path(
+        copy, "engines", "lattice", "__pycache__"
+    ).touch()  # a file in the way stops even the root user
     caches = {"HOME": os.path.abspath(home), "XDG_CACHE_HOME": os.path.abspath(home)}
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | caches
     code = "from analyzer import *; print(solve(CardSharks(), exact=False).ev)"

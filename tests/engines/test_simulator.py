@@ -1,3 +1,6 @@
+from collections import Counter
+from functools import cache, partial
+from itertools import permutations
 from math import sqrt
 
 import numpy as np
@@ -7,7 +10,9 @@ from hypothesis import given
 from analyzer import (
     CardSharks,
     CatchAWave,
+    Rank,
     Shoe,
+    advise,
     evaluate,
     published_strategy,
     simple_chart,
@@ -15,7 +20,10 @@ from analyzer import (
     simulate_boxes,
     solve,
 )
-from analyzer.results.solving import complete_chart
+from analyzer.engines.simulator import deal
+from analyzer.rules.round import Round
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.players import player_for
 from tests.cases import RIPPLE, SHORT, examples, tables
 
 
@@ -29,7 +37,7 @@ def assert_agrees(run, exact):
 @given(tables(most=12) | tables(most=60))
 def test_dealt_outcomes_follow_the_exact_distribution(table):
     game, shoe = table
-    for strategy in (solve(game, shoe).strategy, complete_chart(game, shoe)):
+    for strategy in (solve(game, shoe).strategy, simple_chart(game, shoe)):
         run = simulate(game, strategy, shoe, hands=50_000, seed=3)
         assert_agrees(run, evaluate(game, strategy, shoe))
 
@@ -68,6 +76,59 @@ def test_the_standard_error_is_the_scatter_between_seeds():
     chart = simple_chart(SHORT)
     runs = [simulate(SHORT, chart, hands=2000, seed=seed) for seed in range(200)]
     assert np.std([run.ev for run in runs]) == pytest.approx(runs[0].standard_error, rel=0.15)
+
+
+@pytest.mark.parametrize("solved", [False, True])
+def test_the_compiled_order_of_dealing_is_equivalent_to_the_tables(solved):
+    """Every order of a shoe through `Round`, against the kernel: both boxes' endings together."""
+    game, cards = CatchAWave(wave_cards=3, wave_pays=2), (2, 3, 3, 7, 9, 13, 14)
+    shoe, rules = Shoe([cards.count(rank) for rank in range(2, 15)]), Rulebook(game)
+    chart = simple_chart(game, shoe)
+    strategy = solve(game, shoe).strategy if solved else chart
+
+    def play(round_):
+        box = round_.turn
+        if not solved:
+            return chart[*box.step.cell.values()]
+        return advised(tuple(box.cards), round_.dealer[0])
+
+    advised = cache(lambda hand, up: advise(game, hand, shoe, dealer=up).play)
+    expected = Counter()
+    for order in permutations(map(Rank, cards)):
+        round_ = Round(game, partial(next, iter(order), None), boxes=2)
+        while round_.turn:
+            round_.play(play(round_))
+        expected[tuple(rules.flow.endings.index(box.ending) for box in round_.boxes)] += 1 / 5040
+    rounds, player = 10**6, player_for(strategy, rules)
+    dealt = sum(
+        deal(game, rules.flow, player, shoe, boxes=2, rounds=rounds, seed=1, threads=1), Counter()
+    )
+    assert set(dealt) == set(expected)
+    for endings, p in expected.items():
+        assert abs(dealt[endings] / rounds - p) < 4.5 * sqrt(p * (1 - p) / rounds)
+
+
+def test_a_released_seed_keeps_its_result():
+    deck = Shoe.decks(1)
+
+    def wary(at):
+        return "Stay" if at.left.count(at.card) > 2 else "Hi" if at.card < 8 else "Low"
+
+    def bold(at):
+        return "Stay" if 5 <= at.card <= 10 else "Hi" if at.card < 8 else "Low"
+
+    for game, strategy, hands, won in [
+        (SHORT, simple_chart(SHORT, deck), [1294, 432, 102, 6, 437, 111, 10, 414, 171, 23], None),
+        (SHORT, published_strategy(SHORT), [1257, 433, 103, 6, 385, 131, 12, 466, 181, 26], None),
+        (RIPPLE, solve(RIPPLE, deck).strategy, [693, 93, 479, 119, 334, 993, 289], 1668),
+        (RIPPLE, wary, [0, 0, 1031, 60, 1871, 32, 6], -3949),
+        (RIPPLE, bold, [157, 131, 899, 315, 1111, 256, 131], -434),
+    ]:
+        run = simulate(game, strategy, deck, hands=3000, seed=5)
+        assert [round(3000 * p) for p in run.outcomes.values()] == hands
+        if won:
+            boxes = simulate_boxes(game, strategy, deck, bets=(1, 2, 5), rounds=2000, seed=5)
+            assert round(2000 * boxes.ev) == won
 
 
 class TestBoxes:

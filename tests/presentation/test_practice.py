@@ -77,7 +77,7 @@ def test_the_coach_heeds_every_face_up_card_and_speaks_only_when_asked():
     bet(table, 5)
     bet(table, 5, box=2)
     table.deal()
-    up, mine, other = (rank for rank, _ in table.dealt)
+    up, mine, other = (card.rank for card in table.dealt)
     exact = advise(RIPPLE, [mine], SHOE, dealer=up, seen=[other]).values
     assert table.advice.values == pytest.approx({play: 5 * ev for play, ev in exact.items()})
     assert "value" not in view(table)["buttons"][0]

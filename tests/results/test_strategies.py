@@ -19,9 +19,8 @@ from analyzer import (
     solve,
     solve_many,
 )
-from analyzer.engines.recursion import valuer
-from analyzer.rules.flow import flow_of
-from analyzer.rules.pays import net_pays
+from analyzer.rules.compiling import flow_of
+from tests import walk
 from tests.cases import RIPPLE, SHORT, examples, tables
 
 
@@ -31,17 +30,19 @@ def whim(salt, cell, left, plays):
 
 @examples(50)
 @given(tables(most=9), st.integers(0, 99))
-def test_any_function_is_priced_as_the_recursion_follows_it_and_never_beats_best_play(table, salt):
+def test_any_function_is_priced_as_a_walk_follows_it_and_never_beats_best_play(table, salt):
     game, shoe = table
 
-    def follow(state, left):
-        step = game.step(state)
-        return whim(salt, step.cell, left, list(step.plays))
+    def follow(step, left):
+        counts = tuple(left.count(rank) for rank in range(2, 15))
+        return whim(salt, step.cell, counts, list(step.plays))
 
-    outcomes = flow_of(game).outcomes
-    pays = dict(zip(outcomes, net_pays(game.wagers(), outcomes), strict=True))
-    result = evaluate(game, lambda at: whim(salt, at.cell, at.left.counts, at.plays), shoe)
-    assert result.ev == valuer(game, pays, follow)(game.start(), shoe.counts)
+    def function(at):
+        return whim(salt, at.cell, at.left.counts, at.plays)
+
+    result = evaluate(game, function, shoe)
+    assert result.distribution == walk.distribution(game, walk.ranks_of(shoe), follow)
+    assert result.outcomes == evaluate(game, function, shoe, engine="recursion").outcomes
     best = solve(game, shoe)
     assert result.ev <= best.ev == evaluate(game, best.strategy, shoe).ev
     assert evaluate(game, result.strategy, shoe, exact=False).ev == pytest.approx(
@@ -120,16 +121,15 @@ class TestASolutionIsFrozen:
         small, large = Shoe([1] * 13), Shoe.decks(1)
         best = solve(SHORT, small).strategy
 
-        flow = flow_of(SHORT)
-        states = {node.cell: node.state for node in flow.nodes}
-        value = valuer(SHORT, SHORT.wagers()["main"].pays)
+        walked = walk.walker(SHORT, remember=True)
+        states = {node.cell: node.state for node in flow_of(SHORT).nodes}
 
         def described(at):
-            cell, left = tuple(at.cell.values()), tuple(1 - n for n in at.seen.counts)
+            cell, left = tuple(at.cell.values()), [1 - n for n in at.seen.counts]
             if min(left) < 0:
                 return best.chart[cell]
-            plays = SHORT.step(states[cell]).plays
-            return max(plays, key=lambda play: value(plays[play], left))
+            plays, cards = SHORT.step(states[cell]).plays, walk.ranks_of(Shoe(left))
+            return max(plays, key=lambda play: walk.mean(SHORT, walked(plays[play], cards)))
 
         assert evaluate(SHORT, best, large).outcomes == evaluate(SHORT, described, large).outcomes
 

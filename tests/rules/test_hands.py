@@ -3,19 +3,19 @@
 import pytest
 
 from analyzer import CardSharks, CatchAWave
-from analyzer.cards.ranks import parse_cards
+from analyzer.cards.typed import read_ranks
 from analyzer.rules.round import Round
 from tests.cases import TIE
 
 
 def play(game, cards, plays, boxes=1):
     """Each box's pay on each wager. Every card given must be dealt, and every play made."""
-    shoe = iter(parse_cards(cards))
+    shoe = iter(read_ranks(cards))
     round_ = Round(game, lambda: next(shoe, None), boxes)
     for made in plays.split(", ") if plays else ():
         round_.play(made)
     assert next(shoe, None) is None
-    paid = [w.pays[box.outcome] for box in round_.boxes for w in game.wagers().values()]
+    paid = [w.pays[box.ending.outcome] for box in round_.boxes for w in game.wagers().values()]
     return paid[0] if len(paid) == 1 else paid
 
 

@@ -90,7 +90,7 @@ def test_a_game_that_is_not_frozen_is_read_afresh():
         (made_of(lambda _: Choose({}, cell={"card": 2})), "state 'start' has no legal play"),
         (made_of(lambda _: Draw(lambda _: Settle("Oops"))), "'Oops', reached from state 'start'"),
         (made_of(lambda _: Draw(lambda _: "start")), "no end: state 'start'"),
-        (made_of(lambda n: Draw(lambda _: n + 1), start=0), "no end.*last found is 50000"),
+        (made_of(lambda n: Draw(lambda _: n + 1), start=0), "no end.*last found is 121"),
         (made_of(lambda _: Choose({"Go": Settle("Win")}, cell=2)), "'start' has the cell 2"),
         (made_of(lambda _: Choose({"Go": Settle("Win")}, cell={"n": 7.0})), "a whole number"),
         (made_of(lambda _: None), "state 'start' gave None"),

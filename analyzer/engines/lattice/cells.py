@@ -34,14 +34,20 @@ def cell_figures(
     reached = {nodes[place.node].cell for place in orders}
     if len(reached) < len(sweep.flow.cells):
         anyhow = anyhow or arrivals(Goal.EVERY_PLAY, None)
-        orders |= {at: counts for at, counts in anyhow.items() if nodes[at.node].cell not in reached}
+        orders |= {
+            at: counts for at, counts in anyhow.items() if nodes[at.node].cell not in reached
+        }
 
     def follow(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
         plays = choices[place.part][place.depth][choice.number, columns]
         made = [plays == play for play in range(len(values))]
         if place in orders:
-            weight = orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
-            sums.add(nodes[place.node].cell, [weight @ v for v in values], [weight @ m for m in made])
+            weight = (
+                orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
+            )
+            sums.add(
+                nodes[place.node].cell, [weight @ v for v in values], [weight @ m for m in made]
+            )
         followed = values[0]
         for play in range(1, len(values)):
             followed = np.where(made[play], values[play], followed)

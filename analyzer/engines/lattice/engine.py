@@ -31,11 +31,15 @@ class LatticeEngine(Engine):
         self._priced: dict[Pays, tuple[Array, TailValues]] = {}
 
     def check_exact(self) -> None:
+        self.check_exact_size()
+        if self.flow.heads:
+            require_agreement(self.flow, exact=True)
+
+    def check_exact_size(self) -> None:
         parts, flow = self.sweep.parts, self.flow
         heads = {head for part in parts for program in part.programs for head in program.tails}
         for shortcut, _ in by_shortcut(flow, sorted(heads)):
             shortcut.check_exact(rank_counts(flow, self.stock.counts), flow.longest[self.root] - 1)
-            require_agreement(flow, exact=True)
 
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
         if exact:

@@ -171,7 +171,9 @@ def _run(
                     held[out, i] = this if made[target, start + i] == play else earlier
             elif action == STORE:
                 rebase = base - base_above
-                for j in range(np.uint64(sources[which, block]), np.uint64(sources[which, block + 1])):
+                for j in range(
+                    np.uint64(sources[which, block]), np.uint64(sources[which, block + 1])
+                ):
                     entering[target, j] = held[first, into[which, j] - start] + rebase
             elif action == TAIL:
                 for i in range(width):

@@ -42,7 +42,9 @@ class Orders:
     nodes: dict[int, Array]  # at each tail; and at each choice, if that is the goal
 
 
-def forward(sweep: Sweep, choices: Choices, goal: Goal, ask: Player | None = None) -> Iterator[Orders]:
+def forward(
+    sweep: Sweep, choices: Choices, goal: Goal, ask: Player | None = None
+) -> Iterator[Orders]:
     """Follow `choices`, first filling them in from `ask`, if given, wherever a hand arrives."""
     for index, part in enumerate(sweep.parts):
         entering = np.ones((1, 1), np.int32)
@@ -89,7 +91,9 @@ class _LayerPass:
                     elif self.goal is Goal.ENDINGS:
                         self.found.drawn[target][columns] += orders * left[kind]
                 case Choice(plays=plays):
-                    for earlier, share in zip(plays, self._share(operation, columns, orders), strict=True):
+                    for earlier, share in zip(
+                        plays, self._share(operation, columns, orders), strict=True
+                    ):
                         _add(waiting, earlier, share)
                 case Tail(node):
                     self.found.nodes[node][columns] = orders

@@ -1,6 +1,6 @@
 """The sets of cards that a hand can take from a shoe, in layers by their size.
 
-With three kinds a, b and c, layer 1 has the columns a, b, c, and layer 2 has aa, ab, ac, bb, bc, cc.
+With three kinds, layer 1 has the columns a, b and c, and layer 2 has aa, ab, ac, bb, bc and cc.
 Dealing a b leads from the first three to ab, bb and bc, which are columns 1, 3 and 4:
 
 >>> layers = layers_for(Stock((4, 4, 4)), depth=2)

@@ -60,7 +60,9 @@ class Sweep:
             if kind is None:
                 self.parts.append(Part(None, programs, counts, 1, 1))
             elif counts[kind]:
-                self.parts.append(Part(kind, programs, less(counts, kind), counts[kind], sum(counts)))
+                self.parts.append(
+                    Part(kind, programs, less(counts, kind), counts[kind], sum(counts))
+                )
         self.deepest = max(len(part.programs) for part in self.parts) - 1
         self._check_size()
 
@@ -85,7 +87,10 @@ class Sweep:
 
     def blank_choices(self) -> Choices:
         shapes = [
-            [(len(program.choices), self.layers[n].width) for n, program in enumerate(part.programs)]
+            [
+                (len(program.choices), self.layers[n].width)
+                for n, program in enumerate(part.programs)
+            ]
             for part in self.parts
         ]
         # One allocation, since each hands the GIL to another thread.

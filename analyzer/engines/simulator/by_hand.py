@@ -70,6 +70,10 @@ def deal_by_hand(
             yield cards[size - 1]
 
     return Counter(
-        tuple(play_round(game, flow, player, shuffled(), np.array(stock.counts), boxes, stock.put_back))
+        tuple(
+            play_round(
+                game, flow, player, shuffled(), np.array(stock.counts), boxes, stock.put_back
+            )
+        )
         for _ in range(rounds)
     )

@@ -100,7 +100,10 @@ def _book(flow: Flow, stock: Stock, player: Player) -> Book:
             for node, choice in part.programs[depth].choices.items():
                 first_play[node, depth] = start + choice * table.shape[1]
             start += table.size
-    into = [np.zeros((0, len(flow.kinds)), np.uint32), *(layer.into.T for layer in sweep.layers[1:])]
+    into = [
+        np.zeros((0, len(flow.kinds)), np.uint32),
+        *(layer.into.T for layer in sweep.layers[1:]),
+    ]
     return Book(
         plays=np.concatenate([table.ravel() for tables in choices for table in tables]),
         first_play=first_play,

@@ -7,7 +7,16 @@ from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.games.calls import CALL_COLOURS, CALL_SYNONYMS, NEUTRAL, CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.calls import (
+    CALL_COLOURS,
+    CALL_SYNONYMS,
+    CARDS_IN_WORDS,
+    HI,
+    LOW,
+    NEUTRAL,
+    calls_in_words,
+    is_right,
+)
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
@@ -230,7 +239,8 @@ class CardSharks(Game):
         for level, (calls, switch) in enumerate(zip(self.levels, self.switch, strict=True)):
             result = f"pays {spell(self.pays[level - 1])} to 1" if level else "loses the bet"
             text.append(
-                f"Level {level + 1} has {counted(calls, 'call')}. {offer if switch else ''}A hand that ends in it {result}."
+                f"Level {level + 1} has {counted(calls, 'call')}. {offer if switch else ''}"
+                f"A hand that ends in it {result}."
             )
         text.append(f"Making every call pays {spell(self.pays[-1])} to 1.")
         offers = [f"{spell(pay)} to 1 before call {n + 1}" for n, pay in self._ladder.items()]

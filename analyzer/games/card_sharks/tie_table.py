@@ -13,12 +13,12 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
 from analyzer.results.solving import solve
-from analyzer.support.wording import percent
 from analyzer.results.tables import frame
 from analyzer.rules.fields import vary
 from analyzer.rules.pays import Pay, exact, spell
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
+from analyzer.support.wording import percent
 
 MOST_ROWS = 1_000_000
 ROUND_PAYS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)

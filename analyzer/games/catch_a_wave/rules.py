@@ -6,7 +6,16 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
-from analyzer.games.calls import CALL_COLOURS, CALL_SYNONYMS, NEUTRAL, CARDS_IN_WORDS, HI, LOW, calls_in_words, is_right
+from analyzer.games.calls import (
+    CALL_COLOURS,
+    CALL_SYNONYMS,
+    CARDS_IN_WORDS,
+    HI,
+    LOW,
+    NEUTRAL,
+    calls_in_words,
+    is_right,
+)
 from analyzer.games.catch_a_wave.dealer.habits import Habits
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from analyzer.rules.fields import as_code

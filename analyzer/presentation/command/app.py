@@ -147,6 +147,28 @@ def simulate(
 
 
 @app.command()
+def check(
+    game: o.GameName,
+    hands: Annotated[int, Option(help="Hands for the simulator to deal.")] = 10**6,
+    seed: Annotated[int, Option(help="Fixes the small shoes and the simulated cards.")] = 1,
+    decks: o.Decks = None,
+    counts: o.Counts = None,
+    without: o.Without = None,
+    changes: o.Changes = None,
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """Hold the engines to each other on a game, and fail if any check does."""
+    rules, shoe = o.setting(game, changes, decks, counts, without)
+    with _working("Checking"):
+        from analyzer.presentation.command import output
+
+        found = analyzer.check(rules, shoe, hands=hands, seed=seed)
+    echo(output.checks(rules, shoe, found, style))
+    if not found["holds"].all():
+        raise Exit(1)
+
+
+@app.command()
 def count(
     game: o.GameName,
     penetration: o.Penetration = 0.75,

@@ -13,7 +13,7 @@ import analyzer
 
 if TYPE_CHECKING:
     from analyzer import Game, Shoe
-    from analyzer.strategies.function import Playable
+    from analyzer.strategies.players import Strategy
 
 
 class Style(StrEnum):
@@ -85,7 +85,7 @@ def setting(
     return game, analyzer.Shoe(numbers).without(gone)
 
 
-def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Playable:
+def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Strategy:
     if name == "best":
         return analyzer.solve(game, shoe, exact=exact).strategy
     if name == "simple":

@@ -18,7 +18,7 @@ from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation, Simulation
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
-from analyzer.studies.counting.study import Study
+from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.counting.system import CountSystem
 
 Data = dict[str, Any]
@@ -101,6 +101,17 @@ def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice, style: 
     return _render(style, [f"{game.name}, {shoe}: {question}", repr(found)], data, found.table())
 
 
+def checks(game: Game, shoe: Shoe, found: pd.DataFrame, style: Style) -> str:
+    failed = int((~found["holds"]).sum())
+    lines = [
+        f"{'holds' if holds else 'FAILS'}  {name}, on {where}\n       {detail}"
+        for name, where, holds, detail in found.itertuples(index=False)
+    ]
+    verdict = f"{failed} of {len(found)} checks fail" if failed else f"All {len(found)} checks hold"
+    data = _about(game, shoe, "checks") | {"holds": not failed, "checks": found}
+    return _render(style, [f"{game.name}, {shoe}", "\n".join(lines), verdict], data, found)
+
+
 def study(found: Study, system: CountSystem | None, style: Style) -> str:
     names = "penetration", "burn", "players", "wager", "spread", "shoes", "rounds", "seed"
     data = _about(found.game, found.shoe, found.kind)
@@ -111,7 +122,7 @@ def study(found: Study, system: CountSystem | None, style: Style) -> str:
         "gains": found.gains(),
         "by_depth": found.by_depth(),
     }
-    text = [found._heading, *map(plain_text, tables.values())]
+    text = [heading_of(found), *map(plain_text, tables.values())]
     if system:
         lists = {"deviations": system.deviations, "bets": system.bets, "earnings": system.earnings}
         data["count"] = {"play_tags": system.play_tags, "bet_tags": system.bet_tags} | lists

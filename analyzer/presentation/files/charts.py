@@ -10,10 +10,12 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from analyzer.presentation.files.sheets import Rows, csv_text, new_workbook, readings
 from analyzer.presentation.files.text import check_format
-from analyzer.rules.flow import Cell, Flow, flow_of
+from analyzer.rules.compiling import flow_of
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
-from analyzer.rules.words import CellReader, name_cell, plain, read_play
-from analyzer.strategies.chart import Chart
+from analyzer.rules.layout import Layout
+from analyzer.rules.words import plain
+from analyzer.strategies.chart import Chart, chart_with, grid_of, layout_of
 from analyzer.strategies.grid import label
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -26,14 +28,14 @@ T = TypeVar("T")
 
 
 def chart_rows(chart: Chart) -> list[list[str | int]]:
-    grid = chart._grid()
+    grid = grid_of(chart)
     title = f"analyzer chart format {FORMAT}: {chart.game.name} ({grid.across} runs across)"
     rows: list[list[str | int]] = [[title], [*grid.down, *map(label, grid.columns)]]
     return rows + [[*map(label, row), *(p or NEVER for p in grid.row(row))] for row in grid.rows]
 
 
 def write_sheet(book: Any, chart: Chart) -> None:
-    grid, sheet = chart._grid(), book.add_worksheet("Chart")
+    grid, sheet = grid_of(chart), book.add_worksheet("Chart")
     heading = book.add_format({"bold": True})
     centred = book.add_format({"bold": True, "align": "center"})
     (title,), *rows = chart_rows(chart)
@@ -60,7 +62,7 @@ def save_chart(chart: Chart, path: AnyPath) -> Path:
     'decision,2,3,4,5,6,7,8,9,10,J,Q,K,A'
     """
     instance("chart", chart, Chart, "simple_chart(game) or best.strategy.chart")
-    _charted(chart.game)
+    _check_cells(layout_of(chart))
     match Path(path).suffix.lower():
         case ".csv":
             atomic.write(path, csv_text(chart_rows(chart)))
@@ -80,43 +82,43 @@ def load_chart(path: AnyPath, game: Game) -> Chart:
     >>> load_chart(save_chart(chart, "mine.xlsx"), CardSharks()) == chart
     True
     """
-    flow = _charted(game)
+    layout = Layout(game, flow_of(game))
+    _check_cells(layout)
     found = []
     for sheet, rows in readings(path):
         for row in rows[:20]:
             if mark := re.search(r"analyzer\s+chart\s+format\s+(\d{1,9})", " ".join(row), re.I):
                 check_format(path, int(mark[1]), FORMAT)
-        reader = _Reader(flow, rows, f"{path}, {sheet}")
+        reader = _Reader(layout, rows, f"{path}, {sheet}")
         if reader.header is not None:
             found.append((sheet, reader.plays(reader.header)))
     if not found:
         raise ValueError(
             f"{path} has no header row for a {game.name} chart: it needs a row with "
-            f"{', '.join(flow.fields[:-1])}, then each {''.join(flow.fields[-1:])}"
+            f"{', '.join(layout.fields[:-1])}, then each {''.join(layout.fields[-1:])}"
         )
     if other := next((sheet for sheet, plays in found if plays != found[0][1]), None):
         raise ValueError(f"{path}: {found[0][0]}and {other}hold different charts: keep one")
-    return Chart(game, found[0][1])
+    return chart_with(game, layout, found[0][1])
 
 
-def _charted(game: Game) -> Flow:
-    flow = flow_of(game)
-    if not flow.cells:
-        raise ValueError(f"{game.name} has no choices, and so no chart: solve it as it is")
-    return flow
+def _check_cells(layout: Layout) -> None:
+    if not layout.cells:
+        raise ValueError(f"{layout.name} has no choices, and so no chart: solve it as it is")
 
 
 class _Reader:
-    def __init__(self, flow: Flow, rows: Rows, source: str) -> None:
-        self.flow, self.rows, self.source, self.cells = flow, rows, source, CellReader(flow)
-        self.fields = [plain(field) for field in flow.fields]
-        plays = {play for legal in flow.cells.values() for play in legal}
-        self.words = set(map(plain, plays)).union(*self.cells.parts)
+    def __init__(self, layout: Layout, rows: Rows, source: str) -> None:
+        self.layout, self.rows, self.source = layout, rows, source
+        self.labels = [set(map(plain, labels)) for labels in layout.labels]
+        self.fields = [plain(field) for field in layout.fields]
+        plays = {play for legal in layout.cells.values() for play in legal}
+        self.words = set(map(plain, plays)).union(*self.labels)
         self.header = next((r for r, row in enumerate(rows) if self._is_header(row)), None)
 
     def _is_header(self, row: list[str]) -> bool:
         names = set(map(plain, row)) - {""}
-        across = names & {"play", *self.cells.parts[-1]}
+        across = names & {"play", *self.labels[-1]}
         return bool(across) and names >= set(self.fields[:-1])
 
     def _is_note(self, row: list[str]) -> bool:
@@ -128,27 +130,29 @@ class _Reader:
         given: dict[Cell, tuple[str, str]] = {}
         for cell, r, c in self._entries(header):
             text, where = self._text(r, c), xl_rowcol_to_cell(r, c)
-            if cell not in self.flow.cells and text in ("", NEVER):
+            if cell not in self.layout.cells and text in ("", NEVER):
                 continue
-            self._read(self.cells.cell, cell, r, c)
-            legal = self.flow.cells[cell]
+            self._read(self.layout.read_cell, cell, r, c)
+            legal = self.layout.cells[cell]
             if not text:
                 raise ValueError(
                     f"{self.source}cell {where} is empty: give the play for "
-                    f"{name_cell(self.flow, cell)}, {' or '.join(legal)}; or {NEVER} for none"
+                    f"{self.layout.name_cell(cell)}, {' or '.join(legal)}; or {NEVER} for none"
                 )
             play = (
-                text if text == NEVER else self._read(partial(read_play, legal=legal), text, r, c)
+                text
+                if text == NEVER
+                else self._read(partial(self.layout.read_play, cell), text, r, c)
             )
             earlier, there = given.setdefault(cell, (play, where))
             if earlier != play:
                 raise ValueError(
                     f"{self.source}cells {there} and {where} give {earlier} and {play} for "
-                    f"{name_cell(self.flow, cell)}: keep one"
+                    f"{self.layout.name_cell(cell)}: keep one"
                 )
-        if missing := [cell for cell in self.flow.cells if cell not in given]:
+        if missing := [cell for cell in self.layout.cells if cell not in given]:
             raise ValueError(
-                f"{self.source}the play for {name_cell(self.flow, missing[0])} is missing"
+                f"{self.source}the play for {self.layout.name_cell(missing[0])} is missing"
                 + f", and {len(missing) - 1} more" * (len(missing) > 1)
                 + ": add its row or column"
             )
@@ -185,7 +189,7 @@ class _Reader:
         return self.rows[r][c] if c < len(self.rows[r]) else ""
 
     def _part(self, field: int, r: int, c: int) -> str | int:
-        return self._read(lambda text: self.cells.part(field, text), self._text(r, c), r, c)
+        return self._read(lambda text: self.layout.read_label(field, text), self._text(r, c), r, c)
 
     def _read(self, read: Callable[[Any], T], value: object, r: int, c: int) -> T:
         try:

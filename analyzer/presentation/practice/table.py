@@ -11,8 +11,8 @@ from analyzer.engines.simulator import stream
 from analyzer.presentation.practice.coach import Coach
 from analyzer.results.advice import Advice
 from analyzer.rules.game import Game, Settle
-from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.round import Round
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import listed, whole
 
 Spot = tuple[int, str]  # (box, wager)

@@ -61,9 +61,7 @@ def _cards(table: Table, place: int | None) -> list[Data]:
     """A box's cards, or the dealer's."""
     owners = table.round.owners if table.round else []
     cards = [card for card, owner in zip(table.dealt, owners, strict=True) if owner == place]
-    return [
-        _face(card) | {"play": table.made.get((place, i), "")} for i, card in enumerate(cards)
-    ]
+    return [_face(card) | {"play": table.made.get((place, i), "")} for i, card in enumerate(cards)]
 
 
 def _face(card: Card) -> Data:

@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analyzer.presentation import formats
 from analyzer.presentation.files.sheets import csv_text
-from analyzer.results.summary import percent
 from analyzer.support import atomic
+from analyzer.support.wording import percent
 
 PAGE = "README.md"
 MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"

@@ -17,11 +17,12 @@ from analyzer.presentation.files.rules import rules_text
 from analyzer.presentation.files.sheets import csv_text
 from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
 from analyzer.results.result import Result
+from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import simulate
-from analyzer.results.solving import evaluate, infinite_deck, simple_chart, solve
-from analyzer.results.summary import percent
+from analyzer.results.solving import evaluate, infinite_deck, solve
 from analyzer.rules.fields import vary
 from analyzer.studies.pays import find_pay
+from analyzer.support.wording import percent
 
 # House edges in per cent, from elsewhere. They are only ever printed beside ours.
 SHARKS_EDGES = {4: "1.15", 6: "1.78", 8: "2.09"}

@@ -9,8 +9,9 @@ from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.report.recipe import Recipe
 from analyzer.results.result import Result
+from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
-from analyzer.results.solving import evaluate, simple_chart, solve
+from analyzer.results.solving import evaluate, solve
 from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.chart import Chart
 from analyzer.studies.counting.study import Study

@@ -11,13 +11,15 @@ from analyzer.presentation import formats
 from analyzer.presentation.plots import image, plot_edge_by_depth
 from analyzer.presentation.report.contents import gather
 from analyzer.results.result import WagerResult
-from analyzer.results.summary import KINDS, percent
+from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game
+from analyzer.strategies.chart import grid_of
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
+from analyzer.support.wording import percent
 
 
 def report(
@@ -49,7 +51,12 @@ def report(
         undefined=StrictUndefined,
     )
     pages.filters |= {"percent": percent, "pay": formats.pay, "odds_table": _odds_table}
-    pages.globals |= {"readable": formats.readable, "is_text": formats.is_text, "Risk": Risk}
+    pages.globals |= {
+        "readable": formats.readable,
+        "is_text": formats.is_text,
+        "Risk": Risk,
+        "grid_of": grid_of,
+    }
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(c=contents, kinds=KINDS, plot=plot)
     return atomic.write(out, page)

@@ -18,7 +18,7 @@ from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game
-from analyzer.studies.counting.study import Study
+from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -79,7 +79,7 @@ def workbook(
         dealt = f"{contents.run.hands:,} simulated hands, seed {contents.run.seed}"
         _static(book, "Simulation", dealt, contents.confirmation)
         if contents.study:
-            _static(book, "Counting", contents.study._heading, contents.study.summary())
+            _static(book, "Counting", heading_of(contents.study), contents.study.summary())
         rules = _Sheet(book, "Rules", "Rules", [120])
         remake = f"To remake this with hilo-analyzer {contents.version}:"
         for line in (*game.describe(), "", remake, *contents.remake.splitlines()):

@@ -9,15 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
-from analyzer.results.simulation import seed_for
 from analyzer.results.simple_chart import complete_chart
-from analyzer.support.wording import counted
+from analyzer.results.simulation import seed_for
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
-from analyzer.cards.kinds import as_seen
 from analyzer.strategies.count import Tags, read_tags, true_count
 from analyzer.studies.counting.betting import SCHEMES, Bettor, measures
 from analyzer.studies.counting.dealing import Plan, Rounds, deal_shoe
@@ -27,6 +26,7 @@ from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import share, whole
+from analyzer.support.wording import counted
 
 MOST_SHOES = 10**7
 
@@ -86,7 +86,14 @@ class Study:
     kind = "simulated"
 
     def __init__(
-        self, shoes: int, wager: str | None, spread: Pay, *, _plan: Plan, _rules: Rulebook, _store: Store
+        self,
+        shoes: int,
+        wager: str | None,
+        spread: Pay,
+        *,
+        _plan: Plan,
+        _rules: Rulebook,
+        _store: Store,
     ) -> None:
         self.shoes, self.wager, self.spread = shoes, wager, spread
         self.game, self.shoe, self.seed = _plan.game, _plan.shoe, _plan.seed
@@ -99,7 +106,9 @@ class Study:
         if share("penetration", penetration) > self.penetration:
             raise ValueError(f"these shoes were dealt only to {self.penetration}: deal a new study")
         plan = replace(self._plan, penetration=penetration)
-        return Study(self.shoes, self.wager, self.spread, _plan=plan, _rules=self._rules, _store=self._store)
+        return Study(
+            self.shoes, self.wager, self.spread, _plan=plan, _rules=self._rules, _store=self._store
+        )
 
     @property
     def rounds(self) -> int:

@@ -19,24 +19,32 @@ from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
-from analyzer.studies.counting.rough import rough_values
-from analyzer.support.copies import Copied
-from analyzer.strategies.count import CountPlayer, CountStrategy, Deviation, Tags, read_tags, true_count
+from analyzer.strategies.count import (
+    CountPlayer,
+    CountStrategy,
+    Deviation,
+    Tags,
+    read_tags,
+    true_count,
+)
 from analyzer.strategies.grid import label
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.dealing import Rounds
 from analyzer.studies.counting.estimates import per_round
+from analyzer.studies.counting.rough import rough_values
 from analyzer.studies.counting.study import Study, per_hundred, workings_of
 from analyzer.studies.counting.tags import Trigger, search, triggers
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, whole
+from analyzer.support.copies import hands_out_copies
 
 BANDS = 4  # of depth, each with its own betting triggers
 SAMPLE = 3000  # rounds from which the deviations are chosen
 CANDIDATES = 40  # deviations weighed in the search for tags
 
 
+@hands_out_copies("deviations", "bets", "earnings")
 @dataclass(frozen=True, eq=False)
 class CountSystem:
     """A count for play, a count for betting, and what they earned on shoes they were not fitted to.
@@ -56,9 +64,9 @@ class CountSystem:
     strategy: CountStrategy
     play_tags: tuple[int, ...]
     bet_tags: tuple[int, ...]
-    deviations: Copied[pd.DataFrame] = Copied()
-    bets: Copied[pd.DataFrame] = Copied()
-    earnings: Copied[pd.DataFrame] = Copied()
+    deviations: pd.DataFrame
+    bets: pd.DataFrame
+    earnings: pd.DataFrame
     fitted_shoes: range
     measured_shoes: range
     seed: int
@@ -183,9 +191,7 @@ def _fit_play(
         if cue.worth > total / 200  # the rest are not worth learning
     ]
     rows = [(*map(label, d.cell), chart[d.cell], d.play, d.below, d.above) for d in kept]
-    listing = frame(
-        rows, "simulated", [*rules.flow.fields, "chart", "play", "below", "above"]
-    )
+    listing = frame(rows, "simulated", [*rules.flow.fields, "chart", "play", "below", "above"])
     return CountStrategy(chart, tags, kept), listing.astype({"below": float, "above": float})
 
 

@@ -1,0 +1,154 @@
+"""The library's own cross-checks, run on any game."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from math import log, sqrt
+from random import Random
+from typing import NamedTuple
+
+import pandas as pd
+
+from analyzer.cards.card import DECK, JOKER
+from analyzer.cards.shoe import Shoe, shoe_of_cards
+from analyzer.engines import recursion_limit
+from analyzer.engines.lattice import LatticeEngine
+from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
+from analyzer.results.result import Result, findings_of
+from analyzer.results.simulation import MOST_ROUNDS, simulate
+from analyzer.results.solving import evaluate, set_up, solve
+from analyzer.rules.flow import START, Flow
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.rulebook import Rulebook
+from analyzer.support.checks import TooLargeError, whole
+from analyzer.support.wording import counted
+
+QUICK = 1_000_000  # branches of the recursion, on a shoe made up for a check
+FALSE_ALARM = 1e-6  # the chance that a right game fails against the simulator
+
+
+class Verdict(NamedTuple):
+    holds: bool
+    detail: str
+
+
+Check = tuple[str, object, Callable[[], Verdict]]
+"""Its name, the shoe that it uses, and the check itself."""
+
+
+def check(
+    game: Game, shoe: Shoe | None = None, *, hands: int = 10**6, seed: int = 1
+) -> pd.DataFrame:
+    """Hold a game's engines to each other: a row for each `check`, and whether it `holds`.
+
+    The recursion is run on small shoes made up for it, and the rest on the given shoe too. A check
+    that can't apply, such as that of a shortcut where there is none, has no row. These test the
+    solving, and can't tell whether the rules are the ones that you meant.
+
+    >>> from analyzer import CardSharks
+    >>> found = check(CardSharks(levels=(2,), pays=(1,)), hands=10**5)
+    >>> bool(found["holds"].all()), found["check"].nunique()
+    (True, 4)
+    """
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    rules.flow.check_shoe(shoe)
+    hands, seed = whole("hands", hands, 1, MOST_ROUNDS), whole("seed", seed)
+    rows = []
+    for name, where, run in _checks(rules, shoe, hands, seed):
+        try:
+            verdict = run()
+        except ValueError as error:  # a refusal is a finding here
+            verdict = Verdict(False, str(error))
+        rows.append((name, str(where), *verdict))
+    return pd.DataFrame(rows, columns=["check", "shoe", "holds", "detail"])
+
+
+def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Check]:
+    game, flow = rules.game, rules.flow
+    if by_shortcut(flow, sorted(flow.heads)):
+        where = counted(len(small_shoes(flow)), "small shoe")
+        yield "exact shortcut against its steps", where, partial(_shortcut, flow, True)
+        yield "float shortcut against its steps", where, partial(_shortcut, flow, False)
+    made_up = _made_up_shoes(flow, Random(seed))
+    for small in made_up:
+        if _lattice_serves(rules, small):
+            yield "recursion against lattice", small, partial(_engines, game, small)
+            yield "exact against float", small, partial(_floats, game, small)
+    try:
+        engine = set_up(rules, shoe)
+        if isinstance(engine, LatticeEngine):
+            engine.check_exact_size()
+    except TooLargeError:
+        if not made_up:
+            raise
+        shoe, engine = made_up[0], set_up(rules, made_up[0])
+    best = cache(partial(solve, game, shoe))
+    if isinstance(engine, LatticeEngine) and shoe not in made_up:
+        yield "exact against float", shoe, lambda: _floats(game, shoe, best())
+    yield "probabilities sum to 1", shoe, lambda: _total(best())
+    yield "simulator against exact", shoe, lambda: _dealt(best(), hands, seed)
+
+
+def _made_up_shoes(flow: Flow, random: Random) -> list[Shoe]:
+    """One of many kinds, and one of few and so full of ties, each quick for the recursion."""
+    shoes, size = [], max(flow.cards_needed(), 10)
+    for kinds in (10, 7, 5, 3, 2):
+        chosen = random.sample(flow.kinds.examples, min(kinds, len(flow.kinds)))
+        cards = Counter((chosen * size)[:size])
+        shoe = shoe_of_cards(tuple(cards[card] for card in DECK), cards[JOKER])
+        if not flow.kinds.need_suits:
+            shoe = Shoe(shoe.counts, jokers=shoe.jokers)
+        if shoe not in shoes and recursion_limit.within(flow, flow.stock(shoe), START, QUICK):
+            shoes.append(shoe)
+    return shoes if len(shoes) < 3 else [shoes[0], shoes[-2]]
+
+
+def _lattice_serves(rules: Rulebook, shoe: Shoe) -> bool:
+    try:
+        set_up(rules, shoe, name="lattice")
+    except ValueError:
+        return False
+    return True
+
+
+def _shortcut(flow: Flow, exact: bool) -> Verdict:
+    fault = disagreement(flow, exact)
+    return Verdict(not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}")
+
+
+def _engines(game: Game, shoe: Shoe) -> Verdict:
+    plain, fast = solve(game, shoe, engine="recursion"), solve(game, shoe, engine="lattice")
+    if list(findings_of(plain).chances()) == list(findings_of(fast).chances()):
+        return Verdict(True, "every probability is the same fraction")
+    return Verdict(False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}")
+
+
+def _floats(game: Game, shoe: Shoe, exact: Result | None = None) -> Verdict:
+    exact = exact or solve(game, shoe, engine="lattice")
+    ev = solve(game, shoe, exact=False, engine="lattice").ev
+    followed = evaluate(game, exact.strategy, shoe, exact=False, engine="lattice")
+    pairs = zip(findings_of(exact).chances(), findings_of(followed).chances(), strict=True)
+    ev_gap, gap = abs(ev - exact.ev), max(abs(ours - theirs) for ours, theirs in pairs)
+    bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
+    detail = f"the EVs differ by {ev_gap:.0e}, and the probabilities by at most {gap:.0e}"
+    return Verdict(ev_gap <= bound and gap <= 1e-12, detail)
+
+
+def _total(exact: Result) -> Verdict:
+    chances = findings_of(exact).chances()
+    if sum(chances) == 1 and min(chances) >= 0:
+        return Verdict(True, "exactly")
+    return Verdict(False, f"they sum to {float(sum(chances))}, the least {float(min(chances))}")
+
+
+def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
+    """Each ending's count must lie within Bernstein's bound, which holds for rare ones too."""
+    run = simulate(exact.game, exact.strategy, exact.shoe, hands=hands, seed=seed, progress=False)
+    chances = list(map(float, findings_of(exact).chances()))
+    odds = log(2 * len(chances) / FALSE_ALARM)
+    holds = all(
+        abs(share - p) * hands <= (sqrt(2 * odds * hands * p * (1 - p)) + odds if p else 0)
+        for p, share in zip(chances, findings_of(run).chances(), strict=True)
+    )
+    dealt = f"{counted(hands, 'hand')}, seed {seed}: EV {run.ev:.5f} ± {run.standard_error:.5f}"
+    return Verdict(holds, f"{dealt}, against {float(exact.ev):.5f}")

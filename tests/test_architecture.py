@@ -123,7 +123,7 @@ def test_every_form_of_import_is_seen(module, source, is_fault):
 
 
 def borrowed(source):
-    """The underscore names that a module uses and does not define."""
+    """The underscore names that a module uses and does not define. Protocols end in one too."""
     used, own = set(), set()
     for node in ast.walk(ast.parse(source)):
         match node:
@@ -137,7 +137,7 @@ def borrowed(source):
                 used.add(name)
             case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=name), *_]):
                 used.add(name)
-    return {name for name in used - own - OF_NAMED_TUPLES if re.match(r"_[^_]", name)}
+    return {name for name in used - own - OF_NAMED_TUPLES if re.fullmatch(r"_\w*[^_]", name)}
 
 
 def test_every_use_of_an_underscore_name_is_seen():
@@ -148,7 +148,7 @@ def test_every_use_of_an_underscore_name_is_seen():
 def test_no_module_reads_anothers_underscore_names():
     found = {module: borrowed(source) for module, source in modules()}
     for template in (*PACKAGE.rglob("*.html"), *PACKAGE.rglob("*.jinja")):
-        found[template.name] = set(re.findall(r"\w\.(_[a-z]\w*)", template.read_text("utf-8")))
+        found[template.name] = set(re.findall(r"\w\.(_\w*[a-z])\b", template.read_text("utf-8")))
     assert {module: sorted(names) for module, names in found.items() if names} == {}
 
 

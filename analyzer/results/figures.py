@@ -103,16 +103,11 @@ class Figures(ABC):
         >>> print(solve(CardSharks()).decimals(30)["ev"])
         -0.0177755677...
         """
-        import mpmath
+        from analyzer.results.digits import to_digits
 
         if self.kind != "exact":
             raise ValueError(
                 f"a result that is {self.kind} has no further digits: solve it with exact=True"
             )
-        shown, working = mpmath.mp.clone(), mpmath.mp.clone()
-        shown.dps = whole("digits", digits, 1, MOST_DIGITS)
-        working.dps = shown.dps + 10
-        exact = {name: Fraction(getattr(self, name)) for name in _RATIONAL}
-        numbers = {name: working.fdiv(n.numerator, n.denominator) for name, n in exact.items()}
-        numbers["standard_deviation"] = working.sqrt(numbers["variance"])
-        return {name: shown.convert(number) for name, number in numbers.items()}
+        figures = {name: Fraction(getattr(self, name)) for name in _RATIONAL}
+        return to_digits(figures, whole("digits", digits, 1, MOST_DIGITS))

@@ -58,11 +58,11 @@ class Result(Figures):
         strategy: Strategy,
         kind: Kind,
         *,
-        _rules: Rulebook,
-        _findings: Findings,
+        rules: Rulebook,
+        findings: Findings,
     ) -> None:
         self.game, self.shoe, self.strategy, self.kind = game, shoe, strategy, kind
-        self._rules, self._findings = _rules, _findings
+        self._rules, self._findings = rules, findings
 
     @property
     def outcomes(self) -> dict[str, Number]:

@@ -73,7 +73,7 @@ class Simulation(Result):
     def __init__(
         self, game: Game, shoe: Shoe, strategy: Strategy, seed: int, *, _dealt: _Dealt
     ) -> None:
-        super().__init__(game, shoe, strategy, "simulated", _rules=_dealt.rules, _findings=_dealt)
+        super().__init__(game, shoe, strategy, "simulated", rules=_dealt.rules, findings=_dealt)
         self.seed, self.hands = seed, _dealt.tally.total()
 
     @property

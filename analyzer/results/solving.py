@@ -29,9 +29,7 @@ def solve(
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(
-        game, shoe, Solved(rules, analysis), _kind(exact), _rules=rules, _findings=analysis
-    )
+    return Result(game, shoe, Solved(rules, analysis), _kind(exact), rules=rules, findings=analysis)
 
 
 def evaluate(
@@ -52,7 +50,7 @@ def evaluate(
     player = player_for(strategy, rules)
     analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
     analysis.chances()  # now, so that a strategy's faults are raised here
-    return Result(game, shoe, strategy, _kind(exact), _rules=rules, _findings=analysis)
+    return Result(game, shoe, strategy, _kind(exact), rules=rules, findings=analysis)
 
 
 def infinite_deck(game: Game) -> Result:
@@ -67,7 +65,7 @@ def infinite_deck(game: Game) -> Result:
     rules = Rulebook(game)
     analysis = set_up(rules, Shoe.infinite()).analyse(rules.pays, None, True)
     chart = best_chart(rules, analysis.cells)
-    return Result(game, None, chart, "exact", _rules=rules, _findings=analysis)
+    return Result(game, None, chart, "exact", rules=rules, findings=analysis)
 
 
 def set_up(

@@ -25,8 +25,8 @@ def player_for(strategy: Strategy, rules: Rulebook) -> Player:
             "strategy must be a result's .strategy, a Chart, or a function of the situation, "
             f"not a {type(strategy).__name__}"
         )
-    if (getattr(strategy, "__module__", None) or "").startswith("analyzer."):
-        name = getattr(strategy, "__name__", "it")
+    name, home = getattr(strategy, "__name__", ""), getattr(strategy, "__module__", None) or ""
+    if home.startswith("analyzer.") and name.endswith(("_strategy", "_chart")):
         raise TypeError(f"{name} makes a strategy when it is called: pass {name}(game)")
     return FunctionPlayer(strategy, rules)
 

@@ -127,6 +127,7 @@ def test_wide_integers_never_overflow(top, each):
     assert solve(game, shoe).ev == by_recursion(game, shoe)
 
 
+@pytest.mark.slow
 def test_a_close_call_that_floats_cannot_see_is_settled_exactly():
     shoe = Shoe([1, 0, 1, 1, 0, 1, 2, 0, 1, 0, 1, 0, 1])
     low, high = Fraction(0), Fraction(9)

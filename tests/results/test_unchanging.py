@@ -21,7 +21,7 @@ from analyzer import (
 )
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 
-DECK = Shoe.decks(1)
+DECK = Shoe([2, 1, 0] * 4 + [3])
 
 
 class Changeable(Game):

@@ -49,7 +49,7 @@ def play(game, players, unseen, cards):
         left = without(unseen, box.cards + table.dealer[: box.dealers])
         values = {p: value(game, after, left) for p, after in game.step(box.state).plays.items()}
         table.play(max(values, key=values.get))
-    return game.wagers()["main"].pays[table.boxes[0].outcome]
+    return game.wagers()["main"].pays[table.boxes[0].ending.outcome]
 
 
 def rounds(game, players, number):

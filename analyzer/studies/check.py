@@ -128,7 +128,7 @@ def _floats(game: Game, shoe: Shoe, exact: Result | None = None) -> Verdict:
     ev = solve(game, shoe, exact=False, engine="lattice").ev
     followed = evaluate(game, exact.strategy, shoe, exact=False, engine="lattice")
     pairs = zip(findings_of(exact).chances(), findings_of(followed).chances(), strict=True)
-    ev_gap, gap = abs(ev - exact.ev), max(abs(ours - theirs) for ours, theirs in pairs)
+    ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
     bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
     detail = f"the EVs differ by {ev_gap:.0e}, and the probabilities by at most {gap:.0e}"
     return Verdict(ev_gap <= bound and gap <= 1e-12, detail)

@@ -9,7 +9,7 @@ three kinds, "Hi on the middle one" is
     2  Term(kind 2, goes on by entry 0 of the next layer, plus 1)
 
 "Hi on the highest kind" also loses on kinds 0 and 1, so it adds just one term to operation 1.
-Sharing such sums is most of the saving: 26 calls on 13 ranks take about 4 terms each, not 13.
+Sharing such sums is most of the saving.
 """
 
 from collections import Counter

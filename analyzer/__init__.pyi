@@ -9,11 +9,13 @@ from .games.card_sharks.rules import TieBet as TieBet
 from .games.card_sharks.tie_table import design_tie_table as design_tie_table
 from .games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
 from .games.catch_a_wave.rules import CatchAWave as CatchAWave
-from .presentation.card import strategy_card as strategy_card
-from .presentation.files.charts import load_chart as load_chart
-from .presentation.files.charts import save_chart as save_chart
+from .presentation.cards.card import strategy_card as strategy_card
 from .presentation.files.rules import load_rules as load_rules
 from .presentation.files.rules import save_rules as save_rules
+from .presentation.files.strategies import load_chart as load_chart
+from .presentation.files.strategies import load_strategy as load_strategy
+from .presentation.files.strategies import save_chart as save_chart
+from .presentation.files.strategies import save_strategy as save_strategy
 from .presentation.plots import plot_edge_by_count as plot_edge_by_count
 from .presentation.plots import plot_edge_by_depth as plot_edge_by_depth
 from .presentation.plots import plot_effects_of_removal as plot_effects_of_removal
@@ -54,3 +56,6 @@ from .studies.risk import Risk as Risk
 from .support.checks import TooLargeError as TooLargeError
 
 __version__: str
+from .strategies.pocket import PocketStrategy as PocketStrategy
+from .studies.pocket.finding import pocket_curve as pocket_curve
+from .studies.pocket.finding import pocket_strategy as pocket_strategy

@@ -4,6 +4,7 @@ HI, LOW = "Hi", "Low"
 
 CALL_SYNONYMS = {"high": HI, "higher": HI, "lower": LOW}
 CALL_COLOURS = {HI: "#0072b2", LOW: "#f0b13c"}
+CALL_PHRASES = {HI: "call Hi", LOW: "call Low", "card": "on {}"}
 NEUTRAL = "#f1f1ee"  # the colour of standing pat
 
 

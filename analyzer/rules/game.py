@@ -133,6 +133,9 @@ class Game(ABC):
     captions: ClassVar[Mapping[str, str]] = {}
     """Words for the fields of a cell, on charts and cards."""
 
+    pocket_phrases: ClassVar[Mapping[str, str]] = {}
+    """How each play and field reads in a sentence, such as {"Hi": "call Hi", "card": "on {}"}."""
+
     aces_low: ClassVar[bool] = False
     """Whether charts put the ace before the deuce."""
 
@@ -162,6 +165,14 @@ class Game(ABC):
     @abstractmethod
     def wagers(self) -> Mapping[str, Wager]:
         """The bets by name, the main one first."""
+
+    def pocket_habits(self) -> Mapping[str, Callable[[Any], str | None]]:
+        """Lines that a pocket strategy may use: each a sentence, and a function of the situation.
+
+        The function gives None in the cells that its sentence is not for, without looking at the
+        other cards.
+        """
+        return {}
 
     def describe(self) -> list[str]:
         """The rules in words, a paragraph each. By default: the pays."""

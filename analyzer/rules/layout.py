@@ -21,6 +21,7 @@ class Layout:
         self.labels = flow.labels
         self.captions = [game.captions.get(field, field.capitalize()) for field in flow.fields]
         self.synonyms, self.colours = dict(game.play_synonyms), dict(game.play_colours)
+        self.phrases = dict(game.pocket_phrases)
 
     def name_cell(self, cell: Cell) -> str:
         return name_cell(self.fields, cell)

@@ -15,6 +15,7 @@ from analyzer.cards.typed import read_ranks
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
 from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, layout_of, read_plays
+from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
 
@@ -99,20 +100,21 @@ class CountStrategy:
         return [deviation for found in self._by_cell.values() for deviation in found]
 
     def __repr__(self) -> str:
-        return "\n".join([repr(self.chart), *self._in_words()])
+        return "\n".join([repr(self.chart), *self.lines])
 
     def _repr_html_(self) -> str:
         from html import escape
 
-        return grid_of(self.chart).html() + f"<p>{'<br>'.join(map(escape, self._in_words()))}</p>"
+        return grid_of(self.chart).html() + f"<p>{'<br>'.join(map(escape, self.lines))}</p>"
 
-    def _in_words(self) -> list[str]:
-        lines = ["Tags: " + ", ".join(f"{r}: {t:+}" for r, t in zip(RANKS, self.tags, strict=True))]
-        for each in self.deviations:
-            sides = (("above", each.above), ("below", each.below))
-            when = " or ".join(f"{side} {count:g}" for side, count in sides if count is not None)
-            lines.append(f"{', '.join(map(str, each.cell))}: {each.play} at a true count {when}")
-        return lines
+    @property
+    def lines(self) -> list[str]:
+        """The tags and the deviations, in sentences."""
+        triggers = {
+            cell: [Trigger(each.play, each.above, each.below) for each in deviations]
+            for cell, deviations in self._by_cell.items()
+        }
+        return [*tags_in_words(self.tags), *triggers_in_words(triggers, layout_of(self.chart))]
 
 
 class CountPlayer(Player):

@@ -1,6 +1,7 @@
 """A strategy written as a Python function of the situation."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from analyzer.cards.kinds import Kinds, as_seen
 from analyzer.cards.shoe import Counts, Shoe
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell
+from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 
@@ -84,25 +86,41 @@ class Situation:
         return self.cell[name]
 
 
+def answers_in(function: Callable[[Situation], str | None], layout: Layout) -> set[Cell]:
+    """The cells in which a function names a play, or looks at the cards in order to."""
+    cells = set()
+    for cell, legal in layout.cells.items():
+        cards = _NoCards()
+        try:
+            answer = function(Situation(legal, _fields(layout, cell), cards))
+        except LookupError:
+            if not cards.wanted:
+                raise
+        if cards.wanted or answer is not None:
+            cells.add(cell)
+    return cells
+
+
+def _fields(layout: Layout, cell: Cell) -> Mapping[str, str | int]:
+    return MappingProxyType(dict(zip(layout.fields, cell, strict=True)))
+
+
 class FunctionPlayer(Player):
     """Asks once for each cell. Only where the function looks at the cards is it asked for each
     hand."""
 
     watches_table = True
 
-    def __init__(self, function: Callable[[Situation], str], rules: Rulebook) -> None:
+    def __init__(self, function: Callable[[Situation], str | None], rules: Rulebook) -> None:
         self.function, self.nodes, self.layout = function, rules.flow.nodes, rules.layout
         self.fixed: dict[Cell, int] = {}
         for cell in rules.flow.cells:
             cards = _NoCards()
-            try:
-                play = self._ask(cell, cards)
-            except Exception:  # raised again if a real hand comes to this cell
-                play = None
+            with suppress(Exception):  # raised again if a real hand comes to this cell
+                (self.fixed[cell],) = self._ask(cell, [cards])
             if cards.wanted:
+                self.fixed.pop(cell, None)
                 self.sees = self.sees or as_seen(rules.flow.kinds)
-            elif play is not None:
-                self.fixed[cell] = play
         self.runs_python = len(self.fixed) < len(rules.flow.cells)
 
     def fixed_play(self, node: int) -> int | None:
@@ -115,14 +133,15 @@ class FunctionPlayer(Player):
             _Cards(kinds, tuple(gone), tuple(rest), hands.stock.put_back)
             for gone, rest in zip(seen, left, strict=True)
         )
-        return np.array([self._ask(cell, each) for each in cards], np.int8)
+        return np.array(self._ask(cell, cards), np.int8)
 
-    def _ask(self, cell: Cell, cards: _Cards | _NoCards) -> int:
-        layout, legal = self.layout, self.layout.cells[cell]
-        fields = MappingProxyType(dict(zip(layout.fields, cell, strict=True)))
-        answer = self.function(Situation(legal, fields, cards))
-        try:
-            return legal.index(layout.read_play(cell, answer))
-        except ValueError as error:
-            where = layout.name_cell(cell)
-            raise ValueError(f"the strategy's answer at {where} is illegal: {error}") from None
+    def _ask(self, cell: Cell, hands: Iterable[_Cards | _NoCards]) -> list[int]:
+        legal, fields, plays = self.layout.cells[cell], _fields(self.layout, cell), []
+        for cards in hands:
+            answer = self.function(Situation(legal, fields, cards))
+            try:
+                plays.append(legal.index(self.layout.read_play(cell, answer)))
+            except ValueError as error:
+                where = self.layout.name_cell(cell)
+                raise ValueError(f"the strategy's answer at {where} is illegal: {error}") from None
+        return plays

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's hues, which stay apart under colour blindness. They differ in lightness too, and
 # every cell is lettered, so a chart also works in black and white.
 PALETTE = "#0072b2", "#f0b13c", "#dea5c5", "#1b1f24", "#9ed2f1", "#007a59", "#f0e442", "#b34a00"
+TOSS_UP = "#c8e6d5"
 DARK, LIGHT = "#1b1f24", "#ffffff"
 
 
@@ -35,10 +36,17 @@ def label(part: str | int) -> str | int:
 
 
 class Grid:
-    """The last field of a cell runs across, and the others down."""
+    """The last field of a cell runs across, and the others down. A toss-up shows each of its plays."""
 
-    def __init__(self, layout: Layout, plays: Mapping[Cell, str]) -> None:
-        self.plays, self.captions = plays, layout.captions
+    def __init__(
+        self,
+        layout: Layout,
+        plays: Mapping[Cell, str],
+        toss_ups: Mapping[Cell, list[str]] | None = None,
+    ) -> None:
+        shared = {cell: "/".join(both) for cell, both in (toss_ups or {}).items() if cell in plays}
+        self.toss_ups = {"/".join(both): both for both in (toss_ups or {}).values()}
+        self.plays, self.captions = {**plays, **shared}, layout.captions
         self.down, self.across = layout.fields[:-1], "".join(layout.fields[-1:])
         self.rows = list(dict.fromkeys(cell[:-1] for cell in layout.cells))
         self.columns = layout.labels[-1] if layout.labels else []
@@ -46,6 +54,8 @@ class Grid:
         taken = [layout.colours.get(play) for play in legal]
         spare = cycle([fill for fill in PALETTE if fill not in taken] or PALETTE)
         fills = {play: layout.colours.get(play) or next(spare) for play in legal}
+        fills |= dict.fromkeys(self.toss_ups, TOSS_UP)
+        self.plays_offered = list(legal)
         self.colours = {play: (fill, ink_on(fill)) for play, fill in fills.items()}
 
     def row(self, row: Cell) -> list[str | None]:

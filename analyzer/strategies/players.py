@@ -7,9 +7,10 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.count import CountPlayer, CountStrategy
 from analyzer.strategies.function import FunctionPlayer, Situation
+from analyzer.strategies.pocket import PocketStrategy, pocket_player
 from analyzer.strategies.solved import Solved, SolvedPlayer
 
-Strategy = Chart | CountStrategy | Solved | Callable[[Situation], str]
+Strategy = Chart | CountStrategy | PocketStrategy | Solved | Callable[[Situation], str]
 
 
 def player_for(strategy: Strategy, rules: Rulebook) -> Player:
@@ -18,6 +19,8 @@ def player_for(strategy: Strategy, rules: Rulebook) -> Player:
             return ChartPlayer(strategy, rules.flow)
         case CountStrategy():
             return CountPlayer(strategy, rules.flow)
+        case PocketStrategy():
+            return pocket_player(strategy, rules)
         case Solved():
             return SolvedPlayer(strategy, rules.flow)
     if not callable(strategy):

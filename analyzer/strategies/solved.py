@@ -1,6 +1,10 @@
 """Best play as it was solved for one shoe, frozen."""
 
+from __future__ import annotations
+
 from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +15,13 @@ from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import Chart, ChartPlayer, best_chart, grid_of
+from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
+from analyzer.strategies.grid import Grid
+from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
 from analyzer.support.arrays import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:
@@ -32,12 +41,26 @@ class Solved:
         """In each cell, the play that is best on average over the ways of getting there."""
         return best_chart(self._rules, self._analysis.cells)
 
+    def table(self) -> pd.DataFrame:
+        """Its chart as a grid. A cell that mostly depends on the other cards shows each play."""
+        return self._grid().frame()
+
+    def notes(self) -> list[str]:
+        """What such cells mean, if there are any."""
+        return toss_up_notes(self._rules, toss_ups(self._rules, self._analysis.cells))
+
     def __repr__(self) -> str:
-        return f"Best play, which departs from this chart as cards are seen:\n{self.chart!r}"
+        heading = "Best play, which departs from this chart as cards are seen:"
+        return "\n".join([heading, self._grid().text(), *self.notes()])
 
     def _repr_html_(self) -> str:
-        note = "<p>Best play departs from this chart when the cards already seen call for it.</p>"
-        return grid_of(self.chart).html() + note
+        note = "Best play departs from this chart when the cards already seen call for it."
+        return f"{self._grid().html()}<p>{escape(' '.join([note, *self.notes()]))}</p>"
+
+    def _grid(self) -> Grid:
+        return Grid(
+            self._rules.layout, dict(self.chart), toss_ups(self._rules, self._analysis.cells)
+        )
 
     @cached_property
     def _fallback(self) -> Chart:

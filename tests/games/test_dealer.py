@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer import CatchAWave, Rank
-from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.quadrature import plan_for
 from analyzer.games.catch_a_wave.rules import DealerDrawing, showdown
@@ -39,8 +39,8 @@ def apart(exact, floats):
 def test_both_forms_equal_a_walk_for_every_up_card(game, shoe, held):
     for up in range(2, 15):
         walked = Counter()
-        habits = *game.dealer_stands, game.dealer_higher_to
-        for more, chance in oracle.dealer(up, oracle.cards_of(shoe.counts), *habits).items():
+        house_way = *game.dealer_stands, game.dealer_higher_to
+        for more, chance in oracle.dealer(up, oracle.cards_of(shoe.counts), *house_way).items():
             walked[showdown(held, None if more is None else more + 1)] += chance
         exact, floats = both_forms(game, held, up, shoe.counts)
         assert exact == walked
@@ -118,29 +118,31 @@ def side(counts, opens, most_runs):
 
 
 @pytest.mark.parametrize(
-    ("habits", "fullest", "gone"),
+    ("house_way", "fullest", "gone"),
     [
-        (Habits(5, 10, 7), [4] * 13, [0] * 13),
-        (Habits(5, 10, 7), [32] * 13, [0] * 13),
-        (Habits(5, 10, 7), [32] * 13, [2, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 3]),
-        (Habits(5, 10, 7), [30, 30, 30, 1, 0, 0, 0, 0, 0, 20, 20, 20, 20], [0] * 13),
-        (Habits(8, 8, 8), [12] * 6 + [1] + [12] * 6, [0] * 13),
+        (HouseWay(5, 10, 7), [4] * 13, [0] * 13),
+        (HouseWay(5, 10, 7), [32] * 13, [0] * 13),
+        (HouseWay(5, 10, 7), [32] * 13, [2, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 3]),
+        (HouseWay(5, 10, 7), [30, 30, 30, 1, 0, 0, 0, 0, 0, 20, 20, 20, 20], [0] * 13),
+        (HouseWay(8, 8, 8), [12] * 6 + [1] + [12] * 6, [0] * 13),
     ],
 )
 @pytest.mark.parametrize("up", [2, 7, 14])
-def test_the_plan_leaves_out_less_than_is_promised(habits, fullest, gone, up, sixty_digits):
+def test_the_plan_leaves_out_less_than_is_promised(house_way, fullest, gone, up, sixty_digits):
     counts = [count - out for count, out in zip(fullest, gone, strict=True)]
-    cards, opens = sum(counts), habits.opens(up)
-    plan = plan_for(habits, tuple(fullest), cards)
+    cards, opens = sum(counts), house_way.opens(up)
+    plan = plan_for(house_way, tuple(fullest), cards)
     rule = true_rule(cards, len(plan.nodes))
-    most_runs = min(sum(counts[habits.low]), sum(counts[habits.high]))
-    lows, highs = (side(counts[band], opens[band], most_runs) for band in (habits.low, habits.high))
+    most_runs = min(sum(counts[house_way.low]), sum(counts[house_way.high]))
+    lows, highs = (
+        side(counts[band], opens[band], most_runs) for band in (house_way.low, house_way.high)
+    )
     hands = [low * high for low, high in zip(lows, highs, strict=True)]
 
     def standing(polynomials):
         """Her chance to stand after 0, 1, 2, ... outer cards, were any middle card to do."""
         ways = enumerate(map(int, sum(polynomials).coeffs()))
-        return [mpmath.mpf(w) * sum(counts[habits.middle]) / perm(cards, n + 1) for n, w in ways]
+        return [mpmath.mpf(w) * sum(counts[house_way.middle]) / perm(cards, n + 1) for n, w in ways]
 
     kept = enumerate(standing(hands[: plan.runs]))
     counted = mpmath.fsum(chance * share_counted(rule, cards, n) for n, chance in kept)

@@ -1,14 +1,15 @@
 """Card Sharks: levels of Hi or Low calls, a switch before each level, and the Tie bet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from analyzer.cards.ranks import Rank
 from analyzer.games.calls import (
     CALL_COLOURS,
+    CALL_PHRASES,
     CALL_SYNONYMS,
     CARDS_IN_WORDS,
     HI,
@@ -111,6 +112,12 @@ class CardSharks(Game):
         KEEP: NEUTRAL,
         SWITCH: "#dea5c5",
         CASH_OUT: "#1b1f24",
+    }
+    pocket_phrases: ClassVar[Mapping[str, str]] = CALL_PHRASES | {
+        "decision": "at {},",
+        KEEP: "keep",
+        SWITCH: "switch",
+        CASH_OUT: "cash out",
     }
 
     levels: tuple[int, ...]
@@ -229,6 +236,9 @@ class CardSharks(Game):
             )
         return wagers
 
+    def pocket_habits(self) -> Mapping[str, Callable[[Any], str | None]]:
+        return {"On an 8, call the side with more cards left, or Hi if they are level.": _on_an_8}
+
     def describe(self) -> list[str]:
         text = [
             CARDS_IN_WORDS,
@@ -259,6 +269,13 @@ class CardSharks(Game):
                 f"not a tie. Its stake is {spell(self.tie_bet.stake)} per unit of the main bet."
             )
         return text
+
+
+def _on_an_8(situation: Any) -> str | None:
+    if situation.card != 8 or HI not in situation.plays:
+        return None
+    left = situation.left.counts
+    return LOW if sum(left[:6]) > sum(left[7:]) else HI
 
 
 def _match(name: str, values: Sequence[object], wanted: int, unit: str) -> None:

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from analyzer.cards.ranks import Rank
 from analyzer.games.calls import (
     CALL_COLOURS,
+    CALL_PHRASES,
     CALL_SYNONYMS,
     CARDS_IN_WORDS,
     HI,
@@ -16,7 +17,7 @@ from analyzer.games.calls import (
     calls_in_words,
     is_right,
 )
-from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
@@ -82,6 +83,11 @@ class CatchAWave(Game):
     }
     play_synonyms: ClassVar[Mapping[str, str]] = CALL_SYNONYMS | {"stand": STAY}
     play_colours: ClassVar[Mapping[str, str]] = CALL_COLOURS | {STAY: NEUTRAL}
+    pocket_phrases: ClassVar[Mapping[str, str]] = CALL_PHRASES | {
+        "held": "with {} card(s),",
+        "dealer": "when the dealer shows {}",
+        STAY: "stay",
+    }
 
     wave_cards: int
     wave_pays: Fraction
@@ -148,7 +154,7 @@ class CatchAWave(Game):
                     lambda dealt: self._dealer_turns_over(state, dealt),
                     dealer=True,
                     dealers_turn=True,
-                    shortcut=DealerShortcut(self._habits, showdown) if state.hers == 1 else None,
+                    shortcut=DealerShortcut(self._house_way, showdown) if state.hers == 1 else None,
                     empty=Settle(DEALER_FAILS),
                 )
 
@@ -159,16 +165,16 @@ class CatchAWave(Game):
         return Settle(WAVE) if held == self.wave_cards else Holding(held, dealt, state.dealer)
 
     def _dealer_turns_over(self, state: DealerDrawing, dealt: Rank) -> State:
-        if not self._habits.survives(state.card, dealt):
+        if not self._house_way.survives(state.card, dealt):
             return Settle(DEALER_FAILS)
         hers = min(state.hers, state.held) + 1
-        if self._habits.stands(dealt):
+        if self._house_way.stands(dealt):
             return Settle(showdown(state.held, hers))
         return DealerDrawing(state.held, dealt, hers)
 
     @property
-    def _habits(self) -> Habits:
-        return Habits(*self.dealer_stands, self.dealer_higher_to)
+    def _house_way(self) -> HouseWay:
+        return HouseWay(*self.dealer_stands, self.dealer_higher_to)
 
     def wagers(self) -> Mapping[str, Wager]:
         pays: dict[str, Pay] = {WAVE: self.wave_pays}

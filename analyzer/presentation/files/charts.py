@@ -19,7 +19,6 @@ from analyzer.strategies.chart import Chart, chart_with, grid_of, layout_of
 from analyzer.strategies.grid import label
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
-from analyzer.support.checks import instance
 
 FORMAT = 1
 NEVER = "-"  # a cell left without a play on purpose
@@ -54,14 +53,7 @@ def write_sheet(book: Any, chart: Chart) -> None:
         sheet.conditional_format(*plays, rule)
 
 
-def save_chart(chart: Chart, path: AnyPath) -> Path:
-    """Write a chart as CSV or XLSX, by the file's ending.
-
-    >>> from analyzer import published_strategy
-    >>> save_chart(published_strategy().chart, "mine.csv").read_text().splitlines()[1]
-    'decision,2,3,4,5,6,7,8,9,10,J,Q,K,A'
-    """
-    instance("chart", chart, Chart, "simple_chart(game) or best.strategy.chart")
+def write_chart(chart: Chart, path: AnyPath) -> Path:
     _check_cells(layout_of(chart))
     match Path(path).suffix.lower():
         case ".csv":
@@ -74,14 +66,7 @@ def save_chart(chart: Chart, path: AnyPath) -> Path:
     return Path(path)
 
 
-def load_chart(path: AnyPath, game: Game) -> Chart:
-    """Read a game's chart from CSV or XLSX: a grid, or a row for each cell with a `play` column.
-
-    >>> from analyzer import CardSharks, published_strategy
-    >>> chart = published_strategy().chart
-    >>> load_chart(save_chart(chart, "mine.xlsx"), CardSharks()) == chart
-    True
-    """
+def read_chart(path: AnyPath, game: Game) -> Chart:
     layout = Layout(game, flow_of(game))
     _check_cells(layout)
     found = []

@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpz_poly
 
 from analyzer.cards.shoe import Counts, less
-from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals
 from analyzer.support.checks import TooLargeError
 
@@ -22,7 +22,7 @@ Weights = dict[Pair, fmpz_poly]
 
 
 def chances(
-    habits: Habits, arrivals: Sequence[Arrivals], size: int
+    house_way: HouseWay, arrivals: Sequence[Arrivals], size: int
 ) -> Iterator[tuple[int, int | None, Fraction]]:
     """Parts of the whole chance, as (player's cards, her cards or None if she fails, chance).
 
@@ -41,13 +41,13 @@ def chances(
     everyone: Weights = defaultdict(fmpz_poly)
     arrived = longer = stands = Fraction(0)
     for (held, gone), batches in by_held.items():
-        weights = _gather(habits, batches)
+        weights = _gather(house_way, batches)
         for pair, weight in weights.items():
             everyone[pair] += weight.left_shift(gone)
         first = _hands(weights, most_runs=held // 2 + 1)
         arrived += deals(sum(batch.ways.sum() for batch in batches), gone)
         # With no outer card before it, her first call must also win on the middle card.
-        lost = deals(int(first[0]) - sum(_stands_at_once(habits, b) for b in batches), gone + 1)
+        lost = deals(int(first[0]) - sum(_stands_at_once(house_way, b) for b in batches), gone + 1)
         stands -= lost
         for outer in range(held - 1):
             chance = deals(int(first[outer]), gone + outer + 1) - (0 if outer else lost)
@@ -60,26 +60,26 @@ def chances(
     yield 1, None, arrived - stands
 
 
-def _stands_at_once(habits: Habits, batch: Arrivals) -> int:
-    wins = np.array(habits.opens(batch.state.card)[habits.middle])
-    return int(batch.ways @ batch.left[habits.middle][wins].sum(axis=0).astype(object))
+def _stands_at_once(house_way: HouseWay, batch: Arrivals) -> int:
+    wins = np.array(house_way.opens(batch.state.card)[house_way.middle])
+    return int(batch.ways @ batch.left[house_way.middle][wins].sum(axis=0).astype(object))
 
 
-def _gather(habits: Habits, batches: Sequence[Arrivals]) -> Weights:
+def _gather(house_way: HouseWay, batches: Sequence[Arrivals]) -> Weights:
     """The ways to reach each pair of sides, deal the open run, and pick a middle card to end on."""
     terms: dict[Pair, Counter[int]] = defaultdict(Counter)
     for state, left, ways in batches:
-        higher = state.card <= habits.higher_to
-        own = range(13)[habits.low if higher else habits.high]
-        opens = habits.opens(state.card)
+        higher = state.card <= house_way.higher_to
+        own = range(13)[house_way.low if higher else house_way.high]
+        opens = house_way.opens(state.card)
         usable = [rank for rank in own if opens[rank]]
         runs = [run for n in range(len(usable) + 1) for run in combinations(usable, n)]
         outer = left.copy()
-        outer[habits.middle] = 0
+        outer[house_way.middle] = 0
         order = np.lexsort(outer)
         outer = outer[:, order]
         firsts = np.flatnonzero(np.diff(outer, prepend=-1).any(axis=0))
-        ends = (ways * left[habits.middle].sum(axis=0).astype(object))[order]
+        ends = (ways * left[house_way.middle].sum(axis=0).astype(object))[order]
         for counts, weight in zip(
             outer[:, firsts].T.tolist(), np.add.reduceat(ends, firsts), strict=True
         ):
@@ -88,7 +88,7 @@ def _gather(habits: Habits, batches: Sequence[Arrivals]) -> Weights:
                 for rank in run:
                     rest, dealt = less(rest, rank), dealt * rest[rank]
                 if dealt:
-                    sides = _side(rest[habits.low]), _side(rest[habits.high])
+                    sides = _side(rest[house_way.low]), _side(rest[house_way.high])
                     terms[sides, higher][len(run)] += dealt
     return {pair: fmpz_poly([by[n] for n in range(max(by) + 1)]) for pair, by in terms.items()}
 
@@ -177,8 +177,8 @@ def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
         row = [(after - before).right_shift(1) for before, after in pairwise(row)]
 
 
-def check_size(habits: Habits, counts: Counts, taken: int) -> None:
-    excess = _work(habits, counts, taken) / _work(Habits(5, 10, 7), (4 * MOST_DECKS,) * 13, 7)
+def check_size(house_way: HouseWay, counts: Counts, taken: int) -> None:
+    excess = _work(house_way, counts, taken) / _work(HouseWay(5, 10, 7), (4 * MOST_DECKS,) * 13, 7)
     if excess > 1:
         raise TooLargeError(
             f"the dealer's exact odds would take {excess:,.1f} times the limit, which is the work "
@@ -187,11 +187,11 @@ def check_size(habits: Habits, counts: Counts, taken: int) -> None:
         )
 
 
-def _work(habits: Habits, counts: Counts, taken: int) -> int:
+def _work(house_way: HouseWay, counts: Counts, taken: int) -> int:
     """The pairs of sides, with an allowance for the sides themselves, times the cost of each."""
-    if not any(counts[habits.middle]):
+    if not any(counts[house_way.middle]):
         return 0
-    low, high = counts[habits.low], counts[habits.high]
+    low, high = counts[house_way.low], counts[house_way.high]
     pairs = [1] + [0] * taken
     for side in (low, high):
         for same in Counter(filter(None, side)).values():

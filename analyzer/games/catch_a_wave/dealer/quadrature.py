@@ -13,7 +13,7 @@ import numpy as np
 
 from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer import kernels
-from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.support.arrays import Array
 
@@ -29,7 +29,7 @@ class Plan(NamedTuple):
 
 
 def chances(
-    habits: Habits, hands: Sequence[tuple[int, int, Counts]], taken: Array
+    house_way: HouseWay, hands: Sequence[tuple[int, int, Counts]], taken: Array
 ) -> Iterator[Array]:
     """For each (player's cards, her card, shoe), a column of chances for each column of `taken`.
 
@@ -39,19 +39,21 @@ def chances(
     helds, ups, shoes = zip(*hands, strict=True)
     cards = sum(shoes[0]) - int(taken[:, 0].sum())
     fullest = tuple(max(counts) for counts in zip(*shoes, strict=True))
-    plan = plan_for(habits, fullest, max(cards, 1))
+    plan = plan_for(house_way, fullest, max(cards, 1))
 
     # All that matters of a rank is its count, and whether her first call wins on it. Many of her
     # up cards agree in that on one side, or on both, so each distinct side is worked out once.
-    starts = [(shoe, habits.opens(up)) for shoe, up in zip(shoes, ups, strict=True)]
-    lows, low_of = _distinct((shoe[habits.low], wins[habits.low]) for shoe, wins in starts)
-    highs, high_of = _distinct((shoe[habits.high], wins[habits.high]) for shoe, wins in starts)
+    starts = [(shoe, house_way.opens(up)) for shoe, up in zip(shoes, ups, strict=True)]
+    lows, low_of = _distinct((shoe[house_way.low], wins[house_way.low]) for shoe, wins in starts)
+    highs, high_of = _distinct(
+        (shoe[house_way.high], wins[house_way.high]) for shoe, wins in starts
+    )
     pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
 
     places = np.empty(taken.shape[1], np.uint32)  # the kernel notes where each column's sums are
     sums = kernels.outer_sums(
-        low_taken=taken[habits.low],
-        high_taken=taken[habits.high],
+        low_taken=taken[house_way.low],
+        high_taken=taken[house_way.high],
         low_shoes=lows,
         high_shoes=highs,
         both=pairs,
@@ -62,8 +64,8 @@ def chances(
         cards=cards,
         places=places,
     )
-    middles = np.ascontiguousarray(np.array(starts, np.int64)[:, :, habits.middle])
-    middle_taken = taken[habits.middle]
+    middles = np.ascontiguousarray(np.array(starts, np.int64)[:, :, house_way.middle])
+    middle_taken = taken[house_way.middle]
     for held, pair, middle in zip(helds, pair_of, middles, strict=True):
         yield kernels.stand(sums[pair], places, middle_taken, middle, held, cards)
 
@@ -75,32 +77,32 @@ def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
     return np.array(list(places), np.int64), place_of
 
 
-def plan_for(habits: Habits, fullest: Counts, cards: int) -> Plan:
+def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> Plan:
     """A plan that serves every shoe of `cards` cards that has no more of a rank than `fullest`.
 
     More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
     fullest shoe, counted length by length, bound those of all the others.
     """
-    standing = _most_standing(habits, fullest, cards)
+    standing = _most_standing(house_way, fullest, cards)
     with_so_many_runs_or_more = standing.sum(axis=1)[::-1].cumsum()
     runs = max(int((with_so_many_runs_or_more >= NEGLIGIBLE).sum()), 1)
     nodes, weights = _smallest_rule(np.minimum(standing.sum(axis=0), 1), cards)
     return Plan(nodes, weights, runs)
 
 
-def _most_standing(habits: Habits, fullest: Counts, cards: int) -> Array:
+def _most_standing(house_way: HouseWay, fullest: Counts, cards: int) -> Array:
     """At [m, n], a bound on her chance to stand after n outer cards in m runs a side.
 
     The table ends at a length that she is all but sure not to reach.
     """
-    low, high = (np.array(fullest[side], np.int64) for side in (habits.low, habits.high))
+    low, high = (np.array(fullest[side], np.int64) for side in (house_way.low, house_way.high))
     longest = min(int(low.sum() + high.sum()), cards - 1)
     length = min(40, longest)
     survival = kernels.survival(low, high, length, cards)
     while length < longest and survival[:, -1].sum() >= NEGLIGIBLE:
         length = min(2 * length, longest)
         survival = kernels.survival(low, high, length, cards)
-    middle_next = sum(fullest[habits.middle]) / (cards - np.arange(length + 1))
+    middle_next = sum(fullest[house_way.middle]) / (cards - np.arange(length + 1))
     standing: Array = survival * np.minimum(1, middle_next)
     return standing
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from analyzer.cards.shoe import Counts
-from analyzer.games.catch_a_wave.dealer.habits import Habits
+from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals, Shortcut
 from analyzer.support.arrays import Array
 
@@ -19,7 +19,7 @@ class DealerShortcut(Shortcut):
     The two forms load on first use, since FLINT and Numba are slow to import.
     """
 
-    habits: Habits
+    house_way: HouseWay
     showdown: Callable[[int, int | None], str]
 
     def _outcomes(self, held: int) -> list[str]:
@@ -29,7 +29,7 @@ class DealerShortcut(Shortcut):
         from analyzer.games.catch_a_wave.dealer.polynomials import chances
 
         totals: dict[str, Fraction] = defaultdict(Fraction)
-        for held, hers, chance in chances(self.habits, arrivals, size):
+        for held, hers, chance in chances(self.house_way, arrivals, size):
             totals[self.showdown(held, hers)] += chance
         return totals
 
@@ -40,10 +40,10 @@ class DealerShortcut(Shortcut):
 
         hands = [(state.held, state.card, counts) for state, counts in starts]
         outcomes = {held: self._outcomes(held) for held in {hand[0] for hand in hands}}
-        for (held, _, _), rows in zip(hands, chances(self.habits, hands, taken), strict=True):
+        for (held, _, _), rows in zip(hands, chances(self.house_way, hands, taken), strict=True):
             yield outcomes[held], rows
 
     def check_exact(self, counts: Counts, taken: int) -> None:
         from analyzer.games.catch_a_wave.dealer.polynomials import check_size
 
-        check_size(self.habits, counts, taken)
+        check_size(self.house_way, counts, taken)

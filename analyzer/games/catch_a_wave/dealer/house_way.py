@@ -6,7 +6,7 @@ from typing import NamedTuple
 from analyzer.games.calls import HI, LOW, is_right
 
 
-class Habits(NamedTuple):
+class HouseWay(NamedTuple):
     lowest: int  # she stands from this rank
     highest: int  # to this one
     higher_to: int  # and calls higher on cards up to this one

@@ -1,0 +1,62 @@
+"""A pocket strategy, the size of a bank card. A long one is twice as tall, or more, to fold."""
+
+from __future__ import annotations
+
+from math import ceil
+from typing import TYPE_CHECKING
+
+from analyzer.presentation.cards.drawing import GREY, blank, inches, wrapped, write
+from analyzer.presentation.plots import BEST
+from analyzer.strategies.pocket import ORDER
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+WIDTH, HEIGHT, MARGIN, INDENT = 3.37, 2.125, 0.12, 0.19  # inches
+HEAD, FOOT = 0.47, 0.24
+SIZES = 9, 8.5, 8, 7.5, 7, 6.5, 6, 5.5  # points
+LEADING, GAP = 1.2 / 72, 0.35 / 72  # inches for each point: of a line, and between two
+
+
+def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str) -> None:
+    from matplotlib.patches import FancyBboxPatch
+
+    def set_in(size: float) -> tuple[list[list[str]], float]:
+        broken = [wrapped(line, size, WIDTH - 2 * MARGIN - INDENT) for line in lines]
+        return broken, HEAD + FOOT + size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
+
+    folds = ceil(set_in(SIZES[-1])[1] / HEIGHT)
+    size = next(size for size in SIZES if set_in(size)[1] <= folds * HEIGHT)
+    (broken, used), height = set_in(size), folds * HEIGHT
+    page = blank(figure, WIDTH, height)
+    edge = (0.02, 0.02), WIDTH - 0.04, height - 0.04
+    page.add_patch(FancyBboxPatch(*edge, "round,pad=0,rounding_size=0.12", fc="none", ec="#c9ccd1"))
+
+    room = WIDTH - 2 * MARGIN
+    write(page, MARGIN, 0.19, title, min(10.5, 9 * room / inches(title, 10.5)), weight="bold")
+    write(page, MARGIN, 0.35, ORDER, 5.5, color=GREY)
+    y, spare = HEAD, min((height - used) / len(lines), 0.06)
+    for number, parts in enumerate(broken, 1):
+        middle = y + size * LEADING / 2
+        write(
+            page,
+            MARGIN + INDENT - 0.06,
+            middle,
+            number,
+            size,
+            color=BEST,
+            weight="bold",
+            ha="right",
+        )
+        for part in parts:
+            write(page, MARGIN + INDENT, y + size * LEADING / 2, part, size)
+            y += size * LEADING
+        y += size * GAP + spare
+    write(
+        page,
+        MARGIN,
+        height - 0.14,
+        footing,
+        min(5.5, 5.5 * room / inches(footing, 5.5)),
+        color=GREY,
+    )

@@ -1,0 +1,108 @@
+"""A count's tags and triggers as sentences, and back."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from analyzer.cards.ranks import RANKS, Rank
+from analyzer.rules.flow import Cell
+from analyzer.rules.layout import Label, Layout
+from analyzer.strategies.sentences import Line, clause, read_clause, sentence, spell_labels, tidy
+
+TRUE_COUNT = "The true count is the running count for each 52 cards unseen"
+WHEN = " at a true count "
+_NUMBER = r"[-+]?[\d.]+(?:e[-+]?\d+)?"
+
+
+class Trigger(NamedTuple):
+    """A play, and the true counts beyond which it is made."""
+
+    play: str
+    above: float | None
+    below: float | None
+
+
+def number_in_words(number: float) -> str:
+    return str(int(number) if number == int(number) else float(number)).replace("-", "−")
+
+
+def beyond(above: float | None, below: float | None) -> str:
+    """As in "below −2 or above 3"."""
+    sides = ("below", below), ("above", above)
+    return " or ".join(f"{side} {number_in_words(n)}" for side, n in sides if n is not None)
+
+
+def tags_in_words(tags: Sequence[int], count: str = "Count") -> list[str]:
+    parts = []
+    for tag in sorted(set(tags) - {0}, reverse=True):
+        ranks = [rank for rank, its in zip(RANKS, tags, strict=True) if its == tag]
+        parts.append(f"{tag:+} for {spell_labels(ranks, RANKS, 'and')}".replace("-", "−"))
+    mean = Fraction(sum(tags), len(RANKS))
+    lean = f", each card's tag being taken less their mean of {mean}" if mean else ""
+    return [f"{count} {'; '.join(parts) or 'nothing'}.", f"{TRUE_COUNT}{lean}."]
+
+
+def read_tags_line(text: str) -> list[int]:
+    tags = dict.fromkeys(RANKS, 0)
+    words = tidy(text).partition(" ")[2]
+    for part in [] if words.casefold() == "nothing" else words.split(";"):
+        match = re.fullmatch(r" ?([-+]?\d+) for (.+)", part, re.I)
+        if not match:
+            raise ValueError(f"{part!r} is not a tag: write it like '+1 for 2 to 7'")
+        for run in re.split(r", ?(?:and )?| and ", match[2], flags=re.I):
+            first, *last = map(Rank.parse, re.split(" to ", run, flags=re.I))
+            ranks = RANKS[first - 2 : (last or [first])[-1] - 1]
+            if not ranks or any(tags[rank] for rank in ranks):
+                raise ValueError(f"{run!r} runs backwards, or has a rank with two tags: mend it")
+            tags |= dict.fromkeys(ranks, int(match[1]))
+    return list(tags.values())
+
+
+def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> list[str]:
+    """Cells with the same trigger share a sentence. A cell's own triggers stay in their order."""
+    groups: dict[tuple[int, Trigger], list[Cell]] = {}
+    for cell, triggers in by_cell.items():
+        for place, trigger in enumerate(triggers):
+            groups.setdefault((place, trigger), []).append(cell)
+    return [
+        sentence(clause(line, layout) + WHEN + beyond(trigger.above, trigger.below))
+        for (_, trigger), cells in sorted(groups.items(), key=lambda group: group[0][0])
+        for line in _lines(trigger.play, cells, layout)
+    ]
+
+
+def read_trigger_line(text: str, layout: Layout) -> tuple[list[Cell], Trigger]:
+    side = rf"(below|above) ({_NUMBER})"
+    match = re.fullmatch(rf"(.*){WHEN}({side}(?: or {side})?)", tidy(text), re.I)
+    if not match:
+        raise ValueError(
+            f"{text!r} has no trigger: end it like '{WHEN.strip()} below 0 or above 3'"
+        )
+    counts = {name: float(number) for name, number in re.findall(side, match[2].casefold())}
+    line = read_clause(match[1], layout)
+    return _cells(line, layout), Trigger(line.play, counts.get("above"), counts.get("below"))
+
+
+def _cells(line: Line, layout: Layout) -> list[Cell]:
+    return [cell for cell, legal in layout.cells.items() if line.fits(cell, legal)]
+
+
+def _lines(play: str, cells: Iterable[Cell], layout: Layout) -> list[Line]:
+    """Lines for just these cells, joined wherever they differ in one field alone."""
+    boxes = [tuple(frozenset({part}) for part in cell) for cell in cells]
+    for field in reversed(range(len(layout.fields))):
+        joined: dict[object, tuple[frozenset[Label], ...]] = {}
+        for box in boxes:
+            others = box[:field], box[field + 1 :]
+            so_far = joined.get(others, box)[field]
+            joined[others] = (*others[0], so_far | box[field], *others[1])
+        boxes = list(joined.values())
+    lines = [Line(play, box) for box in boxes]
+    for number, field in product(range(len(lines)), range(len(layout.fields))):
+        labels = lines[number].labels
+        wider = Line(play, (*labels[:field], None, *labels[field + 1 :]))
+        if _cells(wider, layout) == _cells(lines[number], layout):  # the condition says nothing
+            lines[number] = wider
+    return lines

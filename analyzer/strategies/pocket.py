@@ -1,0 +1,171 @@
+"""A pocket strategy: a few sentences, of which the first that fits is played."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from analyzer.engines.cells import CellFigures
+from analyzer.engines.player import Hands, Player
+from analyzer.rules.flow import Cell, Flow
+from analyzer.rules.game import Game
+from analyzer.rules.layout import Layout
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import ChartPlayer, chart_with
+from analyzer.strategies.function import FunctionPlayer, Situation, answers_in
+from analyzer.strategies.grid import Grid
+from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
+from analyzer.support.arrays import Array
+from analyzer.support.checks import instance, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ORDER = "Use the first line that fits, and whose play is on offer."
+
+
+class Habit:
+    """A line of the game's own, which may heed the other cards. Its sentence is its name."""
+
+    def __init__(
+        self, sentence: str, function: Callable[[Situation], str | None], layout: Layout
+    ) -> None:
+        self.sentence, self.function = sentence, function
+        self.cells = answers_in(function, layout)
+
+    def fits(self, cell: Cell, legal: object) -> bool:
+        return cell in self.cells
+
+
+def habits_of(rules: Rulebook) -> list[Habit]:
+    offered = rules.game.pocket_habits().items()
+    habits = (Habit(text, function, rules.layout) for text, function in offered)
+    return [habit for habit in habits if habit.cells]
+
+
+def check_plays_differ(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> None:
+    """Refuse to teach a strategy for a game in which no play is better than another."""
+    if not any(f.margin(play) for f in cells.values() for play in range(len(f.values))):
+        raise ValueError(
+            f"every play in {rules.name} has the same value under these rules, so there is no "
+            "strategy to learn: play as you like"
+        )
+
+
+class PocketStrategy:
+    """Some sentences, from `pocket_strategy` or your own. They are all that the strategy is.
+
+    The first line that fits, and whose play is legal, is played. Every cell needs such a line.
+
+    >>> from analyzer import CatchAWave, evaluate
+    >>> lines = ["Stay on 5 to 10.", "Call Hi on 2 to 4.", "Otherwise, call Low."]
+    >>> guess = PocketStrategy(CatchAWave(), lines)
+    >>> f"{evaluate(CatchAWave(), guess, exact=False).house_edge:.1%}"
+    '7.5%'
+    >>> guess.line_for((2, "K", 6))
+    'Otherwise, call Low.'
+    """
+
+    def __init__(self, game: Game, lines: Iterable[str]) -> None:
+        rules = Rulebook(game)
+        self.game, self._layout = game, rules.layout
+        given = listed("lines", lines, "['Stay on 5 to 10.', ...]")
+        self._lines = tuple(instance("a line", line, str, "'Stay on 8.'").strip() for line in given)
+        if not rules.flow.cells:
+            raise ValueError(f"{rules.name} gives the player no choice, so it needs no strategy")
+        habits = {tidy(habit.sentence).casefold(): habit for habit in habits_of(rules)}
+        self._rules = [
+            habits.get(tidy(line).casefold()) or read_clause(line, self._layout)
+            for line in self._lines
+        ]
+        self._first = first_fits(self._rules, self._layout)
+        for cell, legal in self._layout.cells.items():
+            if cell not in self._first:
+                raise ValueError(
+                    f"no line fits {self._layout.name_cell(cell)}: add one for {' or '.join(legal)}"
+                )
+
+    @property
+    def lines(self) -> list[str]:
+        """The sentences, in the order in which they apply."""
+        return list(self._lines)
+
+    def line_for(self, cell: object) -> str:
+        """The sentence that is played in a cell."""
+        return self._lines[self._first[self._layout.read_cell(cell)]]
+
+    def table(self) -> pd.DataFrame:
+        """The plays as a grid. A cell that follows a habit names its line."""
+        plays = {cell: f"Line {number + 1}" for cell, number in self._first.items()}
+        return Grid(self._layout, plays | self._fixed_plays()).frame()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PocketStrategy):
+            return NotImplemented
+        return (self._lines, self._layout.cells) == (other._lines, other._layout.cells)
+
+    def __hash__(self) -> int:
+        return hash(self._lines)
+
+    def __repr__(self) -> str:
+        return "\n".join([ORDER, *(f"{n}. {line}" for n, line in enumerate(self._lines, 1))])
+
+    def _repr_html_(self) -> str:
+        items = "".join(f"<li>{escape(line)}</li>" for line in self._lines)
+        return f"<p>{ORDER}</p><ol>{items}</ol>"
+
+    def _fixed_plays(self) -> dict[Cell, str]:
+        rules = {cell: self._rules[number] for cell, number in self._first.items()}
+        return {cell: rule.play for cell, rule in rules.items() if isinstance(rule, Line)}
+
+
+def first_fits(lines: Sequence[Line | Habit], layout: Layout) -> dict[Cell, int]:
+    """The number of the line that each cell is played by, if any."""
+    first = {}
+    for cell, legal in layout.cells.items():
+        fitting = (number for number, line in enumerate(lines) if line.fits(cell, legal))
+        if (number := next(fitting, None)) is not None:
+            first[cell] = number
+    return first
+
+
+def sentences_for(lines: Sequence[Line | Habit], layout: Layout) -> list[str]:
+    """A line with no condition starts "Otherwise" if an earlier one comes first somewhere."""
+    first, sentences = first_fits(lines, layout), []
+    for number, line in enumerate(lines):
+        if isinstance(line, Habit):
+            sentences.append(line.sentence)
+            continue
+        words = clause(line, layout)
+        if not any(line.labels):
+            cells = (cell for cell, legal in layout.cells.items() if line.play in legal)
+            always = all(first[cell] == number for cell in cells)
+            words = f"always {words}" if always else f"otherwise, {words}"
+        sentences.append(sentence(words))
+    return sentences
+
+
+class PocketPlayer(Player):
+    """A chart, with a function in each cell that follows a habit."""
+
+    def __init__(self, chart: Player, habits: dict[Cell, Player], flow: Flow) -> None:
+        self.chart, self.habits, self.nodes = chart, habits, flow.nodes
+        self.sees = next((player.sees for player in habits.values() if player.sees), None)
+        self.watches_table = self.sees is not None
+
+    def fixed_play(self, node: int) -> int | None:
+        return self.habits.get(self.nodes[node].cell, self.chart).fixed_play(node)
+
+    def plays(self, node: int, hands: Hands) -> Array | int:
+        return self.habits.get(self.nodes[node].cell, self.chart).plays(node, hands)
+
+
+def pocket_player(pocket: PocketStrategy, rules: Rulebook) -> PocketPlayer:
+    habits: dict[Cell, Player] = {}
+    for number, line in enumerate(pocket._rules):
+        if isinstance(line, Habit):
+            cells = [cell for cell, first in pocket._first.items() if first == number]
+            habits |= dict.fromkeys(cells, FunctionPlayer(line.function, rules))
+    chart = chart_with(pocket.game, pocket._layout, pocket._fixed_plays())
+    return PocketPlayer(ChartPlayer(chart, rules.flow), habits, rules.flow)

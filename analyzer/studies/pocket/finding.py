@@ -1,0 +1,118 @@
+"""The best strategy of a few lines, and what each further line is worth."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.results.result import Result
+from analyzer.results.solving import evaluate, set_up, solve
+from analyzer.results.summary import KINDS
+from analyzer.results.tables import frame
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.pocket import (
+    PocketStrategy,
+    check_plays_differ,
+    pocket_player,
+    sentences_for,
+)
+from analyzer.studies.pocket.boxes import Boxes
+from analyzer.studies.pocket.model import Model
+from analyzer.studies.pocket.search import Search
+from analyzer.studies.pocket.tidying import plainest
+from analyzer.support.checks import flag, whole
+from analyzer.support.wording import counted, percent
+
+MOST_LINES = 30
+
+
+class FoundStrategy(PocketStrategy):
+    """A pocket strategy that was found for a `shoe`. Its `result` is what it earns there."""
+
+    def __init__(self, game: Game, lines: list[str], shoe: Shoe, exact: bool) -> None:
+        super().__init__(game, lines)
+        self.shoe = shoe
+        # Of a plain copy, so that neither keeps the other alive.
+        self.result: Result = evaluate(game, PocketStrategy(game, lines), shoe, exact=exact)
+
+    def __repr__(self) -> str:
+        edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
+        return f"{super().__repr__()}\n{edge}, for {self.shoe}."
+
+
+def pocket_strategy(
+    game: Game, shoe: Shoe | None = None, *, lines: int = 8, exact: bool = True
+) -> FoundStrategy:
+    """Search for the best strategy of at most so many plain sentences, and price it.
+
+    `.lines` are the sentences, and `.result` what they earn. The search is the same on every run.
+    It is thorough, but proves nothing about what it didn't find.
+
+    >>> from analyzer import CardSharks
+    >>> short = pocket_strategy(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=2)
+    >>> len(short.lines), short.result.kind
+    (2, 'exact')
+    """
+    shoe = shoe_for(game, shoe)
+    *_, (_, sentences) = _best_by_length(game, shoe, lines, exact)
+    return FoundStrategy(game, sentences, shoe, exact)
+
+
+def pocket_curve(
+    game: Game, shoe: Shoe | None = None, *, lines: int = 12, exact: bool = True
+) -> pd.DataFrame:
+    """What each further line is worth: `house_edge`, and `cost` against best play, by `lines`.
+
+    `strategy` is what `pocket_strategy` gives for that many. The figures are exact ones, rounded.
+
+    >>> from analyzer import CardSharks
+    >>> curve = pocket_curve(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=3)
+    >>> curve["lines"].tolist(), curve["house_edge"].is_monotonic_decreasing
+    ([1, 2, 3], True)
+    """
+    shoe = shoe_for(game, shoe)
+    lengths = list(_best_by_length(game, shoe, lines, exact))
+    best, rows = solve(game, shoe, exact=exact), []
+    found: FoundStrategy | None = None
+    for length, sentences in lengths:
+        if found is None or found.lines != sentences:
+            found = FoundStrategy(game, sentences, shoe, exact)
+        rows.append(
+            (length, float(found.result.house_edge), float(best.ev - found.result.ev), found)
+        )
+    return frame(rows, best.kind, ["lines", "house_edge", "cost", "strategy"])
+
+
+def _best_by_length(
+    game: Game, shoe: Shoe, most: int, exact: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """The model's finalists are priced properly. A longer one must beat the shorter ones."""
+    rules, most = Rulebook(game), whole("lines", most, 1, MOST_LINES)
+    if not rules.flow.cells:
+        raise ValueError(f"{rules.name} gives the player no choice, so it needs no strategy")
+    engine = set_up(rules, shoe)
+    if flag("exact", exact):
+        engine.check_exact()
+    check_plays_differ(rules, engine.analyse(rules.pays, None, exact=False).cells)
+    model = Model(rules, shoe)
+    best: tuple[float, list[str]] | None = None
+    tried: set[tuple[str, ...]] = set()
+    search = Search(model, Boxes(rules.layout))
+    for length, finalists in enumerate(search.finalists(most), 1):
+        for drafts in finalists:
+            sentences = sentences_for(plainest(drafts, search, rules.layout), rules.layout)
+            if tuple(sentences) not in tried:
+                tried.add(tuple(sentences))
+                player = pocket_player(PocketStrategy(game, sentences), rules)
+                own = engine if player.sees is None else set_up(rules, shoe, player)
+                ev = float(own.analyse(rules.pays, player, exact=False).mean(rules.pays))
+                if best is None or ev > best[0] + 1e-11:
+                    best = ev, sentences
+        if best is not None:
+            yield length, best[1]
+    if best is None:
+        raise ValueError(
+            f"no {counted(most, 'line')} found can give a play for every cell of {rules.name}: "
+            "allow more"
+        )

@@ -1,0 +1,137 @@
+"""A search for the best lines, under the model.
+
+Each try takes one to three lines out, and puts in the best lines that it can find for those places.
+A try that is only a little worse is kept too, so that the search can leave a local best. Lines are
+added one at a time, each search starting from the last. The number of tries is fixed, and the
+random numbers are seeded, so the answer is the same on every run.
+"""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.strategies.pocket import Habit
+from analyzer.studies.pocket.boxes import Boxes
+from analyzer.studies.pocket.model import Model
+from analyzer.support.arrays import Array
+
+TRIES = 600  # for each number of lines
+PATIENCE = 0.15  # how much worse a kept try may be at first, as a share of what is left to gain
+FINALISTS = 3
+NONE = -1  # in a plan: no line fits
+
+
+class Draft(NamedTuple):
+    """A line in the making."""
+
+    option: int
+    box: Array
+    cells: Array  # which it fits
+
+
+class Candidate(NamedTuple):
+    gain: float
+    drafts: list[Draft]
+
+
+class Search:
+    def __init__(self, model: Model, boxes: Boxes) -> None:
+        self.model, self.boxes, self.random = model, boxes, Random(1)
+        worth = model.worth(model.simple)
+        self._ideal = model.gain(np.where(model.legal, worth, -np.inf).argmax(axis=0))
+        self._gap = 10 * float(np.abs(worth).sum()) + 1  # for a cell with no line: dearer than any
+
+    def finalists(self, most: int) -> Iterator[list[list[Draft]]]:
+        """For 1, 2, ... lines: the best few found. There are none if so few can't fit all cells."""
+        best = self._priced([])
+        for lines in range(1, most + 1):
+            found = self._improve(best, lines)
+            best = found[0]
+            yield [drafts for _, drafts in found if NONE not in self.plan(drafts)]
+
+    def plan(self, drafts: list[Draft]) -> Array:
+        """Each cell's option: that of the first line to fit it."""
+        plan = np.full(len(self.model.simple), NONE)
+        for draft in reversed(drafts):
+            np.putmask(plan, draft.cells, draft.option)
+        return plan
+
+    def draft(self, option: int, box: Array) -> Draft:
+        return Draft(option, box, self.boxes.inside(box) & self.model.legal[option])
+
+    def _improve(self, start: Candidate, lines: int) -> list[Candidate]:
+        now = self._try(start.drafts, 0, lines)
+        found = {start.gain: start, now.gain: now}
+        best, tries = max(found), self._tries(lines)
+        for number in range(tries):
+            if best >= self._ideal - 1e-12:
+                break
+            tried = self._try(now.drafts, self.random.choice((1, 2, 2, 3)), lines)
+            patience = min(self._ideal - best, self._gap / 1000) * PATIENCE * (1 - number / tries)
+            if tried.gain >= now.gain - patience * self.random.random():
+                now, best = found.setdefault(tried.gain, tried), max(best, tried.gain)
+        return [found[gain] for gain in sorted(found, reverse=True)[:FINALISTS]]
+
+    def _tries(self, lines: int) -> int:
+        """Fewer for a small chart, which needs fewer, and for a large game or many lines."""
+        tries = min(TRIES, 2 * len(self.model.simple), TRIES * 20_000 / self.model.size)
+        return 3 + int(tries * min(1, lines / 4, (12 / lines) ** 6))
+
+    def _try(self, drafts: list[Draft], removed: int, lines: int) -> Candidate:
+        drafts = list(drafts)
+        for _ in range(min(removed, len(drafts))):
+            drafts.pop(self.random.randrange(len(drafts)))
+        while len(drafts) < lines:
+            drafts = self._with_another(drafts)
+        return self._redrawn(drafts)
+
+    def _with_another(self, drafts: list[Draft]) -> list[Draft]:
+        """The lines, and the best one more that is found in two places picked at random."""
+        worth, tried = self._worth(drafts), []
+        for place in {self.random.randint(0, len(drafts)) for _ in range(2)}:
+            by_option = self._gains(drafts, place, worth)
+            for option, gains in enumerate(by_option):
+                start = self.boxes.whole
+                if self.random.random() < 0.7:  # around a cell, the likelier the more it gains
+                    sums = gains.clip(min=0).cumsum()
+                    start = self.boxes.around(
+                        int(sums.searchsorted(self.random.random() * sums[-1]))
+                    )
+                line = self._best_line(option, gains, start)
+                tried.append(self._priced([*drafts[:place], line, *drafts[place:]]))
+        return max(tried, key=attrgetter("gain")).drafts
+
+    def _redrawn(self, drafts: list[Draft]) -> Candidate:
+        """Let each line's box settle, now that the others have moved."""
+        best, worth = self._priced(drafts), self._worth(drafts)
+        for place, (option, box, cells) in enumerate(drafts):
+            before, after = best.drafts[:place], best.drafts[place + 1 :]
+            line = self._best_line(option, self._gains(before + after, place, worth)[option], box)
+            if (line.cells != cells).any():
+                best = max(best, self._priced([*before, line, *after]), key=attrgetter("gain"))
+        return best
+
+    def _gains(self, drafts: list[Draft], place: int, worth: Array) -> Array:
+        """[option, cell]: what a new line at some place would gain in each cell that it took."""
+        plan = self.plan(drafts)
+        present = np.where(plan == NONE, -self._gap, worth[plan, np.arange(len(plan))])
+        gains: Array = (worth - present) * (self.model.legal & (self.plan(drafts[:place]) == NONE))
+        return gains
+
+    def _best_line(self, option: int, gains: Array, start: Array) -> Draft:
+        if isinstance(self.model.options[option], Habit):  # which is taken whole, or not at all
+            return self.draft(option, self.boxes.whole)
+        return self.draft(option, self.boxes.climb(gains, start, self.random.randrange(len(start))))
+
+    def _worth(self, drafts: list[Draft]) -> Array:
+        plan = self.plan(drafts)
+        return self.model.worth(np.where(plan == NONE, self.model.simple, plan))
+
+    def _priced(self, drafts: list[Draft]) -> Candidate:
+        plan = self.plan(drafts)
+        gaps = plan == NONE
+        gain = self.model.gain(np.where(gaps, self.model.simple, plan))
+        return Candidate(round(gain, 13) - self._gap * np.count_nonzero(gaps), drafts)

@@ -36,7 +36,7 @@ def label(part: str | int) -> str | int:
 
 
 class Grid:
-    """The last field of a cell runs across, and the others down. A toss-up shows each of its plays."""
+    """The last field of a cell runs across, and the others down. A toss-up shows its plays."""
 
     def __init__(
         self,

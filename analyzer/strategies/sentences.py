@@ -59,7 +59,7 @@ def read_labels(text: str, layout: Layout, field: int) -> frozenset[Label]:
 
 def clause(line: Line, layout: Layout) -> str:
     """A line in words, without its capital and its full stop."""
-    before, after = [], []
+    before, after = list[str](), list[str]()
     for field, chosen in enumerate(line.labels):
         if chosen is not None:
             phrase = _field_phrase(layout, field).replace("(s)", "" if chosen == {1} else "s")
@@ -93,7 +93,7 @@ def read_clause(text: str, layout: Layout) -> Line:
         )
     ((play, match),) = found.items()
     parts = (match[f"field{field}"] for field in range(len(layout.fields)))
-    return Line(play, tuple(part and read_labels(part, layout, n) for n, part in enumerate(parts)))
+    return Line(play, tuple(read_labels(part, layout, n) if part else None for n, part in enumerate(parts)))
 
 
 def tidy(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Cells in which best play mostly depends on the other cards seen, so that no one play is advice."""
+"""Cells in which best play mostly depends on the other cards seen: no one play is advice."""
 
 from collections.abc import Mapping
 

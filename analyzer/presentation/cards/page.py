@@ -43,8 +43,8 @@ def draw_page(
     step = min(0.42, ((TALLEST - head - foot) / down - 0.5) / rows)
     if step < LOWEST_ROW:
         raise TooLargeError(
-            f"a chart of {len(grid.rows):,} rows doesn't fit on a page: save it with save_chart, or "
-            "draw a pocket strategy"
+            f"a chart of {len(grid.rows):,} rows doesn't fit on a page: save it with "
+            "save_chart, or draw a pocket strategy"
         )
     height = head + down * (rows * step + 0.5) + foot
     page = blank(figure, WIDTH, height)

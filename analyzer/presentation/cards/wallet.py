@@ -26,7 +26,8 @@ def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str)
         return broken, HEAD + FOOT + size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
 
     folds = ceil(set_in(SIZES[-1])[1] / HEIGHT)
-    size = next(size for size in SIZES if set_in(size)[1] <= folds * HEIGHT)
+    fitting = [size for size in SIZES if set_in(size)[1] <= folds * HEIGHT]
+    size = min(fitting[:3], key=lambda size: sum(map(len, set_in(size)[0])))  # the fewest breaks
     (broken, used), height = set_in(size), folds * HEIGHT
     page = blank(figure, WIDTH, height)
     edge = (0.02, 0.02), WIDTH - 0.04, height - 0.04

@@ -14,6 +14,8 @@ from .presentation.files.charts import load_chart as load_chart
 from .presentation.files.charts import save_chart as save_chart
 from .presentation.files.rules import load_rules as load_rules
 from .presentation.files.rules import save_rules as save_rules
+from .presentation.formats import to_html as to_html
+from .presentation.formats import to_markdown as to_markdown
 from .presentation.plots import plot_edge_by_count as plot_edge_by_count
 from .presentation.plots import plot_edge_by_depth as plot_edge_by_depth
 from .presentation.plots import plot_effects_of_removal as plot_effects_of_removal

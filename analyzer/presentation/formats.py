@@ -4,12 +4,18 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from html import escape
 from math import isinf
 from typing import Any
 
 import pandas as pd
 
+from analyzer.cards.ranks import Rank
+from analyzer.rules.fields import NONE
+from analyzer.rules.game import Game
 from analyzer.rules.pays import Wager, spell
+from analyzer.strategies.chart import Chart
+from analyzer.support.checks import instance
 from analyzer.support.wording import percent
 
 
@@ -22,6 +28,15 @@ def winning_lines(wager: Wager) -> list[list[str]]:
     """Each line that wins, with its odds."""
     wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
     return [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()]
+
+
+def rule_text(value: Any) -> str:
+    """A rule's value, much as it is typed: 6.2, (1, 3), K or none."""
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(rule_text, value))})"
+    if isinstance(value, float | Fraction):
+        return pay(value)
+    return NONE if value is None else str(value)
 
 
 def _fixed(places: int) -> Callable[[Any], str]:
@@ -41,6 +56,7 @@ _STYLES: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("low", "expected", "high", "changed", "advantage_frequency"), _share(2)),
     **dict.fromkeys(("from", "to", "share", "penetration"), _share(0)),
     "deepest_cut": _share(1),
+    "seed": str,
     **dict.fromkeys(("house_edge", "cost"), _share(4)),
     **dict.fromkeys(("hit_frequency", "mean_advantage"), _share(4)),
 }
@@ -48,21 +64,45 @@ _STYLES: dict[str, Callable[[Any], str]] = {
 
 def readable(table: pd.DataFrame) -> list[list[str]]:
     """A header and rows of text. Each column's name decides how its numbers are rounded."""
+    columns = []
+    for name, column in table.items():
+        values = column.tolist()
+        style = _style(str(name), values, table)
+        label = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+        columns.append([heading(label), *(_cell(value, style) for value in values)])
+    return [list(row) for row in zip(*columns, strict=True)]
 
-    def text(column: str, value: Any) -> str:
-        if isinstance(value, str | bool):
-            return str(value)
-        if value is None or value != value or isinf(value):
-            return ""
-        if column in ("standard_error", "gain") and "units_per_100" in table:
-            column = "units_per_100"
-        if column.startswith("house_edge_"):  # of one wager
-            column = "house_edge"
-        return _STYLES.get(column, _fixed(0 if isinstance(value, int) else 6))(value)
 
-    names = list(map(str, table.columns))
-    rows = [list(map(text, names, row)) for row in table.astype(object).to_numpy().tolist()]
-    return [[heading(name) for name in names], *rows]
+def _style(name: str, values: list[Any], table: pd.DataFrame) -> Callable[[Any], str]:
+    if name in ("standard_error", "gain") and "units_per_100" in table:
+        name = "units_per_100"
+    if name.startswith("house_edge_"):  # of one wager
+        name = "house_edge"
+    is_a_play = name in ("low", "high") and "expected" not in table
+    if name in _STYLES and not is_a_play:
+        return _STYLES[name]
+    floats = [value for value in values if isinstance(value, float) and not _is_blank(value)]
+    if all(value == round(value) for value in floats):
+        return _fixed(0)
+    if all(value == round(value, 4) for value in floats):  # typed, as a pay or a bet is
+        return pay
+    return _fixed(6)
+
+
+def _cell(value: Any, style: Callable[[Any], str]) -> str:
+    if _is_blank(value):
+        return ""
+    if isinstance(value, Fraction):  # exact, and so not rounded
+        return pay(value) if style is pay else str(value)
+    if isinstance(value, int | float) and not isinstance(value, bool | Rank):
+        return style(value)
+    return rule_text(value)
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, float):
+        return value != value or isinf(value)
+    return value is None or value is pd.NA
 
 
 def heading(column: str) -> str:
@@ -79,7 +119,26 @@ def is_text(table: pd.DataFrame) -> list[bool]:
     ]
 
 
+def for_readers(table: pd.DataFrame | Chart) -> pd.DataFrame:
+    """A table with its index as columns, unless that numbers the rows, and without Python's own."""
+    if isinstance(table, Chart):
+        table = table.table()
+    instance("table", table, pd.DataFrame, "solve(game).return_table()")
+    unread = [f"{name}_exact" for name in table]  # long fractions, beside their own decimals
+    if "game" in table and all(isinstance(game, Game) for game in table["game"]):
+        labels = table.loc[:, :"shoe"] if "shoe" in table else table[[]]
+        if len(labels.columns) and not labels.map(str).duplicated().any():
+            unread.append("game")  # the other columns tell the variants apart
+    table = table.loc[:, [name not in unread for name in table]]
+    for level in reversed(range(table.index.nlevels)):
+        index = table.index.get_level_values(level)
+        if index.name is not None or index.dtype.kind not in "iu":
+            table.insert(0, index.name or "", index, allow_duplicates=True)
+    return table
+
+
 def plain_text(table: pd.DataFrame) -> str:
+    table = for_readers(table)
     rows = readable(table)
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.ljust if left else str.rjust for left in is_text(table)]
@@ -95,9 +154,64 @@ def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
     from tabulate import tabulate  # slow to import, and the command seldom needs it
 
     def cell(text: str) -> str:
-        escaped = re.sub(r"[][\\|*_`<>&~$]", r"\\\g<0>", " ".join(text.split()))
-        return f"**{escaped}**" if bold and text.startswith(bold) else escaped
+        return f"**{_escaped(text)}**" if bold and text.startswith(bold) else _escaped(text)
 
     header, *rows = ([cell(text) for text in row] for row in readable(table))
     sides = ["left" if left else "right" for left in is_text(table)]
     return tabulate(rows, header, "pipe", disable_numparse=True, colalign=sides if rows else None)
+
+
+def markdown_text(text: str) -> str:
+    """A paragraph, in which nothing is taken for markup, nor its start for a list or a heading."""
+    return re.sub(r"^(\d*)([-+#=]|[.)](?= ))", r"\1\\\2", _escaped(text))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[][\\|*_`<>&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def to_markdown(table: pd.DataFrame | Chart) -> str:
+    """Any of this library's tables, or a chart, set for a Markdown page.
+
+    Figures are rounded to suit their column, Fractions stay exact, and what is missing is blank.
+    An index is shown unless it only numbers the rows. Text is never taken for markup.
+
+    >>> from analyzer import CardSharks, compare
+    >>> grid = compare(CardSharks(), shoes=[4, 8], workers=1)
+    >>> print(to_markdown(grid[["shoe", "house_edge"]]))
+    |    Shoe |   House edge |
+    |--------:|-------------:|
+    | 4 decks |     1.1483 % |
+    | 8 decks |     2.0893 % |
+    """
+    return markdown(for_readers(table))
+
+
+def to_html(table: pd.DataFrame | Chart) -> str:
+    """The same as `to_markdown`, as a `<table>` whose only styling is each column's alignment.
+
+    >>> from analyzer import CardSharks, solve
+    >>> print(to_html(solve(CardSharks()).return_table()[["pays"]].head(1)))
+    <table>
+    <thead>
+    <tr><th style="text-align:right">Pays</th></tr>
+    </thead>
+    <tbody>
+    <tr><td style="text-align:right">3</td></tr>
+    </tbody>
+    </table>
+    """
+    table = for_readers(table)
+    header, *rows = readable(table)
+    sides = ["left" if left else "right" for left in is_text(table)]
+
+    def line(tag: str, row: list[str]) -> str:
+        cells = (
+            f'<{tag} style="text-align:{side}">{escape(text)}</{tag}>'
+            for text, side in zip(row, sides, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    head = ["<thead>", line("th", header), "</thead>"]
+    body = ["<tbody>", *(line("td", row) for row in rows), "</tbody>"]
+    return "\n".join(["<table>", *head, *body, "</table>"])

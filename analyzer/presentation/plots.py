@@ -1,4 +1,4 @@
-"""Plots of a counting study. Each returns a Matplotlib figure, or draws on the axes given."""
+"""Plots. Each returns a Matplotlib figure, or draws on the axes given."""
 
 from __future__ import annotations
 
@@ -78,9 +78,12 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
     instance("effects", effects, pd.DataFrame, "effects_of_removal(game)")
     axes = _axes(axes)
     places = np.arange(len(effects))
-    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed chart")
+    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed strategy")
     axes.bar(places + 0.2, 100 * effects["solved_again"], 0.4, color=BEST, label="Solved again")
-    axes.set_xticks(places, effects["rank"])
+    if "card" in effects:
+        axes.set_xticks(places, effects["card"], rotation=90, fontsize=7)
+    else:
+        axes.set_xticks(places, effects["rank"])
     return _finish(axes, "Effects of removal", "Card removed", "Change in the player's edge (%)")
 
 

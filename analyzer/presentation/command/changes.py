@@ -1,4 +1,4 @@
-"""What `--set` asks for, as a rule's path and a value of that rule's type."""
+"""What `--set` and `--vary` ask for, as a rule's path and values of that rule's type."""
 
 import re
 from dataclasses import is_dataclass
@@ -12,20 +12,53 @@ from analyzer.rules.game import Game
 
 
 def change(game: Game, text: str) -> tuple[str, Any]:
-    path, equals, value = (part.strip() for part in text.partition("="))
-    if not equals:
-        raise ValueError(f"--set takes a rule and a value, such as wave_pays=6.2, not {text!r}")
-    path = re.sub(r"(?<=\w)-", "_", path)
+    path, value = _sides(text, "--set takes a rule and a value, such as wave_pays=6.2")
     slot = _slot(game, path)
-    kinds = [kind for kind in slot.declared() if kind is not NoneType]
-    if kinds == [str] or value.casefold() == NONE:  # text may hold commas and brackets
+    if _kinds(slot) == [str] or value.casefold() == NONE:  # text may hold commas and brackets
         return path, read(_word(value), slot, path, {})
     items = _items(value, path)
-    wants_list = bool(kinds) and all(issubclass(kind, COLLECTIONS) for kind in kinds)
-    is_one = len(items) == 1 and not value.endswith(",")
-    if is_one and (isinstance(items[0], list) or not wants_list):
-        return path, read(items[0], slot, path, {})
+    if len(items) == 1 and not value.endswith(","):
+        return path, _read_one(items[0], slot, path)
     return path, read(items, slot, path, {})
+
+
+def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, list[Any]]:
+    """The values to try for each rule. None of them may be among the `changes` already made."""
+    fixed = [change(game, text)[0] for text in changes]
+    found: dict[str, list[Any]] = {}
+    for text in texts:
+        path, values = _sides(text, "--vary takes a rule and its values, such as wave_pays=6,6.2")
+        if path in found or path in fixed:
+            raise ValueError(f"{path} is given twice: list all its values in one --vary")
+        found[path] = [_read_one(item, _slot(game, path), path) for item in _items(values, path)]
+        if not found[path]:
+            raise ValueError(f"--vary has no values for {path}: list them after the =")
+    return found
+
+
+def rule_path(text: str) -> str:
+    """A rule may be typed with hyphens, as options are."""
+    return re.sub(r"(?<=\w)-", "_", text.strip())
+
+
+def _sides(text: str, usage: str) -> tuple[str, str]:
+    path, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{usage}, not {text!r}")
+    return rule_path(path), value.strip()
+
+
+def _read_one(item: Any, slot: Slot, path: str) -> Any:
+    """Where the rule is a list, a lone word is a list of one."""
+    kinds = _kinds(slot)
+    wants_list = bool(kinds) and all(issubclass(kind, COLLECTIONS) for kind in kinds)
+    if wants_list and not isinstance(item, list) and item.casefold() != NONE:
+        item = [item]
+    return read(item, slot, path, {})
+
+
+def _kinds(slot: Slot) -> list[type]:
+    return [kind for kind in slot.declared() if kind is not NoneType]
 
 
 def _slot(game: Game, path: str) -> Slot:

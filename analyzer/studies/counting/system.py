@@ -1,47 +1,37 @@
 """Counts that a person can keep: fitted on some shoes, and measured on others."""
 
 from dataclasses import dataclass
-from functools import partial
-from math import ceil
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.ranks import RANKS
-from analyzer.cards.shoe import Shoe
-from analyzer.engines.cells import CellFigures
 from analyzer.results.batch import price
-from analyzer.results.simple_chart import complete_chart
 from analyzer.results.solving import set_up
 from analyzer.results.tables import frame
-from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import (
     CountPlayer,
     CountStrategy,
-    Deviation,
     Tags,
     read_tags,
     true_count,
 )
-from analyzer.strategies.grid import label
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.dealing import Rounds
+from analyzer.studies.counting.deviations import CANDIDATES, Candidates
 from analyzer.studies.counting.estimates import per_round
-from analyzer.studies.counting.rough import rough_values
 from analyzer.studies.counting.study import Study, per_hundred, workings_of
-from analyzer.studies.counting.tags import Trigger, search, triggers
+from analyzer.studies.counting.tags import search, triggers
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
-from analyzer.support.checks import instance, whole
+from analyzer.support.checks import flag, instance, whole
 from analyzer.support.copies import hands_out_copies
 
 BANDS = 4  # of depth, each with its own betting triggers
-SAMPLE = 3000  # rounds from which the deviations are chosen
-CANDIDATES = 40  # deviations weighed in the search for tags
 
 
 @hands_out_copies("deviations", "bets", "earnings")
@@ -90,6 +80,7 @@ def fit_count(
     *,
     play_tags: Tags | None = None,
     bet_tags: Tags | None = None,
+    one_count: bool = False,
     level: int = 1,
     deviations: int = 20,
     shoes: int = 1000,
@@ -99,6 +90,8 @@ def fit_count(
     """Find deviations and betting triggers for some tags, or search for tags up to `level` too.
 
     Up to `shoes` of the study's shoes are used: the first half to fit, and the rest to measure.
+    With `one_count`, one set of tags serves both play and betting: the set that is given, or else
+    the one found to win most at the study's spread.
 
     >>> from analyzer import CardSharks, Shoe, count_study
     >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=8, seed=1, workers=1)
@@ -110,22 +103,45 @@ def fit_count(
     used = min(study.shoes, whole("shoes", shoes, 4, 10**5))
     whole("the study's number of shoes", used, 4)
     level, most = whole("level", level, 1, 5), whole("deviations", deviations, 0, CANDIDATES)
-    playing, betting = (None if tags is None else read_tags(tags) for tags in (play_tags, bet_tags))
+    playing, betting = given_tags(play_tags, bet_tags, one_count)
     jobs, (rules, plan, bettor, dealt) = Workers(workers, progress), workings_of(study)
     fitted, measured = range(used // 2), range(used // 2, used)
     early = Rounds(*map(np.hstack, zip(*dealt(fitted), strict=True)))
-
-    strategy, listing = _fit_play(rules, study.shoe, early, playing, level, most)
-    lefts = [rounds.unseen for rounds in dealt(range(used))]
-    prices = list(jobs.map(partial(_price, study.game, strategy), lefts, used, "shoes"))
+    candidates = Candidates(rules, study.shoe, early)
 
     def band(rounds: Rounds) -> Array:
         return rounds.band(BANDS, plan.cut)
 
-    own = bettor.own(np.hstack(prices[: len(fitted)]))
-    gains = own[:, None] * (band(early)[:, None] == np.arange(BANDS))
-    betting = betting or tuple(search(gains, early.left, level, [strategy.tags], between=True))
-    cues = triggers(gains, true_count(betting, early.left), between=True)
+    @cache
+    def prices(tags: tuple[int, ...], numbers: range) -> list[Array]:
+        """For each shoe, [wager, round]: the EV of a player who plays by these tags."""
+        task = partial(_price, study.game, candidates.fitted(tags, most)[0])
+        lefts = [rounds.unseen for rounds in dealt(numbers)]
+        return list(jobs.map(task, lefts, len(numbers), "shoes"))
+
+    def bet_gains(tags: tuple[int, ...]) -> Array:
+        """[round, depth]: what one more unit would have won that player."""
+        own = bettor.own(np.hstack(prices(tags, fitted)))
+        return np.asarray(own[:, None] * (band(early)[:, None] == np.arange(BANDS)))
+
+    def spread_win(tags: tuple[int, ...]) -> float:
+        """What playing and betting by these tags wins on the shoes that they are fitted to."""
+        cues = triggers(bet_gains(tags), true_count(tags, early.left), between=True)
+        flat = bettor.flat(np.hstack(prices(tags, fitted))).sum()
+        return float(flat + (bettor.spread - 1) * sum(cue.worth for cue in cues))
+
+    playing = playing or candidates.best_tags(level)
+    if betting is None:
+        betting = tuple(search(bet_gains(playing), early.left, level, [playing], between=True))
+    if one_count and playing != betting:
+        # A compromise is only roughly valued, so it is priced against the two counts that it joins.
+        raises = (bettor.spread - 1) * bet_gains(playing)[candidates.sample]
+        gains = np.hstack([candidates.gains, raises])
+        joint = tuple(search(gains, candidates.left, level, [playing, betting], between=True))
+        playing = betting = max(playing, betting, joint, key=spread_win)
+
+    strategy, listing = candidates.fitted(playing, most)
+    cues = triggers(bet_gains(playing), true_count(betting, early.left), between=True)
     _, below, above, both = np.array(cues, float).T  # NaN compares false: never
     # With no count at all, the best that a player can do is to bet always, or never.
     blind = (
@@ -141,13 +157,25 @@ def fit_count(
         perfect = bettor.perfect(rounds.best)
         return np.array([kept, kept - base, perfect, perfect - base]).sum(axis=-1), len(depth)
 
-    mean, error, _ = per_round(map(totals, dealt(measured), prices[len(fitted) :]))
+    mean, error, _ = per_round(map(totals, dealt(measured), prices(playing, measured)))
     earnings = [_earning(scheme, mean[:, i], error[:, i]) for i, scheme in enumerate(SCHEMES)]
     edges = np.linspace(0, plan.cut / study.shoe.size, BANDS + 1)
     needs = np.where(both, "both", "either")
     bets = {"from": edges[:-1], "to": edges[1:], "below": below, "above": above, "needs": needs}
     tables = listing, frame(bets, "simulated"), frame(earnings, "simulated")
     return CountSystem(strategy, strategy.tags, betting, *tables, fitted, measured, study.seed)
+
+
+def given_tags(
+    play_tags: Tags | None, bet_tags: Tags | None, one_count: bool
+) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
+    """The user's tags for play and for betting. None is a count to search for."""
+    playing, betting = (None if tags is None else read_tags(tags) for tags in (play_tags, bet_tags))
+    if not flag("one_count", one_count):
+        return playing, betting
+    if playing and betting and playing != betting:
+        raise ValueError("one count can't have two sets of tags: give one set, or keep two counts")
+    return playing or betting, playing or betting
 
 
 def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
@@ -170,61 +198,3 @@ def _price(game: Game, strategy: CountStrategy, unseen: Array) -> Array:
     player, kinds = CountPlayer(strategy, rules.flow), as_seen(rules.flow.kinds)
     engines = (set_up(rules, kinds.shoe(tuple(counts)), player) for counts in unseen.T.tolist())
     return np.transpose([price(rules, engine, player)[0] for engine in engines])
-
-
-def _fit_play(
-    rules: Rulebook, shoe: Shoe, rounds: Rounds, tags: tuple[int, ...] | None, level: int, most: int
-) -> tuple[CountStrategy, pd.DataFrame]:
-    chart, cells = complete_chart(rules, shoe)
-    every = ceil(len(rounds.dealt) / SAMPLE)
-    left, unseen = rounds.left[:, ::every], rounds.unseen[:, ::every]
-    acts, gains = _deviation_gains(rules, shoe, chart, cells, unseen)
-    tags = tags or (tuple(search(gains, left, level)) if acts else (0,) * 13)
-    found: list[tuple[Trigger, tuple[Cell, str]]] = []
-    if any(tags):
-        found = list(zip(triggers(gains, true_count(tags, left)), acts, strict=True))
-    total = sum(cue.worth for cue, _ in found)
-    found = sorted(found, key=lambda pair: -pair[0].worth)[:most]
-    kept = [
-        Deviation(cell, play, below=cue.below, above=cue.above)
-        for cue, (cell, play) in found
-        if cue.worth > total / 200  # the rest are not worth learning
-    ]
-    rows = [(*map(label, d.cell), chart[d.cell], d.play, d.below, d.above) for d in kept]
-    listing = frame(rows, "simulated", [*rules.flow.fields, "chart", "play", "below", "above"])
-    return CountStrategy(chart, tags, kept), listing.astype({"below": float, "above": float})
-
-
-def _deviation_gains(
-    rules: Rulebook, shoe: Shoe, chart: Chart, cells: dict[Cell, CellFigures], unseen: Array
-) -> tuple[list[tuple[Cell, str]], Array]:
-    """The most promising changes to the chart, and roughly what each earns in each round.
-
-    A change's true worth on the fresh shoe is moved by as much as it moves if cards are put back.
-    """
-    flow, pays = rules.flow, np.array(rules.pays, float)
-    left = flow.kinds.regroup(unseen, as_seen(flow.kinds))
-    nodes = {node.cell: node for node in flow.nodes if node.plays}
-    acts, terms = [], []
-    for cell, figures in cells.items():
-        node = nodes[cell]
-        usual = node.plays.index(chart[cell])
-        for other, play in enumerate(node.plays):
-            if other != usual and figures.reach:
-                acts.append((cell, play))
-                lead = figures.values[other] - figures.values[usual]
-                terms.append((node.after[other], node.after[usual], lead, figures.reach))
-    if not acts:
-        return [], np.zeros((left.shape[1], 0))
-    changed, usuals, leads, reach = map(np.array, zip(*terms, strict=True))
-
-    def rough(counts: Array) -> Array:
-        values = rough_values(flow, pays, counts / counts.sum(axis=0))
-        lead: Array = (values[changed] - values[usuals]).T
-        return lead
-
-    shift = leads - rough(np.array(flow.stock(shoe).counts)[:, None])
-    parts = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
-    gains = np.vstack([(rough(part) + shift) * reach for part in parts])
-    best = np.argsort(-gains.clip(min=0).sum(axis=0), kind="stable")[:CANDIDATES]
-    return [acts[i] for i in best], np.ascontiguousarray(gains[:, best])

@@ -1,0 +1,112 @@
+"""What each command says, where that is not a result. JSON keys and CSV columns are promises."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import pandas as pd
+
+from analyzer.cards.shoe import Shoe
+from analyzer.presentation.command.output import (
+    Answer,
+    about,
+    as_at_the_prompt,
+    table,
+    title,
+    words,
+)
+from analyzer.presentation.formats import pay, rule_text
+from analyzer.results.advice import Advice
+from analyzer.results.simulation import BoxSimulation
+from analyzer.results.summary import KINDS
+from analyzer.rules.fields import as_data
+from analyzer.rules.game import Game
+from analyzer.studies.counting.study import Study, heading_of
+from analyzer.studies.counting.system import CountSystem
+from analyzer.support.wording import percent
+
+
+def boxes(game: Game, shoe: Shoe, run: BoxSimulation) -> Answer:
+    names = "rounds", "seed", "ev", "standard_error", "standard_deviation", "largest_payout"
+    data = about(game, shoe, run.kind) | {name: getattr(run, name) for name in names}
+    data |= {"boxes": run.boxes(), "covariance": run.covariance().to_numpy().tolist()}
+    parts = [
+        title(f"{game.name}, {shoe}"),
+        words(repr(run).splitlines()[0]),
+        table(run.boxes()),
+        table(run.covariance(), "Covariance"),
+        words(f"Largest payout: {pay(run.largest_payout)}"),
+    ]
+    return Answer(parts, data, run.boxes())
+
+
+def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answer:
+    # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
+    question = "; ".join(f"{name} {cards}" for name, cards in asked.items() if cards)
+    data = about(game, shoe, found.kind) | asked
+    data |= {"play": found.play, "best": found.best, "values": dict(found.values)}
+    if found.kind == "exact":
+        data["values_exact"] = {play: str(value) for play, value in found.values.items()}
+    values = [words(repr(found).splitlines()[0]), table(found.table())]
+    parts = [title(f"{game.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
+    return Answer(parts, data, found.table())
+
+
+def checks(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
+    failed = int((~found["holds"]).sum())
+    lines = "\n".join(
+        f"{'holds' if holds else 'FAILS'}  {name}, on {where}\n       {detail}"
+        for name, where, holds, detail in found.itertuples(index=False)
+    )
+    verdict = f"{failed} of {len(found)} checks fail" if failed else f"All {len(found)} checks hold"
+    data = about(game, shoe, "checks") | {"holds": not failed, "checks": found}
+    parts = [title(f"{game.name}, {shoe}"), as_at_the_prompt(lines, [table(found)]), words(verdict)]
+    return Answer(parts, data, found)
+
+
+def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
+    """Several games go by the names that were typed, since two files may hold one game."""
+    if len(grids) > 1:
+        grids = {name: grid.assign(name=name) for name, grid in grids.items()}
+    grid = pd.concat(grids.values(), ignore_index=True)
+    kind, variants = grid["kind"][0], [as_data(game) for game in grid.pop("game")]
+    varied = grid.columns[1 : list(grid).index("shoe")]
+    shown = grid.drop(columns=["cards", "kind"])
+    if kind == "exact":
+        grid["ev_exact"] = grid["ev_exact"].map(str)
+    as_json = {rule: pd.Series(map(as_data, grid[rule].tolist()), dtype=object) for rule in varied}
+    as_csv = {rule: grid[rule].map(rule_text) for rule in varied}
+    data = about(first, None, kind) | {"variants": grid.assign(**as_json, rules=variants)}
+    return Answer([title(f"Best play: {KINDS[kind]}"), table(shown)], data, grid.assign(**as_csv))
+
+
+def found_pay(
+    game: Game, shoe: Shoe, rule: str, value: Fraction, edge: Fraction, wager: str | None
+) -> Answer:
+    row = {"pay": rule, "value": float(value), "value_exact": str(value)}
+    row |= {"house_edge": float(edge), "wager": wager}
+    whose = f" on the {wager} bet" if wager else ""
+    exact = str(value) if len(str(value)) < 70 else "see --format json"
+    parts = [
+        title(f"{game.name}, {shoe}: exact"),
+        words(f"{rule} = {pay(value)} gives a house edge of {percent(edge)}{whose}"),
+        words(f"Exact pay: {exact}"),
+    ]
+    return Answer(parts, about(game, shoe, "exact") | row, pd.DataFrame([row]))
+
+
+def study(found: Study, system: CountSystem | None) -> Answer:
+    names = "penetration", "burn", "players", "wager", "spread", "shoes", "rounds", "seed"
+    data = about(found.game, found.shoe, found.kind)
+    data |= {n: getattr(found, n) for n in (*names, "flat_bet_ev", "flat_bet_standard_error")}
+    tables = {
+        "headline": found.headline(),
+        "summary": found.summary(),
+        "gains": found.gains(),
+        "by_depth": found.by_depth(),
+    }
+    parts = [title(heading_of(found)), *map(table, tables.values())]
+    if system:
+        lists = {"deviations": system.deviations, "bets": system.bets, "earnings": system.earnings}
+        data["count"] = {"play_tags": system.play_tags, "bet_tags": system.bet_tags} | lists
+        parts += [table(system.tags(), "A count to keep"), *map(table, lists.values())]
+    return Answer(parts, data | tables, tables["summary"])

@@ -1,0 +1,80 @@
+"""The commands for designing a game: compare variants, find a pay, check the engines."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Exit, Option, echo
+
+import analyzer
+from analyzer.presentation.command import options as o
+from analyzer.presentation.command.setting import Setting, takes_setting
+from analyzer.presentation.command.spinner import working
+
+
+@takes_setting
+def compare(
+    setting: Setting,
+    others: Annotated[
+        list[str] | None, Argument(metavar="[GAME]...", help="More games to set beside it.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(help="A rule and its values: wave_pays=6,6.2 or 'pays=(1,3),(1,4)'."),
+    ] = None,
+    floats: o.Floats = False,
+    workers: o.Workers = None,
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """Solve every combination of some games, rules and deck counts."""
+    from analyzer.presentation.command import answers
+    from analyzer.presentation.command.changes import variations
+
+    cases = {}
+    for name in (setting.name, *(others or ())):  # read them all before any is solved
+        game = replace(setting, name=name).game()
+        cases[name] = game, variations(game, vary or [], setting.changes or []), setting.shoes(game)
+    grids = {
+        name: analyzer.compare(game, rules, shoes=shoes, exact=not floats, workers=workers)
+        for name, (game, rules, shoes) in cases.items()
+    }
+    echo(answers.comparison(setting.game(), grids).written(style))
+
+
+@takes_setting
+def find_pay(
+    setting: Setting,
+    pay: Annotated[str, Argument(help="The pay to find, such as wave_pays or 'pays[1]'.")],
+    house_edge: Annotated[str, Option(help="The edge to give, such as 0.02 or 2%.")] = "0",
+    wager: Annotated[str | None, Option(help="The wager with that edge. By default, all.")] = None,
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """Find the exact pay that gives a house edge, under best play."""
+    game, shoe = setting.game_and_shoe()
+    with working("Searching"):
+        from analyzer.presentation.command import answers
+        from analyzer.presentation.command.changes import rule_path
+        from analyzer.rules.pays import exact
+
+        edge, pay = exact("--house-edge", house_edge.removesuffix("%")), rule_path(pay)
+        if house_edge.endswith("%"):
+            edge /= 100
+        value = analyzer.find_pay(game, pay, shoe, house_edge=edge, wager=wager)
+    echo(answers.found_pay(game, shoe, pay, value, edge, wager).written(style))
+
+
+@takes_setting
+def check(
+    setting: Setting,
+    hands: Annotated[int, Option(help="Hands for the simulator to deal.")] = 10**6,
+    seed: Annotated[int, Option(help="Fixes the small shoes and the simulated cards.")] = 1,
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """Hold the engines to each other on a game, and fail if any check does."""
+    game, shoe = setting.game_and_shoe()
+    with working("Checking"):
+        from analyzer.presentation.command import answers
+
+        found = analyzer.check(game, shoe, hands=hands, seed=seed)
+    echo(answers.checks(game, shoe, found).written(style))
+    if not found["holds"].all():
+        raise Exit(1)

@@ -1,0 +1,91 @@
+"""The commands that write files."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option, echo
+
+import analyzer
+from analyzer.presentation.command import options as o
+from analyzer.presentation.command.setting import Setting, takes_setting
+from analyzer.presentation.command.spinner import working
+
+
+@takes_setting
+def report(
+    setting: Setting,
+    out: Annotated[Path, Option(help="An .html page, or an .xlsx workbook.")] = Path("report.html"),
+    title: o.Title = None,
+    hands: Annotated[int, Option(help="Hands in the simulated confirmation.")] = 10**7,
+    seed: Annotated[int, Option(help="Fixes the simulated cards.")] = 1,
+    count_shoes: Annotated[int, Option(help="Add a counting study of this many shoes.")] = 0,
+    penetration: o.Penetration = 0.75,
+    floats: o.Floats = False,
+) -> None:
+    """Write the math report, or its workbook."""
+    from analyzer.support.atomic import writable
+
+    game, shoe = setting.game_and_shoe()
+    kind = writable(out).suffix.lower()
+    if kind not in (".html", ".htm", ".xlsx"):
+        raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
+    study = None
+    if count_shoes:
+        study = analyzer.count_study(
+            game, shoe, penetration=penetration, shoes=count_shoes, seed=seed
+        )
+    with working("Writing the report"):
+        write = analyzer.workbook if kind == ".xlsx" else analyzer.report
+        write(
+            game, shoe, out=out, title=title, hands=hands, seed=seed, study=study, exact=not floats
+        )
+    echo(f"Wrote {out}")
+
+
+@takes_setting
+def card(
+    setting: Setting,
+    out: Annotated[
+        Path, Option(help="A .pdf, .svg or .png to print, or a .csv or .xlsx to edit.")
+    ] = Path("card.pdf"),
+    chart: Annotated[Path | None, Option(help="A chart of your own, not the simple one.")] = None,
+    title: o.Title = None,
+) -> None:
+    """Write the strategy card."""
+    game, shoe = setting.game_and_shoe()
+    with working("Drawing the card"):
+        own = None if chart is None else analyzer.load_chart(chart, game)
+        if out.suffix.lower() in (".csv", ".xlsx"):
+            analyzer.save_chart(analyzer.simple_chart(game, shoe) if own is None else own, out)
+        else:
+            analyzer.strategy_card(game, shoe, out=out, chart=own, title=title)
+    echo(f"Wrote {out}")
+
+
+def tables(
+    out: Annotated[Path, Option(help="The folder of tables.")] = Path("tables"),
+    check: Annotated[
+        bool, Option("--check", help="Write nothing; fail if a file is stale.")
+    ] = False,
+    counting: Annotated[
+        bool, Option("--counting", help="The counting verdict instead, which takes about an hour.")
+    ] = False,
+    workers: o.Workers = None,
+) -> None:
+    """Regenerate the published tables."""
+    from analyzer.presentation.published import folder, returns, verdict
+
+    target = folder.prepare(out / "counting" if counting else out, check)
+    if counting:
+        files = verdict.files(target, workers)
+    else:
+        with working("Solving every table"):
+            files = returns.files()
+    if not check:
+        folder.write(target, files)
+        echo(f"Wrote {len(files)} files to {target}")
+    elif stale := folder.stale(target, files):
+        echo(f"Stale in {target}: {', '.join(stale)}. Run this again without --check.", err=True)
+        raise Exit(1)
+    else:
+        echo(f"All {len(files)} files in {target} are up to date")

@@ -1,0 +1,91 @@
+"""The changes to a chart that a count can call for."""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from analyzer.cards.kinds import as_seen
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.cells import CellFigures
+from analyzer.results.simple_chart import complete_chart
+from analyzer.results.tables import frame
+from analyzer.rules.flow import Cell
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import Chart
+from analyzer.strategies.count import CountStrategy, Deviation, true_count
+from analyzer.strategies.grid import label
+from analyzer.studies.counting.dealing import Rounds
+from analyzer.studies.counting.rough import rough_values
+from analyzer.studies.counting.tags import Trigger, search, triggers
+from analyzer.support.arrays import Array
+
+SAMPLE = 3000  # rounds from which the deviations are chosen
+CANDIDATES = 40  # deviations weighed in the search for tags
+
+
+class Candidates:
+    """The promising deviations, and their `gains[round, act]` in a `sample` of some rounds."""
+
+    def __init__(self, rules: Rulebook, shoe: Shoe, rounds: Rounds) -> None:
+        self.fields = rules.flow.fields
+        self.chart, cells = complete_chart(rules, shoe)
+        self.sample = slice(None, None, ceil(len(rounds.dealt) / SAMPLE))
+        self.left, unseen = rounds.left[:, self.sample], rounds.unseen[:, self.sample]
+        self.acts, self.gains = _deviation_gains(rules, shoe, self.chart, cells, unseen)
+
+    def best_tags(self, level: int) -> tuple[int, ...]:
+        return tuple(search(self.gains, self.left, level)) if self.acts else (0,) * 13
+
+    def fitted(self, tags: tuple[int, ...], most: int) -> tuple[CountStrategy, pd.DataFrame]:
+        """The chart with the deviations that these tags serve best, and a list of those."""
+        found: list[tuple[Trigger, tuple[Cell, str]]] = []
+        if any(tags):
+            cues = triggers(self.gains, true_count(tags, self.left))
+            found = list(zip(cues, self.acts, strict=True))
+        total = sum(cue.worth for cue, _ in found)
+        found = sorted(found, key=lambda pair: -pair[0].worth)[:most]
+        kept = [
+            Deviation(cell, play, below=cue.below, above=cue.above)
+            for cue, (cell, play) in found
+            if cue.worth > total / 200  # the rest are not worth learning
+        ]
+        rows = [(*map(label, d.cell), self.chart[d.cell], d.play, d.below, d.above) for d in kept]
+        listing = frame(rows, "simulated", [*self.fields, "chart", "play", "below", "above"])
+        strategy = CountStrategy(self.chart, tags, kept)
+        return strategy, listing.astype({"below": float, "above": float})
+
+
+def _deviation_gains(
+    rules: Rulebook, shoe: Shoe, chart: Chart, cells: dict[Cell, CellFigures], unseen: Array
+) -> tuple[list[tuple[Cell, str]], Array]:
+    """The most promising changes to the chart, and roughly what each earns in each round.
+
+    A change's true worth on the fresh shoe is moved by as much as it moves if cards are put back.
+    """
+    flow, pays = rules.flow, np.array(rules.pays, float)
+    left = flow.kinds.regroup(unseen, as_seen(flow.kinds))
+    nodes = {node.cell: node for node in flow.nodes if node.plays}
+    acts, terms = [], []
+    for cell, figures in cells.items():
+        node = nodes[cell]
+        usual = node.plays.index(chart[cell])
+        for other, play in enumerate(node.plays):
+            if other != usual and figures.reach:
+                acts.append((cell, play))
+                lead = figures.values[other] - figures.values[usual]
+                terms.append((node.after[other], node.after[usual], lead, figures.reach))
+    if not acts:
+        return [], np.zeros((left.shape[1], 0))
+    changed, usuals, leads, reach = map(np.array, zip(*terms, strict=True))
+
+    def rough(counts: Array) -> Array:
+        values = rough_values(flow, pays, counts / counts.sum(axis=0))
+        lead: Array = (values[changed] - values[usuals]).T
+        return lead
+
+    shift = leads - rough(np.array(flow.stock(shoe).counts)[:, None])
+    parts = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
+    gains = np.vstack([(rough(part) + shift) * reach for part in parts])
+    best = np.argsort(-gains.clip(min=0).sum(axis=0), kind="stable")[:CANDIDATES]
+    return [acts[i] for i in best], np.ascontiguousarray(gains[:, best])

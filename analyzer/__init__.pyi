@@ -19,6 +19,7 @@ from .presentation.formats import to_markdown as to_markdown
 from .presentation.plots import plot_edge_by_count as plot_edge_by_count
 from .presentation.plots import plot_edge_by_depth as plot_edge_by_depth
 from .presentation.plots import plot_effects_of_removal as plot_effects_of_removal
+from .presentation.plots import plot_pocket_curve as plot_pocket_curve
 from .presentation.practice.widget import practice_table as practice_table
 from .presentation.report.page import report as report
 from .presentation.report.workbook import workbook as workbook

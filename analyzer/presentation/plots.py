@@ -87,6 +87,34 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
     return _finish(axes, "Effects of removal", "Card removed", "Change in the player's edge (%)")
 
 
+def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
+    """The house edge by the lines to learn, for the table that `pocket_curve` gives.
+
+    The first few lines can be worth a hundred times the last, so the scale is logarithmic in the
+    cost against best play. Each point is marked with its edge.
+
+    >>> from analyzer import CardSharks, pocket_curve
+    >>> curve = pocket_curve(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=3)
+    >>> plot_pocket_curve(curve).savefig("curve.png")
+    """
+    instance("curve", curve, pd.DataFrame, "pocket_curve(game)")
+    if curve.empty or not {"lines", "house_edge", "cost"} <= {*curve}:
+        raise ValueError("curve needs lines, house_edge and cost: give what pocket_curve returns")
+    axes = _axes(axes)
+    edges, costs = 100 * curve["house_edge"], 100 * curve["cost"]
+    axes.plot(curve["lines"], costs, "o-", color=BEST, markersize=4, label="Marked: house edge (%)")
+    for lines, cost, edge in zip(curve["lines"], costs, edges, strict=True):
+        place = {"xytext": (3, 5), "textcoords": "offset points"}
+        axes.annotate(f"{edge:z.2f}", (lines, cost), fontsize=8, color=INK, **place)
+    axes.set_yscale("symlog", linthresh=0.1, linscale=0.5)  # a cost of nothing has no logarithm
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_ylim(-0.02, max(3 * costs.max(), 0.1))
+    axes.set_xlim(curve["lines"].min() - 0.4, curve["lines"].max() + 0.8)
+    axes.set_xticks(curve["lines"])
+    title = f"What each line is worth (best play's edge is {(edges - costs).iloc[0]:z.2f} %)"
+    return _finish(axes, title, "Lines to learn", "Cost against best play (%)")
+
+
 def _edges(
     study: Study, table: pd.DataFrame, x: pd.Series[float], across: str, axes: Axes | None
 ) -> Figure:

@@ -11,7 +11,20 @@ import numpy as np
 import pytest
 from joblib import parallel_config
 
-from analyzer import CardSharks, Shoe, count_study, effects_of_removal, fit_count, solve
+from analyzer import (
+    CardSharks,
+    Draw,
+    Game,
+    Settle,
+    Shoe,
+    Wager,
+    count_study,
+    effects_of_removal,
+    evaluate,
+    fit_count,
+    published_strategy,
+    solve,
+)
 from analyzer.presentation.published import verdict
 from analyzer.studies.counting import study as module
 from analyzer.studies.counting.betting import measures
@@ -105,7 +118,48 @@ def test_effects_of_removal_under_a_chart_add_up_and_solved_again_do_not():
     assert effects["solved_again"][3] == pytest.approx(change)
 
 
+def test_effects_of_removal_under_a_count_are_the_same_for_mirrored_ranks():
+    count = published_strategy(EVEN)
+    effects = effects_of_removal(EVEN, DECK, strategy=count)["fixed_chart"].to_numpy()
+    assert effects == pytest.approx(effects[::-1])
+    change = evaluate(EVEN, count, DECK.without("5")).ev - evaluate(EVEN, count, DECK).ev
+    assert effects[3] == pytest.approx(change)
+    lopsided = effects_of_removal(EVEN, DECK, chart=count.chart)["fixed_chart"]
+    assert lopsided[0] > 0 > lopsided[12]
+    with pytest.raises(ValueError, match="only strategy"):
+        effects_of_removal(EVEN, strategy=count, chart=count.chart)
+    with pytest.raises(ValueError, match="nothing to count"):
+        effects_of_removal(EVEN, Shoe.infinite())
+
+
+class Red(Game):
+    def start(self):
+        return "deal"
+
+    def step(self, state):
+        return Draw(lambda c: Settle("Win" if not c.is_joker and c.is_red else "Loss"), suits=True)
+
+    def wagers(self):
+        return {"main": Wager({"Win": 1, "Loss": -1})}
+
+
+def test_effects_of_removal_keep_suits_and_jokers():
+    effects = effects_of_removal(Red(), Shoe.decks(1, jokers=1)).set_index("card")["fixed_chart"]
+    assert len(effects) == 53
+    assert effects["K♥"] == pytest.approx(-2 / 52 + 1 / 53)
+    assert effects["K♠"] == effects.iloc[-1] == pytest.approx(1 / 53)
+
+
 class TestCounts:
+    def test_one_count_can_serve_both_play_and_betting(self, study):
+        system = fit_count(study, one_count=True, shoes=12, workers=1)
+        assert system.play_tags == system.bet_tags == system.strategy.tags
+        assert system.earnings["gain"][1] > 0
+        given = fit_count(study, play_tags=system.play_tags, one_count=True, shoes=12, workers=1)
+        assert given.earnings.equals(system.earnings)
+        with pytest.raises(ValueError, match="two sets"):
+            fit_count(study, play_tags=HIGH_LOW, bet_tags=[0] * 13, one_count=True)
+
     def test_triggers_may_be_two_sided(self):
         counts = np.arange(-6, 6.5, 0.5)
         (trigger,) = triggers((abs(counts - 1) - 2.25)[:, None], counts)

@@ -10,31 +10,38 @@ from analyzer.presentation.command.output import (
     Answer,
     about,
     as_at_the_prompt,
+    exact_text,
+    numbered,
     table,
     title,
     words,
 )
+from analyzer.presentation.command.returns import result_data
 from analyzer.presentation.formats import pay, rule_text
 from analyzer.results.advice import Advice
+from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation
 from analyzer.results.summary import KINDS
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
+from analyzer.strategies.pocket import ORDER
 from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.counting.system import CountSystem
-from analyzer.support.wording import percent
+from analyzer.support.wording import counted, percent
 
 
 def boxes(game: Game, shoe: Shoe, run: BoxSimulation) -> Answer:
     names = "rounds", "seed", "ev", "standard_error", "standard_deviation", "largest_payout"
     data = about(game, shoe, run.kind) | {name: getattr(run, name) for name in names}
+    data |= {"largest_possible_payout": run.largest_possible_payout, "at_once": run.at_once}
     data |= {"boxes": run.boxes(), "covariance": run.covariance().to_numpy().tolist()}
+    bound = "" if run.at_once == "yes" else ", as an upper bound"
     parts = [
         title(f"{game.name}, {shoe}"),
         words(repr(run).splitlines()[0]),
         table(run.boxes()),
         table(run.covariance(), "Covariance"),
-        words(f"Largest payout: {pay(run.largest_payout)}"),
+        words(f"Largest possible payout: {pay(run.largest_possible_payout)}{bound}"),
     ]
     return Answer(parts, data, run.boxes())
 
@@ -63,6 +70,45 @@ def checks(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
     return Answer(parts, data, found)
 
 
+def pocket(lines: list[str], found: Result) -> Answer:
+    edge = f"House edge: {percent(found.house_edge)} ({KINDS[found.kind]})"
+    if len(found.wagers) > 1:
+        edge += ", for all wagers, per main bet"
+    heading = f"{found.game.name}, {found.shoe}, in {counted(len(lines), 'line')}"
+    rows = pd.DataFrame({"line": range(1, len(lines) + 1), "sentence": lines})
+    return Answer(
+        [title(heading), words(ORDER), numbered(lines), words(edge)],
+        result_data(found) | {"lines": lines},
+        rows.assign(house_edge=float(found.house_edge)),
+    )
+
+
+def curve(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
+    kind, figures = found.attrs["kind"], found.drop(columns="strategy")
+    sentences = found["strategy"].map(lambda strategy: strategy.lines)
+    parts = [
+        title(f"{game.name}, {shoe}: {KINDS[kind]}"),
+        table(figures),
+        words("The cost is against best play."),
+    ]
+    data = about(game, shoe, kind) | {"curve": figures.assign(strategy=sentences)}
+    return Answer(parts, data, figures.assign(strategy=sentences.map(" ".join)))
+
+
+def errors(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
+    data = about(game, shoe, "float") | {"gap": found.attrs["gap"], "errors": found}
+    parts = [title(f"{game.name}, {shoe}: the cost of errors, floating point"), table(found)]
+    return Answer(parts, data, found)
+
+
+def liability(game: Game, shoe: Shoe, largest: Fraction, found: pd.DataFrame) -> Answer:
+    data = about(game, shoe, "exact") | {"largest_possible_payout": largest, "liability": found}
+    parts = [title(f"{game.name}, {shoe}: the most that a round can pay, exact"), table(found)]
+    if (found["at_once"] != "yes").any():
+        parts.append(words("Where every box is not known to win at once, it is an upper bound."))
+    return Answer(parts, data, found)
+
+
 def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
     """Several games go by the names that were typed, since two files may hold one game."""
     if len(grids) > 1:
@@ -85,11 +131,10 @@ def found_pay(
     row = {"pay": rule, "value": float(value), "value_exact": str(value)}
     row |= {"house_edge": float(edge), "wager": wager}
     whose = f" on the {wager} bet" if wager else ""
-    exact = str(value) if len(str(value)) < 70 else "see --format json"
     parts = [
         title(f"{game.name}, {shoe}: exact"),
         words(f"{rule} = {pay(value)} gives a house edge of {percent(edge)}{whose}"),
-        words(f"Exact pay: {exact}"),
+        words(f"Exact pay: {exact_text(value)}"),
     ]
     return Answer(parts, about(game, shoe, "exact") | row, pd.DataFrame([row]))
 

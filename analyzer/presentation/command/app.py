@@ -7,15 +7,18 @@ from typer import Exit, Option, Typer, echo
 from typer.core import TyperCommand, TyperOption
 
 import analyzer
-from analyzer.presentation.command import counting, designing, playing, writing
+from analyzer.presentation.command import counting, designing, playing, pocket, writing
 
 COMMANDS = (
     playing.solve,
     playing.evaluate,
+    pocket.pocket,
+    playing.errors,
     playing.advise,
     playing.simulate,
     designing.compare,
     designing.find_pay,
+    designing.liability,
     designing.check,
     counting.count,
     writing.report,

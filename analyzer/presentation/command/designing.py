@@ -1,4 +1,4 @@
-"""The commands for designing a game: compare variants, find a pay, check the engines."""
+"""The commands for designing a game: its variants, pays, liability and cross-checks."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -60,6 +60,38 @@ def find_pay(
             edge /= 100
         value = analyzer.find_pay(game, pay, shoe, house_edge=edge, wager=wager)
     echo(answers.found_pay(game, shoe, pay, value, edge, wager).written(style))
+
+
+@takes_setting
+def liability(
+    setting: Setting,
+    limit: Annotated[
+        list[str], Option(help="The largest bet on a box: 100, or for each wager, tie=25.")
+    ],
+    boxes: Annotated[int | None, Option(help="Boxes in play. By default, the game's own.")] = None,
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """Find the most that a round can cost the table, under any legal play."""
+    game, shoe = setting.game_and_shoe()
+    limits = _limits(limit)
+    with working("Searching"):
+        from analyzer.presentation.command import answers
+
+        result = analyzer.solve(game, shoe, exact=False)
+        found = result.liability(limits, boxes)
+    echo(answers.liability(game, shoe, result.largest_possible_payout, found).written(style))
+
+
+def _limits(texts: list[str]) -> str | dict[str, str]:
+    if len(texts) == 1 and "=" not in texts[0]:
+        return texts[0]
+    limits = {}
+    for text in texts:
+        wager, equals, amount = (part.strip() for part in text.partition("="))
+        if not equals or wager in limits:
+            raise ValueError("give one --limit for all wagers, or one for each, such as main=100")
+        limits[wager] = amount
+    return limits
 
 
 @takes_setting

@@ -17,12 +17,15 @@ class Style(StrEnum):
 class Which(StrEnum):
     RETURNS = "returns"
     STRATEGY = "strategy"
+    PLAY_VALUES = "play-values"
+    OPENING_VALUES = "opening-values"
 
 
 Floats = Annotated[bool, Option("--float", help="Use floating point: faster, and for any size.")]
 Format = Annotated[Style, Option("--format", help="How to print the answer.")]
 Table = Annotated[Which, Option(help="The table to print.")]
-Player = Annotated[str, Option(help="best, simple, published, or a chart's CSV or XLSX file.")]
+STRATEGIES = "best, simple, published, pocket, pocket:LINES, or a saved strategy's file"
+Player = Annotated[str, Option(help=f"{STRATEGIES}.")]
 Seed = Annotated[int | None, Option(help="Fixes the cards. By default one is drawn, and printed.")]
 Title = Annotated[str | None, Option(help="A title in place of the game's name.")]
 Penetration = Annotated[float, Option(help="The share of the shoe in front of the cut card.")]

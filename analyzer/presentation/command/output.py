@@ -42,6 +42,12 @@ def table(rows: pd.DataFrame, caption: str = "") -> Part:
     )
 
 
+def numbered(lines: Iterable[str]) -> Part:
+    items = list(enumerate(lines, 1))
+    text = "\n".join(f"{number:>3}. {line}" for number, line in items)
+    return Part(text, "\n".join(f"{number}. {markdown_text(line)}" for number, line in items))
+
+
 def as_at_the_prompt(text: str, parts: Iterable[Part]) -> Part:
     """Something that has its own plain text. Markdown shows the parts in its place."""
     return Part(text, "\n\n".join(part.markdown for part in parts))
@@ -62,6 +68,10 @@ class Answer(NamedTuple):
         if style is Style.MARKDOWN:
             return "\n\n".join(part.markdown for part in self.parts)
         return "\n\n".join(part.text for part in self.parts)
+
+
+def exact_text(number: Fraction | float) -> str:
+    return str(number) if len(str(number)) < 70 else "see --format json"
 
 
 def about(game: Game, shoe: Shoe | None, kind: str) -> Data:

@@ -8,7 +8,7 @@ import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
 from analyzer.presentation.command.spinner import working
-from analyzer.presentation.command.strategies import strategy_named
+from analyzer.presentation.command.strategies import chart_named, strategy_named
 
 
 @takes_setting
@@ -47,6 +47,21 @@ def evaluate(
             found.append(analyzer.evaluate(game, player, shoe, exact=not floats))
         answer = returns.results(found, table)
     echo(answer.written(style))
+
+
+@takes_setting
+def errors(
+    setting: Setting,
+    strategy: Annotated[str, Option(help="A chart's file, or a strategy that is a plain chart.")],
+    style: o.Format = o.Style.TEXT,
+) -> None:
+    """List a chart's wrong cells, dearest first, and its gap to best play."""
+    game, shoe = setting.game_and_shoe()
+    with working("Pricing each cell"):
+        from analyzer.presentation.command import answers
+
+        found = analyzer.cost_of_errors(game, chart_named(strategy, game, shoe), shoe)
+    echo(answers.errors(game, shoe, found).written(style))
 
 
 @takes_setting

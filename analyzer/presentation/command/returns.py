@@ -11,13 +11,14 @@ from analyzer.presentation.command.output import (
     Part,
     about,
     as_at_the_prompt,
+    exact_text,
     table,
     title,
     words,
 )
+from analyzer.presentation.formats import for_readers, heading, pay
 from analyzer.results import summary
-from analyzer.results.figures import Figures
-from analyzer.results.result import Result
+from analyzer.results.result import Result, WagerResult, can_raise, rules_of
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import own_chart
 
@@ -27,23 +28,26 @@ def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
     first, details = found[0], {str(each.shoe): _detail(each, which) for each in found}
     if len(found) == 1:
         (detail,) = details.values()
-        return Answer([*_headline(first), *detail.parts], _data(first) | detail.data, detail.rows)
+        return Answer(
+            [_headline(first), *detail.parts], result_data(first) | detail.data, detail.rows
+        )
     parts = [title(f"{first.game.name}: {summary.KINDS[first.kind]}"), *_side_by_side(found)]
     for shoe, detail in details.items():
         parts += [title(shoe), *detail.parts]
-    every = [_data(each) | details[str(each.shoe)].data for each in found]
+    every = [result_data(each) | details[str(each.shoe)].data for each in found]
     rows = pd.concat({shoe: detail.rows for shoe, detail in details.items()}, names=["shoe"])
     data = about(first.game, None, first.kind) | {"results": every}
     return Answer(parts, data, rows.reset_index(level=0))
 
 
-def _figures(figures: Figures) -> Data:
+def _figures(figures: Result | WagerResult) -> Data:
     names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
     exact = {"ev_exact": str(figures.ev)} if figures.kind == "exact" else {}
-    return {name: getattr(figures, name) for name in names} | exact
+    largest = {"largest_possible_payout": figures.largest_possible_payout}
+    return {name: getattr(figures, name) for name in names} | exact | largest
 
 
-def _data(found: Result) -> Data:
+def result_data(found: Result) -> Data:
     data = about(found.game, found.shoe, found.kind) | _figures(found)
     data["wagers"] = {
         name: _figures(wager) | {"return_table": wager.return_table()}
@@ -59,12 +63,45 @@ def _data(found: Result) -> Data:
     return data
 
 
-def _headline(found: Result) -> list[Part]:
-    return [words(repr(found))]
+def _headline(found: Result) -> Part:
+    """The figures that a result shows at the prompt, and two more."""
+    rules, lines = rules_of(found), repr(found).splitlines()
+    if len(rules.wagers) == 1:
+        figures, notes = summary.of_one(found, can_raise(rules))
+        header = ["figure", "value"]
+    else:
+        stakes = [wager.stake for wager in rules.wagers.values()]
+        (header, *figures), notes = summary.of_several(
+            found.wagers, stakes, found, can_raise(rules)
+        )
+    more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
+    if found.kind == "exact":
+        more.append(f"Exact EV: {exact_text(found.ev)}")
+    parts = [title(lines[0]), table(pd.DataFrame(figures, columns=header))]
+    parts += [words(text) for text in (" ".join(notes), *more) if text]
+    return as_at_the_prompt("\n  ".join([repr(found), *more]), parts)
 
 
 def _side_by_side(found: Sequence[Result]) -> list[Part]:
-    return []
+    """A table for each wager, with a column for each shoe."""
+    first, rules = found[0], rules_of(found[0])
+    groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
+    if len(rules.wagers) > 1:
+        groups = {
+            f"{name.capitalize()} bet, per unit of its own stake": [r.wagers[name] for r in found]
+            for name in rules.wagers
+        }
+        staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
+        groups[f"All wagers: {staked}, and amounts are in main bets"] = found
+    parts = []
+    for caption, group in groups.items():
+        columns = {}
+        for result, figures in zip(found, group, strict=True):
+            column = {name: text for name, text in summary.of_one(figures, can_raise(rules)).rows}
+            column["Largest possible payout"] = pay(figures.largest_possible_payout)
+            columns[str(result.shoe)] = column
+        parts.append(table(pd.DataFrame(columns), caption))
+    return parts
 
 
 def _detail(found: Result, which: Which) -> Answer:
@@ -72,7 +109,27 @@ def _detail(found: Result, which: Which) -> Answer:
     if which is Which.STRATEGY:
         rows = found.strategy_table()
         return Answer([_strategy(found)], {"strategy_table": rows}, rows)
+    if which is Which.PLAY_VALUES:
+        rows = for_readers(found.play_values())
+        shown = table(rows, "Each play's EV, with this strategy to follow: floating point")
+        return Answer([shown], {"play_values": rows}, rows)
+    if which is Which.OPENING_VALUES:
+        rows = found.opening_values()
+        return Answer([_openings(rows)], {"opening_values": rows}, rows)
     return _returns(found)
+
+
+def _openings(rows: pd.DataFrame) -> Part:
+    """Openings of two cards are read more easily as a grid."""
+    cards = list(rows.columns.drop(["probability", "ev"]))
+    if len(cards) != 2:
+        return table(rows, "EV by opening cards: floating point")
+    down, across = cards
+    evs = rows.set_index(cards)["ev"].map("{:z.4f}".format)
+    grid = evs.unstack().reindex(index=rows[down].unique(), columns=rows[across].unique())
+    return table(
+        grid, f"EV by opening cards, with {heading(across).lower()} across: floating point"
+    )
 
 
 def _returns(found: Result) -> Answer:
@@ -89,5 +146,10 @@ def _returns(found: Result) -> Answer:
 
 
 def _strategy(found: Result) -> Part:
-    chart = own_chart(found.strategy)
-    return as_at_the_prompt(repr(found.strategy), [table(chart.table())] if chart else [])
+    """A strategy that has a table and notes of its own is shown by those, and else by its chart."""
+    strategy = found.strategy
+    charted = strategy if hasattr(strategy, "table") else own_chart(strategy)
+    parts = [table(charted.table())] if charted else []
+    if hasattr(strategy, "notes"):
+        parts += map(words, strategy.notes())
+    return as_at_the_prompt(repr(strategy), parts)

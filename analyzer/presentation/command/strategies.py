@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import analyzer
+from analyzer.presentation.command.options import STRATEGIES
 
 if TYPE_CHECKING:
-    from analyzer import Game, Shoe
+    from analyzer import Chart, Game, Shoe
     from analyzer.strategies.players import Strategy
 
 
@@ -21,6 +22,28 @@ def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> St
         from analyzer.presentation.published.strategies import strategy_published_for
 
         return strategy_published_for(game)
+    if name == "pocket":
+        return analyzer.pocket_strategy(game, shoe, exact=False)
+    if name.startswith("pocket:"):
+        lines = name.removeprefix("pocket:")
+        if not lines.isdecimal():
+            raise ValueError(f"pocket takes a number of lines, as in pocket:8, not {name!r}")
+        return analyzer.pocket_strategy(game, shoe, lines=int(lines), exact=False)
     if not Path(name).suffix and not Path(name).exists():
-        raise ValueError(f"there is no strategy {name!r}: use best, simple, published, or a file")
-    return analyzer.load_chart(name, game)
+        raise ValueError(f"there is no strategy {name!r}: use {STRATEGIES}")
+    return analyzer.load_strategy(name, game)
+
+
+def chart_named(name: str, game: Game, shoe: Shoe) -> Chart:
+    """Any strategy that makes one play in each cell is a chart."""
+    strategy = strategy_named(name, game, shoe)
+    if isinstance(strategy, analyzer.Chart):
+        return strategy
+    table = analyzer.evaluate(game, strategy, shoe, exact=False).strategy_table()
+    if (table["changed"] > 0).any():
+        raise ValueError(
+            f"the strategy {name!r} heeds the other cards seen, so it is no chart: "
+            "give a chart, or price this one with analyzer evaluate"
+        )
+    rows = table.loc[table["play"].notna(), :"play"].to_numpy().tolist()
+    return analyzer.Chart(game, {tuple(cell): play for *cell, play in rows})

@@ -9,12 +9,17 @@ import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
 from analyzer.presentation.command.spinner import working
+from analyzer.presentation.command.strategies import strategy_named
+from analyzer.support.atomic import writable
 
 
 @takes_setting
 def report(
     setting: Setting,
     out: Annotated[Path, Option(help="An .html page, or an .xlsx workbook.")] = Path("report.html"),
+    strategy: Annotated[
+        str | None, Option(help=f"A strategy to report on too: {o.STRATEGIES}.")
+    ] = None,
     title: o.Title = None,
     hands: Annotated[int, Option(help="Hands in the simulated confirmation.")] = 10**7,
     seed: Annotated[int, Option(help="Fixes the simulated cards.")] = 1,
@@ -23,12 +28,12 @@ def report(
     floats: o.Floats = False,
 ) -> None:
     """Write the math report, or its workbook."""
-    from analyzer.support.atomic import writable
-
     game, shoe = setting.game_and_shoe()
     kind = writable(out).suffix.lower()
     if kind not in (".html", ".htm", ".xlsx"):
         raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
+    with working("Preparing the strategy"):
+        player = None if strategy is None else strategy_named(strategy, game, shoe, not floats)
     study = None
     if count_shoes:
         study = analyzer.count_study(
@@ -37,7 +42,15 @@ def report(
     with working("Writing the report"):
         write = analyzer.workbook if kind == ".xlsx" else analyzer.report
         write(
-            game, shoe, out=out, title=title, hands=hands, seed=seed, study=study, exact=not floats
+            game,
+            shoe,
+            out=out,
+            strategy=player,
+            title=title,
+            hands=hands,
+            seed=seed,
+            study=study,
+            exact=not floats,
         )
     echo(f"Wrote {out}")
 
@@ -46,19 +59,27 @@ def report(
 def card(
     setting: Setting,
     out: Annotated[
-        Path, Option(help="A .pdf, .svg or .png to print, or a .csv or .xlsx to edit.")
+        Path, Option(help="A .pdf, .svg or .png to print, or a .csv, .xlsx, .txt or .toml to edit.")
     ] = Path("card.pdf"),
-    chart: Annotated[Path | None, Option(help="A chart of your own, not the simple one.")] = None,
+    strategy: Annotated[
+        str | None, Option(help=f"{o.STRATEGIES}. By default, the simple chart.")
+    ] = None,
+    chart: Annotated[Path | None, Option(help="A chart's file, in place of --strategy.")] = None,
     title: o.Title = None,
 ) -> None:
     """Write the strategy card."""
     game, shoe = setting.game_and_shoe()
+    if strategy is not None and chart is not None:
+        raise ValueError("give --strategy or --chart, not both")
+    to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt", ".toml")
     with working("Drawing the card"):
-        own = None if chart is None else analyzer.load_chart(chart, game)
-        if out.suffix.lower() in (".csv", ".xlsx"):
-            analyzer.save_chart(analyzer.simple_chart(game, shoe) if own is None else own, out)
+        own = None if strategy is None else strategy_named(strategy, game, shoe)
+        if chart is not None:
+            own = analyzer.load_chart(chart, game)
+        if to_edit:
+            analyzer.save_strategy(analyzer.simple_chart(game, shoe) if own is None else own, out)
         else:
-            analyzer.strategy_card(game, shoe, out=out, chart=own, title=title)
+            analyzer.strategy_card(game, shoe, out=out, strategy=own, title=title)
     echo(f"Wrote {out}")
 
 

@@ -1,0 +1,73 @@
+"""Tables set for a page, read back as a browser would read them."""
+
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from analyzer import CardSharks, Shoe, compare, simple_chart, solve, to_html, to_markdown
+from analyzer.presentation.formats import markdown_text
+from tests.cases import RIPPLE
+
+DECK = Shoe.decks(1)
+ONE_CALL = CardSharks(levels=(1,), pays=(3,), switch=(False,))
+
+
+def cells(table):
+    """The same from both functions."""
+    rendered = MarkdownIt().enable("table").render(to_markdown(table))
+    from_markdown, from_html = (
+        [[cell.text or "" for cell in row] for row in ElementTree.fromstring(page).iter("tr")]
+        for page in (rendered, to_html(table))
+    )
+    assert from_markdown == from_html
+    return from_html
+
+
+def test_a_return_table_has_no_nan_no_needless_point_and_no_row_numbers():
+    best = solve(ONE_CALL, DECK)
+    header, win, _, total = cells(best.return_table())
+    assert header == ["Outcome", "Pays", "Combinations", "Probability", "1 in N", "Return"]
+    assert win == ["All calls right", "3", "1,920", "0.723981900", "1.38", "2.171945701"]
+    assert total == ["Total", "", "2,652", "1.000000000", "", "1.895927602"]
+    assert cells(best.return_table(exact=True))[1][1:] == [
+        "3",
+        "1,920",
+        "160/221",
+        "221/160",
+        "480/221",
+    ]
+    assert cells(best.return_table().iloc[[2, 0]])[1:] == [total, win]
+
+
+def test_an_index_that_means_something_is_kept():
+    chart = simple_chart(RIPPLE, DECK)
+    header, first, *_ = cells(chart)
+    assert header[:4] + first[:3] == ["Held", "Card", "2", "3", "1", "2", chart[1, 2, 2]]
+    table = pd.DataFrame({"low": [0.5, 3.0], "n": [2.0, None]}, index=["play", "bet"])
+    assert cells(table) == [["", "Low", "N"], ["play", "0.5", "2"], ["bet", "3", ""]]
+    assert list(table) == ["low", "n"]
+
+
+def test_a_comparison_shows_its_games_only_if_nothing_else_tells_them_apart():
+    header, *rows = cells(compare(ONE_CALL, {"pays[0]": [3, 3.2]}, shoes=[1], workers=1))
+    assert (header[1], header[-1], [row[1] for row in rows]) == ("Pays[0]", "Kind", ["3", "3.2"])
+    games = [ONE_CALL, replace(ONE_CALL, pays=(2,))]
+    assert [row[-1] for row in cells(compare(games, shoes=[1], workers=1))[1:]] == list(
+        map(str, games)
+    )
+
+
+def test_text_stays_text():
+    hostile = "<b>*a*|[b](c) &amp; `d`"
+    assert cells(pd.DataFrame({hostile: [hostile]})) == [[hostile], [hostile]]
+    for text in ("# a", "1. a", "- a", "+ a", "> a", "---", "2.5 a", hostile):
+        paragraph = ElementTree.fromstring(MarkdownIt().render(markdown_text(text)))
+        assert (paragraph.tag, paragraph.text) == ("p", text)
+
+
+def test_what_is_no_table_is_refused():
+    with pytest.raises(TypeError, match="return_table"):
+        to_markdown(solve(ONE_CALL, DECK))

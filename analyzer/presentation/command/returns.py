@@ -97,7 +97,8 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
     for caption, group in groups.items():
         columns = {}
         for result, figures in zip(found, group, strict=True):
-            column = {name: text for name, text in summary.of_one(figures, can_raise(rules)).rows}
+            names, texts = zip(*summary.of_one(figures, can_raise(rules)).rows, strict=True)
+            column = pd.Series(texts, names)
             column["Largest possible payout"] = pay(figures.largest_possible_payout)
             columns[str(result.shoe)] = column
         parts.append(table(pd.DataFrame(columns), caption))

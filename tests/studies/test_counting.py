@@ -152,10 +152,10 @@ def test_effects_of_removal_keep_suits_and_jokers():
 
 class TestCounts:
     def test_one_count_can_serve_both_play_and_betting(self, study):
-        system = fit_count(study, one_count=True, shoes=12, workers=1)
+        system = fit_count(study, one_count=True, shoes=40, workers=1)
         assert system.play_tags == system.bet_tags == system.strategy.tags
-        assert system.earnings["gain"][1] > 0
-        given = fit_count(study, play_tags=system.play_tags, one_count=True, shoes=12, workers=1)
+        assert system.earnings["verdict"][1] == "wins"
+        given = fit_count(study, play_tags=system.play_tags, one_count=True, shoes=40, workers=1)
         assert given.earnings.equals(system.earnings)
         with pytest.raises(ValueError, match="two sets"):
             fit_count(study, play_tags=HIGH_LOW, bet_tags=[0] * 13, one_count=True)

@@ -23,6 +23,7 @@ from .presentation.report.workbook import workbook as workbook
 from .results.advice import Advice as Advice
 from .results.advice import advise as advise
 from .results.batch import solve_many as solve_many
+from .results.errors import cost_of_errors as cost_of_errors
 from .results.result import Result as Result
 from .results.simple_chart import simple_chart as simple_chart
 from .results.simulation import Simulation as Simulation

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 Number = Fraction | float
 
+Position = tuple[int, Stock]
+"""A node, with the cards that are left."""
+
 
 def add(terms: Iterable[Number]) -> Number:
     """A sum that is a Fraction when its terms are, even if there are none."""
@@ -60,13 +63,25 @@ class Analysis(ABC):
         """The EV of any pays, under this same play."""
         return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
 
+    def computed(self) -> Analysis:
+        """Itself. A simulation, which stands in for one in a result, has to compute one."""
+        return self
+
     @cached_property
     def cells(self) -> dict[Cell, CellFigures]:
         """Figures for every cell that legal play reaches."""
         return self.find_cells()
 
     @abstractmethod
-    def find_cells(self) -> dict[Cell, CellFigures]: ...
+    def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
+        """With `afterwards`, each play is valued as if that analysis played the rest of the hand.
+
+        It must be this engine's, and have a play for every hand.
+        """
+
+    @abstractmethod
+    def values(self, positions: Sequence[Position]) -> list[float]:
+        """The EV from some choices, heads or endings that this play comes to, in floats."""
 
     @abstractmethod
     def recall(self, node: int, seen: Array) -> Array:

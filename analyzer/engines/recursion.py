@@ -20,6 +20,7 @@ fractions, which are quicker than Python's.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -28,7 +29,7 @@ from flint import fmpq
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures, CellSums
-from analyzer.engines.engine import Analysis, Engine, Number
+from analyzer.engines.engine import Analysis, Engine, Number, Position
 from analyzer.engines.infinite import tail_exits
 from analyzer.engines.player import Hands, Player
 from analyzer.engines.recursion_limit import check_size
@@ -36,8 +37,6 @@ from analyzer.engines.tolerance import unit_of
 from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
-
-Position = tuple[int, Stock]
 
 SURE = fmpq(1)
 
@@ -142,18 +141,22 @@ class _Analysis(Analysis):
     def _chances(self) -> list[Fraction]:
         return [Fraction(int(chance.p), int(chance.q)) for chance in self._found.reach()[1]]
 
-    def find_cells(self) -> dict[Cell, CellFigures]:
+    def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
         found, nodes, sums = self._found, self.flow.nodes, CellSums()
         if not found.try_all:
             found = Recursion(self._engine, self.pays, found.player, try_all=True)
+        then = afterwards._found if isinstance(afterwards, _Analysis) else found
         chances, anyhow = found.reach()[0], found.reach(every_play=True)[0]
         reached = {nodes[at[0]].cell for at in found.plays if at in chances}
         for position, play in found.plays.items():
             cell = nodes[position[0]].cell
             if weight := float((chances if cell in reached else anyhow).get(position, 0)):
-                values = [weight * float(found.value(onward)) for onward in found.options(position)]
+                values = [weight * float(then.value(onward)) for onward in found.options(position)]
                 sums.add(cell, values, [weight * (n == play) for n in range(len(values))])
         return sums.figures(reached, unit_of(self.pays))
+
+    def values(self, positions: Sequence[Position]) -> list[float]:
+        return [float(self._found.value(position)) for position in positions]
 
     def recall(self, node: int, seen: Array) -> Array:
         lefts = [self.stock] * seen.shape[1]

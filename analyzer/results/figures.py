@@ -91,7 +91,7 @@ class Figures(ABC):
 
     @property
     def largest_payout(self) -> Fraction:
-        """The largest net win that has any chance."""
+        """The largest net win that this strategy has any chance of. Others may win more."""
         return max(self.distribution)
 
     def decimals(self, digits: int) -> dict[str, Any]:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import perm
 from typing import TYPE_CHECKING, NoReturn, Protocol
 
+from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
-from analyzer.engines.engine import Number, add
+from analyzer.engines.engine import Analysis, Number, add
+from analyzer.engines.possible import largest_possible
 from analyzer.results import summary
+from analyzer.results.card_names import kind_names
 from analyzer.results.figures import Figures, Kind, gather
+from analyzer.results.liability import liability_table
 from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game
+from analyzer.rules.pays import Pay
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
 from analyzer.strategies.players import Strategy, own_chart
 
@@ -31,6 +36,8 @@ class Findings(Protocol):
 
     @property
     def cells(self) -> dict[Cell, CellFigures]: ...
+
+    def computed(self) -> Analysis: ...
 
 
 class Result(Figures):
@@ -63,6 +70,8 @@ class Result(Figures):
     ) -> None:
         self.game, self.shoe, self.strategy, self.kind = game, shoe, strategy, kind
         self._rules, self._findings = rules, findings
+        self._shoe = Shoe.infinite() if shoe is None else shoe
+        self._aces_low, self._boxes = game.aces_low is True, game.boxes
 
     @property
     def outcomes(self) -> dict[str, Number]:
@@ -98,6 +107,32 @@ class Result(Figures):
         """The mean of what is staked on all the wagers by the end of a hand, raises included."""
         return self.initial_stake - 1 + self.wagers[self._rules.main].average_stake
 
+    @property
+    def largest_possible_payout(self) -> Fraction:
+        """The largest net win of all the wagers, under any legal play, that this shoe can deal.
+
+        >>> from analyzer import CardSharks, solve
+        >>> best = solve(CardSharks(cash_out=(None,) * 5 + (2.9,)))
+        >>> best.largest_payout, best.largest_possible_payout
+        (Fraction(29, 10), Fraction(3, 1))
+        """
+        return largest_possible(self._rules.flow, self._stock, self._rules.pays)
+
+    def liability(self, limits: Pay | Mapping[str, Pay], boxes: int | None = None) -> pd.DataFrame:
+        """The most that a round can cost the table: a row for each wager, and one for them all.
+
+        `limits` is the largest first stake on a box: one number, or a dict by wager. `boxes` is the
+        game's own by default. `liability` is `per_box` on every box, and `at_once` says whether the
+        shoe can deal that in one round. If it is "no" or "unknown", the figure is an upper bound.
+
+        >>> from analyzer import CatchAWave, solve
+        >>> solve(CatchAWave(), exact=False).liability(100)
+          wager  limit  per_box  boxes  liability at_once
+        0  main  100.0    600.0      4     2400.0     yes
+        """
+        boxes = self._boxes if boxes is None else boxes
+        return liability_table(self._rules, self._stock, limits, boxes)
+
     def return_table(self, wager: str | None = None, *, exact: bool = False) -> pd.DataFrame:
         """A wager's return table, the main bet's by default. See `WagerResult.return_table`."""
         return self.wagers[self._rules.wager_named(wager)].return_table(exact=exact)
@@ -112,6 +147,37 @@ class Result(Figures):
 
         return strategy_table(self._rules.flow, self._findings.cells, own_chart(self.strategy))
 
+    def play_values(self) -> pd.DataFrame:
+        """Each play's mean EV in each cell, with this strategy to follow. In floats.
+
+        The cell's fields are the index. A play is NaN where it is illegal, or no hand can come.
+
+        >>> from analyzer import CardSharks, solve
+        >>> solve(CardSharks()).play_values().loc["Call 6", "K"].dropna().round(3).to_dict()
+        {'Hi': 1.15..., 'Low': 2.69...}
+        """
+        from analyzer.results.tables import play_values
+
+        return play_values(self._rules.flow, self._findings.cells)
+
+    def opening_values(self) -> pd.DataFrame:
+        """This strategy's `ev` by opening cards, with each opening's `probability`. In floats.
+
+        An opening is the cards dealt before the first choice, or the end of the hand. The player's
+        are under `card` and the dealer's under `dealer`, numbered if there are several.
+
+        >>> from analyzer import CatchAWave, solve
+        >>> solve(CatchAWave(), exact=False).opening_values().head(2).round(4)
+          card dealer  probability      ev
+        0    2      2       0.0057  0...
+        1    2      3       0.0059  0...
+        """
+        from analyzer.results.openings import opening_table
+
+        kinds = self._rules.flow.kinds
+        names = kind_names(kinds, self._aces_low, self._shoe.jokers > 0)
+        return opening_table(self._findings.computed(), kinds, names)
+
     def __repr__(self) -> str:
         return summary.text(self._heading, self._summary())
 
@@ -124,8 +190,11 @@ class Result(Figures):
 
     @property
     def _heading(self) -> str:
-        shoe = Shoe.infinite() if self.shoe is None else self.shoe
-        return f"{self._rules.name}, {shoe}: {summary.KINDS[self.kind]}"
+        return f"{self._rules.name}, {self._shoe}: {summary.KINDS[self.kind]}"
+
+    @property
+    def _stock(self) -> Stock:
+        return self._rules.flow.stock(self._shoe)
 
     @property
     def _deals(self) -> tuple[str, int] | None:
@@ -135,9 +204,17 @@ class Result(Figures):
             return None
         return "combinations", perm(shoe.size, flow.cards_needed())
 
-    def _summary(self) -> dict[str, Figures]:
-        wagers = self.wagers
-        return {"all wagers": self, **wagers} if len(wagers) > 1 else {**wagers}
+    def _summary(self) -> summary.Summary:
+        raised = can_raise(self._rules)
+        if len(self._rules.wagers) == 1:
+            return summary.of_one(self, raised)
+        stakes = [wager.stake for wager in self._rules.wagers.values()]
+        return summary.of_several(self.wagers, stakes, self, raised)
+
+
+def can_raise(rules: Rulebook) -> bool:
+    """Whether the main bet can end at another stake than its first."""
+    return any(ending.stake != 1 for ending in rules.flow.endings)
 
 
 def rules_of(result: Result) -> Rulebook:
@@ -168,6 +245,7 @@ class WagerResult(Figures):
         # No reference back to the result, so that its large tables don't outlive it.
         self.kind, self._rules, self._name = result.kind, result._rules, name
         self._chances, self._deals = result._findings.chances(), result._deals
+        self._stock = result._stock
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
@@ -179,6 +257,11 @@ class WagerResult(Figures):
         """The mean of what is staked by the end of a hand. Only the main bet is ever raised."""
         endings = zip(self._rules.flow.endings, self._chances, strict=True)
         return 1 + add((self._rules.terms(self._name, e)[1] - 1) * p for e, p in endings)
+
+    @property
+    def largest_possible_payout(self) -> Fraction:
+        """The largest net win, under any legal play, that this shoe can deal. Raises count."""
+        return largest_possible(self._rules.flow, self._stock, self._rules.nets[self._name])
 
     def return_table(self, *, exact: bool = False) -> pd.DataFrame:
         """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
@@ -195,4 +278,5 @@ class WagerResult(Figures):
         return return_table(lines, self._deals, self.kind, exact)
 
     def __repr__(self) -> str:
-        return summary.text(summary.KINDS[self.kind], {"wager": self})
+        raised = self._name == self._rules.main and can_raise(self._rules)
+        return summary.text(summary.KINDS[self.kind], summary.of_one(self, raised))

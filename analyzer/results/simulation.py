@@ -15,9 +15,11 @@ import numpy as np
 
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
-from analyzer.engines.engine import Number, add
+from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.player import Player
+from analyzer.engines.possible import largest_possible
 from analyzer.engines.simulator import BLOCK, Tally, deal
+from analyzer.results.liability import at_once
 from analyzer.results.result import Result
 from analyzer.results.solving import set_up
 from analyzer.rules.flow import Cell
@@ -25,7 +27,7 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.players import Strategy, player_for
-from analyzer.support.checks import listed, whole
+from analyzer.support.checks import TooLargeError, listed, whole
 from analyzer.support.wording import counted
 from analyzer.support.work import cores, tracked
 
@@ -41,7 +43,7 @@ def _error(variance: float, rounds: int) -> float:
 
 @dataclass
 class _Dealt:
-    """What the dealing found. The cells' figures can't be dealt, and so are computed."""
+    """What the dealing found. The cells' and openings' values aren't dealt, and so are computed."""
 
     rules: Rulebook
     shoe: Shoe
@@ -57,8 +59,11 @@ class _Dealt:
 
     @cached_property
     def cells(self) -> dict[Cell, CellFigures]:
+        return self.computed().cells
+
+    def computed(self) -> Analysis:
         engine = set_up(self.rules, self.shoe, self.player)
-        return engine.analyse(self.rules.pays, self.player, exact=False).cells
+        return engine.analyse(self.rules.pays, self.player, exact=False)
 
 
 class Simulation(Result):
@@ -100,24 +105,32 @@ class BoxSimulation:
     """Whole rounds on several boxes. Amounts are in the bets' units, and errors are per round.
 
     `ev`, `standard_error` and `standard_deviation` are those of a round's net result.
-    `largest_payout` is the most that the rules could pay on a round: the top pay on every box.
+    `largest_possible_payout` is the most that a box can win, under any legal play, on every box;
+    `at_once` says whether one round can bring that: "yes", "no" or "unknown". `largest_payout` is
+    the rules' top pay on every box, whether or not the shoe can deal it.
 
     >>> from analyzer import CatchAWave, simple_chart
     >>> game = CatchAWave()
     >>> run = simulate_boxes(game, simple_chart(game), bets=(1, 5), rounds=10**5, seed=1)
-    >>> run.largest_payout, run.covariance().shape, list(run.boxes()["bet"])
-    (Fraction(36, 1), (2, 2), [1.0, 5.0])
+    >>> run.largest_possible_payout, run.at_once, run.covariance().shape, list(run.boxes()["bet"])
+    (Fraction(36, 1), 'yes', (2, 2), [1.0, 5.0])
     """
 
     kind = "simulated"
 
-    def __init__(
-        self, bets: tuple[Fraction, ...], seed: int, *, _pays: Pays, _tally: Tally
-    ) -> None:
-        self.bets, self.seed, self.rounds = bets, seed, _tally.total()
-        self.largest_payout = max(_pays) * sum(bets)
-        outcomes, times = zip(*sorted(_tally.items()), strict=True)
-        results = np.array(_pays, float)[np.array(outcomes)] * np.array(bets, float)
+    def __init__(self, bets: tuple[Fraction, ...], seed: int, *, _dealt: _Dealt) -> None:
+        flow, pays, tally = _dealt.rules.flow, _dealt.rules.pays, _dealt.tally
+        self.bets, self.seed, self.rounds = bets, seed, tally.total()
+        self.largest_payout = max(pays) * sum(bets)
+        stock = flow.stock(_dealt.shoe)
+        try:
+            most = largest_possible(flow, stock, pays)
+            self.at_once = at_once(flow, stock, pays, most, len(bets))
+        except TooLargeError:  # a game can be dealt that is too large to search
+            most, self.at_once = max(pays), "unknown"
+        self.largest_possible_payout = most * sum(bets)
+        outcomes, times = zip(*sorted(tally.items()), strict=True)
+        results = np.array(pays, float)[np.array(outcomes)] * np.array(bets, float)
         self._means = np.average(results, axis=0, weights=times)
         self._covariance = np.atleast_2d(np.cov(results.T, aweights=times, ddof=0))
         self.ev = float(self._means.sum())
@@ -206,7 +219,7 @@ def simulate_boxes(
             f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
     seed, dealt = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
-    return BoxSimulation(amounts, seed, _pays=dealt.rules.pays, _tally=dealt.tally)
+    return BoxSimulation(amounts, seed, _dealt=dealt)
 
 
 def seed_for(seed: int | None) -> int:

@@ -1,38 +1,74 @@
 """How a result shows itself, at a prompt and in a notebook."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from html import escape
+from typing import NamedTuple
 
 from analyzer.results.figures import Figures
+from analyzer.rules.pays import spell
 from analyzer.support.wording import percent
 
 KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
 
+RAISES = "The element of risk is the loss per unit of the average stake, raises included."
 
-def rows(columns: Mapping[str, Figures]) -> list[list[str]]:
-    """A header, then a row for each figure."""
-    every = columns.values()
-    return [
-        ["", *columns],
-        ["EV", *(f"{float(figures.ev):z.9f}" for figures in every)],
-        ["House edge", *(percent(figures.house_edge) for figures in every)],
-        ["Return to player", *(percent(figures.return_to_player) for figures in every)],
-        ["Hit frequency", *(percent(figures.hit_frequency) for figures in every)],
-        ["Standard deviation", *(f"{figures.standard_deviation:.4f}" for figures in every)],
+
+class Summary(NamedTuple):
+    rows: list[list[str]]
+    notes: list[str]
+
+
+def of_one(wager: Figures, raised: bool) -> Summary:
+    return Summary(_rows([wager], raised), [RAISES] if raised else [])
+
+
+def of_several(
+    wagers: Mapping[str, Figures], stakes: Sequence[Fraction], total: Figures, raised: bool
+) -> Summary:
+    """A column for each wager, and one for them all."""
+    rows = [
+        ["", *wagers, "all wagers"],
+        ["Stake", *map(spell, (*stakes, total.initial_stake))],
+        *_rows([*wagers.values(), total], raised),
     ]
+    notes = [
+        "Each wager's figures are per unit of its own stake.",
+        f"For all wagers, edge and return are shares of the {spell(total.initial_stake)} staked;",
+        "amounts are in main bets, and per main bet the house edge is "
+        f"{percent(total.house_edge)}.",
+    ]
+    return Summary(rows, [*notes, RAISES] if raised else notes)
 
 
-def text(heading: str, columns: Mapping[str, Figures]) -> str:
-    shown = rows(columns)[len(columns) == 1 :]
-    lines = (f"  {name:<18}" + "".join(f"{cell:>15}" for cell in cells) for name, *cells in shown)
-    return "\n".join([heading, *lines])
+def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
+    """The edge is taken on the same stake as the return, so that the two add up to 100 %."""
+    rows = [
+        ["EV", *(f"{float(each.ev):z.9f}" for each in columns)],
+        ["House edge", *(percent(each.house_edge / each.initial_stake) for each in columns)],
+        ["Return to player", *(percent(each.return_to_player) for each in columns)],
+        ["Hit frequency", *(percent(each.hit_frequency) for each in columns)],
+        ["Standard deviation", *(f"{each.standard_deviation:.4f}" for each in columns)],
+    ]
+    if raised:
+        rows.append(["Average stake", *(f"{float(each.average_stake):.4f}" for each in columns)])
+        rows.append(["Element of risk", *(percent(each.element_of_risk) for each in columns)])
+    return rows
 
 
-def html(heading: str, columns: Mapping[str, Figures]) -> str:
+def text(heading: str, summary: Summary) -> str:
+    lines = (
+        f"  {name:<18}" + "".join(f" {cell:>14}" for cell in cells) for name, *cells in summary.rows
+    )
+    return "\n".join([heading, *lines, *(f"  {note}" for note in summary.notes)])
+
+
+def html(heading: str, summary: Summary) -> str:
     lines = (
         f'<tr><th style="text-align:left">{escape(name)}</th>'
         + "".join(f'<td style="text-align:right">{escape(cell)}</td>' for cell in cells)
         + "</tr>"
-        for name, *cells in rows(columns)[len(columns) == 1 :]
+        for name, *cells in summary.rows
     )
-    return f"<p><strong>{escape(heading)}</strong></p><table>{''.join(lines)}</table>"
+    notes = f"<p>{escape(' '.join(summary.notes))}</p>" if summary.notes else ""
+    return f"<p><strong>{escape(heading)}</strong></p><table>{''.join(lines)}</table>{notes}"

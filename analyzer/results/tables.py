@@ -1,4 +1,4 @@
-"""Return and strategy tables as DataFrames."""
+"""Return tables, strategy tables and play values, as DataFrames."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -93,3 +93,24 @@ def strategy_table(
             entry = legal[play], figures.margin(play), changed, figures.reach
         rows.append((*map(label, cell), *entry))
     return frame(rows, "float", [*flow.fields, "play", "margin", "changed", "reached"])
+
+
+def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
+    plays = list(dict.fromkeys(play for legal in flow.cells.values() for play in legal))
+    values = np.full((len(flow.cells), len(plays)), np.nan)
+    for row, (cell, legal) in zip(values, flow.cells.items(), strict=True):
+        if cell in cells:
+            row[[plays.index(play) for play in legal]] = cells[cell].values
+    table = frame(values, "float", plays)
+    return table.set_axis(_cell_index(flow)) if flow.cells else table
+
+
+def _cell_index(flow: Flow) -> pd.Index:
+    """Its levels are in the chart's order, so that `unstack` doesn't put 10 before 2."""
+    levels, codes = [], []
+    for labels, parts in zip(flow.labels, zip(*flow.cells, strict=True), strict=True):
+        level = list(dict.fromkeys(map(label, (*labels, *parts))))
+        levels.append(level)
+        codes.append([level.index(label(part)) for part in parts])
+    index = pd.MultiIndex(levels, codes, names=flow.fields)
+    return index if len(levels) > 1 else index.get_level_values(0)

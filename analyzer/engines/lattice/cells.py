@@ -1,13 +1,12 @@
 """Each cell's figures: the forward pass weighs its hands, and the backward pass values them."""
 
-import numpy as np
-
 from analyzer.engines.cells import CellFigures, CellSums
 from analyzer.engines.lattice.backward import Floats, backward
 from analyzer.engines.lattice.chances import order_chances
 from analyzer.engines.lattice.forward import Goal, forward
 from analyzer.engines.lattice.program import Choice
 from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.values import followed
 from analyzer.engines.player import Player
 from analyzer.engines.tolerance import unit_of
 from analyzer.rules.flow import Cell
@@ -15,8 +14,9 @@ from analyzer.support.arrays import Array
 
 
 def cell_figures(
-    sweep: Sweep, floats: Floats, choices: Choices, ask: Player | None
+    sweep: Sweep, floats: Floats, choices: Choices, ask: Player | None, afterwards: Choices
 ) -> dict[Cell, CellFigures]:
+    """Hands come to a cell by `choices`, and go on from it by `afterwards`."""
     nodes, sums = sweep.flow.nodes, CellSums()
     chances = [order_chances(sweep, part) for part in sweep.parts]
 
@@ -39,19 +39,16 @@ def cell_figures(
         }
 
     def follow(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        plays = choices[place.part][place.depth][choice.number, columns]
-        made = [plays == play for play in range(len(values))]
         if place in orders:
+            plays = choices[place.part][place.depth][choice.number, columns]
+            made = [plays == play for play in range(len(values))]
             weight = (
                 orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
             )
             sums.add(
                 nodes[place.node].cell, [weight @ v for v in values], [weight @ m for m in made]
             )
-        followed = values[0]
-        for play in range(1, len(values)):
-            followed = np.where(made[play], values[play], followed)
-        return followed
+        return followed(afterwards[place.part][place.depth][choice.number, columns], values)
 
     backward(sweep, floats, follow)
     return sums.figures(reached, unit_of(floats.float_pays))

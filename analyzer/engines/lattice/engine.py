@@ -6,7 +6,7 @@ import numpy as np
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures
-from analyzer.engines.engine import Analysis, Engine, Number
+from analyzer.engines.engine import Analysis, Engine, Number, Position
 from analyzer.engines.lattice.backward import Floats, best_in_integers
 from analyzer.engines.lattice.cells import cell_figures
 from analyzer.engines.lattice.chances import exact_chances, float_chances
@@ -15,6 +15,7 @@ from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.referee import best_with_tails
 from analyzer.engines.lattice.sweep import Choices, Sweep
 from analyzer.engines.lattice.tails import TailValues, tail_values
+from analyzer.engines.lattice.values import values_at
 from analyzer.engines.player import Player
 from analyzer.engines.shortcuts import by_shortcut, rank_counts, require_agreement
 from analyzer.rules.flow import START, Cell, Flow
@@ -102,9 +103,14 @@ class _Analysis(Analysis):
 
         return floats.mean(self._sweep, *self._engine.in_floats(pays), self.choices)
 
-    def find_cells(self) -> dict[Cell, CellFigures]:
+    def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
         floats = Floats(*self._engine.in_floats(self.pays))
-        return cell_figures(self._sweep, floats, self.choices, self._ask)
+        then = afterwards.choices if isinstance(afterwards, _Analysis) else self.choices
+        return cell_figures(self._sweep, floats, self.choices, self._ask, then)
+
+    def values(self, positions: Sequence[Position]) -> list[float]:
+        floats = Floats(*self._engine.in_floats(self.pays))
+        return values_at(self._sweep, floats, self.choices, positions)
 
     def recall(self, node: int, seen: Array) -> Array:
         plays = np.full(seen.shape[1], -1, np.int8)

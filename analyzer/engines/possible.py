@@ -1,0 +1,101 @@
+"""What can happen at all: under any legal play, with the cards that a shoe really holds."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from analyzer.cards.kinds import Stock
+from analyzer.engines.picking import engine_for
+from analyzer.rules.flow import START, Flow
+from analyzer.rules.rulebook import Pays
+
+MOST_TRIES = 50_000
+
+
+def largest_possible(flow: Flow, stock: Stock, pays: Pays) -> Fraction:
+    """The largest of the pays that some deal and some play can bring."""
+
+    def can_win(amount: Fraction) -> bool:
+        found = can_all_win(flow, stock, pays, amount, boxes=1)
+        if found is None:  # then solve the game in which nothing else counts
+            wanted = tuple(Fraction(pay >= amount) for pay in pays)
+            return engine_for(flow, stock).analyse(wanted, None, exact=True).mean(wanted) > 0
+        return found
+
+    amounts = sorted(set(pays), reverse=True)
+    return (
+        amounts[0] if can_win(amounts[0]) else amounts[bisect_left(amounts, True, 1, key=can_win)]
+    )
+
+
+def can_all_win(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: int) -> bool | None:
+    """Whether every box can win so much in one round. It searches for such a deal.
+
+    None means that the search can't tell: it grew too long, or the win may need an empty shoe.
+    """
+    if stock.put_back:
+        boxes = 1  # the others can be dealt the same cards
+    wins = [n for n, node in enumerate(flow.nodes) if node.ending is not None]
+    steps = _steps_to([n for n in wins if pays[flow.nodes[n].ending or 0] >= amount], flow, stock)
+    stack = [_Round(boxes, START, stock, (), 0)] if START in steps else []
+    tried = set(stack)
+    while stack:
+        if len(tried) > MOST_TRIES:
+            return None
+        so_far = stack.pop()
+        if not steps[so_far.node] and so_far.boxes == 1:
+            return True
+        onward = [r for r in _onward(flow, so_far) if r.node in steps and r not in tried]
+        tried.update(onward)
+        stack += sorted(onward, key=lambda r: -steps[r.node])  # the nearest is tried first
+    if not stock.put_back and any(node.empty in steps for node in flow.nodes):
+        return None
+    return False
+
+
+class _Round(NamedTuple):
+    """A round so far. Its boxes are dealt one after another, and share the dealer's cards."""
+
+    boxes: int  # still to finish, counting this one
+    node: int
+    left: Stock
+    dealers: tuple[int, ...]  # the kinds of her cards
+    met: int  # how many of them this box has met
+
+
+def _onward(flow: Flow, so_far: _Round) -> Iterator[_Round]:
+    boxes, number, left, dealers, met = so_far
+    node = flow.nodes[number]
+    if node.ending is not None:
+        yield _Round(boxes - 1, START, left, dealers, 0)
+    elif node.plays:
+        for after in node.after:
+            yield _Round(boxes, after, left, dealers, met)
+    elif node.dealer and met < len(dealers):
+        yield _Round(boxes, node.after[dealers[met]], left, dealers, met + 1)
+    else:
+        # The most plentiful card comes last, and so is tried first.
+        for kind, _, rest in sorted(left.deals(), key=lambda deal: deal[1]):
+            if node.dealer and boxes > 1:
+                yield _Round(boxes, node.after[kind], rest, (*dealers, kind), met + 1)
+            else:
+                yield _Round(boxes, node.after[kind], rest, dealers, met)
+
+
+def _steps_to(targets: list[int], flow: Flow, stock: Stock) -> dict[int, int]:
+    """The fewest steps from each node that can lead to a target, if no kind ran short."""
+    kinds = [kind for kind, count in enumerate(stock.counts) if count]
+    sources = defaultdict[int, list[int]](list)
+    for number, node in enumerate(flow.nodes):
+        for after in {node.after[kind] for kind in kinds} if node.draws else node.after:
+            sources[after].append(number)
+    steps, queue = dict.fromkeys(targets, 0), deque(targets)
+    while queue:
+        number = queue.popleft()
+        for source in sources[number]:
+            if source not in steps:
+                steps[source] = steps[number] + 1
+                queue.append(source)
+    return steps

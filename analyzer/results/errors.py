@@ -1,0 +1,94 @@
+"""What a chart's wrong cells cost.
+
+Errors interact: an early one changes how often a later one is met, and a later one changes what the
+early one gives up. So the gains from mending each cell alone do not add up to the whole. These do:
+mend a hand's last choice first, then the one before it, and so on. Each step gains the chance that
+the faulty chart comes to that choice, times what its play loses when no error follows.
+"""
+
+from __future__ import annotations
+
+from math import nan
+from typing import TYPE_CHECKING
+
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.engine import Analysis, Engine
+from analyzer.engines.tolerance import tolerance, unit_of
+from analyzer.results.improving import follow, improve
+from analyzer.results.simple_chart import complete_chart
+from analyzer.results.solving import set_up
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import Chart
+from analyzer.strategies.grid import label
+from analyzer.support.checks import instance
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OFFSET = "Won back by other cells"
+BEYOND = "Beyond a chart"
+TOTAL = "Gap to best play"
+
+
+def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.DataFrame:
+    """A chart's wrong cells, dearest first: `play`, `better_play`, `reached` and `cost`. In floats.
+
+    A cell's cost is the chance that this chart reaches it, times what its play loses there when no
+    further error follows. Closing lines give what the mended chart still loses by ignoring the
+    other cards, and then the sum of the column: the gap to best play, also in `attrs["gap"]`.
+
+    >>> from analyzer import CardSharks, simple_chart
+    >>> game = CardSharks()
+    >>> mine = simple_chart(game).replace({("Call 1", "K"): "Hi"})
+    >>> cost_of_errors(game, mine).drop(columns="reached").round(5)
+               decision card play better_play     cost
+    0            Call 1    K   Hi         Low  0.1...
+    1    Beyond a chart                        0.00057
+    2  Gap to best play                        0.1...
+    """
+    from analyzer.results.tables import frame
+
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    instance("chart", chart, Chart, "load_chart(file, game) or a strategy's .chart")
+    engine, legal, unit = set_up(rules, shoe), rules.flow.cells, unit_of(rules.pays)
+    ev = float(follow(rules, engine, chart).mean(rules.pays))  # refuses a gap that a hand meets
+    simple = complete_chart(rules, shoe)[0]
+    filled = simple.replace({c: play for c, play in chart.items() if play in legal.get(c, ())})
+    mended, afterwards = _mend(rules, engine, filled, simple)
+
+    errors, offset = [], 0.0
+    met = follow(rules, engine, filled).find_cells(afterwards)
+    for cell in filter(met.__contains__, legal):
+        plays, reach = (filled[cell], mended[cell]), met[cell].reach
+        own, better = (float(met[cell].values[legal[cell].index(play)]) for play in plays)
+        if better - own > tolerance(better, unit):
+            errors.append((*map(label, cell), *plays, reach, reach * (better - own)))
+        elif own - better > tolerance(own, unit):  # better, on the hands that other errors bring
+            offset += reach * (better - own)
+    errors.sort(key=lambda row: row[-1], reverse=True)
+
+    best = float(engine.analyse(rules.pays, None, exact=False).mean(rules.pays))
+    beyond, gap = (
+        best - other if best - other > tolerance(best, unit) else 0.0
+        for other in (float(afterwards.mean(rules.pays)), ev)
+    )
+    closing = ({OFFSET: offset} if offset else {}) | {BEYOND: beyond, TOTAL: gap}
+    blanks = [""] * (len(rules.flow.fields) + 1)
+    rows = errors + [(name, *blanks, nan, cost) for name, cost in closing.items()]
+    table = frame(rows, "float", [*rules.flow.fields, "play", "better_play", "reached", "cost"])
+    table.attrs["gap"] = gap
+    return table
+
+
+def _mend(rules: Rulebook, engine: Engine, chart: Chart, simple: Chart) -> tuple[Chart, Analysis]:
+    """The simple chart, unless improving this one does as well with fewer changes.
+
+    Several charts can be equally good, such as a chart and its mirror image.
+    """
+    improved, own = improve(rules, engine, chart)
+    usual = follow(rules, engine, simple)
+    ev = float(usual.mean(rules.pays))
+    is_as_good = own.mean(rules.pays) >= ev - tolerance(ev, unit_of(rules.pays))
+    is_nearer = len(improved.items() - chart.items()) < len(simple.items() - chart.items())
+    return (improved, own) if is_as_good and is_nearer else (simple, usual)

@@ -1,0 +1,94 @@
+"""The EV by opening: the cards dealt before the first choice, a tail, or the end of the hand."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import pandas as pd
+
+from analyzer.cards.kinds import Kinds, Stock
+from analyzer.engines.engine import Analysis
+from analyzer.results.tables import frame
+from analyzer.rules.flow import START, Flow
+from analyzer.support.checks import TooLargeError
+
+MOST_OPENINGS = 500_000
+
+Hand = tuple[int, ...]
+"""Some kinds, in the order dealt."""
+
+
+class Opening(NamedTuple):
+    own: Hand
+    dealers: Hand
+    node: int
+    left: Stock
+    chance: float
+
+
+def count_openings(flow: Flow, stock: Stock) -> int:
+    """How many there are at most: a short shoe may not hold the cards for them all."""
+    counts: dict[int, int] = {}
+    for number in flow.longest:
+        counts[number] = 1
+        if _deals_on(flow, number):
+            onward = zip(flow.nodes[number].after, stock.counts, strict=True)
+            counts[number] = sum(counts[after] for after, cards in onward if cards)
+    return counts[START]
+
+
+def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd.DataFrame:
+    """`kinds` are the rules' own. A strategy may tell more cards apart, and those are averaged."""
+    openings = _deal(analysis.flow, analysis.stock)
+    values = analysis.values([(opening.node, opening.left) for opening in openings])
+    in_order = list(names)
+    place = {
+        finer: in_order.index(kinds.of(card) or 0)
+        for finer, card in enumerate(analysis.flow.kinds.examples)
+        if analysis.stock.counts[finer]
+    }
+    chances = defaultdict[tuple[Hand, Hand], float](float)
+    returns = defaultdict[tuple[Hand, Hand], float](float)
+    for opening, value in zip(openings, values, strict=True):
+        cards = tuple(place[k] for k in opening.own), tuple(place[k] for k in opening.dealers)
+        chances[cards] += opening.chance
+        returns[cards] += opening.chance * value
+
+    words = list(names.values())
+    most_own, most_dealers = (max(map(len, hands)) for hands in zip(*chances, strict=True))
+
+    def spell(hand: Hand, most: int) -> list[str]:
+        return [words[card] for card in hand] + [""] * (most - len(hand))
+
+    rows = [
+        (*spell(own, most_own), *spell(hers, most_dealers), chance, returns[own, hers] / chance)
+        for (own, hers), chance in sorted(chances.items())
+    ]
+    columns = [*_columns("card", most_own), *_columns("dealer", most_dealers)]
+    return frame(rows, "float", [*columns, "probability", "ev"])
+
+
+def _columns(name: str, cards: int) -> list[str]:
+    return [name] if cards == 1 else [f"{name}_{n}" for n in range(1, cards + 1)]
+
+
+def _deals_on(flow: Flow, number: int) -> bool:
+    return flow.nodes[number].draws and number not in flow.heads
+
+
+def _deal(flow: Flow, stock: Stock) -> list[Opening]:
+    if (count := count_openings(flow, stock)) > MOST_OPENINGS:
+        raise TooLargeError(
+            f"this game has up to {count:,} openings, and the limit is {MOST_OPENINGS:,}: "
+            "read its return_table() instead, or use a shoe with fewer kinds of card"
+        )
+    openings, dealing = [], [Opening((), (), START, stock, 1.0)]
+    while dealing:
+        own, dealers, number, left, chance = so_far = dealing.pop()
+        if not _deals_on(flow, number):
+            openings.append(so_far)
+            continue
+        node, cards = flow.nodes[number], sum(left.counts)
+        for kind, count, rest in left.deals():
+            hands = (own, (*dealers, kind)) if node.dealer else ((*own, kind), dealers)
+            dealing.append(Opening(*hands, node.after[kind], rest, chance * count / cards))
+    return openings

@@ -1,4 +1,4 @@
-"""Plots of a counting study. Each returns a Matplotlib figure, or draws on the axes given."""
+"""Plots. Each returns a Matplotlib figure, or draws on the axes given."""
 
 from __future__ import annotations
 
@@ -78,10 +78,41 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
     instance("effects", effects, pd.DataFrame, "effects_of_removal(game)")
     axes = _axes(axes)
     places = np.arange(len(effects))
-    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed chart")
+    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed strategy")
     axes.bar(places + 0.2, 100 * effects["solved_again"], 0.4, color=BEST, label="Solved again")
-    axes.set_xticks(places, effects["rank"])
+    if "card" in effects:
+        axes.set_xticks(places, effects["card"], rotation=90, fontsize=7)
+    else:
+        axes.set_xticks(places, effects["rank"])
     return _finish(axes, "Effects of removal", "Card removed", "Change in the player's edge (%)")
+
+
+def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
+    """The house edge by the lines to learn, for the table that `pocket_curve` gives.
+
+    The first few lines can be worth a hundred times the last, so the scale is logarithmic in the
+    cost against best play. Each point is marked with its edge.
+
+    >>> from analyzer import CardSharks, pocket_curve
+    >>> curve = pocket_curve(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=3)
+    >>> plot_pocket_curve(curve).savefig("curve.png")
+    """
+    instance("curve", curve, pd.DataFrame, "pocket_curve(game)")
+    if curve.empty or not {"lines", "house_edge", "cost"} <= {*curve}:
+        raise ValueError("curve needs lines, house_edge and cost: give what pocket_curve returns")
+    axes = _axes(axes)
+    edges, costs = 100 * curve["house_edge"], 100 * curve["cost"]
+    axes.plot(curve["lines"], costs, "o-", color=BEST, markersize=4, label="Marked: house edge (%)")
+    for lines, cost, edge in zip(curve["lines"], costs, edges, strict=True):
+        place = {"xytext": (3, 5), "textcoords": "offset points"}
+        axes.annotate(f"{edge:z.2f}", (lines, cost), fontsize=8, color=INK, **place)
+    axes.set_yscale("symlog", linthresh=0.1, linscale=0.5)  # a cost of nothing has no logarithm
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_ylim(-0.02, max(3 * costs.max(), 0.1))
+    axes.set_xlim(curve["lines"].min() - 0.4, curve["lines"].max() + 0.8)
+    axes.set_xticks(curve["lines"])
+    title = f"What each line is worth (best play's edge is {(edges - costs).iloc[0]:z.2f} %)"
+    return _finish(axes, title, "Lines to learn", "Cost against best play (%)")
 
 
 def _edges(

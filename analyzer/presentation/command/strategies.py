@@ -1,0 +1,49 @@
+"""The strategy that `--strategy` names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import analyzer
+from analyzer.presentation.command.options import STRATEGIES
+
+if TYPE_CHECKING:
+    from analyzer import Chart, Game, Shoe
+    from analyzer.strategies.players import Strategy
+
+
+def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Strategy:
+    if name == "best":
+        return analyzer.solve(game, shoe, exact=exact).strategy
+    if name == "simple":
+        return analyzer.simple_chart(game, shoe)
+    if name == "published":
+        from analyzer.presentation.published.strategies import strategy_published_for
+
+        return strategy_published_for(game)
+    if name == "pocket":
+        return analyzer.pocket_strategy(game, shoe, exact=False)
+    if name.startswith("pocket:"):
+        lines = name.removeprefix("pocket:")
+        if not lines.isdecimal():
+            raise ValueError(f"pocket takes a number of lines, as in pocket:8, not {name!r}")
+        return analyzer.pocket_strategy(game, shoe, lines=int(lines), exact=False)
+    if not Path(name).suffix and not Path(name).exists():
+        raise ValueError(f"there is no strategy {name!r}: use {STRATEGIES}")
+    return analyzer.load_strategy(name, game)
+
+
+def chart_named(name: str, game: Game, shoe: Shoe) -> Chart:
+    """Any strategy that makes one play in each cell is a chart."""
+    strategy = strategy_named(name, game, shoe)
+    if isinstance(strategy, analyzer.Chart):
+        return strategy
+    table = analyzer.evaluate(game, strategy, shoe, exact=False).strategy_table()
+    if (table["changed"] > 0).any():
+        raise ValueError(
+            f"the strategy {name!r} heeds the other cards seen, so it is no chart: "
+            "give a chart, or price this one with analyzer evaluate"
+        )
+    rows = table.loc[table["play"].notna(), :"play"].to_numpy().tolist()
+    return analyzer.Chart(game, {tuple(cell): play for *cell, play in rows})

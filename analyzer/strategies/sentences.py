@@ -93,7 +93,9 @@ def read_clause(text: str, layout: Layout) -> Line:
         )
     ((play, match),) = found.items()
     parts = (match[f"field{field}"] for field in range(len(layout.fields)))
-    return Line(play, tuple(read_labels(part, layout, n) if part else None for n, part in enumerate(parts)))
+    return Line(
+        play, tuple(read_labels(part, layout, n) if part else None for n, part in enumerate(parts))
+    )
 
 
 def tidy(text: str) -> str:

@@ -44,12 +44,13 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
     if isinstance(strategy, Chart):
         return charts.write_chart(strategy, path)
     lines, chart = _contents(strategy)
-    chart_rows = [] if chart is None else [[], *charts.chart_rows(chart)]
     match Path(path).suffix.lower():
         case ".txt":
-            atomic.write(path, "\n".join([*lines, csv_text(chart_rows)]))
+            atomic.write(path, strategy_text(strategy))
         case ".csv":  # the mark is what tells Excel that a minus sign is UTF-8
-            atomic.write(path, "\ufeff" + csv_text([*([line] for line in lines), *chart_rows]))
+            atomic.write(
+                path, "\ufeff" + csv_text([*([line] for line in lines), *_chart_rows(chart)])
+            )
         case ".xlsx":
             with new_workbook(path) as book:
                 book.add_worksheet("Strategy").write_column(0, 0, lines)
@@ -58,6 +59,15 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
         case _:
             raise ValueError(f"this strategy is saved as .txt, .csv or .xlsx: rename {path}")
     return Path(path)
+
+
+def strategy_text(strategy: Kept | CountSystem) -> str:
+    lines, chart = _contents(strategy)
+    return "\n".join([*lines, csv_text(_chart_rows(chart))])
+
+
+def _chart_rows(chart: Chart | None) -> list[list[str | int]]:
+    return [] if chart is None else [[], *charts.chart_rows(chart)]
 
 
 def _contents(strategy: object) -> tuple[list[str], Chart | None]:

@@ -1,0 +1,158 @@
+"""Pocket and count strategies, as files and as cards."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.axes import Axes
+
+from analyzer import (
+    CardSharks,
+    CountStrategy,
+    Deviation,
+    PocketStrategy,
+    Shoe,
+    count_study,
+    fit_count,
+    load_chart,
+    load_strategy,
+    published_strategy,
+    save_strategy,
+    simple_chart,
+    solve,
+    strategy_card,
+)
+from tests.cases import RIPPLE, SHORT, examples
+
+DECK = Shoe.decks(1)
+HABIT = "On an 8, call the side with more cards left, or Hi if they are level."
+POCKET = PocketStrategy(
+    SHORT, ["At Switch 1, switch on 5 to J.", "Keep.", HABIT, "Call Hi on 2, 3 or 5.", "Call Low."]
+)
+
+# Format 1 of each file, which every later release must open.
+POCKET_1 = f"""\
+analyzer pocket strategy format 1: Card Sharks
+Use the first line that fits, and whose play is on offer.
+1. At Switch 1, switch on 5 to J.
+2. Keep.
+3. {HABIT}
+4. Call Hi on 2, 3 or 5.
+5. Call Low.
+"""
+COUNT_1 = """\
+analyzer count strategy format 1: Card Sharks
+Count +1 for 2 to 7; −1 for 9 to A.
+The true count is the running count for each 52 cards unseen.
+Call Low on 8 at a true count below 0.
+
+analyzer chart format 1: Card Sharks (card runs across)
+decision,2,3,4,5,6,7,8,9,10,J,Q,K,A
+Call 1,Hi,Hi,Hi,Hi,Hi,Hi,Hi,Low,Low,Low,Low,Low,Low
+"""
+ONE_CALL = CardSharks(levels=(1,), pays=(1,), switch=(False,))
+
+
+def written(text, encoding="utf-8"):
+    Path("mine.txt").write_bytes(text.encode(encoding))
+    return "mine.txt"
+
+
+def parts(count):
+    return count.chart, count.tags, sorted(count.deviations, key=lambda each: each.cell)
+
+
+@pytest.mark.parametrize("name", ["s.txt", "s.csv", "s.xlsx"])
+def test_each_comes_back_as_it_was_saved(name):
+    assert load_strategy(save_strategy(POCKET, name), SHORT) == POCKET == load_chart(name, SHORT)
+    count = published_strategy(SHORT)
+    assert parts(load_strategy(save_strategy(count, name), SHORT)) == parts(count)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text,
+        lambda text: "My notes\n\n" + text.replace("\n", "\r\n\r\n").upper(),
+        lambda text: "".join(f'"{line}";;\n' for line in text.splitlines()),
+        lambda text: text.replace(". ", ".\t").replace(".\n", "\n"),
+    ],
+)
+def test_a_pocket_file_of_format_1_as_people_edit_it(edit):
+    assert load_strategy(written(edit(POCKET_1)), SHORT).table().equals(POCKET.table())
+
+
+def test_a_count_file_of_format_1():
+    for text in (COUNT_1, COUNT_1.replace("−", "-").lower()):
+        assert parts(load_strategy(written(text), ONE_CALL)) == parts(published_strategy(ONE_CALL))
+
+
+@pytest.mark.parametrize(
+    ("text", "game", "message"),
+    [
+        (POCKET_1.replace("format 1", "format 2"), SHORT, "newer"),
+        (POCKET_1.replace("more cards", "fewer cards"), SHORT, "or one of its habits"),
+        (POCKET_1, RIPPLE, "not a line of Catch a Wave"),
+        (POCKET_1.replace("5. Call Low.\n", ""), SHORT, "no line fits"),
+        (COUNT_1.replace("below 0", "near 0"), ONE_CALL, "has no trigger"),
+        (COUNT_1.replace("9 to A", "7 to A"), ONE_CALL, "two tags"),
+    ],
+)
+def test_a_fault_is_named(text, game, message):
+    with pytest.raises(ValueError, match=f"mine.txt.*{message}"):
+        load_strategy(written(text), game)
+
+
+@pytest.fixture(scope="module")
+def chart():
+    return simple_chart(RIPPLE, DECK)
+
+
+counts = st.sampled_from([-2, 0, 1.5, 1 / 3, 1e-7])
+deviations = st.builds(
+    Deviation,
+    st.tuples(st.integers(1, 2), st.integers(7, 10), st.integers(12, 14)),
+    st.sampled_from(["Stay", "Hi"]),
+    above=st.sampled_from([1, 1 / 3]),
+    below=st.none() | counts,
+)
+
+
+@examples(50)
+@given(tags=st.lists(st.integers(-2, 2), min_size=13, max_size=13), given=st.lists(deviations))
+def test_any_count_survives_its_sentences(chart, tags, given):
+    count = CountStrategy(chart, tags, given)
+    assert parts(load_strategy(save_strategy(count, "count.txt"), RIPPLE)) == parts(count)
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    texts, write = [], Axes.text
+    monkeypatch.setattr(Axes, "text", lambda *a, **k: texts.append(a[3]) or write(*a, **k))
+    return lambda: " ".join(texts)
+
+
+def test_a_pocket_strategy_gets_a_wallet_card(drawn):
+    card = strategy_card(SHORT, DECK, out="card.svg", strategy=POCKET).read_text("utf-8")
+    assert 'width="242.64pt" height="153pt"' in card
+    assert all(line in drawn() for line in POCKET.lines)
+
+
+def test_a_fitted_count_is_told_in_sentences(drawn):
+    game = CardSharks(levels=(2,), pays=("4/5",))
+    study = count_study(game, DECK, shoes=40, seed=1, workers=1)
+    system = fit_count(study, play_tags=published_strategy().tags, workers=1)
+    strategy_card(game, DECK, out="card.svg", strategy=system)
+    assert all(line in drawn() for line in system.lines)
+    assert sum("of the shoe dealt" in line for line in system.lines) == len(system.bets)
+    assert parts(load_strategy(save_strategy(system, "s.csv"), game)) == parts(system.strategy)
+
+
+def test_a_cell_that_depends_on_the_other_cards_says_so(drawn):
+    best = solve(SHORT, DECK).strategy
+    assert best.table().loc["Call 3"].tolist() == ["Hi"] * 6 + ["Hi/Low"] + ["Low"] * 6
+    assert HABIT in repr(best)
+    strategy_card(SHORT, DECK, out="card.svg")
+    assert "Hi/Low" in drawn()
+    assert "depends on the other cards seen" in drawn()

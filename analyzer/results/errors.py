@@ -39,13 +39,13 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     other cards, and then the sum of the column: the gap to best play, also in `attrs["gap"]`.
 
     >>> from analyzer import CardSharks, simple_chart
-    >>> game = CardSharks()
+    >>> game = CardSharks(levels=(3,), pays=(1,))
     >>> mine = simple_chart(game).replace({("Call 1", "K"): "Hi"})
     >>> cost_of_errors(game, mine).drop(columns="reached").round(5)
                decision card play better_play     cost
-    0            Call 1    K   Hi         Low  0.1...
-    1    Beyond a chart                        0.00057
-    2  Gap to best play                        0.1...
+    0            Call 1    K   Hi         Low  0.08162
+    1    Beyond a chart                        0.00031
+    2  Gap to best play                        0.08193
     """
     from analyzer.results.tables import frame
 

@@ -27,6 +27,7 @@ from analyzer import (
 from analyzer.presentation.formats import markdown
 from analyzer.rules.fields import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
+from tests.results.test_page import Matching, Raise
 
 HOSTILE = "=1+1 <script>alert($x$)</script>"
 
@@ -42,9 +43,40 @@ def test_the_report_stands_alone_and_its_recipe_remakes_it():
         "Level 2 has 2 calls",
     ):
         assert text in page
+    assert 'Tie on call 1, <span class="word">non-ace</span>' in page
     assert not re.search(r"<script|<link|https?:", page)
     exec(re.findall("<pre>(.*?)</pre>", page, re.S)[0].replace("&#39;", "'"), {})
     assert Path("report.html").read_text("utf-8") == page
+
+
+def words(file):
+    return " ".join(re.sub("<[^>]*>", " ", file.read_text("utf-8").partition("<body>")[2]).split())
+
+
+def test_liability_is_not_best_plays_largest_payout():
+    game, shoe = analyzer.CardSharks(levels=(2,), pays=(3,), cash_out=(None, 2.95)), Shoe.decks(1)
+    page = words(report(game, shoe, out="r.html", hands=100))
+    assert "Largest possible payout 3 to 1" in page
+    assert "at most 2.95 to 1 on the main bet, but other play can win 3" in page
+    book = openpyxl.load_workbook(workbook(game, shoe, out="r.xlsx", hands=100), data_only=True)
+    summary = {row[0]: row[1] for row in book["Summary"].values}
+    assert (summary["Largest payout in best play"], summary["Largest possible payout"]) == (2.95, 3)
+    assert list(book["Liability"].values)[-1] == ("main", 3, 1, 3, "yes")
+
+
+def test_the_report_has_the_opening_values_that_fit():
+    shoe = Shoe.decks(1)
+    page = words(report(RIPPLE, shoe, out="r.html", hands=100))
+    advice = (analyzer.advise(RIPPLE, "K", shoe, dealer=hers, exact=False) for hers in "234")
+    row = " ".join(f"{max(each.values.values()):.3f}" for each in advice)
+    assert f" K {row} ".replace("-", "−") in page
+    assert "Opening values" not in words(report(Matching(4), shoe, out="r.html", hands=100))
+
+
+def test_the_report_of_a_raised_bet():
+    page = words(report(Raise(), Shoe.decks(1), out="r.html", hands=100))
+    assert "Average stake 2.0000 Element of risk −0.9804 %" in page
+    assert f"black 0.500000000 {3 / 51:.9f}" in page
 
 
 def test_a_study_of_other_rules_is_refused():
@@ -125,7 +157,11 @@ def test_long_counts_are_also_given_whole():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "tab", "pay"),
-    [(SHORT_TIE, "Tie bet", "tie_bet.non_ace[0]"), (RIPPLE, "Main bet", "wave_pays")],
+    [
+        (SHORT_TIE, "Tie bet", "tie_bet.non_ace[0]"),
+        (RIPPLE, "Main bet", "wave_pays"),
+        (Raise(), "Main bet", "wins"),
+    ],
 )
 def test_libreoffice_recalculates_the_workbook(game, tab, pay, tmp_path):
     office = shutil.which("soffice") or pytest.fail(
@@ -146,19 +182,22 @@ def test_libreoffice_recalculates_the_workbook(game, tab, pay, tmp_path):
     formulas = [
         (s.title, c.coordinate) for s in book for row in s for c in row if c.data_type == "f"
     ]
-    assert len(formulas) > 30
+    assert len(formulas) > 25
     again = recalculated(book)
     for sheet, cell in formulas:
         assert again[sheet][cell].value == pytest.approx(stored[sheet][cell].value, rel=1e-11)
 
-    book[tab]["B5"] = 33.5
+    for row in book[tab]:  # a raised bet has a line for each stake
+        if row[0].value == book[tab]["A5"].value:
+            row[1].value = 33.5
     summary = {row[0]: row[1:] for row in recalculated(book)["Summary"].values}
     fixed = evaluate(vary(game, {pay: Fraction(67, 2)}), best.strategy, shoe)
     assert summary["EV of all wagers"][0] == pytest.approx(float(fixed.ev), abs=1e-12)
     for column, wager in enumerate(fixed.wagers.values()):
-        for name in ("House edge", "Hit frequency", "Standard deviation", "Largest payout"):
+        for name in ("House edge", "Hit frequency", "Standard deviation"):
             expected = getattr(wager, name.lower().replace(" ", "_"))
             assert summary[name][column] == pytest.approx(float(expected), abs=1e-12)
+        assert summary["Largest payout in best play"][column] == wager.largest_payout
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,11 @@ class Matching(Game):
         return {"main": Wager({"All": 100, "Some": 7, "Lose": -1})}
 
 
+@dataclass(frozen=True)
 class Raise(Game):
     """See a card's colour, then raise or not: red wins."""
+
+    wins: Fraction = Fraction(1)
 
     def start(self):
         return "deal"
@@ -80,7 +83,7 @@ class Raise(Game):
         )
 
     def wagers(self):
-        return {"main": Wager({"Win": 1, "Lose": -1})}
+        return {"main": Wager({"Win": self.wins, "Lose": -1})}
 
 
 def random_tables(count):

@@ -8,7 +8,8 @@ import pandas as pd
 from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.report.recipe import Recipe
-from analyzer.results.result import Result
+from analyzer.results.openings import count_openings
+from analyzer.results.result import Result, can_raise, rules_of
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
 from analyzer.results.solving import evaluate, solve
@@ -51,6 +52,24 @@ class Contents:
             rows.append((name.capitalize(), float(wager.ev), dealt, error, f"{apart:.2f}"))
         names = ["wager", "computed_ev", "simulated_ev", "standard_error", "standard_errors_apart"]
         return pd.DataFrame(rows, columns=names)
+
+    @property
+    def raised(self) -> list[str]:
+        """The wagers whose stake can change: the main bet, or none."""
+        rules = rules_of(self.best)
+        return [rules.main] if can_raise(rules) else []
+
+    @property
+    def liability(self) -> pd.DataFrame:
+        """With one unit as the limit of every wager."""
+        return self.best.liability(1).drop(columns="limit")
+
+    def openings(self, most: int) -> pd.DataFrame | None:
+        """Best play's opening values, if there are several, and no more than so many."""
+        flow = rules_of(self.best).flow
+        if 1 < count_openings(flow, flow.stock(shoe_for(self.best.game, self.best.shoe))) <= most:
+            return self.best.opening_values()
+        return None
 
     @property
     def stakes(self) -> dict[str, Fraction]:

@@ -1,15 +1,17 @@
 """The math report as one self-contained HTML file."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation import formats
 from analyzer.presentation.plots import image, plot_edge_by_depth
-from analyzer.presentation.report.contents import gather
+from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game
@@ -20,6 +22,17 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
 from analyzer.support.wording import percent
+
+MOST_LINES = 30  # of opening values in a list
+WIDEST_GRID = 14  # the ranks and a joker
+_WHOSE = {
+    "card": "the player's card",
+    "card_1": "the player's first card",
+    "card_2": "the second",
+    "dealer": "the dealer's card",
+    "dealer_1": "the dealer's first card",
+    "dealer_2": "the second",
+}
 
 
 def report(
@@ -33,7 +46,7 @@ def report(
     study: Study | None = None,
     exact: bool = True,
 ) -> Path:
-    """Write the math report: rules, returns, volatility, strategy and a simulated confirmation.
+    """Write the math report: rules, returns, liability, volatility, strategy and a simulation.
 
     A `study` of the same game and shoe adds a section on counting.
 
@@ -51,6 +64,7 @@ def report(
         undefined=StrictUndefined,
     )
     pages.filters |= {"percent": percent, "pay": formats.pay, "odds_table": _odds_table}
+    pages.filters["whole_words"] = _whole_words
     pages.globals |= {
         "readable": formats.readable,
         "is_text": formats.is_text,
@@ -58,8 +72,48 @@ def report(
         "grid_of": grid_of,
     }
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
-    page = pages.get_template("page.html").render(c=contents, kinds=KINDS, plot=plot)
+    page = pages.get_template("page.html").render(
+        c=contents,
+        kinds=KINDS,
+        plot=plot,
+        openings=_openings(contents),
+        liability=_liability(contents),
+    )
     return atomic.write(out, page)
+
+
+def _whole_words(text: str) -> Markup:
+    """Escaped text, in which no line breaks at a word's hyphen."""
+    safe = str(escape(text))
+    return Markup(re.sub(r"\w+(?:-\w+)+", r'<span class="word">\g<0></span>', safe))
+
+
+def _liability(contents: Contents) -> pd.DataFrame:
+    table = contents.liability
+    table["wager"] = table["wager"].str.capitalize()
+    for column in ("per_box", "liability"):
+        table[column] = table[column].map(formats.pay)
+    several_boxes = table["boxes"].max() > 1
+    return table if several_boxes else table[["wager", "liability"]]
+
+
+def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
+    """The opening values and a key to them, if they fit a list, or a grid of two cards."""
+    table = contents.openings(WIDEST_GRID**2)
+    if table is None:
+        return None
+    if len(table) <= MOST_LINES:
+        return "", table
+    cards = list(table.columns[:-2])
+    if len(cards) != 2 or table[cards].nunique().max() > WIDEST_GRID:
+        return None
+    down, across = cards
+    order = pd.Index(pd.unique(pd.concat([table[down], table[across]])))
+    grid = table.pivot(index=down, columns=across, values="ev")
+    grid = grid.loc[order.intersection(grid.index), order.intersection(grid.columns)]
+    grid = grid.map(lambda ev: "" if pd.isna(ev) else f"{ev:z.3f}")
+    key = f"{_WHOSE[down].capitalize()} runs down, and {_WHOSE[across]} across."
+    return key, grid.rename_axis("").reset_index()
 
 
 def _odds_table(wager: WagerResult) -> pd.DataFrame:

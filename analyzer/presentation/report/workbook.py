@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_col_to_name, xl_range, xl_rowcol_to_cell
 
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.charts import write_sheet
@@ -30,6 +30,7 @@ FIXED = (
 STATIC = "These are values for the original pays. They do not follow a change."
 DECIMAL, PERCENT, COUNT = "0.000000000", "0.0000%", "#,##0"
 LONGEST_TAB = 31
+MOST_OPENINGS = 5_000
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
 
@@ -37,6 +38,15 @@ HEADER = {"bold": True, "bottom": 1, "align": "right"}
 class Formula(NamedTuple):
     text: str
     value: object  # stored too, for viewers that don't recalculate
+
+
+class _Lines(NamedTuple):
+    """Where a wager's return table stands, as other sheets' formulas name it."""
+
+    nets: str
+    chances: str
+    stakes: str
+    ev: str
 
 
 def workbook(
@@ -59,7 +69,7 @@ def workbook(
     with new_workbook(atomic.writable(out)) as book:
         contents = gather("workbook", game, shoe, title, hands, seed, study, exact)
         best = contents.best
-        summary = _Sheet(book, "Summary", contents.title, [26, 16, 16, 16])
+        summary = _Sheet(book, "Summary", contents.title, [28, 16, 16, 16])
         sheets = [
             _returns(book, tab, name, wager)
             for tab, (name, wager) in zip(_tabs(best.wagers), best.wagers.items(), strict=True)
@@ -67,6 +77,10 @@ def workbook(
         _summary(summary, contents, sheets)
         bands = pd.concat(contents.bands, names=["wager"]).reset_index(level=0)
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
+        liability = "The most that a round can cost, under any legal play, with limits of 1"
+        _static(book, "Liability", liability, contents.liability)
+        if (openings := contents.openings(MOST_OPENINGS)) is not None:
+            _static(book, "Openings", "Best play's EV, by opening cards", openings)
         if contents.chart:
             write_sheet(book, contents.chart)
             _static(book, "Chart cost", "What the simple chart costs", contents.costs)
@@ -136,13 +150,18 @@ def _tabs(wagers: Iterable[str]) -> list[str]:
     return tabs
 
 
-def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> tuple[str, int, int]:
-    """A wager's sheet. Returns its name, and the first and last rows of its lines."""
-    sheet = _Sheet(book, tab, f"Return table: {name} bet", [30, 9, 14, 14, 14, 14, 14, 34])
-    sheet.note(FIXED)
+def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
+    """A wager's sheet. A bet that can be raised has its final stake in one more column."""
     table = wager.return_table(exact=wager.kind == "exact")
+    raised = "stake" in table
+    widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
+    sheet = _Sheet(book, tab, f"Return table: {name} bet", widths)
+    sheet.note(FIXED)
     counts = table["combinations"].tolist() if "combinations" in table else None
     names = ["Outcome", "Pays", "Probability", "1 in N", "True odds to 1", "Return"]
+    if raised:
+        names.append("Final stake")
+    counted = xl_col_to_name(len(names))
     if counts:
         names += ["Combinations", "Combinations in full, as text"]
     elif wager.kind == "exact":
@@ -155,60 +174,74 @@ def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> tuple[str, i
         if counts:
             size = COUNT if counts[-1] < 10**15 else "0.000000E+00"
             more = [(counts[i], size), (str(counts[i]), {"align": "right", "num_format": "@"})]
+        if raised:
+            more.insert(0, line["stake"])
         if r > last:
             total = (Formula(f"=SUM(C{first}:C{last})", chance), DECIMAL)
             ev = (Formula(f"=SUM(F{first}:F{last})", line["return"]), DECIMAL)
             sheet.add(["Total", None, total, None, None, ev, *more], bold=True, top=1)
             break
-        share = Formula(f"=G{r}/G${last + 1}", chance) if counts else chance
+        share = Formula(f"={counted}{r}/{counted}${last + 1}", chance) if counts else chance
         cells = [
             line["outcome"],
             (line["pays"], INPUT),
             (share, DECIMAL),
             (Formula(f'=IF(C{r}>0,1/C{r},"")', line["1 in N"]), "#,##0.00"),
             (Formula(f'=IF(C{r}>0,1/C{r}-1,"")', 1 / chance - 1 if chance else None), "#,##0.00"),
-            (Formula(f"=B{r}*C{r}", line["return"]), DECIMAL),
+            (Formula(f"=B{r}*C{r}" + (f"*G{r}" if raised else ""), line["return"]), DECIMAL),
         ]
         sheet.add(cells + more)
-    return tab, first, last
+    pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
+    total_return = f"'{tab}'!F{last + 1}"
+    if raised:
+        return _Lines(f"{pays}*{stakes}", chances, stakes, total_return)
+    return _Lines(pays, chances, "1", total_return)
 
 
-def _summary(sheet: _Sheet, contents: Contents, tabs: list[tuple[str, int, int]]) -> None:
+def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
     best = contents.best
     sheet.note(f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager.")
     sheet.note(FIXED)
     sheet.header(["Wager", *map(str.capitalize, best.wagers)])
     top = sheet.row
     rows: dict[str, list[Any]] = {}
-    for column, ((name, wager), (tab, first, last)) in enumerate(
+    for column, ((name, wager), (nets, chances, stakes, total_return)) in enumerate(
         zip(best.wagers.items(), tabs, strict=True), 1
     ):
-        pays, chances = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BC")
         ev, deviation = xl_rowcol_to_cell(top + 1, column), xl_rowcol_to_cell(top + 5, column)
-        spread = f"SUMPRODUCT(({pays}-{ev})^2*{chances})"
-        largest = f"SUMPRODUCT(MAX({pays}*({chances}>0)+MIN({pays})*({chances}=0)))"
+        spread = f"SUMPRODUCT(({nets}-{ev})^2*{chances})"
+        largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
         figures = {
-            "EV": (f"'{tab}'!F{last + 1}", wager.ev, DECIMAL),
+            "EV": (total_return, wager.ev, DECIMAL),
             "House edge": (f"-{ev}", wager.house_edge, PERCENT),
             "Return to player": (f"1+{ev}", wager.return_to_player, PERCENT),
-            "Hit frequency": (f'SUMIF({pays},">0",{chances})', wager.hit_frequency, PERCENT),
+            "Hit frequency": (f"SUMPRODUCT(({nets}>0)*{chances})", wager.hit_frequency, PERCENT),
             "Standard deviation": (f"SQRT({spread})", wager.standard_deviation, "0.0000"),
             "Volatility index, 90 %": (
                 f"NORMSINV(0.95)*{deviation}",
                 Risk(wager).volatility_index(),
                 "0.0000",
             ),
-            "Largest payout": (largest, wager.largest_payout, "General"),
+            "Largest payout in best play": (largest, wager.largest_payout, "General"),
         }
+        if contents.raised:
+            staked = xl_rowcol_to_cell(top + len(figures) + 1, column)
+            mean = f"SUMPRODUCT({stakes}*{chances})"
+            figures["Average stake"] = mean, wager.average_stake, "0.0000"
+            figures["Element of risk"] = f"-{ev}/{staked}", wager.element_of_risk, PERCENT
         rows.setdefault("Stake", []).append((contents.stakes[name], INPUT))
         for label, (formula, value, look) in figures.items():
             rows.setdefault(label, []).append((Formula(f"={formula}", value), look))
     for label, cells in rows.items():
         sheet.add([label, *cells])
+    sheet.add(
+        ["Largest possible payout", *(w.largest_possible_payout for w in best.wagers.values())]
+    )
+    sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
     stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
     total = Formula(f"=SUMPRODUCT({stakes},{evs})", best.ev)
-    sheet.add(["EV of all wagers", (total, DECIMAL)], bold=True)
+    sheet.add(["EV of all wagers", (total, DECIMAL), " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", str(best.ev)])
 

@@ -1,5 +1,7 @@
 """Pocket and count strategies, as files and as cards."""
 
+import html
+import re
 from pathlib import Path
 
 import pytest
@@ -14,10 +16,12 @@ from analyzer import (
     PocketStrategy,
     Shoe,
     count_study,
+    evaluate,
     fit_count,
     load_chart,
     load_strategy,
     published_strategy,
+    report,
     save_strategy,
     simple_chart,
     solve,
@@ -156,3 +160,12 @@ def test_a_cell_that_depends_on_the_other_cards_says_so(drawn):
     strategy_card(SHORT, DECK, out="card.svg")
     assert "Hi/Low" in drawn()
     assert "depends on the other cards seen" in drawn()
+
+
+@pytest.mark.parametrize("strategy", [POCKET, published_strategy(SHORT)])
+def test_the_report_prices_a_strategy_and_can_be_remade(strategy):
+    page = report(SHORT, DECK, out="first.html", hands=100, strategy=strategy).read_text("utf-8")
+    assert all(html.escape(line) in page for line in strategy.lines)
+    assert f"{abs(float(evaluate(SHORT, strategy, DECK).ev)) * 100:.4f} %" in page
+    exec(html.unescape(re.findall("<pre>(.*?)</pre>", page, re.S)[0]), {})
+    assert Path("report.html").read_text("utf-8") == page

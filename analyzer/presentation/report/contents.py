@@ -7,17 +7,24 @@ import pandas as pd
 
 from analyzer import __version__
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.report.recipe import Recipe
+from analyzer.presentation.files.strategies import Kept
+from analyzer.presentation.report.recipe import Recipe, strategy_code
 from analyzer.results.openings import count_openings
-from analyzer.results.result import Result, can_raise, rules_of
+from analyzer.results.result import Result, can_raise, findings_of, rules_of
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
 from analyzer.results.solving import evaluate, solve
+from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.chart import Chart
+from analyzer.strategies.count import CountStrategy
+from analyzer.strategies.grid import Grid
+from analyzer.strategies.pocket import PocketStrategy
+from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
-from analyzer.support.checks import instance, whole
+from analyzer.support.checks import brief, instance, whole
+from analyzer.support.wording import counted
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Contents:
     by_chart: Result
     run: Simulation
     study: Study | None
+    own: Result | None  # of a strategy that the user has given
     remake: str
     version: str = __version__
 
@@ -37,11 +45,34 @@ class Contents:
 
     @property
     def costs(self) -> pd.DataFrame:
+        results = {"Best play": self.best, "Simple chart": self.by_chart}
+        if self.own is not None:
+            results[self.own_name] = self.own
         rows = [
             (name, float(result.house_edge), float(self.best.ev - result.ev))
-            for name, result in (("Best play", self.best), ("Simple chart", self.by_chart))
+            for name, result in results.items()
         ]
         return pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
+
+    @property
+    def grid(self) -> Grid:
+        """The simple chart, showing each play where the best depends on the other cards."""
+        return Grid(rules_of(self.best).layout, dict(self.chart), self._toss_ups)
+
+    @property
+    def grid_notes(self) -> list[str]:
+        return toss_up_notes(rules_of(self.best), self._toss_ups)
+
+    @property
+    def _toss_ups(self) -> dict[Cell, list[str]]:
+        return toss_ups(rules_of(self.best), findings_of(self.best).cells)
+
+    @property
+    def own_name(self) -> str:
+        strategy = self.own and self.own.strategy
+        if isinstance(strategy, PocketStrategy):
+            return f"Pocket strategy, {counted(len(strategy.lines), 'line')}"
+        return "Count strategy" if isinstance(strategy, CountStrategy) else "Given chart"
 
     @property
     def confirmation(self) -> pd.DataFrame:
@@ -85,6 +116,7 @@ def gather(
     seed: int,
     study: Study | None,
     exact: bool,
+    strategy: Kept | None,
 ) -> Contents:
     shoe = shoe_for(game, shoe)
     whole("hands", hands, 2, MOST_ROUNDS)
@@ -101,10 +133,18 @@ def gather(
         given = ", ".join(f"{name}={recipe.code(getattr(study, name))}" for name in names)
         lines.append(f"study = count_study(game, shoe, {given})")
         options.append("study=study")
+    if not isinstance(strategy, Kept | None):
+        raise TypeError(
+            f"strategy must be a pocket strategy, count or chart, not {brief(strategy)}"
+        )
+    own = None if strategy is None else evaluate(game, strategy, shoe, exact=exact)
+    best, chart = solve(game, shoe, exact=exact), simple_chart(game, shoe)
+    if strategy is not None:
+        lines.append(f"strategy = {strategy_code(strategy, chart)}")
+        options.append("strategy=strategy")
     ending = "html" if maker == "report" else "xlsx"
     lines.append(f"{maker}(game, shoe, out='report.{ending}', {', '.join(options)})")
-    best, chart = solve(game, shoe, exact=exact), simple_chart(game, shoe)
     by_chart = evaluate(game, chart, shoe, exact=exact)
     run = simulate(game, best.strategy, shoe, hands=hands, seed=seed, progress=False)
     remake = "\n".join([*recipe.preamble(), *lines])
-    return Contents(title or game.name, best, chart, by_chart, run, study, remake)
+    return Contents(title or game.name, best, chart, by_chart, run, study, own, remake)

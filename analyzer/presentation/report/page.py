@@ -10,12 +10,12 @@ from markupsafe import Markup, escape
 
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation import formats
+from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
 from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game
-from analyzer.strategies.chart import grid_of
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
@@ -45,10 +45,12 @@ def report(
     seed: int = 1,
     study: Study | None = None,
     exact: bool = True,
+    strategy: Kept | None = None,
 ) -> Path:
     """Write the math report: rules, returns, liability, volatility, strategy and a simulation.
 
-    A `study` of the same game and shoe adds a section on counting.
+    A `study` of the same game and shoe adds a section on counting, and a `strategy` (a pocket
+    strategy, a count or a chart) is shown and priced beside the simple chart.
 
     >>> from analyzer import CardSharks
     >>> "1.7776 %" in report(CardSharks(), out="report.html", hands=10**5).read_text("utf-8")
@@ -57,7 +59,7 @@ def report(
     atomic.writable(out)
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
-    contents = gather("report", game, shoe, title, hands, seed, study, exact)
+    contents = gather("report", game, shoe, title, hands, seed, study, exact, strategy)
     pages = Environment(
         loader=PackageLoader("analyzer.presentation.report", "."),
         autoescape=True,
@@ -69,7 +71,6 @@ def report(
         "readable": formats.readable,
         "is_text": formats.is_text,
         "Risk": Risk,
-        "grid_of": grid_of,
     }
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(

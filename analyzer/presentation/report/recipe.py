@@ -14,8 +14,14 @@ import analyzer
 from analyzer import games
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.slots import COLLECTIONS, type_of
+from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.files.values import in_order
 from analyzer.rules.fields import as_code, names, tuple_code
+from analyzer.rules.flow import Cell
+from analyzer.strategies.chart import Chart
+from analyzer.strategies.count import CountStrategy
+from analyzer.strategies.grid import label
+from analyzer.strategies.pocket import PocketStrategy
 
 
 class Recipe:
@@ -104,6 +110,25 @@ class Recipe:
             return f"{module}.{name}"
         self._imports.add(f"from {module} import {outermost}")
         return name
+
+
+def strategy_code(strategy: Kept, simple: Chart) -> str:
+    """Code for a strategy, given `game` and `shoe`. A chart is told by how it differs."""
+    if isinstance(strategy, PocketStrategy):
+        return "PocketStrategy(game, [\n" + "".join(f"    {x!r},\n" for x in strategy.lines) + "])"
+    if isinstance(strategy, CountStrategy):
+        deviations = "".join(
+            f"    Deviation({_typed(d.cell)!r}, {d.play!r}, above={d.above}, below={d.below}),\n"
+            for d in strategy.deviations
+        )
+        chart = strategy_code(strategy.chart, simple)
+        return f"CountStrategy({chart}, {strategy.tags}, [\n{deviations}])"
+    changes = {_typed(cell): play for cell, play in strategy.items() if simple.get(cell) != play}
+    return f"simple_chart(game, shoe).replace({changes!r})"
+
+
+def _typed(cell: Cell) -> Cell:
+    return tuple(map(label, cell))
 
 
 def _exports(package: Any, thing: Any) -> bool:

@@ -13,11 +13,14 @@ from xlsxwriter.utility import xl_col_to_name, xl_range, xl_rowcol_to_cell
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.charts import write_sheet
 from analyzer.presentation.files.sheets import new_workbook
+from analyzer.presentation.files.strategies import Kept, strategy_text
 from analyzer.presentation.formats import heading
 from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game
+from analyzer.strategies.count import CountStrategy
+from analyzer.strategies.pocket import PocketStrategy
 from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
@@ -59,6 +62,7 @@ def workbook(
     seed: int = 1,
     study: Study | None = None,
     exact: bool = True,
+    strategy: Kept | None = None,
 ) -> Path:
     """Write the report's tables as XLSX, so that a reviewer can change a pay and see the return.
 
@@ -67,7 +71,7 @@ def workbook(
     'report.xlsx'
     """
     with new_workbook(atomic.writable(out)) as book:
-        contents = gather("workbook", game, shoe, title, hands, seed, study, exact)
+        contents = gather("workbook", game, shoe, title, hands, seed, study, exact, strategy)
         best = contents.best
         summary = _Sheet(book, "Summary", contents.title, [28, 16, 16, 16])
         sheets = [
@@ -90,6 +94,10 @@ def workbook(
                 "Best play, cell by cell",
                 best.strategy_table().rename(columns={"play": "usual_play"}),
             )
+        if isinstance(strategy, PocketStrategy | CountStrategy):
+            told = _Sheet(book, "Strategy", contents.own_name, [120])
+            for line in strategy_text(strategy).splitlines()[1:]:
+                told.add([line], text_wrap=True)
         dealt = f"{contents.run.hands:,} simulated hands, seed {contents.run.seed}"
         _static(book, "Simulation", dealt, contents.confirmation)
         if contents.study:

@@ -134,7 +134,7 @@ def for_readers(table: pd.DataFrame | Chart) -> pd.DataFrame:
         index = table.index.get_level_values(level)
         if index.name is not None or index.dtype.kind not in "iu":
             table.insert(0, index.name or "", index, allow_duplicates=True)
-    return table
+    return table.reset_index(drop=True)
 
 
 def plain_text(table: pd.DataFrame) -> str:

@@ -220,6 +220,8 @@ def test_values_errors_and_liability(run):
     assert json.loads(run(f"{line} opening-values"))["opening_values"][11]["ev"] == pytest.approx(
         king["Low"]
     )
+    shown = run(f"solve {ONE_CALL} --decks 1 --table play-values")
+    assert re.search(r"^Decision +Card +Hi +Low$", shown, re.M)
     Path("mine.txt").write_text("Call Hi on 2 to K.\nOtherwise, call Low.\n")
     data = json.loads(run(f"errors {ONE_CALL} --decks 1 --strategy mine.txt --format json"))
     assert [row["card"] for row in data["errors"][:5]] == ["K", "Q", "J", "10", "9"]

@@ -62,8 +62,8 @@ class Answer(NamedTuple):
         if style is Style.JSON:
             return json.dumps(_plain(self.data), indent=2)
         if style is Style.CSV:
-            origin = {key: self.data[key] for key in ("kind", "seed") if key in self.data}
-            rows = self.rows.assign(**origin)
+            added = [key for key in ("kind", "seed") if key in self.data and key not in self.rows]
+            rows = self.rows.assign(**{key: self.data[key] for key in added})
             return csv_text([rows.columns, *rows.itertuples(index=False)]).rstrip("\n")
         if style is Style.MARKDOWN:
             return "\n\n".join(part.markdown for part in self.parts)

@@ -113,10 +113,10 @@ def _detail(found: Result, which: Which) -> Answer:
     if which is Which.PLAY_VALUES:
         rows = for_readers(found.play_values())
         shown = table(rows, "Each play's EV, with this strategy to follow: floating point")
-        return Answer([shown], {"play_values": rows}, rows)
+        return Answer([shown], {"play_values": rows}, rows.assign(kind="float"))
     if which is Which.OPENING_VALUES:
         rows = found.opening_values()
-        return Answer([_openings(rows)], {"opening_values": rows}, rows)
+        return Answer([_openings(rows)], {"opening_values": rows}, rows.assign(kind="float"))
     return _returns(found)
 
 

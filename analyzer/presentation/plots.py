@@ -104,8 +104,7 @@ def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
     edges, costs = 100 * curve["house_edge"], 100 * curve["cost"]
     axes.plot(curve["lines"], costs, "o-", color=BEST, markersize=4, label="Marked: house edge (%)")
     for lines, cost, edge in zip(curve["lines"], costs, edges, strict=True):
-        place = {"xytext": (3, 5), "textcoords": "offset points"}
-        axes.annotate(f"{edge:z.2f}", (lines, cost), fontsize=8, color=INK, **place)
+        axes.annotate(f"{edge:z.2f}", (lines, cost), (3, 5), textcoords="offset points", fontsize=8)
     axes.set_yscale("symlog", linthresh=0.1, linscale=0.5)  # a cost of nothing has no logarithm
     axes.yaxis.set_major_formatter("{x:g}")
     axes.set_ylim(-0.02, max(3 * costs.max(), 0.1))

@@ -196,6 +196,7 @@ def test_compare_and_find_pay(run):
         "solve tie.toml --decks 1 --decks 2 --table play-values",
         f"solve {WAVE} --table opening-values",
         f"solve {WAVE} --table strategy",
+        f"evaluate {ONE_CALL} --strategy published --table strategy",
         f"advise {WAVE} 3 --dealer 6",
         f"simulate {WAVE} --hands 100 --bets 1,2",
         f"errors {WAVE} --strategy simple",
@@ -222,7 +223,9 @@ def test_values_errors_and_liability(run):
     )
     shown = run(f"solve {ONE_CALL} --decks 1 --table play-values")
     assert re.search(r"^Decision +Card +Hi +Low$", shown, re.M)
-    Path("mine.txt").write_text("Call Hi on 2 to K.\nOtherwise, call Low.\n")
+    Path("mine.txt").write_text(
+        "analyzer pocket strategy format 1\nCall Hi on 2 to K.\nOtherwise, call Low.\n"
+    )
     data = json.loads(run(f"errors {ONE_CALL} --decks 1 --strategy mine.txt --format json"))
     assert [row["card"] for row in data["errors"][:5]] == ["K", "Q", "J", "10", "9"]
     assert data["gap"] == pytest.approx(2 * (40 + 32 + 24 + 16 + 8) / 51 / 13)
@@ -245,6 +248,11 @@ def test_a_pocket_strategy_is_printed_saved_drawn_and_priced(run):
     assert Path("card.svg").read_bytes() == Path("two.svg").read_bytes()
     run(f"pocket {game} --lines 2 --curve --out curve.png")
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_report_takes_a_strategy(run):
+    game = f"{ONE_CALL} --decks 1"
+    data = json.loads(run(f"pocket {game} --lines 2 --out two.txt --format json"))
     run(f"report {game} --strategy two.txt --hands 100")
     assert data["lines"][0] in Path("report.html").read_text("utf-8")
 

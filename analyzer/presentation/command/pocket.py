@@ -12,7 +12,7 @@ from analyzer.presentation.command.spinner import working
 from analyzer.support import atomic
 from analyzer.support.checks import need
 
-PICTURES, TEXTS = (".pdf", ".svg", ".png"), (".txt", ".toml")
+PICTURES, TEXTS = (".pdf", ".svg", ".png"), (".txt", ".csv", ".xlsx")
 
 
 @takes_setting
@@ -24,7 +24,7 @@ def pocket(
     ] = False,
     out: Annotated[
         Path | None,
-        Option(help="Save it as .txt or .toml, or draw its card or curve as .pdf, .svg or .png."),
+        Option(help="Save it as .txt, .csv or .xlsx; or draw it as .pdf, .svg or .png."),
     ] = None,
     floats: o.Floats = False,
     style: o.Format = o.Style.TEXT,

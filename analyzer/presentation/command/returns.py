@@ -12,6 +12,7 @@ from analyzer.presentation.command.output import (
     about,
     as_at_the_prompt,
     exact_text,
+    numbered,
     table,
     title,
     words,
@@ -147,10 +148,12 @@ def _returns(found: Result) -> Answer:
 
 
 def _strategy(found: Result) -> Part:
-    """A strategy that has a table and notes of its own is shown by those, and else by its chart."""
+    """In Markdown, a strategy's own table or else its chart, and then whatever it has in words."""
     strategy = found.strategy
     charted = strategy if hasattr(strategy, "table") else own_chart(strategy)
     parts = [table(charted.table())] if charted else []
     if hasattr(strategy, "notes"):
         parts += map(words, strategy.notes())
+    if hasattr(strategy, "lines"):
+        parts.append(numbered(strategy.lines))
     return as_at_the_prompt(repr(strategy), parts)

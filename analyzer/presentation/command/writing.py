@@ -1,7 +1,7 @@
 """The commands that write files."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option, echo
 
@@ -59,7 +59,7 @@ def report(
 def card(
     setting: Setting,
     out: Annotated[
-        Path, Option(help="A .pdf, .svg or .png to print, or a .csv, .xlsx, .txt or .toml to edit.")
+        Path, Option(help="A .pdf, .svg or .png to print, or a .csv, .xlsx or .txt to edit.")
     ] = Path("card.pdf"),
     strategy: Annotated[
         str | None, Option(help=f"{o.STRATEGIES}. By default, the simple chart.")
@@ -71,9 +71,11 @@ def card(
     game, shoe = setting.game_and_shoe()
     if strategy is not None and chart is not None:
         raise ValueError("give --strategy or --chart, not both")
-    to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt", ".toml")
+    to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt")
     with working("Drawing the card"):
-        own = None if strategy is None else strategy_named(strategy, game, shoe)
+        own: Any = None  # the default card, which is also the nearest that a card gets to best play
+        if strategy is not None and strategy != "best":
+            own = strategy_named(strategy, game, shoe)
         if chart is not None:
             own = analyzer.load_chart(chart, game)
         if to_edit:

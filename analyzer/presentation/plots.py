@@ -90,8 +90,7 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
 def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
     """The house edge by the lines to learn, for the table that `pocket_curve` gives.
 
-    The first few lines can be worth a hundred times the last, so the scale is logarithmic in the
-    cost against best play. Each point is marked with its edge.
+    Where the edges are all the house's and differ tenfold, the scale is logarithmic.
 
     >>> from analyzer import CardSharks, pocket_curve
     >>> curve = pocket_curve(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=3)
@@ -101,17 +100,18 @@ def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
     if curve.empty or not {"lines", "house_edge", "cost"} <= {*curve}:
         raise ValueError("curve needs lines, house_edge and cost: give what pocket_curve returns")
     axes = _axes(axes)
-    edges, costs = 100 * curve["house_edge"], 100 * curve["cost"]
-    axes.plot(curve["lines"], costs, "o-", color=BEST, markersize=4, label="Marked: house edge (%)")
-    for lines, cost, edge in zip(curve["lines"], costs, edges, strict=True):
-        axes.annotate(f"{edge:z.2f}", (lines, cost), (3, 5), textcoords="offset points", fontsize=8)
-    axes.set_yscale("symlog", linthresh=0.1, linscale=0.5)  # a cost of nothing has no logarithm
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.set_ylim(-0.02, max(3 * costs.max(), 0.1))
-    axes.set_xlim(curve["lines"].min() - 0.4, curve["lines"].max() + 0.8)
+    edges = 100 * curve["house_edge"]
+    best = edges.iloc[0] - 100 * curve["cost"].iloc[0]
+    axes.plot(curve["lines"], edges, "o-", color=CHART, markersize=4, label="Pocket strategy")
+    axes.axhline(best, color=BEST, linestyle="--", label=f"Best play, {best:z.2f} %")
+    for lines, edge in zip(curve["lines"], edges, strict=True):
+        axes.annotate(f"{edge:z.2f}", (lines, edge), (3, 5), textcoords="offset points", fontsize=8)
+    if 0 < 10 * best < edges.max():
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:g}")
+    axes.margins(0.08, 0.12)
     axes.set_xticks(curve["lines"])
-    title = f"What each line is worth (best play's edge is {(edges - costs).iloc[0]:z.2f} %)"
-    return _finish(axes, title, "Lines to learn", "Cost against best play (%)")
+    return _finish(axes, "What each line is worth", "Lines to learn", "House edge (%)")
 
 
 def _edges(

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,9 @@ from analyzer import (
     effects_of_removal,
     evaluate,
     fit_count,
+    load_strategy,
     published_strategy,
+    save_strategy,
     solve,
 )
 from analyzer.presentation.published import verdict
@@ -151,6 +154,22 @@ def test_effects_of_removal_keep_suits_and_jokers():
 
 
 class TestCounts:
+    def test_betting_triggers_are_put_in_words(self, study):
+        system = fit_count(study, play_tags=HIGH_LOW, one_count=True, shoes=4, workers=1)
+        sides = {"below": [5, -2, np.nan, np.nan], "above": [-3, 4, 1, np.nan]}
+        bets = system.bets.assign(**sides, needs=["both", "either", "either", "either"])
+        assert replace(system, bets=bets).lines[-5:] == [
+            "For betting, use the same count.",
+            "With 0 % to 19 % of the shoe dealt, bet big at a true count above −3 and below 5.",
+            "With 19 % to 38 % of the shoe dealt, bet big at a true count below −2 or above 4.",
+            "With 38 % to 56 % of the shoe dealt, bet big at a true count above 1.",
+            "With 56 % to 75 % of the shoe dealt, never bet big.",
+        ]
+        other = replace(system, bet_tags=(1,) + (0,) * 11 + (-1,))
+        assert "For betting, count +1 for 2; −1 for A." in other.lines
+        saved = load_strategy(save_strategy(other, "count.txt"), EVEN)
+        assert saved.lines == system.strategy.lines
+
     def test_one_count_can_serve_both_play_and_betting(self, study):
         system = fit_count(study, one_count=True, shoes=40, workers=1)
         assert system.play_tags == system.bet_tags == system.strategy.tags

@@ -153,5 +153,7 @@ def study(found: Study, system: CountSystem | None) -> Answer:
     if system:
         lists = {"deviations": system.deviations, "bets": system.bets, "earnings": system.earnings}
         data["count"] = {"play_tags": system.play_tags, "bet_tags": system.bet_tags} | lists
-        parts += [table(system.tags(), "A count to keep"), *map(table, lists.values())]
+        data["count"]["lines"] = system.lines
+        parts += [table(system.tags(), "A count to keep"), numbered(system.lines)]
+        parts.append(table(system.earnings))
     return Answer(parts, data | tables, tables["summary"])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
+from math import isnan
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from analyzer.strategies.count import (
     read_tags,
     true_count,
 )
+from analyzer.strategies.count_words import beyond, number_in_words, tags_in_words
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.dealing import Rounds
 from analyzer.studies.counting.deviations import CANDIDATES, Candidates
@@ -30,6 +32,7 @@ from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.checks import flag, instance, whole
 from analyzer.support.copies import hands_out_copies
+from analyzer.support.wording import percent
 
 BANDS = 4  # of depth, each with its own betting triggers
 
@@ -61,6 +64,17 @@ class CountSystem:
     measured_shoes: range
     seed: int
     kind = "simulated"
+
+    @property
+    def lines(self) -> list[str]:
+        """Both counts and all their triggers, in sentences."""
+        if self.bet_tags == self.play_tags:
+            betting = ["For betting, use the same count."]
+        else:
+            betting = tags_in_words(self.bet_tags, "For betting, count")
+        bets = [_bet_in_words(*row) for row in self.bets.itertuples(index=False)]
+        own = self.strategy.lines
+        return [*own, *(line for line in betting if line not in own), *bets]
 
     def tags(self) -> pd.DataFrame:
         """Both counts' tags, by rank."""
@@ -176,6 +190,15 @@ def given_tags(
     if playing and betting and playing != betting:
         raise ValueError("one count can't have two sets of tags: give one set, or keep two counts")
     return playing or betting, playing or betting
+
+
+def _bet_in_words(start: float, end: float, below: float, above: float, needs: str) -> str:
+    depth = f"With {percent(start, 0)} to {percent(end, 0)} of the shoe dealt"
+    if needs == "both":
+        when = f"above {number_in_words(above)} and below {number_in_words(below)}"
+    else:
+        when = beyond(None if isnan(above) else above, None if isnan(below) else below)
+    return f"{depth}, bet big at a true count {when}." if when else f"{depth}, never bet big."
 
 
 def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:

@@ -12,6 +12,7 @@ from analyzer.presentation.command.output import (
     about,
     as_at_the_prompt,
     exact_text,
+    numbered,
     table,
     title,
     words,
@@ -113,10 +114,10 @@ def _detail(found: Result, which: Which) -> Answer:
     if which is Which.PLAY_VALUES:
         rows = for_readers(found.play_values())
         shown = table(rows, "Each play's EV, with this strategy to follow: floating point")
-        return Answer([shown], {"play_values": rows}, rows)
+        return Answer([shown], {"play_values": rows}, rows.assign(kind="float"))
     if which is Which.OPENING_VALUES:
         rows = found.opening_values()
-        return Answer([_openings(rows)], {"opening_values": rows}, rows)
+        return Answer([_openings(rows)], {"opening_values": rows}, rows.assign(kind="float"))
     return _returns(found)
 
 
@@ -147,10 +148,12 @@ def _returns(found: Result) -> Answer:
 
 
 def _strategy(found: Result) -> Part:
-    """A strategy that has a table and notes of its own is shown by those, and else by its chart."""
+    """In Markdown, a strategy's own table or else its chart, and then whatever it has in words."""
     strategy = found.strategy
     charted = strategy if hasattr(strategy, "table") else own_chart(strategy)
     parts = [table(charted.table())] if charted else []
     if hasattr(strategy, "notes"):
         parts += map(words, strategy.notes())
+    if hasattr(strategy, "lines"):
+        parts.append(numbered(strategy.lines))
     return as_at_the_prompt(repr(strategy), parts)

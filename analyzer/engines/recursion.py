@@ -29,7 +29,7 @@ from flint import fmpq
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures, CellSums
-from analyzer.engines.engine import Analysis, Engine, Number, Position
+from analyzer.engines.engine import Analysis, Engine, Number, Position, add
 from analyzer.engines.infinite import tail_exits
 from analyzer.engines.player import Hands, Player
 from analyzer.engines.recursion_limit import check_size
@@ -136,6 +136,10 @@ class _Analysis(Analysis):
 
     def chances(self) -> list[Number]:
         return [chance if self.exact else float(chance) for chance in self._chances]
+
+    def mean(self, pays: Pays) -> Number:
+        mean = add(pay * chance for pay, chance in zip(pays, self._chances, strict=True))
+        return mean if self.exact else float(mean)
 
     @cached_property
     def _chances(self) -> list[Fraction]:

@@ -19,6 +19,7 @@ from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.player import Player
 from analyzer.engines.possible import largest_possible
 from analyzer.engines.simulator import BLOCK, Tally, deal
+from analyzer.results.figures import gather
 from analyzer.results.liability import at_once
 from analyzer.results.result import Result
 from analyzer.results.solving import set_up
@@ -55,7 +56,8 @@ class _Dealt:
         return [self.tally[ending,] / hands for ending in range(len(self.rules.flow.endings))]
 
     def mean(self, pays: Pays) -> Number:
-        return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
+        by_pay = gather(zip(pays, self.chances(), strict=True))
+        return add(pay * chance for pay, chance in by_pay.items())
 
     @cached_property
     def cells(self) -> dict[Cell, CellFigures]:

@@ -11,8 +11,10 @@ from analyzer.games import SHIPPED
 from tests.cases import SHORT
 from tests.engines.test_shortcuts import TIE_PUSHES
 
+SLOW = {"hilo": pytest.param(SHIPPED["hilo"], marks=pytest.mark.slow)}
 
-@pytest.mark.parametrize("game", SHIPPED.values())
+
+@pytest.mark.parametrize("game", [SLOW.get(name, game) for name, game in SHIPPED.items()])
 def test_every_shipped_game_holds(game):
     found = check(game())
     assert found["holds"].dtype == bool

@@ -1,0 +1,100 @@
+"""Dragon Tiger: one card to each side, and six ways to bet on them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from analyzer import Card, Draw, Game, Rank, Settle, Wager
+
+RESULTS = DRAGON, TIGER, TIE, SUITED_TIE = "Dragon wins", "Tiger wins", "Tie", "Suited tie"
+SIZES = BIG, SEVEN, SMALL = "Dragon above 7", "Dragon on 7", "Dragon below 7"
+
+Number = Fraction | float
+
+
+class Dealing(NamedTuple):
+    dragon: Card | Rank | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DragonTiger(Game):
+    """Dragon Tiger. Dragon is the main bet; each other wager has a stake of 0 unless one is given.
+
+    With `suited_tie_pays=None` there is no such bet, and suits mean nothing.
+
+    >>> from analyzer import solve
+    >>> solve(DragonTiger()).wagers["suited_tie"].house_edge
+    Fraction(58, 415)
+    """
+
+    tie_pays: Number = 8
+    suited_tie_pays: Number | None = 50
+    tiger_stake: Number = 0
+    tie_stake: Number = 0
+    suited_tie_stake: Number = 0
+    big_stake: Number = 0
+    small_stake: Number = 0
+
+    name = "Dragon Tiger"
+    decks = 8
+    aces_low = True
+
+    def __post_init__(self) -> None:
+        if self.suited_tie_pays is None and self.suited_tie_stake:
+            raise ValueError("suited_tie_stake needs that bet: give suited_tie_pays too")
+
+    def start(self) -> Dealing:
+        return Dealing(None)
+
+    def step(self, state: Dealing) -> Draw:
+        dragon, suits = state.dragon, self.suited_tie_pays is not None
+        if dragon is None:
+            return Draw(Dealing, suits=suits)
+        return Draw(lambda tiger: _showdown(dragon, tiger), suits=suits, dealer=True)
+
+    def wagers(self) -> Mapping[str, Wager]:
+        ties = dict.fromkeys((TIE, SUITED_TIE), "Tie")
+        wagers = {
+            "main": _wager(1, {DRAGON: 1, "Tie": -0.5}, TIGER, ties),
+            "tiger": _wager(self.tiger_stake, {TIGER: 1, "Tie": -0.5}, DRAGON, ties),
+            "tie": _wager(self.tie_stake, {"Tie": self.tie_pays}, "No tie", ties),
+        }
+        if self.suited_tie_pays is not None:
+            pays = {SUITED_TIE: self.suited_tie_pays}
+            wagers["suited_tie"] = _wager(self.suited_tie_stake, pays, "No suited tie", {})
+        wagers["big"] = _wager(self.big_stake, {BIG: 1}, "Dragon on 7 or below", {})
+        wagers["small"] = _wager(self.small_stake, {SMALL: 1}, "Dragon on 7 or above", {})
+        return wagers
+
+    def describe(self) -> list[str]:
+        suited = f" Suited tie, the same rank and suit, pays {self.suited_tie_pays} to 1."
+        return [
+            "One card goes to the Dragon and one to the Tiger. The ace is lowest.",
+            "Dragon, the main bet, and Tiger each pay 1 to 1 on the higher card, and lose half "
+            "on a tie.",
+            f"Tie, suited or not, pays {self.tie_pays} to 1."
+            + ("" if self.suited_tie_pays is None else suited),
+            "Big pays 1 to 1 if the Dragon's card is above 7, and Small if it is below. A 7 loses "
+            "both.",
+        ]
+
+
+def _showdown(dragon: Card | Rank, tiger: Card | Rank) -> Settle:
+    """An outcome says all that any wager needs: who won, and the size of the Dragon's card."""
+    ours, theirs = ((c.rank if isinstance(c, Card) else c).aces_low for c in (dragon, tiger))
+    result = DRAGON if ours > theirs else TIGER
+    if ours == theirs:
+        result = SUITED_TIE if isinstance(dragon, Card) and dragon == tiger else TIE
+    return Settle(f"{result}, {BIG if ours > 7 else SEVEN if ours == 7 else SMALL}")
+
+
+def _wager(stake: Number, pays: Mapping[str, Number], loss: str, alike: Mapping[str, str]) -> Wager:
+    """`pays` are by result or by size, and `alike` names some results together. The rest lose."""
+    lines: dict[str, str] = {}
+    for line in (*pays, loss):
+        for result, size in product(RESULTS, SIZES):
+            if line in (alike.get(result, result), size, loss):
+                lines.setdefault(f"{result}, {size}", line)
+    return Wager({o: pays.get(line, -1) for o, line in lines.items()}, stake=stake, lines=lines)

@@ -1,0 +1,145 @@
+"""HiLo, as played online: every card is put back, and each right call multiplies the return."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, Wager
+
+WRONG = Settle("Wrong call")
+
+
+class Run(NamedTuple):
+    """The running return is 13 ** right / ways."""
+
+    right: int  # calls so far
+    ways: int  # the winning ranks of each of those calls, multiplied together
+    skips: int  # still to be had
+
+
+class Holding(NamedTuple):
+    run: Run
+    card: Rank
+
+
+class Calling(NamedTuple):
+    if_right: Run
+    wins: range  # the ranks, aces low
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiLo(Game):
+    """HiLo. A cash-out returns `payback` times the running return, and never more than `cap`.
+
+    >>> from analyzer import solve
+    >>> solve(HiLo(calls=3)).return_to_player
+    Fraction(99, 100)
+    """
+
+    calls: int = 6
+    skips: int = 0
+    cap: Fraction | float | None = None
+    payback: Fraction | float = 0.99
+
+    name = "HiLo"
+    aces_low = True
+    captions: ClassVar[Mapping[str, str]] = {"skips": "Skips left", "worth": "Whole bets to cash"}
+    pocket_phrases: ClassVar[Mapping[str, str]] = {
+        "call": "at call {},",
+        "skips": "with {} skip(s) left,",
+        "worth": "with {} whole bet(s) to cash,",
+        "card": "on {}",
+        "Cash out": "cash out",
+        "Skip": "skip",
+    } | {p: f"call {p}" for p in ("Higher or same", "Lower or same", "Higher", "Lower", "Same")}
+
+    def __post_init__(self) -> None:
+        if type(self.calls) is not int or type(self.skips) is not int:
+            raise TypeError("calls and skips must be whole numbers")
+        if not (1 <= self.calls <= 7 and 0 <= self.skips <= 60):
+            raise ValueError("HiLo takes from 1 to 7 calls, and from 0 to 60 skips")
+        if any(n is not None and Fraction(str(n)) <= 0 for n in (self.cap, self.payback)):
+            raise ValueError("cap and payback must be above 0")
+
+    def usual_shoe(self) -> Shoe:
+        return Shoe.infinite()
+
+    def start(self) -> Run:
+        return Run(right=0, ways=1, skips=self.skips)
+
+    def step(self, state: Run | Holding | Calling) -> Draw | Choose:
+        match state:
+            case Run():
+                return Draw(lambda card: Holding(state, card))
+            case Holding(run, card):
+                return self._choice(run, card)
+            case Calling(run, wins):
+                if run.right == self.calls or self._worth(run) == self._cap:
+                    paid = self._cash_out(run)
+                    return Draw(lambda card: paid if card.aces_low in wins else WRONG)
+                return Draw(lambda card: Holding(run, card) if card.aces_low in wins else WRONG)
+
+    def _choice(self, run: Run, card: Rank) -> Choose:
+        plays: dict[str, Hashable] = {"Cash out": self._cash_out(run)} if run.right else {}
+        for call, wins in _calls_on(card).items():
+            plays[call] = Calling(Run(run.right + 1, run.ways * len(wins), run.skips), wins)
+        if run.skips:
+            plays["Skip"] = run._replace(skips=run.skips - 1)
+        cell = {"call": run.right + 1}
+        if self.skips:
+            cell["skips"] = run.skips
+        if self.cap is not None:  # only then does the running return bear on the play
+            cell["worth"] = int(self._worth(run)) if run.right else 0
+        return Choose(plays, cell=cell | {"card": card}, announced=("Skip",))
+
+    @cached_property
+    def _cap(self) -> Fraction | None:
+        return None if self.cap is None else Fraction(str(self.cap))
+
+    @cached_property
+    def _payback(self) -> Fraction:
+        return Fraction(str(self.payback))
+
+    def _worth(self, run: Run) -> Fraction:
+        """What a cash-out would return."""
+        worth = self._payback * Fraction(13**run.right, run.ways)
+        return worth if self._cap is None else min(worth, self._cap)
+
+    def _cash_out(self, run: Run) -> Settle:
+        return Settle("Cash out", pay=self._worth(run) - 1)
+
+    def wagers(self) -> Mapping[str, Wager]:
+        return {"main": Wager({WRONG.outcome: -1})}
+
+    def describe(self) -> list[str]:
+        text = [
+            "Every card is put back. Suits mean nothing; the ace is lowest and the king highest.",
+            "The player sees a card, and calls Higher or same, or Lower or same. On an ace the "
+            "calls are Higher and Same; on a king, Lower and Same.",
+            "A right call that wins on n of the 13 ranks multiplies the running return by 13/n. A "
+            "wrong call loses the bet.",
+            f"After any right call the player may cash out for {self.payback} of that return. "
+            f"Right call number {self.calls} cashes out.",
+        ]
+        if self.skips:
+            text.append(
+                f"Before any call the player may skip the card for a new one, and keep the return. "
+                f"Skips in a hand: {self.skips}."
+            )
+        if self.cap is not None:
+            text.append(
+                f"No cash-out returns more than {self.cap} times the bet, and the hand ends once "
+                "one would reach that."
+            )
+        return text
+
+
+def _calls_on(card: Rank) -> dict[str, range]:
+    """Each call, with the ranks that win it."""
+    if card == Rank.ACE:
+        return {"Higher": range(2, 14), "Same": range(1, 2)}
+    if card == Rank.KING:
+        return {"Lower": range(1, 13), "Same": range(13, 14)}
+    return {"Higher or same": range(card, 14), "Lower or same": range(1, card + 1)}

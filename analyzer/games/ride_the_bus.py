@@ -1,0 +1,96 @@
+"""Ride the Bus: four calls in a row, with a chance to leave after each."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, NamedTuple
+
+from analyzer import Card, Choose, Draw, Game, Rank, Settle, Wager
+
+SUITS = {"Spades": "♠", "Hearts": "♥", "Clubs": "♣", "Diamonds": "♦"}
+CALLS = {1: ("Red", "Black"), 2: ("Higher", "Lower"), 3: ("Inside", "Outside"), 4: tuple(SUITS)}
+ANY = "any"  # in a cell, for a field that has no bearing on the call
+
+
+class Riding(NamedTuple):
+    call: int
+    ranks: tuple[Rank, ...] = ()  # those that this call is about, lowest first
+
+
+class Calling(NamedTuple):
+    ride: Riding
+    play: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RideTheBus(Game):
+    """Ride the Bus. `returns` are what comes back, bet included, after each right call.
+
+    >>> from analyzer import solve
+    >>> solve(RideTheBus(returns=(2, 3, 4, 10))).return_to_player
+    Fraction(6768, 5525)
+    """
+
+    returns: tuple[Fraction | float, ...] = (2, 3, 4, 20)
+
+    name = "Ride the Bus"
+    decks = 1
+    captions: ClassVar[Mapping[str, str]] = {"span": "The span", "card": "The first card"}
+    pocket_phrases: ClassVar[Mapping[str, str]] = {
+        "call": "at call {},",
+        "span": "on a span of {}",
+        "card": "on {}",
+        "Cash out": "cash out",
+    } | {play: f"call {play}" for plays in CALLS.values() for play in plays}
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.returns, tuple | list) or len(self.returns) != len(CALLS):
+            raise ValueError("returns needs one for each of the four calls, such as (2, 3, 4, 20)")
+
+    def start(self) -> Riding:
+        return Riding(call=1)
+
+    def step(self, state: Riding | Calling) -> Draw | Choose:
+        if isinstance(state, Calling):
+            return Draw(lambda card: _turn_over(*state, card), suits=True)
+        call, ranks = state
+        plays: dict[str, Hashable] = {"Cash out": Settle(f"Cash out after call {call - 1}")}
+        if call == 1:
+            plays = {}
+        plays |= {play: Calling(state, play) for play in CALLS[call]}
+        span = ranks[1] - ranks[0] + 1 if call == 3 else ANY
+        return Choose(
+            plays, cell={"call": call, "span": span, "card": ranks[0] if call == 2 else ANY}
+        )
+
+    def wagers(self) -> Mapping[str, Wager]:
+        nets = [Fraction(str(amount)) - 1 for amount in self.returns]
+        pays = {"All calls right": nets[3]}
+        pays |= {f"Cash out after call {call}": nets[call - 1] for call in (3, 2, 1)}
+        return {"main": Wager(pays | {f"Wrong on call {call}": -1 for call in (4, 3, 2, 1)})}
+
+    def describe(self) -> list[str]:
+        first, second, third, last = self.returns
+        return [
+            "The player makes up to four calls, each on a new card. A wrong call loses the bet. "
+            "The ace is highest.",
+            "Call 1 is Red or Black. Call 2 is Higher, which the same rank also wins, or Lower "
+            "than the first card.",
+            "Call 3 is Inside or Outside the first two cards. Their own ranks count as inside, and "
+            "the span is the number of ranks that do. Call 4 is the suit.",
+            f"After each right call the player may leave with a return of {first}, {second} or "
+            f"{third} times the bet. Four right calls return {last}.",
+        ]
+
+
+def _turn_over(ride: Riding, play: str, card: Card) -> Riding | Settle:
+    call, ranks = ride
+    if call == 1 and card.is_red == (play == "Red"):
+        return Riding(2, (card.rank,))
+    if call == 2 and (card.rank >= ranks[0]) == (play == "Higher"):
+        return Riding(3, tuple(sorted((*ranks, card.rank))))
+    if call == 3 and (ranks[0] <= card.rank <= ranks[1]) == (play == "Inside"):
+        return Riding(4)
+    if call == 4 and card.suit == SUITS[play]:
+        return Settle("All calls right")
+    return Settle(f"Wrong on call {call}")

@@ -93,7 +93,7 @@ def test_count(run):
 
 
 def test_report(run):
-    run(f"report {WAVE} --out r.html --hands 1000 --count-shoes 1")
+    run(f"report {WAVE} --out r.html --hands 1000 --count-shoes 1 --strategy best")
     assert "Card counting" in Path("r.html").read_text("utf-8")
 
 

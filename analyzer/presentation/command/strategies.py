@@ -3,25 +3,35 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import analyzer
 from analyzer.presentation.command.options import STRATEGIES
 
 if TYPE_CHECKING:
     from analyzer import Chart, Game, Shoe
+    from analyzer.presentation.files.strategies import Kept
     from analyzer.strategies.players import Strategy
 
 
 def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Strategy:
     if name == "best":
         return analyzer.solve(game, shoe, exact=exact).strategy
+    return _kept(name, game, shoe)
+
+
+def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
+    """For a card or a report. Best play is what those show when they are given no strategy."""
+    return None if name is None or name == "best" else _kept(name, game, shoe)
+
+
+def _kept(name: str, game: Game, shoe: Shoe) -> Kept:
     if name == "simple":
         return analyzer.simple_chart(game, shoe)
     if name == "published":
         from analyzer.presentation.published.strategies import strategy_published_for
 
-        return strategy_published_for(game)
+        return cast("Kept", strategy_published_for(game))
     if name == "pocket":
         return analyzer.pocket_strategy(game, shoe, exact=False)
     if name.startswith("pocket:"):

@@ -1,7 +1,7 @@
 """The commands that write files."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Exit, Option, echo
 
@@ -9,7 +9,7 @@ import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
 from analyzer.presentation.command.spinner import working
-from analyzer.presentation.command.strategies import strategy_named
+from analyzer.presentation.command.strategies import kept_named
 from analyzer.support.atomic import writable
 
 
@@ -33,7 +33,7 @@ def report(
     if kind not in (".html", ".htm", ".xlsx"):
         raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
     with working("Preparing the strategy"):
-        player = None if strategy is None else strategy_named(strategy, game, shoe, not floats)
+        player = kept_named(strategy, game, shoe)
     study = None
     if count_shoes:
         study = analyzer.count_study(
@@ -73,9 +73,7 @@ def card(
         raise ValueError("give --strategy or --chart, not both")
     to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt")
     with working("Drawing the card"):
-        own: Any = None  # the default card, which is also the nearest that a card gets to best play
-        if strategy is not None and strategy != "best":
-            own = strategy_named(strategy, game, shoe)
+        own = kept_named(strategy, game, shoe)
         if chart is not None:
             own = analyzer.load_chart(chart, game)
         if to_edit:

@@ -1,7 +1,7 @@
 """What rules may offer in place of a walk through a tail of draws with no choices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -46,6 +46,13 @@ class Shortcut(ABC):
         shoes are all of one size, and so are the columns. A column that takes more of a rank than
         the shoe holds may be given any finite numbers.
         """
+
+    def alike(self, state: Any, counts: Counts) -> Hashable:
+        """A value that is equal for two tails only if all their chances are. It is optional.
+
+        It lets equal plays be proved so without pricing their tails. None says nothing.
+        """
+        return None
 
     def check_exact(self, counts: Counts, taken: int) -> None:  # noqa: B027
         """Raise `TooLargeError` if `exact` can't serve this shoe, less up to `taken` cards."""

@@ -24,13 +24,15 @@ Decide = Callable[[Place, Choice, slice, list[Array]], Array]
 class Arithmetic(Protocol):
     """How values are held, with so many `cards` left and at most so many `draws` to come."""
 
-    tails: TailValues
+    shape: tuple[int, ...]  # of one column's value
 
     def dtype(self, cards: int, draws: int) -> Any: ...
 
     def chances(self, left: Array, cards: int) -> Array: ...
 
-    def pays(self, cards: int, draws: int) -> Sequence[Any]: ...
+    def pays(self, cards: int, draws: int, dtype: Any) -> Any: ...
+
+    def tail(self, place: Place, columns: slice, cards: int, draws: int) -> Array: ...
 
 
 class Integers:
@@ -40,10 +42,11 @@ class Integers:
     count of cards, since its denominator is the step from one layer's scale to the next one's.
     """
 
+    shape: tuple[int, ...] = ()
+
     def __init__(self, pays: Sequence[Fraction]) -> None:
         denominator = lcm(*(pay.denominator for pay in pays))
         self.whole_pays = [int(pay * denominator) for pay in pays]
-        self.tails: TailValues = {}  # a tail has no last draw, so no such scale
 
     def dtype(self, cards: int, draws: int) -> Any:
         # Overflow is silent, so the width comes from a bound: no mean exceeds the largest pay.
@@ -52,9 +55,12 @@ class Integers:
     def chances(self, left: Array, cards: int) -> Array:
         return left
 
-    def pays(self, cards: int, draws: int) -> list[int]:
+    def pays(self, cards: int, draws: int, dtype: Any) -> list[int]:
         scale = perm(cards, draws)
         return [pay * scale for pay in self.whole_pays]
+
+    def tail(self, place: Place, columns: slice, cards: int, draws: int) -> Array:
+        raise TypeError("a tail has no last draw, and so no such scale")
 
 
 def integers_up_to(bound: int) -> Any:
@@ -63,6 +69,8 @@ def integers_up_to(bound: int) -> Any:
 
 
 class Floats:
+    shape: tuple[int, ...] = ()
+
     def __init__(self, pays: Array, tails: TailValues) -> None:
         self.float_pays: list[float] = pays.tolist()
         self.tails = tails
@@ -73,16 +81,33 @@ class Floats:
     def chances(self, left: Array, cards: int) -> Array:
         return left / max(cards, 1)
 
-    def pays(self, cards: int, draws: int) -> list[float]:
+    def pays(self, cards: int, draws: int, dtype: Any) -> list[float]:
         return self.float_pays
+
+    def tail(self, place: Place, columns: slice, cards: int, draws: int) -> Array:
+        return self.tails[place][columns]
 
 
 def backward(sweep: Sweep, arithmetic: Arithmetic, decide: Decide) -> None:
     """Put every choice to `decide`, later ones first."""
-    for index, part in enumerate(sweep.parts):
-        below = np.empty((0, 0))
-        for depth in reversed(range(len(part.programs))):
-            below = _layer(sweep, index, depth, below, arithmetic, decide)
+    for part in range(len(sweep.parts)):
+        backward_part(sweep, part, arithmetic, decide, earliest=0)
+
+
+def backward_part(
+    sweep: Sweep, part: int, arithmetic: Arithmetic, decide: Decide, earliest: int
+) -> None:
+    below = np.empty((0, 0))
+    for depth in reversed(range(earliest, len(sweep.parts[part].programs))):
+        below = _layer(sweep, part, depth, below, arithmetic, decide)
+
+
+def follow(made: Array, values: list[Array]) -> Array:
+    """In each column, the value of the play that is made there."""
+    followed = values[0]
+    for play in range(1, len(values)):
+        followed = np.where(made == play, values[play], followed)
+    return followed
 
 
 def _layer(
@@ -91,17 +116,16 @@ def _layer(
     """[entry, column above]: the value of entering this layer. `below` is that of the next."""
     part, layer = sweep.parts[index], sweep.layers[depth]
     program, cards = part.programs[depth], part.cards_left(depth)
-    dealt = sum(sweep.stock.counts) - cards
-    draws = sweep.flow.longest[sweep.root] - dealt
+    draws = sweep.draws_to_come(part, depth)
     dtype = arithmetic.dtype(cards, draws)
-    pays_now = arithmetic.pays(cards, draws)
-    pays_after = arithmetic.pays(cards - 1, draws - 1) if draws else ()
-    entering = np.empty((len(program.entries), layer.into.shape[1]), dtype)
+    pays_now = arithmetic.pays(cards, draws, dtype)
+    pays_after = arithmetic.pays(cards - 1, draws - 1, dtype) if draws else ()
+    entering = np.empty((len(program.entries), *arithmetic.shape, layer.into.shape[1]), dtype)
 
     for columns, sources in sweep.chunks(part, depth):
         left = sweep.left(part, depth, columns).clip(min=0)
         chances = arithmetic.chances(left, cards).astype(dtype, copy=False)
-        onward = below[:, columns].astype(dtype, copy=False)
+        onward = below[..., columns].astype(dtype, copy=False)
         values: list[Array] = []
         for operation in program.operations:
             match operation:
@@ -113,13 +137,13 @@ def _layer(
                     options = [values[play] for play in plays]
                     value = decide(Place(index, depth, node), operation, columns, options)
                 case Tail(node):
-                    value = arithmetic.tails[Place(index, depth, node)][columns]
+                    value = arithmetic.tail(Place(index, depth, node), columns, cards, draws)
                 case Settled(ending):
-                    value = np.full(left.shape[1], pays_now[ending], dtype)
+                    value = np.full((*arithmetic.shape, left.shape[1]), pays_now[ending], dtype)
             values.append(value)
         reached = [into[run] - columns.start for into, run in zip(layer.into, sources, strict=True)]
         for entry, (kind, operation_) in enumerate(program.entries):
-            entering[entry, sources[kind]] = values[operation_].take(reached[kind])
+            entering[entry, ..., sources[kind]] = values[operation_].take(reached[kind], axis=-1)
     return entering
 
 

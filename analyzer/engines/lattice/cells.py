@@ -1,12 +1,11 @@
 """Each cell's figures: the forward pass weighs its hands, and the backward pass values them."""
 
 from analyzer.engines.cells import CellFigures, CellSums
-from analyzer.engines.lattice.backward import Floats, backward
+from analyzer.engines.lattice.backward import Floats, backward, follow
 from analyzer.engines.lattice.chances import order_chances
 from analyzer.engines.lattice.forward import Goal, forward
 from analyzer.engines.lattice.program import Choice
 from analyzer.engines.lattice.sweep import Choices, Place, Sweep
-from analyzer.engines.lattice.values import followed
 from analyzer.engines.player import Player
 from analyzer.engines.tolerance import unit_of
 from analyzer.rules.flow import Cell
@@ -38,17 +37,15 @@ def cell_figures(
             at: counts for at, counts in anyhow.items() if nodes[at.node].cell not in reached
         }
 
-    def follow(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+    def add_up(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+        made = choices[place.part][place.depth][choice.number, columns]
         if place in orders:
-            plays = choices[place.part][place.depth][choice.number, columns]
-            made = [plays == play for play in range(len(values))]
             weight = (
                 orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
             )
-            sums.add(
-                nodes[place.node].cell, [weight @ v for v in values], [weight @ m for m in made]
-            )
-        return followed(afterwards[place.part][place.depth][choice.number, columns], values)
+            shares = [weight @ (made == play) for play in range(len(values))]
+            sums.add(nodes[place.node].cell, [weight @ value for value in values], shares)
+        return follow(made, values)
 
-    backward(sweep, floats, follow)
+    backward(sweep, floats, add_up)
     return sums.figures(reached, unit_of(floats.float_pays))

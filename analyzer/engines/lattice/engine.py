@@ -81,7 +81,7 @@ class _Analysis(Analysis):
 
             self.choices, self._ev = floats.best_play(self._sweep, *engine.in_floats(pays))
         elif self.flow.heads:
-            self.choices = best_with_tails(self._sweep, pays)
+            self.choices = best_with_tails(self._sweep, pays, *engine.in_floats(pays))
         else:
             self.choices = best_in_integers(self._sweep, pays)
         if exact:

@@ -85,6 +85,10 @@ class Sweep:
                 "shoe"
             )
 
+    def draws_to_come(self, part: Part, depth: int) -> int:
+        """The most cards that any hand can still take from a layer, short of a tail."""
+        return self.flow.longest[self.root] - (sum(self.stock.counts) - part.cards_left(depth))
+
     def blank_choices(self) -> Choices:
         shapes = [
             [

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, count, islice, pairwise
 from math import comb, perm, prod
+from operator import add
 
 import numpy as np
 from flint import fmpz_poly
@@ -19,6 +21,9 @@ MOST_DECKS = 24  # the limit on work is that of this many fresh decks under the 
 Side = tuple[int, ...]  # the counts of one side's ranks, largest first: their order is immaterial
 Pair = tuple[tuple[Side, Side], bool]  # the low and high sides, and whether she starts low
 Weights = dict[Pair, fmpz_poly]
+Partners = dict[int, list[tuple[Side, fmpz_poly]]]  # weighted sides, by a power of x taken out
+
+SHORT = 6  # terms. FLINT multiplies by a polynomial this short term by term, which is much quicker.
 
 
 def chances(
@@ -106,9 +111,10 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
     runs = min(runs, most_runs or runs)
     # The sum is linear in each side, so the side with more forms is added up before multiplying.
     few = int(len(sides[1]) < len(sides[0]))
-    partners: dict[tuple[Side, bool], list[tuple[Side, fmpz_poly]]] = defaultdict(list)
+    partners: dict[tuple[Side, bool], Partners] = defaultdict(lambda: defaultdict(list))
     for (pair, starts_low), weight in weights.items():
-        partners[pair[few], starts_low != few].append((pair[1 - few], weight))
+        for power, piece in _pieces(weight):
+            partners[pair[few], starts_low != few][power].append((pair[1 - few], piece))
 
     total = zero = fmpz_poly()
     these_before: dict[Side, fmpz_poly] = {}
@@ -117,7 +123,7 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
         # Each side has m runs, or the one that she starts on has m - 1.
         step = zero
         for (side, own), others in partners.items():
-            summed = sum((weight * those[other] for other, weight in others), zero)
+            summed = _weighted_sum(others, those)
             if own:
                 step += (these[side].left_shift(1) + these_before.get(side, zero)) * summed
             else:
@@ -126,6 +132,22 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
         total += step.left_shift(2 * m)
         these_before = these
     return total.right_shift(1)
+
+
+def _pieces(weight: fmpz_poly) -> Iterator[tuple[int, fmpz_poly]]:
+    """A weight as short polynomials, each times a power of x."""
+    terms = weight.coeffs()
+    lowest = next((power for power, term in enumerate(terms) if term), len(terms))
+    for power in range(lowest, len(terms), SHORT):
+        yield power, fmpz_poly(terms[power : power + SHORT])
+
+
+def _weighted_sum(partners: Partners, runs: dict[Side, fmpz_poly]) -> fmpz_poly:
+    def part(power: int) -> fmpz_poly:
+        products = (weight * runs[side] for side, weight in partners[power])
+        return reduce(add, products).left_shift(power)
+
+    return reduce(add, map(part, partners))
 
 
 def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]]:
@@ -172,9 +194,9 @@ def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
     row = [
         prod((rooks(t, n) ** same for n, same in ranks), start=fmpz_poly(1)) for t in range(runs)
     ]
-    for _ in range(runs):
-        yield row[0]
-        row = [(after - before).right_shift(1) for before, after in pairwise(row)]
+    for m in range(runs):
+        yield row[0].right_shift(m)
+        row = [after - before for before, after in pairwise(row)]
 
 
 def check_size(house_way: HouseWay, counts: Counts, taken: int) -> None:

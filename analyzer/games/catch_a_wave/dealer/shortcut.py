@@ -1,7 +1,7 @@
 """The dealer's closed form, offered to the engines as a shortcut."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -42,6 +42,14 @@ class DealerShortcut(Shortcut):
         outcomes = {held: self._outcomes(held) for held in {hand[0] for hand in hands}}
         for (held, _, _), rows in zip(hands, chances(self.house_way, hands, taken), strict=True):
             yield outcomes[held], rows
+
+    def alike(self, state: Any, counts: Counts) -> Hashable:
+        """All that matters of a rank is its count, and whether her first call wins on it."""
+        house_way = self.house_way
+        ranks = list(zip(counts, house_way.opens(state.card), strict=True))
+        at_once = sum(count for count, wins in ranks[house_way.middle] if wins)
+        low, high = (tuple(sorted(ranks[side])) for side in (house_way.low, house_way.high))
+        return state.held, low, high, sum(counts), at_once
 
     def check_exact(self, counts: Counts, taken: int) -> None:
         from analyzer.games.catch_a_wave.dealer.polynomials import check_size

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
@@ -19,12 +20,18 @@ def flow_of(game: Game) -> Flow:
     """Frozen dataclasses are compiled once. Any other game might have changed since."""
     check_game(game)
     key = game_identity(game)
-    return _compile(game) if key is None else _remembered(key, game)
+    return _compile(game) if key is None else _remembered(_Known(key, game))
+
+
+@dataclass(frozen=True)
+class _Known:
+    key: Hashable
+    game: Game = field(compare=False)
 
 
 @lru_cache(maxsize=16)
-def _remembered(key: Hashable, game: Game) -> Flow:
-    return _compile(game)
+def _remembered(known: _Known) -> Flow:
+    return _compile(known.game)
 
 
 def _compile(game: Game) -> Flow:

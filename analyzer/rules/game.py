@@ -136,6 +136,9 @@ class Game(ABC):
     pocket_phrases: ClassVar[Mapping[str, str]] = {}
     """How each play and field reads in a sentence, such as {"Hi": "call Hi", "card": "on {}"}."""
 
+    pay_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields that `start` and `step` never read, so that a new value needs no new compiling."""
+
     aces_low: ClassVar[bool] = False
     """Whether charts put the ace before the deuce."""
 

@@ -43,14 +43,17 @@ def _compared_fields(cls: type) -> tuple[str, ...]:
 def game_identity(game: Any) -> Hashable | None:
     """The key under which a game's compiled rules may be kept, or None if it might change.
 
-    Every field counts, even one that the game's own `==` passes over.
+    Every field counts, even one that the game's own `==` passes over, but for its `pay_fields`. A
+    subclass doesn't inherit those, since its steps may well read them.
     """
     options = vars(type(game)).get("__dataclass_params__")
     if options is None or not options.frozen:
         return None
-    key = type(game), *[identity(getattr(game, field.name, None)) for field in fields(game)]
+    only_pays = vars(type(game)).get("pay_fields", ())
+    names = (field.name for field in fields(game) if field.name not in only_pays)
+    key = type(game), *[identity(getattr(game, name, None)) for name in names]
     try:
         hash((game, key))
     except TypeError:
         return None
-    return game, key
+    return key if only_pays else (game, key)

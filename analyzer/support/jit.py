@@ -17,8 +17,17 @@ def jit(function: F) -> F:
     A kernel that Python calls must not return a tuple of arrays: Numba would turn a Ctrl-C that
     came meanwhile into a SystemError.
     """
+    return _compiled(function)
+
+
+def jit_sums(function: F) -> F:
+    """The same, for a kernel whose sums may be taken in whatever order is quickest."""
+    return _compiled(function, fastmath={"reassoc"})
+
+
+def _compiled(function: F, **options: Any) -> F:
     function.__qualname__ += f"_{_release(function)}"  # which names its file in the cache
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written

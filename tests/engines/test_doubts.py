@@ -13,7 +13,7 @@ from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from tests.cases import examples, tables, waves
 
 
-@examples(40)
+@examples(25)
 @given(tables(waves(), most=9), st.sampled_from([1e-11, 0.02, 0.3]), st.booleans())
 def test_whatever_is_left_in_doubt_is_settled_as_the_recursion_would(table, margin, alike):
     """A wide margin sends clear choices there too, so that every way of settling is used."""

@@ -30,11 +30,12 @@ NO_BASE = -1
 # What an instruction does, to the register `out`:
 ENDS = 0  # first + second + the chance of kind `which` × the pay of ending `target`
 GOES_ON = 1  # first + second + the chance of kind `which` × the next layer's entry `target`
-BETTER = 2  # second if it beats first, and then play `which` is noted at choice `target`
-FOLLOW = 3  # second if play `which` is the one noted at choice `target`, and otherwise first
-TAIL = 4  # the value of the program's tail `target`
-SETTLED = 5  # the pay of ending `target`
-STORE = 6  # nothing: `first` is handed up as entry `target`, which a card of kind `which` leads to
+LARGER = 2  # the larger of first and second
+BETTER = 3  # the same; and if second is clearly larger, play `which` is noted at choice `target`
+FOLLOW = 4  # second if play `which` is the one noted at choice `target`, and otherwise first
+TAIL = 5  # the value of the program's tail `target`
+SETTLED = 6  # the pay of ending `target`
+STORE = 7  # nothing: `first` is handed up as entry `target`, which a card of kind `which` leads to
 
 
 class Instruction(NamedTuple):
@@ -56,7 +57,8 @@ class Assembly(NamedTuple):
 def assemble(program: Program, kinds: int, alike: tuple[int, ...], at_choices: int) -> Assembly:
     """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
 
-    `at_choices` is BETTER, to find best play, or FOLLOW, to price the choices as they stand.
+    `at_choices` is BETTER, to find best play; LARGER, for only its value; or FOLLOW, to price
+    the choices as they stand.
     """
     terms = [op for op in program.operations if isinstance(op, Term) and op.ends]
     bases = Counter(alike[term.target] for term in terms if alike[term.target] != NO_BASE)
@@ -135,7 +137,7 @@ class _Writer:
     def _choose(self, choice: int, plays: list[int]) -> int:
         """Each play in turn challenges the best so far. A lone play is set against itself."""
         if len(plays) == 1:
-            return self._write(FOLLOW, plays[0], plays[0], 0, choice)
+            return self._write(LARGER, plays[0], plays[0], 0, choice)
         best = self._write(self.at_choices, plays[0], plays[1], 1, choice)
         for play in range(2, len(plays)):
             so_far, best = best, self._write(self.at_choices, best, plays[play], play, choice)

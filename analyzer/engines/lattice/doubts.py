@@ -49,7 +49,7 @@ class Tallies:
         ends = {sweep.flow.nodes[number].ending for number in sweep.flow.longest}
         paid = sorted({pays[ending] for ending in ends if ending is not None})
         self.lowest, *self.others = paid or [Fraction(0)]
-        self.shape = (len(self.others) + 1,)
+        self.shape: tuple[int, ...] = (len(self.others) + 1,)
         marks = [[[pay == other] for other in self.others] + [[False]] for pay in pays]
         self._marks = np.array(marks)  # [ending, tally, 1]
 
@@ -130,14 +130,14 @@ class _Settler:
         if node.shortcut:
             counts = rank_counts(sweep.flow, left)
             sort = node.shortcut.alike(node.state, counts)
-            key = (number, counts) if sort is None else (id(node.shortcut), sort)
+            key: Hashable = (number, counts) if sort is None else (id(node.shortcut), sort)
             self.examples.setdefault(key, (number, counts))
             return Counter({key: perm(sum(left), sweep.draws_to_come(sweep.parts[part], depth))})
         for kind, after in enumerate(node.after):
             if left[kind] and self.nodes[after].ending is None:
                 into = int(sweep.layers[depth + 1].into[kind, column])
-                for key, deals in self.tails(Place(part, depth + 1, after), into).items():
-                    found[key] += left[kind] * deals
+                for sort, deals in self.tails(Place(part, depth + 1, after), into).items():
+                    found[sort] += left[kind] * deals
         return found
 
     def _price(self, sort: Hashable) -> Fraction:

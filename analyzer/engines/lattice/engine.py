@@ -22,6 +22,8 @@ from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
+UNNOTED = 2  # the last layers, in which float best play notes its choices only if they are wanted
+
 
 class LatticeEngine(Engine):
     """Serves a finite shoe of any size, if each of the game's tails has a shortcut."""
@@ -64,30 +66,42 @@ class LatticeEngine(Engine):
 
 
 class _Analysis(Analysis):
-    """Exact chances are found at once. In floats an EV is much quicker, so chances wait."""
+    """Exact figures are all found at once. In floats an EV is much quicker, so the rest waits."""
 
     def __init__(
         self, engine: LatticeEngine, pays: Pays, player: Player | None, exact: bool
     ) -> None:
         super().__init__(engine, pays, exact)
         self._engine, self._sweep = engine, engine.sweep
-        self._ev: float | None = None
         self._chances: Sequence[Number] | None = None
         self._ask: Player | None = None
+        self._ev: float | None = None
+        self._noted = len(self._sweep.layers)  # the layers whose choices are in `_choices`
         if player is not None:
-            self.choices, self._ask = engine.choices_of(player)
+            self._choices, self._ask = engine.choices_of(player)
         elif not exact:
-            from analyzer.engines.lattice import floats  # Numba loads only if it is needed
-
-            self.choices, self._ev = floats.best_play(self._sweep, *engine.in_floats(pays))
+            self._find_best(max(self._noted - UNNOTED, 0))
         elif self.flow.heads:
-            self.choices = best_with_tails(self._sweep, pays, *engine.in_floats(pays))
+            self._choices = best_with_tails(self._sweep, pays, *engine.in_floats(pays))
         else:
-            self.choices = best_in_integers(self._sweep, pays)
+            self._choices = best_in_integers(self._sweep, pays)
         if exact:
-            self._chances = exact_chances(self._sweep, self.choices, self._ask)
+            self._chances = exact_chances(self._sweep, self._choices, self._ask)
         else:
-            ask_everywhere(self._sweep, self.choices, self._ask)
+            ask_everywhere(self._sweep, self._choices, self._ask)
+
+    def _find_best(self, layers: int) -> None:
+        from analyzer.engines.lattice import floats  # Numba loads only if it is needed
+
+        priced = self._engine.in_floats(self.pays)
+        self._choices, self._ev = floats.best_play(self._sweep, *priced, layers)
+        self._noted = layers
+
+    @property
+    def choices(self) -> Choices:
+        if self._noted < len(self._sweep.layers):
+            self._find_best(len(self._sweep.layers))
+        return self._choices
 
     def chances(self) -> Sequence[Number]:
         if self._chances is None:
@@ -114,12 +128,13 @@ class _Analysis(Analysis):
 
     def recall(self, node: int, seen: Array) -> Array:
         plays = np.full(seen.shape[1], -1, np.int8)
-        for part, tables in zip(self._sweep.parts, self.choices, strict=True):
+        for index, part in enumerate(self._sweep.parts):
             depth = int(seen[:, 0].sum()) - (part.opening is not None)
-            if 0 <= depth < len(tables) and node in part.programs[depth].choices:
+            if 0 <= depth < len(part.programs) and node in part.programs[depth].choices:
                 taken = seen - (np.arange(len(seen)) == part.opening)[:, None]
                 known = ((taken >= 0) & (taken <= np.array(part.counts)[:, None])).all(axis=0)
                 columns = find_columns(self._sweep.layers, taken[:, known])
-                plays[known] = tables[depth][part.programs[depth].choices[node], columns]
+                choices = self._choices if depth < self._noted else self.choices
+                plays[known] = choices[index][depth][part.programs[depth].choices[node], columns]
                 break
         return plays

@@ -15,10 +15,10 @@ from analyzer.engines.lattice.assembly import (
     FIRST_CHANCE,
     FOLLOW,
     GOES_ON,
+    LARGER,
     NO_BASE,
     STORE,
     TAIL,
-    ZERO,
     assemble,
 )
 from analyzer.engines.lattice.layers import BLOCK
@@ -29,6 +29,7 @@ from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
 LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
+MOST_KEPT_REGISTERS = 256
 
 _nothing = np.empty((0, 1))
 
@@ -50,10 +51,18 @@ class Prices(NamedTuple):
 
 
 class _Scratch(threading.local):
-    """Room for two layers' values in each thread. Fresh pages would cost as much as the work."""
+    """Room for two layers' values, and the registers, in each thread. Fresh pages are slow."""
 
     def __init__(self) -> None:
         self.halves = np.empty((2, 1 << 20))
+        self.held = np.zeros((0, BLOCK + 8))  # the padding keeps them off the same cache sets
+
+    def registers(self, count: int) -> Array:
+        if count > MOST_KEPT_REGISTERS:
+            return np.zeros((count, self.held.shape[1]))
+        if count > len(self.held):
+            self.held = np.zeros((count, self.held.shape[1]))
+        return self.held
 
     def take(self, depth: int, entries: int, columns: int) -> Array:
         if entries * columns > self.halves.shape[1]:
@@ -64,19 +73,23 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
-def best_play(sweep: Sweep, pays: Array, tails: TailValues) -> tuple[Choices, float]:
-    """Best play for some pays, and its EV."""
+def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tuple[Choices, float]:
+    """Best play's EV, and its choices in the first so many layers.
+
+    Noting a choice takes longer than finding its value, and most choices are in the last layers.
+    """
     choices = sweep.blank_choices()
-    return choices, _backward(sweep, pays, tails, choices, BETTER)
+    actions = [BETTER if depth < layers else LARGER for depth in range(len(sweep.layers))]
+    return choices, _backward(sweep, pays, tails, choices, actions)
 
 
 def mean(sweep: Sweep, pays: Array, tails: TailValues, choices: Choices) -> float:
     """The EV of some pays under given choices."""
-    return _backward(sweep, pays, tails, choices, FOLLOW)
+    return _backward(sweep, pays, tails, choices, [FOLLOW] * len(sweep.layers))
 
 
 def _backward(
-    sweep: Sweep, pays: Array, tails: TailValues, choices: Choices, at_choices: int
+    sweep: Sweep, pays: Array, tails: TailValues, choices: Choices, at_choices: list[int]
 ) -> float:
     unit, firsts = unit_of(pays.tolist()), dict[float, int]()
     alike = tuple(
@@ -86,14 +99,17 @@ def _backward(
     total = 0.0
     for index, part in enumerate(sweep.parts):
         below, counts = _nothing, np.array(part.counts, np.int32)
-        code = [assemble(program, len(counts), alike, at_choices) for program in part.programs]
+        code = [
+            assemble(program, len(counts), alike, action)
+            for program, action in zip(part.programs, at_choices, strict=False)
+        ]
         bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
         for depth in reversed(range(len(code))):
             program, layer = part.programs[depth], sweep.layers[depth]
             entering = _scratch.take(depth, len(program.entries), layer.into.shape[1])
             _run(
                 code[depth].instructions,
-                code[depth].registers,
+                _scratch.registers(code[depth].registers),
                 Columns(counts, layer.taken, layer.into, layer.sources),
                 Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
                 _stacked([tails[Place(index, depth, head)] for head in program.tails]),
@@ -115,7 +131,7 @@ def _stacked(tails: list[Array]) -> Array:
 @jit
 def _run(
     instructions: Array,
-    registers: int,
+    held: Array,
     columns: Columns,
     prices: Prices,
     tails: Array,
@@ -129,7 +145,6 @@ def _run(
     """
     counts, taken, into, sources = columns
     pays, unit, base, base_above = prices
-    held = np.zeros((registers, BLOCK + 8))  # the padding keeps them off the same cache sets
     cards = 0
     for kind in range(len(counts)):
         cards += counts[kind] - taken[kind, 0]
@@ -147,23 +162,24 @@ def _run(
             which, target, chance = each.which, each.target, np.uint32(FIRST_CHANCE + each.which)
             if action == ENDS:
                 pay = pays[target] - base
-                if second == ZERO:
-                    for i in range(width):
-                        held[out, i] = held[first, i] + held[chance, i] * pay
-                else:
-                    for i in range(width):
-                        held[out, i] = held[first, i] + held[second, i] + held[chance, i] * pay
+                for i in range(width):
+                    held[out, i] = held[first, i] + held[second, i] + held[chance, i] * pay
             elif action == GOES_ON:
                 for i in range(width):
                     onward = held[chance, i] * below[target, start + i]
                     held[out, i] = held[first, i] + held[second, i] + onward
+            elif action == LARGER:
+                for i in range(width):
+                    best, rival = held[first, i], held[second, i]
+                    held[out, i] = rival if rival > best else best
             elif action == BETTER:
                 play = np.int8(which)
                 for i in range(width):
                     best, rival, so_far = held[first, i], held[second, i], made[target, start + i]
-                    better = rival > best + TOLERANCE * max(abs(best + base), unit)
-                    held[out, i] = rival if better else best
-                    made[target, start + i] = play if better else so_far
+                    size = abs(best + base)
+                    clearly = rival > best + TOLERANCE * (size if size > unit else unit)
+                    held[out, i] = rival if rival > best else best
+                    made[target, start + i] = play if clearly else so_far
             elif action == FOLLOW:
                 play = np.int8(which)
                 for i in range(width):

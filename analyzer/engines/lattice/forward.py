@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import factorial
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class Goal(Enum):
     """What the orders are counted for."""
 
     ENDINGS = auto()
+    LAST_CARDS = auto()  # endings again, by the card that brings them, for any shoe
     CHOICES = auto()
     EVERY_PLAY = auto()  # choices again, as if every legal play were made
 
@@ -40,6 +42,7 @@ class Orders:
     settled: dict[int, Array]  # by ending, with no further card
     drawn: dict[int, Array]  # by ending, times the number of cards left that bring it
     nodes: dict[int, Array]  # at each tail; and at each choice, if that is the goal
+    by_last_card: dict[tuple[int, int], Array]  # by ending and kind, if that is the goal
 
 
 def forward(
@@ -71,7 +74,7 @@ class _LayerPass:
         self.dtype = dtype
         exits = len(programs[depth + 1].entries) if depth + 1 < len(programs) else 0
         self.leaving = np.zeros((exits, width), dtype)  # [entry into the next layer, column]
-        counts = (defaultdict[int, Array](lambda: np.zeros(width, dtype)) for _ in range(3))
+        counts = (defaultdict[Any, Array](lambda: np.zeros(width, dtype)) for _ in range(4))
         self.found = Orders(index, depth, *counts)
 
     def run(self, chunk: Chunk, entering: Array) -> None:
@@ -90,6 +93,8 @@ class _LayerPass:
                         self.leaving[target, columns] += orders * (left[kind] > 0)
                     elif self.goal is Goal.ENDINGS:
                         self.found.drawn[target][columns] += orders * left[kind]
+                    elif self.goal is Goal.LAST_CARDS:
+                        self.found.by_last_card[target, kind][columns] += orders
                 case Choice(plays=plays):
                     for earlier, share in zip(
                         plays, self._share(operation, columns, orders), strict=True
@@ -115,7 +120,7 @@ class _LayerPass:
 
     def _share(self, choice: Choice, columns: slice, orders: Array) -> list[Array]:
         """A choice's orders, shared out among its plays."""
-        if self.goal is not Goal.ENDINGS:
+        if self.goal in (Goal.CHOICES, Goal.EVERY_PLAY):
             self.found.nodes[choice.node][columns] = orders
         if self.ask is not None and self.ask.fixed_play(choice.node) is None and orders.any():
             live = np.flatnonzero(orders) + columns.start

@@ -52,13 +52,20 @@ class Layer:
 def layers_for(stock: Stock, depth: int) -> list[Layer]:
     """Layers 0 to `depth`: the shared ones, unless they are huge or mostly beyond this shoe."""
     kinds = len(stock.counts)
-    widest = comb(depth + kinds - 1, depth)
-    if widest * kinds <= LARGEST_SHARED and 6 * stock.sets(depth)[-1] >= widest:
-        return [_shared(kinds, size) for size in range(depth + 1)]
+    is_mostly_dealt = 6 * stock.sets(depth)[-1] >= comb(depth + kinds - 1, depth)
+    if is_mostly_dealt and (shared := shared_layers(kinds, depth)):
+        return shared
     layers, most = [_top(kinds)], np.minimum(stock.counts, depth)
     for _ in range(depth):
         layers.append(_below(layers[-1], most))
     return layers
+
+
+def shared_layers(kinds: int, depth: int) -> list[Layer]:
+    """Every set of up to `depth` cards, or nothing if they are too many to keep."""
+    if comb(depth + kinds - 1, depth) * kinds > LARGEST_SHARED:
+        return []
+    return [_shared(kinds, size) for size in range(depth + 1)]
 
 
 def find_columns(layers: list[Layer], taken: Array) -> Array:

@@ -40,7 +40,7 @@ class _Referee:
         # The mean size of a hand's pays is at most its value plus twice the largest loss. So a
         # jackpot widens the margin only where it can be won.
         in_tails = (abs(pays[ending]) for ending in sweep.flow.tail_endings.values())
-        self.floor = max(float(max(in_tails, default=0) + 2 * max(-min(pays), 0)), 1e-250)
+        self.floor = max(float(max(in_tails, default=0) - 2 * min(*pays, Fraction(0))), 1e-250)
         largest = Fraction(self.floor) + max(map(abs, pays))
         self.finest = 1 / (4 * Fraction(MARGIN) * largest * lcm(*(p.denominator for p in pays)))
 

@@ -106,6 +106,7 @@ class CardSharks(Game):
     (True, True, True)
     """
 
+    pay_fields: ClassVar[tuple[str, ...]] = ("pays", "tie_bet")
     captions: ClassVar[Mapping[str, str]] = {"card": "Your current card"}
     play_synonyms: ClassVar[Mapping[str, str]] = CALL_SYNONYMS | {"swap": SWITCH}
     play_colours: ClassVar[Mapping[str, str]] = CALL_COLOURS | {

@@ -76,6 +76,7 @@ class CatchAWave(Game):
 
     decks: ClassVar[int] = 8
     boxes: ClassVar[int] = 4
+    pay_fields: ClassVar[tuple[str, ...]] = ("wave_pays",)
     captions: ClassVar[Mapping[str, str]] = {
         "held": "Cards held",
         "card": "Your last card",

@@ -7,6 +7,8 @@ cancels, however lopsided the shoe.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer import kernels
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
+from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
 from analyzer.support.arrays import Array
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
@@ -50,24 +53,62 @@ def chances(
     )
     pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
 
-    places = np.empty(taken.shape[1], np.uint32)  # the kernel notes where each column's sums are
-    sums = kernels.outer_sums(
-        low_taken=taken[house_way.low],
-        high_taken=taken[house_way.high],
-        low_shoes=lows,
-        high_shoes=highs,
-        both=pairs,
-        x=plan.nodes,
-        w=plan.weights,
-        runs=plan.runs,
-        terms=max(max(helds) - 1, 1),  # only hands no longer than the player's are told apart
-        cards=cards,
-        places=places,
-    )
-    middles = np.ascontiguousarray(np.array(starts, np.int64)[:, :, house_way.middle])
-    middle_taken = taken[house_way.middle]
-    for held, pair, middle in zip(helds, pair_of, middles, strict=True):
-        yield kernels.stand(sums[pair], places, middle_taken, middle, held, cards)
+    forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
+    low, low_terms = _sides(forest.low, lows, plan, terms)
+    high, high_terms = _sides(forest.high, highs, plan, terms)
+    low *= np.tile(plan.weights, plan.runs)
+    # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
+    deals = 1 / np.cumprod(cards - np.arange(min(terms, cards), dtype=float))
+    sums = np.zeros((len(pairs), len(forest.low_leaf), terms))
+    sums[:, :, 0] = -plan.weights.sum()  # the hand with no outer card is counted apart
+    for (a, b), into in zip(pairs.tolist(), sums, strict=True):
+        leaves = forest.low_leaf, forest.high_leaf
+        kernels.pair_sums((low[a], high[b]), (low_terms[a], high_terms[b]), leaves, deals, into)
+
+    middle = taken[house_way.middle]
+
+    @cache
+    def gone(ranks: tuple[bool, ...]) -> Array:
+        total: Array = middle[list(ranks)].sum(axis=0, dtype=np.int8)
+        return total
+
+    for held, pair, (shoe, wins) in zip(helds, pair_of, starts, strict=True):
+        counts, wins = shoe[house_way.middle], wins[house_way.middle]
+        found = np.empty((held + 1, taken.shape[1]))
+        totals = sum(counts), sum(compress(counts, wins))
+        kernels.stand(
+            sums[pair], forest.pair, (gone((True,) * len(wins)), gone(wins)), totals, cards, found
+        )
+        yield found
+
+
+def _sides(tree: Tree, shoes: Array, plan: Plan, terms: int) -> tuple[Array, Array]:
+    """Each shoe's side at each branch: its values at the nodes, and its first coefficients."""
+    nodes = len(plan.nodes)
+    values = np.zeros((len(shoes), len(tree.rank), plan.runs * nodes))
+    values[:, 0, :nodes] = 1
+    room = np.empty((tree.gone.max() + 1, plan.runs + 1, plan.runs * nodes))
+    kernels.sides_at_nodes(tree, shoes, plan.nodes, room, values)
+    return values, _coefficients(tree, shoes, terms, 1.0)
+
+
+def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
+    sides = np.zeros((len(shoes), len(tree.rank), (terms + 1) // 2, terms))
+    sides[:, 0, 0, 0] = 1
+    kernels.first_coefficients(tree, shoes, scale, np.zeros(sides.shape[2:]), sides)
+    return sides
+
+
+def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
+    """At [m, n], her chance to draw n outer cards in m runs a side, were her first call sure."""
+    sides = []
+    for counts in (low, high):
+        branches = np.arange(len(counts) + 1)
+        trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
+        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, 1 / cards)[0, -1])
+    ways = np.array([np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)])
+    survival: Array = ways * np.cumprod([1, *(cards / (cards - np.arange(length)))])
+    return survival
 
 
 def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
@@ -95,13 +136,13 @@ def _most_standing(house_way: HouseWay, fullest: Counts, cards: int) -> Array:
 
     The table ends at a length that she is all but sure not to reach.
     """
-    low, high = (np.array(fullest[side], np.int64) for side in (house_way.low, house_way.high))
-    longest = min(int(low.sum() + high.sum()), cards - 1)
+    low, high = fullest[house_way.low], fullest[house_way.high]
+    longest = min(sum(low) + sum(high), cards - 1)
     length = min(40, longest)
-    survival = kernels.survival(low, high, length, cards)
+    survival = _survival(low, high, length, cards)
     while length < longest and survival[:, -1].sum() >= NEGLIGIBLE:
         length = min(2 * length, longest)
-        survival = kernels.survival(low, high, length, cards)
+        survival = _survival(low, high, length, cards)
     middle_next = sum(fullest[house_way.middle]) / (cards - np.arange(length + 1))
     standing: Array = survival * np.minimum(1, middle_next)
     return standing

@@ -11,6 +11,11 @@ from analyzer.support.arrays import Array
 SCHEMES = ("flat", "spread", "sit out")
 
 
+def favours(prices: Array) -> Array:
+    """Where the player has the edge. An even bet is not made favourable by a float's last bits."""
+    return np.asarray(prices > 1e-12)
+
+
 class Bettor:
     """Varies one wager, or all of them together. A side bet costs a unit on the main bet too."""
 
@@ -23,6 +28,10 @@ class Bettor:
             index = list(wagers).index(rules.wager_named(wager))
             self._varied = np.eye(len(wagers))[index]
             self._fixed[0] = index > 0
+
+    @property
+    def carries_main_bet(self) -> bool:
+        return bool(self._fixed.any())
 
     def own(self, wagers: Array) -> Array:
         """The varied wager's amounts, from a row for each wager."""
@@ -40,7 +49,7 @@ class Bettor:
     def perfect(self, prices: Array, amounts: Array | None = None) -> Array:
         """The same, betting up exactly when the prices favour it."""
         paid = prices if amounts is None else amounts
-        return self.wins(paid, self.own(prices) > 0, self.flat(prices) > 0)
+        return self.wins(paid, favours(self.own(prices)), favours(self.flat(prices)))
 
 
 def measures(mean: float, square: float, risk: float) -> dict[str, float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from analyzer.cards.kinds import BY_RANK, Kinds, as_seen
 from analyzer.cards.shoe import Shoe, card_counts
+from analyzer.engines.player import Player
 from analyzer.engines.simulator import play_round, stream
 from analyzer.results.batch import price
 from analyzer.results.solving import set_up
@@ -15,6 +16,7 @@ from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.solved import Solved, SolvedPlayer
+from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 from analyzer.support.arrays import Array
 from analyzer.support.checks import share, whole
 
@@ -69,8 +71,9 @@ class Plan:
 
     def as_data(self) -> dict[str, Any]:
         wagers = self.game.wagers().items()
-        by_rank = as_seen(Rulebook(self.game).flow.kinds) == BY_RANK
-        return {
+        flow = Rulebook(self.game).flow
+        by_rank = as_seen(flow.kinds) == BY_RANK
+        data = {
             "game": self.game.name,
             "rules": as_data(self.game) if is_dataclass(self.game) else repr(vars(self.game)),
             "pays": {name: {o: str(pay) for o, pay in w.pays.items()} for name, w in wagers},
@@ -80,6 +83,11 @@ class Plan:
             "players": self.players,
             "seed": self.seed,
         }
+        # Raises, and pays that the rules work out, are not among the wagers' pays.
+        worked_out = [end for end in flow.endings if end.stake != 1 or end.pay is not None]
+        if worked_out:
+            data["endings"] = sorted([e.outcome, str(e.stake), str(e.pay)] for e in worked_out)
+        return data
 
 
 class Rounds(NamedTuple):
@@ -107,17 +115,23 @@ class Rounds(NamedTuple):
 def deal_shoe(plan: Plan, chart: Chart, number: int) -> tuple[int, Array]:
     """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
     rules = Rulebook(plan.game)
-    kinds = as_seen(rules.flow.kinds)
+    kinds, at_once = as_seen(rules.flow.kinds), prices_at_once(rules.flow)
     flow, by_chart = rules.flow.split(kinds), ChartPlayer(chart, rules.flow)
     order = stream(plan.seed, number).permutation(kinds.unshuffled(plan.shoe))
     cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
-    rows = []
-    while (dealt := plan.burn + plan.shoe.size - int(left.sum())) < plan.cut:
-        counts = tuple(left.tolist())
-        engine = set_up(rules, kinds.shoe(counts))
-        (best, analysis), (fixed, _) = price(rules, engine, None), price(rules, engine, by_chart)
-        player = SolvedPlayer(Solved(rules, analysis), flow)
-        first, *_ = play_round(plan.game, flow, player, cards, left, plan.players)
-        played = [float(nets[first]) for nets in rules.nets.values()]
-        rows.append([dealt, *counts, *best, *fixed, *played])
-    return number, np.array(rows, float)
+    player: Player = by_chart
+    size, cut = plan.shoe.size, plan.cut
+    starts, unseen, prices, endings = [], [], [], []
+    while (dealt := plan.burn + size - int(left.sum())) < cut:
+        starts.append(dealt)
+        unseen.append(left.copy())
+        if not at_once:
+            engine = set_up(rules, kinds.shoe(tuple(left.tolist())))
+            best, analysis = price(rules, engine, None)
+            prices.append([*best, *price(rules, engine, by_chart)[0]])
+            player = SolvedPlayer(Solved(rules, analysis), flow)
+        endings.append(play_round(plan.game, flow, player, cards, left, plan.players)[0])
+    if at_once:  # with no choice to make, the chart is best play
+        prices = np.tile(price_rounds(rules, np.transpose(unseen)).T, 2).tolist()
+    played = np.array(list(rules.nets.values()), float).T[endings]
+    return number, np.column_stack([starts, unseen, prices, played])

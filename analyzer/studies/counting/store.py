@@ -40,10 +40,10 @@ class Store:
                 db.execute("CREATE TABLE shoes (number INTEGER PRIMARY KEY, rounds INT, data BLOB)")
                 db.execute("INSERT INTO study VALUES (?)", [json.dumps(wanted)])
                 db.execute("COMMIT")
-        elif name := next((name for name in wanted if stored.get(name) != wanted[name]), None):
+        elif name := next((n for n in wanted | stored if stored.get(n) != wanted.get(n)), None):
             raise ValueError(
                 f"{path} holds a study with other parameters: its {name} is {stored.get(name)}, "
-                f"not {wanted[name]}. Use the same ones, or name a new file"
+                f"not {wanted.get(name)}. Use the same ones, or name a new file"
             )
 
     def missing(self, shoes: int) -> tuple[int, Iterator[int]]:

@@ -18,7 +18,7 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import Tags, read_tags, true_count
-from analyzer.studies.counting.betting import SCHEMES, Bettor, measures
+from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
 from analyzer.studies.counting.dealing import Plan, Rounds, deal_shoe
 from analyzer.studies.counting.estimates import Means, per_round, verdict
 from analyzer.studies.counting.store import Store, read_parameters
@@ -224,7 +224,8 @@ class Study:
         def totals(r: Rounds) -> tuple[list[Any], list[Any]]:
             flat, played = self._bettor.flat(r.best), self._bettor.flat(r.played)
             own, rounds = self._bettor.own(r.best), len(r.dealt)
-            sums = [row.sum() for row in (flat, own, own > 0, own[own > 0], played, played - flat)]
+            good = favours(own)
+            sums = [row.sum() for row in (flat, own, good, own[good], played, played - flat)]
             return sums, [rounds, rounds, rounds, sums[2], rounds, rounds]
 
         return per_round(map(totals, self._shoes()))
@@ -242,7 +243,7 @@ class Study:
 
         def totals(r: Rounds) -> tuple[Array, Array]:
             own, where = self._bettor.own(r.best), group(r)
-            rows = own, self._bettor.own(r.chart), own > 0, own.clip(min=0)
+            rows = own, self._bettor.own(r.chart), favours(own), own * favours(own)
             sums = np.array([np.bincount(where, row, groups) for row in rows])
             rounds = np.bincount(where, minlength=groups)
             return sums, np.array([rounds, rounds, rounds, sums[2]])

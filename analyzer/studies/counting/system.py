@@ -1,5 +1,6 @@
 """Counts that a person can keep: fitted on some shoes, and measured on others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from math import isnan
@@ -22,10 +23,11 @@ from analyzer.strategies.count import (
     true_count,
 )
 from analyzer.strategies.count_words import beyond, number_in_words, tags_in_words
-from analyzer.studies.counting.betting import SCHEMES
+from analyzer.studies.counting.betting import SCHEMES, favours
 from analyzer.studies.counting.dealing import Rounds
 from analyzer.studies.counting.deviations import CANDIDATES, Candidates
 from analyzer.studies.counting.estimates import per_round
+from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 from analyzer.studies.counting.study import Study, per_hundred, workings_of
 from analyzer.studies.counting.tags import search, triggers
 from analyzer.studies.workers import Workers
@@ -44,8 +46,9 @@ class CountSystem:
 
     `strategy` is the chart with its deviations, which `deviations` lists. `bets` has, by depth, the
     true counts `below` and `above` which to bet big or sit in, and whether that `needs` "either" or
-    "both". In `earnings`, `gain` is over a player with no count, and `share` is that gain against
-    perfect tracking's.
+    "both". A side bettor must also win back the main bet, so has `sit_in_` triggers apart. In
+    `earnings`, `gain` is over a player with no count, and `share` is that gain against perfect
+    tracking's.
 
     >>> from analyzer import CardSharks, Shoe, count_study
     >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=4, seed=1, workers=1)
@@ -72,7 +75,10 @@ class CountSystem:
             betting = ["For betting, use the same count."]
         else:
             betting = tags_in_words(self.bet_tags, "For betting, count")
-        bets = [_bet_in_words(*row) for row in self.bets.itertuples(index=False)]
+        rows = self.bets.to_numpy().tolist()
+        bets = [_bet_in_words("bet big", *row[:5]) for row in rows]
+        if "sit_in_needs" in self.bets:
+            bets += [_bet_in_words("sit in", *row[:2], *row[5:]) for row in rows]
         own = self.strategy.lines
         return [*own, *(line for line in betting if line not in own), *bets]
 
@@ -133,10 +139,10 @@ def fit_count(
         lefts = [rounds.unseen for rounds in dealt(numbers)]
         return list(jobs.map(task, lefts, len(numbers), "shoes"))
 
-    def bet_gains(tags: tuple[int, ...]) -> Array:
-        """[round, depth]: what one more unit would have won that player."""
-        own = bettor.own(np.hstack(prices(tags, fitted)))
-        return np.asarray(own[:, None] * (band(early)[:, None] == np.arange(BANDS)))
+    def bet_gains(tags: tuple[int, ...], bet: Callable[[Array], Array] = bettor.own) -> Array:
+        """[round, depth]: what one more unit, or another `bet`, would have won that player."""
+        won = bet(np.hstack(prices(tags, fitted)))
+        return np.asarray(won[:, None] * (band(early)[:, None] == np.arange(BANDS)))
 
     def spread_win(tags: tuple[int, ...]) -> float:
         """What playing and betting by these tags wins on the shoes that they are fitted to."""
@@ -155,27 +161,27 @@ def fit_count(
         playing = betting = max(playing, betting, joint, key=spread_win)
 
     strategy, listing = candidates.fitted(playing, most)
-    cues = triggers(bet_gains(playing), true_count(betting, early.left), between=True)
-    _, below, above, both = np.array(cues, float).T  # NaN compares false: never
+    counts = true_count(betting, early.left)
+    big, sit_in = (_BetTriggers(bet_gains(playing, b), counts) for b in (bettor.own, bettor.flat))
     # With no count at all, the best that a player can do is to bet always, or never.
     blind = (
-        np.array(bettor.own(early.chart).sum() > 0),
-        np.array(bettor.flat(early.chart).sum() > 0),
+        favours(bettor.own(early.chart).mean()),
+        favours(bettor.flat(early.chart).mean()),
     )
 
     def totals(rounds: Rounds, priced: Array) -> tuple[Array, int]:
         count, depth = true_count(betting, rounds.left), band(rounds)
-        under, over = count < below[depth], count > above[depth]
-        big = np.where(both[depth], under & over, under | over)
-        kept, base = bettor.wins(priced, big, big), bettor.wins(rounds.chart, *blind)
+        kept = bettor.wins(priced, big.met(count, depth), sit_in.met(count, depth))
+        base = bettor.wins(rounds.chart, *blind)
         perfect = bettor.perfect(rounds.best)
         return np.array([kept, kept - base, perfect, perfect - base]).sum(axis=-1), len(depth)
 
     mean, error, _ = per_round(map(totals, dealt(measured), prices(playing, measured)))
     earnings = [_earning(scheme, mean[:, i], error[:, i]) for i, scheme in enumerate(SCHEMES)]
     edges = np.linspace(0, plan.cut / study.shoe.size, BANDS + 1)
-    needs = np.where(both, "both", "either")
-    bets = {"from": edges[:-1], "to": edges[1:], "below": below, "above": above, "needs": needs}
+    bets = {"from": edges[:-1], "to": edges[1:]} | big.columns()
+    if bettor.carries_main_bet:
+        bets |= {f"sit_in_{name}": column for name, column in sit_in.columns().items()}
     tables = listing, frame(bets, "simulated"), frame(earnings, "simulated")
     return CountSystem(strategy, strategy.tags, betting, *tables, fitted, measured, study.seed)
 
@@ -192,13 +198,31 @@ def given_tags(
     return playing or betting, playing or betting
 
 
-def _bet_in_words(start: float, end: float, below: float, above: float, needs: str) -> str:
+class _BetTriggers:
+    """For each band of depth, the true counts at which a bet gains most."""
+
+    def __init__(self, gains: Array, counts: Array) -> None:
+        cues = np.array(triggers(gains, counts, between=True), float)
+        _, self.below, self.above, self.both = cues.T  # NaN compares false: never
+
+    def met(self, count: Array, depth: Array) -> Array:
+        under, over = count < self.below[depth], count > self.above[depth]
+        return np.asarray(np.where(self.both[depth], under & over, under | over))
+
+    def columns(self) -> dict[str, Array]:
+        needs = np.where(self.both, "both", "either")
+        return {"below": self.below, "above": self.above, "needs": needs}
+
+
+def _bet_in_words(
+    act: str, start: float, end: float, below: float, above: float, needs: str
+) -> str:
     depth = f"With {percent(start, 0)} to {percent(end, 0)} of the shoe dealt"
     if needs == "both":
         when = f"above {number_in_words(above)} and below {number_in_words(below)}"
     else:
         when = beyond(None if isnan(above) else above, None if isnan(below) else below)
-    return f"{depth}, bet big at a true count {when}." if when else f"{depth}, never bet big."
+    return f"{depth}, {act} at a true count {when}." if when else f"{depth}, never {act}."
 
 
 def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
@@ -218,6 +242,8 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
 
 def _price(game: Game, strategy: CountStrategy, unseen: Array) -> Array:
     rules = Rulebook(game)
+    if prices_at_once(rules.flow):
+        return price_rounds(rules, unseen)
     player, kinds = CountPlayer(strategy, rules.flow), as_seen(rules.flow.kinds)
     engines = (set_up(rules, kinds.shoe(tuple(counts)), player) for counts in unseen.T.tolist())
     return np.transpose([price(rules, engine, player)[0] for engine in engines])

@@ -86,7 +86,7 @@ def search(
                 return tags
             tags = best
 
-    shares = left / left.sum(axis=0)
+    shares = left / np.maximum(left.sum(axis=0), 1)  # only jokers may be left
     slopes = (shares - shares.mean(axis=1, keepdims=True)) @ gains
     leading = np.linalg.svd(slopes, full_matrices=False)[0].T[:2]
     first = [_rounded(np.array(direction, float), level) for direction in (*leading, *starts)]

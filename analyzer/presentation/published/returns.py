@@ -1,4 +1,4 @@
-"""The strategy and return tables of both games, beside the figures published elsewhere."""
+"""The strategy and return tables of the two main games, beside the figures published elsewhere."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -15,7 +15,7 @@ from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.files.charts import chart_rows
 from analyzer.presentation.files.rules import rules_text
 from analyzer.presentation.files.sheets import csv_text
-from analyzer.presentation.published import pocket
+from analyzer.presentation.published import family, pocket
 from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
 from analyzer.results.result import Result
 from analyzer.results.simple_chart import simple_chart
@@ -97,7 +97,8 @@ def files() -> Files:
         tables.outside, columns=["figure", "theirs", "source", "ours", "difference"]
     )
     sections |= {"edges": edges[names], "outside": tables.add("published-figures", outside)}
-    return tables.files | pocket.files() | {PAGE: page_text("returns.md.jinja", **sections)}
+    page = page_text("returns.md.jinja", others=family.GAMES, **sections)
+    return tables.files | pocket.files() | family.files() | {PAGE: page}
 
 
 def _card_sharks(tables: _Tables) -> dict[str, Any]:

@@ -1,0 +1,60 @@
+"""Whether Dragon Tiger's Big and Small can be counted."""
+
+import numpy as np
+import pandas as pd
+
+from analyzer.games import DragonTiger
+from analyzer.results.tables import frame
+from analyzer.strategies.count import true_count
+from analyzer.studies.counting.betting import favours
+from analyzer.studies.counting.dealing import Rounds
+from analyzer.studies.counting.estimates import per_round, verdict
+from analyzer.studies.counting.study import Study, count_study, per_hundred, workings_of
+from analyzer.support.arrays import Array
+
+SHOES, SEED = 500, 1
+PENETRATIONS = (0.5, 0.75, 0.9)
+TAGS = (1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1, 1)  # deuces first, and the ace is low
+SPREAD = 8
+
+# The triggers are not fitted. Each true count moves a side bet by 1/52, which must make up its own
+# edge of 1/13, or that and the main bet's 3.7 %.
+ALONE, CARRYING = 4, 6
+
+MAIN_BETS = ("none", "with each side bet", "every round")
+PLAYERS = ("perfect tracking", "simple count")
+
+
+def deal(shoes: int = SHOES) -> Study:
+    game = DragonTiger(suited_tie_pays=None)  # suits have no bearing on these bets
+    deepest = max(PENETRATIONS)
+    return count_study(game, penetration=deepest, shoes=shoes, seed=SEED, workers=1, progress=False)
+
+
+def earnings(study: Study) -> pd.DataFrame:
+    """Units per 100 rounds dealt, for a player who takes whichever of the two bets is favoured."""
+    rows = []
+    for penetration in PENETRATIONS:
+        rules, _, _, dealt = workings_of(study.at(penetration))
+        mean, error, _ = per_round(
+            (_wins(rounds, list(rules.wagers)).sum(axis=-1), len(rounds.dealt))
+            for rounds in dealt(range(study.shoes))
+        )
+        rows += [
+            {"penetration": penetration, "main_bet": main_bet, "player": player}
+            | per_hundred(mean[i, j], error[i, j])
+            | {"verdict": verdict(mean[i, j], error[i, j])}
+            for i, main_bet in enumerate(MAIN_BETS)
+            for j, player in enumerate(PLAYERS)
+        ]
+    return frame(rows, "simulated")
+
+
+def _wins(rounds: Rounds, wagers: list[str]) -> Array:
+    """[main bet, player, round], in the order of MAIN_BETS and PLAYERS."""
+    main, big, small = (rounds.best[wagers.index(name)] for name in ("main", "big", "small"))
+    count = true_count(TAGS, rounds.left)
+    better, chosen = np.maximum(big, small), np.where(count > 0, big, small)
+    alone = np.array([better * favours(better), chosen * (abs(count) > ALONE)])
+    carrying = [(main + better) * favours(main + better), (main + chosen) * (abs(count) > CARRYING)]
+    return np.array([alone, carrying, main + SPREAD * alone])

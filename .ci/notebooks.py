@@ -1,5 +1,6 @@
 """Run every notebook from the top, in a scratch folder. With --save, keep the new outputs."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -7,7 +8,10 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-for path in sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb")):
+ROOT = Path(__file__).resolve().parents[1]
+os.environ["PYTHONPATH"] = str(ROOT)  # the kernel runs this checkout, whichever is installed
+
+for path in sorted(ROOT.glob("notebooks/*.ipynb")):
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         options = {"record_timing": False, "store_widget_state": False, "timeout": 1200}

@@ -7,6 +7,8 @@ block is a doctest, in which `...` stands for any text and the amount of white s
 import doctest
 import re
 import sys
+from fractions import Fraction
+from math import comb
 from pathlib import Path
 from types import ModuleType
 
@@ -60,13 +62,11 @@ def test_a_wrong_value_on_a_page_is_caught(run):
         run(page)
 
 
-def test_casino_war_gives_its_published_edges(run):
-    war = run(ROOT / "docs/adding-a-game.md")["CasinoWar"]()
-    results = (
-        analyzer.evaluate(war, lambda _: "War", analyzer.Shoe.decks(n)) for n in (1, 2, 4, 6, 8)
-    )
-    edges = [f"{float(100 * result.house_edge):.2f}" for result in results]
-    assert edges == ["2.42", "2.70", "2.84", "2.88", "2.90"]
+def test_the_game_to_copy_is_the_one_that_its_page_describes(run):
+    game = run(ROOT / "docs/adding-a-game.md")["BeatTwo"]()
+    wins = [Fraction(comb(24 * below, 2), comb(311, 2)) for below in range(13)]
+    evs = [win * Fraction(3, 2) - (1 - win) for win in wins]
+    assert analyzer.solve(game).ev == sum(max(ev, 2 * ev) for ev in evs) / 13
 
 
 def test_links_lead_somewhere():

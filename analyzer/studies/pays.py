@@ -57,26 +57,36 @@ def find_pay(
     if not any(slopes):
         raise ValueError(f"{pay} has no effect on that edge: name the wager that it belongs to")
 
-    # For fixed play EV is a line in the pay, and best play's EV is the highest of those lines. So
-    # Newton's method lands on the root exactly, after a few lines. A root is only ever returned
-    # once the game has been solved with it.
-    edges: dict[Fraction, Fraction] = {}
+    def newton(guess: Fraction, exactly: bool) -> tuple[Fraction, dict[Fraction, Fraction]]:
+        """The last guess, and the edge at each. For fixed play EV is a line in the pay, and best
+        play's EV is the highest of those lines. So this lands on the root exactly, in a few steps.
+        """
+        edges: dict[Fraction, Fraction] = {}
+        while guess not in edges and len(edges) < MOST_GUESSES:
+            best = solve(vary(game, {pay: guess}), shoe, exact=exactly)
+            miss = _mean(best, _nets(rules_of(best), wager)) - target
+            edges[guess] = -(miss + target)
+            if abs(miss) <= (0 if exactly else 1e-11):
+                break
+            if not _same_endings(rules, rules_of(best)):
+                raise ValueError(
+                    f"at {float(guess):g}, {pay} changes the course of the game as well as its "
+                    "pays: vary it with compare()"
+                )
+            if slope := _mean(best, slopes):
+                guess = min(max(guess - miss / slope, Fraction(-1)), Fraction(LARGEST_PAY))
+            elif (miss < 0) == (max(slopes) > 0):  # perhaps too mean a pay to play for
+                guess = Fraction(LARGEST_PAY)
+            if not exactly:
+                guess = guess.limit_denominator(10**13)
+        return guess, edges
+
     guess = Fraction(guess)
-    while guess not in edges and len(edges) < MOST_GUESSES:
-        best = solve(vary(game, {pay: guess}), shoe)
-        miss = Fraction((best if wager is None else best.wagers[wager]).ev) - target
-        if not miss:
-            return guess
-        if not _same_endings(rules, rules_of(best)):
-            raise ValueError(
-                f"at {float(guess):g}, {pay} changes the course of the game as well as its pays: "
-                "vary it with compare()"
-            )
-        edges[guess] = -(miss + target)
-        if slope := _mean(best, slopes):
-            guess = min(max(guess - miss / slope, Fraction(-1)), Fraction(LARGEST_PAY))
-        elif (miss < 0) == (max(slopes) > 0):  # perhaps too mean a pay to play for
-            guess = Fraction(LARGEST_PAY)
+    if rules.flow.heads:  # an exact solve takes seconds, so floats first come close
+        guess, _ = newton(guess, exactly=False)
+    guess, edges = newton(guess, exactly=True)
+    if edges.get(guess) == -target:  # a root is returned only once the game is solved with it
+        return guess
     nearest = min(edges, key=lambda tried: abs(edges[tried] + target))
     raise ValueError(
         f"there is no value of {pay} that gives a house edge of {percent(-target)}: the nearest "
@@ -142,6 +152,8 @@ def _same_endings(rules: Rulebook, other: Rulebook) -> bool:
 
 
 def _same_course(rules: Rulebook, other: Rulebook) -> bool:
+    if rules.flow is other.flow:
+        return True
     ours, theirs = ([(n.after, n.ending) for n in each.flow.nodes] for each in (rules, other))
     return ours == theirs and rules.flow.kinds == other.flow.kinds
 

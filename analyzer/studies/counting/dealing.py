@@ -1,7 +1,7 @@
 """One shoe, dealt to the cut card."""
 
 from dataclasses import dataclass, is_dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from analyzer.strategies.solved import Solved, SolvedPlayer
 from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 from analyzer.support.arrays import Array
 from analyzer.support.checks import share, whole
+
+if TYPE_CHECKING:
+    from analyzer.engines.lattice.polynomial import Polynomial
 
 
 def check_countable(shoe: Shoe) -> None:
@@ -112,11 +115,27 @@ class Rounds(NamedTuple):
         return cls(dealt[0].astype(int), unseen, BY_RANK.regroup(unseen, kinds), *np.split(rest, 3))
 
 
-def deal_shoe(plan: Plan, chart: Chart, number: int) -> tuple[int, Array]:
+class FixedChart(NamedTuple):
+    """The chart that every round is also priced under, and its wagers' EVs as a polynomial."""
+
+    chart: Chart
+    polynomial: "Polynomial | None"
+
+    @classmethod
+    def of(cls, rules: Rulebook, chart: Chart) -> "FixedChart":
+        from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
+
+        if not rules.flow.choices:
+            return cls(chart, None)
+        player = ChartPlayer(chart, rules.flow)
+        return cls(chart, polynomial_of(rules.flow, player, list(rules.nets.values())))
+
+
+def deal_shoe(plan: Plan, fixed: FixedChart, number: int) -> tuple[int, Array]:
     """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
     rules = Rulebook(plan.game)
     kinds, at_once = as_seen(rules.flow.kinds), prices_at_once(rules.flow)
-    flow, by_chart = rules.flow.split(kinds), ChartPlayer(chart, rules.flow)
+    flow, by_chart = rules.flow.split(kinds), ChartPlayer(fixed.chart, rules.flow)
     order = stream(plan.seed, number).permutation(kinds.unshuffled(plan.shoe))
     cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
     player: Player = by_chart
@@ -128,7 +147,10 @@ def deal_shoe(plan: Plan, chart: Chart, number: int) -> tuple[int, Array]:
         if not at_once:
             engine = set_up(rules, kinds.shoe(tuple(left.tolist())))
             best, analysis = price(rules, engine, None)
-            prices.append([*best, *price(rules, engine, by_chart)[0]])
+            if fixed.polynomial is None:
+                prices.append([*best, *price(rules, engine, by_chart)[0]])
+            else:
+                prices.append([*best, *fixed.polynomial.values(engine.stock.counts)])
             player = SolvedPlayer(Solved(rules, analysis), flow)
         endings.append(play_round(plan.game, flow, player, cards, left, plan.players)[0])
     if at_once:  # with no choice to make, the chart is best play

@@ -19,7 +19,7 @@ from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import Tags, read_tags, true_count
 from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
-from analyzer.studies.counting.dealing import Plan, Rounds, deal_shoe
+from analyzer.studies.counting.dealing import FixedChart, Plan, Rounds, deal_shoe
 from analyzer.studies.counting.estimates import Means, per_round, verdict
 from analyzer.studies.counting.store import Store, read_parameters
 from analyzer.studies.workers import Workers
@@ -67,7 +67,7 @@ def count_study(
     store = Store(path, plan.as_data())
     total, numbers = store.missing(shoes)
     if total:
-        task = partial(deal_shoe, plan, complete_chart(rules, shoe)[0])
+        task = partial(deal_shoe, plan, FixedChart.of(rules, complete_chart(rules, shoe)[0]))
         store.save(jobs.map(task, numbers, total, "shoes", ordered=False))
     return Study(shoes, wager, spread, _plan=plan, _rules=rules, _store=store)
 

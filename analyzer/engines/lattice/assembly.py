@@ -1,15 +1,14 @@
 """A layer's program as instructions for the compiled float kernel.
 
 The kernel works on *registers*, each holding a value for every column of a block. Register 0 is
-zero, and the next ones hold each kind's chance. Two things make the instructions quicker than the
-program as it stands.
+always zero. Two things make the instructions quicker than the program as it stands.
 
 **Zeros are left out.** Values are measured from the layer's commonest pay, its *base*. If that is
 the loss of 1, a loss counts as 0 and an even-money win as 2, and all the losing terms vanish:
 
     0  Term(kind 0, ends in Lose)
     1  Term(kind 1, ends in Lose, plus 0)
-    2  Term(kind 2, ends in Win, plus 1)     becomes     register 4 = chance of kind 2 × 2
+    2  Term(kind 2, ends in Win, plus 1)     becomes     register 1 = chance of kind 2 × 2
 
 **Registers are used again** once nothing more will read them, which keeps them all in cache.
 """
@@ -24,7 +23,6 @@ from analyzer.engines.lattice.program import Choice, Program, Settled, Tail, Ter
 from analyzer.support.arrays import Array
 
 ZERO = 0  # the register
-FIRST_CHANCE = 1
 NO_BASE = -1
 
 # What an instruction does, to the register `out`:
@@ -54,7 +52,7 @@ class Assembly(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def assemble(program: Program, kinds: int, alike: tuple[int, ...], at_choices: int) -> Assembly:
+def assemble(program: Program, alike: tuple[int, ...], at_choices: int) -> Assembly:
     """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
 
     `at_choices` is BETTER, to find best play; LARGER, for only its value; or FOLLOW, to price
@@ -64,7 +62,7 @@ def assemble(program: Program, kinds: int, alike: tuple[int, ...], at_choices: i
     bases = Counter(alike[term.target] for term in terms if alike[term.target] != NO_BASE)
     base = max(bases, key=bases.__getitem__, default=NO_BASE)
     zero_endings = {ending for ending, first in enumerate(alike) if first == base != NO_BASE}
-    writer = _Writer(program, kinds, at_choices, *_without_zeros(program, zero_endings))
+    writer = _Writer(program, at_choices, *_without_zeros(program, zero_endings))
     records = np.dtype([(name, np.uint32) for name in Instruction._fields])
     return Assembly(np.array(writer.instructions, records), writer.registers, base)
 
@@ -99,14 +97,13 @@ class _Writer:
     def __init__(
         self,
         program: Program,
-        kinds: int,
         at_choices: int,
         sources: list[Source],
         reads: dict[int, list[Source]],
     ) -> None:
         self.program, self.at_choices = program, at_choices
         self.instructions: list[Instruction] = []
-        self.registers = FIRST_CHANCE + kinds
+        self.registers = ZERO + 1
         self._free: list[int] = []
         self._entries: dict[Source, list[int]] = defaultdict(list)
         for entry, (_, operation) in enumerate(program.entries):

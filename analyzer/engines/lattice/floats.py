@@ -12,7 +12,6 @@ import numpy as np
 from analyzer.engines.lattice.assembly import (
     BETTER,
     ENDS,
-    FIRST_CHANCE,
     FOLLOW,
     GOES_ON,
     LARGER,
@@ -100,7 +99,7 @@ def _backward(
     for index, part in enumerate(sweep.parts):
         below, counts = _nothing, np.array(part.counts, np.int32)
         code = [
-            assemble(program, len(counts), alike, action)
+            assemble(program, alike, action)
             for program, action in zip(part.programs, at_choices, strict=False)
         ]
         bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
@@ -152,21 +151,19 @@ def _run(
     for block in range(sources.shape[1] - 1):
         start = np.uint64(block * BLOCK)
         width = np.uint64(min(BLOCK, taken.shape[1] - block * BLOCK))
-        for kind in range(len(counts)):
-            count = counts[kind]
-            for i in range(width):
-                left = np.int32(max(count - taken[kind, start + i], 0))
-                held[FIRST_CHANCE + kind, i] = left * one_card
         for each in instructions:
             action, out, first, second = each.action, each.out, each.first, each.second
-            which, target, chance = each.which, each.target, np.uint32(FIRST_CHANCE + each.which)
+            which, target = each.which, each.target
             if action == ENDS:
-                pay = pays[target] - base
+                count, pay = counts[which], (pays[target] - base) * one_card
                 for i in range(width):
-                    held[out, i] = held[first, i] + held[second, i] + held[chance, i] * pay
+                    left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
+                    held[out, i] = held[first, i] + held[second, i] + left * pay
             elif action == GOES_ON:
+                count = counts[which]
                 for i in range(width):
-                    onward = held[chance, i] * below[target, start + i]
+                    left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
+                    onward = left * one_card * below[target, start + i]
                     held[out, i] = held[first, i] + held[second, i] + onward
             elif action == LARGER:
                 for i in range(width):

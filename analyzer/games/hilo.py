@@ -45,7 +45,11 @@ class HiLo(Game):
 
     name = "HiLo"
     aces_low = True
-    captions: ClassVar[Mapping[str, str]] = {"skips": "Skips left", "worth": "Whole bets to cash"}
+    captions: ClassVar[Mapping[str, str]] = {
+        "skips": "Skips left",
+        "worth": "The cash-out in whole bets",
+        "card": "The card",
+    }
     pocket_phrases: ClassVar[Mapping[str, str]] = {
         "call": "at call {},",
         "skips": "with {} skip(s) left,",
@@ -115,7 +119,8 @@ class HiLo(Game):
 
     def describe(self) -> list[str]:
         text = [
-            "Every card is put back. Suits mean nothing; the ace is lowest and the king highest.",
+            "The pays assume that every card is put back. Suits mean nothing; the ace is lowest "
+            "and the king highest.",
             "The player sees a card, and calls Higher or same, or Lower or same. On an ace the "
             "calls are Higher and Same; on a king, Lower and Same.",
             "A right call that wins on n of the 13 ranks multiplies the running return by 13/n. A "

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.ranks import Rank
+from analyzer.results.result import WagerResult
 from analyzer.rules.fields import NONE
 from analyzer.rules.game import Game
 from analyzer.rules.pays import Wager, spell
@@ -21,13 +22,37 @@ from analyzer.support.wording import percent
 
 def pay(amount: float | Fraction) -> str:
     text = spell(amount) if isinstance(amount, Fraction) else f"{amount:z.10g}"
+    if isinstance(amount, Fraction) and "/" in text and 100 % amount.denominator == 0:
+        text = str(Decimal(amount.numerator) / amount.denominator)  # too large for `spell`
     return text if len(text) <= 14 else f"{float(amount):z.10g}"
+
+
+def odds(amount: float | Fraction) -> str:
+    """A win as it is printed on the felt. A push or a loss stays a number.
+
+    >>> odds(2), odds(6.2), odds(0.5), odds(19 / 3), odds(0.17), odds(-0.5)
+    ('2 to 1', '6.2 to 1', '1 to 2', '19 to 3', '0.17 to 1', '-0.5')
+    """
+    if amount <= 0:
+        return pay(amount)
+    ratio = Fraction(amount).limit_denominator(20)
+    if float(ratio) == float(amount) and (ratio < 1 or "/" in pay(ratio)):
+        return f"{ratio.numerator} to {ratio.denominator}"
+    return f"{pay(amount)} to 1"
+
+
+def printed_returns(wager: WagerResult, as_odds: bool = False) -> pd.DataFrame:
+    """A return table for people to read. Beside a stake, a pay is always given as odds."""
+    table = wager.return_table(grouped=True)
+    if as_odds or "stake" in table:
+        table["pays"] = [*map(odds, table["pays"].iloc[:-1]), ""]
+    return table
 
 
 def winning_lines(wager: Wager) -> list[list[str]]:
     """Each line that wins, with its odds."""
     wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
-    return [[line, f"{pay(amount)} to 1"] for line, amount in wins.items()]
+    return [[line, odds(amount)] for line, amount in wins.items()]
 
 
 def rule_text(value: Any) -> str:
@@ -58,7 +83,7 @@ _STYLES: dict[str, Callable[[Any], str]] = {
     "deepest_cut": _share(1),
     "seed": str,
     **dict.fromkeys(("house_edge", "cost"), _share(4)),
-    **dict.fromkeys(("hit_frequency", "mean_advantage"), _share(4)),
+    **dict.fromkeys(("hit_frequency", "mean_advantage", "element_of_risk"), _share(4)),
 }
 
 

@@ -17,8 +17,10 @@ from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
 from analyzer.rules.replay import replay
 from analyzer.rules.rulebook import Pays, Rulebook
+from analyzer.strategies.worth import check_choices
 from analyzer.support.checks import flag
 from analyzer.support.copies import hands_out_copies
+from analyzer.support.wording import either
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,8 +60,9 @@ class Advice:
         return frame(rows, self.kind, ["play", "ev", "cost", "best"])
 
     def __repr__(self) -> str:
-        equal = f"; {' and '.join(self.best)} are equal" if len(self.best) > 1 else ""
-        lines = (f"  {play:<10}{float(ev):>+z13.9f}" for play, ev in self.values.items())
+        equal = f"; {either(self.best, 'and')} are equal" if len(self.best) > 1 else ""
+        width = max(10, *(len(play) + 1 for play in self.values))
+        lines = (f"  {play:<{width}}{float(ev):>+z13.9f}" for play, ev in self.values.items())
         return "\n".join([f"{self.play} ({KINDS[self.kind]}{equal})", *lines])
 
 
@@ -84,6 +87,7 @@ def advise(
     'Stay'
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    check_choices(rules, "needs no advice")
     rules.flow.stock(shoe)
     suits = rules.flow.kinds.need_suits
     state, cards = replay(game, hand, dealer, suits)

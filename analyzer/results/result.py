@@ -133,9 +133,12 @@ class Result(Figures):
         boxes = self._boxes if boxes is None else boxes
         return liability_table(self._rules, self._stock, limits, boxes)
 
-    def return_table(self, wager: str | None = None, *, exact: bool = False) -> pd.DataFrame:
+    def return_table(
+        self, wager: str | None = None, *, exact: bool = False, grouped: bool = False
+    ) -> pd.DataFrame:
         """A wager's return table, the main bet's by default. See `WagerResult.return_table`."""
-        return self.wagers[self._rules.wager_named(wager)].return_table(exact=exact)
+        figures = self.wagers[self._rules.wager_named(wager)]
+        return figures.return_table(exact=exact, grouped=grouped)
 
     def strategy_table(self) -> pd.DataFrame:
         """A row for each cell of the chart, empty where no legal play reaches. In floats.
@@ -263,18 +266,21 @@ class WagerResult(Figures):
         """The largest net win, under any legal play, that this shoe can deal. Raises count."""
         return largest_possible(self._rules.flow, self._stock, self._rules.nets[self._name])
 
-    def return_table(self, *, exact: bool = False) -> pd.DataFrame:
+    def return_table(self, *, exact: bool = False, grouped: bool = False) -> pd.DataFrame:
         """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
 
         Floats by default, to be read. With `exact=True` an exact result gives Fractions. A game
         whose dealer has no card limit has no combinations, and a simulation counts hands instead.
-        A bet that can be raised also has its final `stake`, on which `pays` is paid.
+        A bet that can be raised also has its final `stake`, on which `pays` is paid. With
+        `grouped`, an outcome with over 20 pays has a line for each band of them, at its mean pay.
         """
-        from analyzer.results.tables import return_lines, return_table
+        from analyzer.results.tables import grouped_lines, return_lines, return_table
 
         if exact and self.kind != "exact":
             raise ValueError(f"this result is {self.kind}: solve or evaluate with exact=True")
         lines = return_lines(self._rules, self._name, self._chances)
+        if grouped:
+            lines = grouped_lines(lines)
         return return_table(lines, self._deals, self.kind, exact)
 
     def __repr__(self) -> str:

@@ -13,10 +13,21 @@ KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
 
 RAISES = "The element of risk is the loss per unit of the average stake, raises included."
 
+MOST_ACROSS = 3  # wagers side by side. More than that take a row each.
+
 
 class Summary(NamedTuple):
     rows: list[list[str]]
     notes: list[str]
+
+
+def wager_words(name: str) -> str:
+    """A wager's name in a sentence: "suited_tie" is "suited tie"."""
+    return name.replace("_", " ")
+
+
+def bet_title(name: str) -> str:
+    return f"{wager_words(name).capitalize()} bet"
 
 
 def of_one(wager: Figures, raised: bool) -> Summary:
@@ -28,10 +39,12 @@ def of_several(
 ) -> Summary:
     """A column for each wager, and one for them all."""
     rows = [
-        ["", *wagers, "all wagers"],
+        ["", *map(wager_words, wagers), "all wagers"],
         ["Stake", *map(spell, (*stakes, total.initial_stake))],
         *_rows([*wagers.values(), total], raised),
     ]
+    if len(wagers) > MOST_ACROSS:
+        rows = [list(column) for column in zip(*rows, strict=True)]
     notes = [
         "Each wager's figures are per unit of its own stake.",
         f"For all wagers, edge and return are shares of the {spell(total.initial_stake)} staked;",
@@ -57,8 +70,12 @@ def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
 
 
 def text(heading: str, summary: Summary) -> str:
+    widths = [max(map(len, column)) + 1 for column in zip(*summary.rows, strict=True)]
+    if len(widths) <= MOST_ACROSS + 2:
+        widths = [18, *(max(14, width) for width in widths[1:])]
     lines = (
-        f"  {name:<18}" + "".join(f" {cell:>14}" for cell in cells) for name, *cells in summary.rows
+        " ".join([f"  {name:<{widths[0]}}", *map(str.rjust, cells, widths[1:])])
+        for name, *cells in summary.rows
     )
     return "\n".join([heading, *lines, *(f"  {note}" for note in summary.notes)])
 

@@ -1,7 +1,9 @@
 """Return tables, strategy tables and play values, as DataFrames."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,9 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
+
+LONGEST_RUN = 20  # of lines with one name, in a grouped table
+BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
 
 
 def frame(rows: Any, kind: Kind, columns: list[str] | None = None) -> pd.DataFrame:
@@ -35,7 +40,8 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
     """Each line's chance, in the order of the wager's pays.
 
     Endings with one name and different pays or stakes are kept apart, and only those that can come
-    are listed. A pay that the wager lists has a line even if it can't.
+    are listed. A pay that the wager lists has a line even if it can't. Wins that only the rules
+    work out come first.
     """
     listed = rules.wagers[wager]
     found: dict[str, dict[Line, Number]] = {name: {} for name in listed.lines.values()}
@@ -45,11 +51,36 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
         lines[line] = lines.get(line, 0) + chance
     pays = {listed.lines[outcome]: pay for outcome, pay in listed.pays.items()}
     table: dict[Line, Number] = {}
-    for name, lines in found.items():
+    wins = [name for name in found if name not in pays and max(found[name]).pay > 0]
+    for name in dict.fromkeys([*wins, *found]):
+        lines = found[name]
         possible = {line: lines[line] for line in sorted(lines, reverse=True) if lines[line]}
         if name in pays and not possible:
             possible = {min(lines, default=Line(name, pays[name], Fraction(1))): Fraction(0)}
         table |= possible
+    return table
+
+
+def grouped_lines(lines: Mapping[Line, Number]) -> dict[Line, Number]:
+    """Each long run of pays is gathered in bands. A band has its mean pay, and so its return."""
+    table: dict[Line, Number] = {}
+    for name, group in groupby(lines, key=lambda line: line.name):
+        run = list(group)
+        if len(run) <= LONGEST_RUN:
+            table |= {line: lines[line] for line in run}
+            continue
+        bands: dict[tuple[int, Fraction], list[Line]] = {}
+        for line in run:
+            bands.setdefault((bisect(BANDS, line.pay), line.stake), []).append(line)
+        for (_, stake), band in bands.items():
+            chance = add(lines[line] for line in band)
+            if len(band) == 1:
+                table[band[0]] = chance
+                continue
+            mean = Fraction(add(line.pay * lines[line] for line in band) / chance)
+            least, most = (f"{float(line.pay):z,.2f}" for line in (band[-1], band[0]))
+            words = f"{name}: mean of {len(band):,} pays, from {least} to {most}"
+            table[Line(words, mean, stake)] = chance
     return table
 
 

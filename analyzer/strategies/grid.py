@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from html import escape
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.flow import Cell
@@ -35,6 +35,14 @@ def label(part: str | int) -> str | int:
     return str(part) if isinstance(part, Rank) else part
 
 
+class Panel(NamedTuple):
+    """One block of a drawn chart. Each row is its name and its cells."""
+
+    heading: str
+    columns: list[str]
+    rows: list[tuple[str, list[Cell]]]
+
+
 class Grid:
     """The last field of a cell runs across, and the others down. A toss-up shows its plays."""
 
@@ -50,6 +58,7 @@ class Grid:
         self.down, self.across = layout.fields[:-1], "".join(layout.fields[-1:])
         self.rows = list(dict.fromkeys(cell[:-1] for cell in layout.cells))
         self.columns = layout.labels[-1] if layout.labels else []
+        self.strips = _strips(layout)
         legal = dict.fromkeys(play for offered in layout.cells.values() for play in offered)
         taken = [layout.colours.get(play) for play in legal]
         spare = cycle([fill for fill in PALETTE if fill not in taken] or PALETTE)
@@ -61,18 +70,26 @@ class Grid:
     def row(self, row: Cell) -> list[str | None]:
         return [self.plays.get((*row, column)) for column in self.columns]
 
-    def panels(self) -> dict[str, list[Cell]]:
-        """Rows by heading. With three fields or more, all but the last two head a panel."""
-        panels: dict[str, list[Cell]] = {}
+    def panels(self) -> list[Panel]:
+        """With three fields or more, all but the last two head a panel."""
+        if self.strips:
+            return self.strips
+        panels: dict[Cell, Panel] = {}
         for row in self.rows:
-            parts = zip(self.captions, row[:-1], strict=False)
-            panels.setdefault(", ".join(f"{name}: {part}" for name, part in parts), []).append(row)
-        return panels
+            fresh = Panel(_heading(self.captions, row[:-1]), list(map(str, self.columns)), [])
+            name, cells = "".join(map(str, row[-1:])), [(*row, c) for c in self.columns]
+            panels.setdefault(row[:-1], fresh).rows.append((name, cells))
+        return list(panels.values())
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether each panel needs the whole width of a page, if its plays are spelled out."""
+        return bool(self.strips) or any(len(play) > 6 for play in self.plays_offered)
 
     @property
     def key(self) -> str:
         sides = zip(("across", "down"), reversed(self.captions), strict=False)
-        return " ".join(f"{caption} runs {side}." for side, caption in sides)
+        return "" if self.strips else " ".join(f"{name} runs {side}." for side, name in sides)
 
     def frame(self) -> pd.DataFrame:
         import pandas as pd
@@ -83,7 +100,18 @@ class Grid:
         return frame.set_index([index[field] for field in self.down]) if self.down else frame
 
     def text(self) -> str:
-        return self.frame().fillna("").to_string() if self.rows else "(no choices)"
+        if not self.rows:
+            return "(no choices)"
+        if self.strips:
+            return "\n".join(map(self._strip_text, self.strips))
+        frame = self.frame().fillna("")
+        return (frame if self.down else frame.set_axis([""])).to_string()
+
+    def _strip_text(self, strip: Panel) -> str:
+        plays = [self.plays.get(cell, "") for cell in strip.rows[0][1]]
+        widths = [max(map(len, pair)) + 2 for pair in zip(strip.columns, plays, strict=True)]
+        lines = ("".join(map(str.rjust, line, widths)) for line in (strip.columns, plays))
+        return "\n".join([strip.heading, *filter(str.strip, lines)])
 
     def html(self) -> str:
         """Self-contained: notebooks and the report show it as it is."""
@@ -91,11 +119,11 @@ class Grid:
         head = f'<th style="{box}background:#fff;color:#1b1f24;white-space:nowrap;">'
         above = "caption-side:top;text-align:left;font-weight:600;"
         tables = []
-        for heading, rows in self.panels().items():
-            lines = ["".join(f"{head}{escape(str(c))}</th>" for c in ("", *self.columns))]
-            for row in rows:
-                cells = [f"{head}{escape(''.join(map(str, row[-1:])))}</th>"]
-                for play in self.row(row):
+        for heading, columns, rows in self.panels():
+            lines = ["".join(f"{head}{escape(c)}</th>" for c in ("", *columns))] * any(columns)
+            for name, members in rows:
+                cells = [f"{head}{escape(name)}</th>"]
+                for play in map(self.plays.get, members):
                     fill, ink = self.colours[play] if play else ("#fff", "#fff")
                     style = f"{box}background:{fill};color:{ink};"
                     cells.append(f'<td style="{style}">{escape(play or "")}</td>')
@@ -108,5 +136,38 @@ class Grid:
                 + "</table>"
             )
         style = "display:flex;flex-wrap:wrap;gap:0 18px;font-family:system-ui,sans-serif;"
+        if self.is_wide:
+            style += "flex-direction:column;align-items:start;"
+        look = "charts" + " wide" * self.is_wide + " strips" * bool(self.strips)
         key = f'<p class="note">{escape(self.key)}</p>'
-        return f'{key}<div class="charts" style="{style}">{"".join(tables)}</div>'
+        return f'{key}<div class="{look}" style="{style}">{"".join(tables)}</div>'
+
+
+def _heading(captions: list[str], parts: Cell) -> str:
+    return ", ".join(f"{name}: {part}" for name, part in zip(captions, parts, strict=False))
+
+
+def _strips(layout: Layout) -> list[Panel]:
+    """A chart whose panels are each one row or one column would be mostly empty as a grid.
+
+    It is set as strips instead, with the one field that varies running across. Others get none.
+    """
+    if len(layout.fields) < 3:
+        return []
+    rows = {cell[:-1] for cell in layout.cells}
+    if 2 * len(layout.cells) > len(rows) * len(layout.labels[-1]):
+        return []
+    groups: dict[Cell, list[Cell]] = {}
+    for cell in layout.cells:
+        groups.setdefault(cell[:-2], []).append(cell)
+    strips = []
+    for parts, cells in groups.items():
+        heading, columns = _heading(layout.captions, parts), [""]
+        varying = [field for field in (-2, -1) if len({cell[field] for cell in cells}) > 1]
+        if len(varying) > 1:
+            return []
+        if varying:
+            heading += f". {layout.captions[varying[0]]} runs across."
+            columns = [str(cell[varying[0]]) for cell in cells]
+        strips.append(Panel(heading, columns, [("", cells)]))
+    return strips

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from analyzer.engines.cells import CellFigures
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
@@ -16,6 +15,7 @@ from analyzer.strategies.chart import ChartPlayer, chart_with
 from analyzer.strategies.function import FunctionPlayer, Situation, answers_in
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
+from analyzer.strategies.worth import check_choices
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed
 
@@ -44,15 +44,6 @@ def habits_of(rules: Rulebook) -> list[Habit]:
     return [habit for habit in habits if habit.cells]
 
 
-def check_plays_differ(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> None:
-    """Refuse to teach a strategy for a game in which no play is better than another."""
-    if not any(f.margin(play) for f in cells.values() for play in range(len(f.values))):
-        raise ValueError(
-            f"every play in {rules.name} has the same value under these rules, so there is no "
-            "strategy to learn: play as you like"
-        )
-
-
 class PocketStrategy:
     """Some sentences, from `pocket_strategy` or your own. They are all that the strategy is.
 
@@ -72,8 +63,7 @@ class PocketStrategy:
         self.game, self._layout = game, rules.layout
         given = listed("lines", lines, "['Stay on 5 to 10.', ...]")
         self._lines = tuple(instance("a line", line, str, "'Stay on 8.'").strip() for line in given)
-        if not rules.flow.cells:
-            raise ValueError(f"{rules.name} gives the player no choice, so it needs no strategy")
+        check_choices(rules, "needs no strategy")
         habits = {tidy(habit.sentence).casefold(): habit for habit in habits_of(rules)}
         self._rules = [
             habits.get(tidy(line).casefold()) or read_clause(line, self._layout)

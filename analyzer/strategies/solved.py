@@ -18,6 +18,7 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.worth import ALL_EQUAL, why_no_chart
 from analyzer.support.arrays import Array
 
 if TYPE_CHECKING:
@@ -46,16 +47,28 @@ class Solved:
         return self._grid().frame()
 
     def notes(self) -> list[str]:
-        """What such cells mean, if there are any."""
+        """What such cells mean, if there are any; or why no chart is needed."""
+        if why := why_no_chart(self._rules, self._analysis.cells):
+            return [why, "This one makes the first play on offer."] if why == ALL_EQUAL else [why]
         return toss_up_notes(self._rules, toss_ups(self._rules, self._analysis.cells))
 
     def __repr__(self) -> str:
-        heading = "Best play, which departs from this chart as cards are seen:"
-        return "\n".join([heading, self._grid().text(), *self.notes()])
+        if why_no_chart(self._rules, self._analysis.cells):
+            return "\n".join(self.notes())
+        departs = ", which departs from this chart as cards are seen" if self._departs() else ""
+        return "\n".join([f"Best play{departs}:", self._grid().text(), *self.notes()])
 
     def _repr_html_(self) -> str:
+        if why_no_chart(self._rules, self._analysis.cells):
+            return f"<p>{' '.join(self.notes())}</p>"
         note = "Best play departs from this chart when the cards already seen call for it."
+        if not self._departs():
+            note = "This chart is best play."
         return f"{self._grid().html()}<p>{escape(' '.join([note, *self.notes()]))}</p>"
+
+    def _departs(self) -> bool:
+        cells = self._analysis.cells.values()
+        return any(np.delete(cell.shares, cell.best).any() for cell in cells)
 
     def _grid(self) -> Grid:
         return Grid(

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import Any
 
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.results.result import can_raise, rules_of
 from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
 from analyzer.rules.fields import rule_at, steps, vary
@@ -19,7 +20,7 @@ from analyzer.support.checks import flag, listed, whole
 
 MOST_VARIANTS = 10_000
 FIGURES = "ev", "house_edge", "hit_frequency", "standard_deviation"
-OWN_COLUMNS = "name", "shoe", "cards", *FIGURES, "kind", "ev_exact", "game"
+OWN_COLUMNS = "name", "shoe", "cards", *FIGURES, "element_of_risk", "kind", "ev_exact", "game"
 
 
 def compare(
@@ -64,8 +65,9 @@ def compare(
             engine = set_up(Rulebook(game), shoe)  # so that nothing is refused half way
             if flag("exact", exact):
                 engine.check_exact()
+            cards = inf if shoe.is_infinite else shoe.size
             labels.append(
-                {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": shoe.size}
+                {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": cards}
             )
             cases.append((game, shoe))
     figures = Workers(workers, progress).map(partial(_figures, exact), cases, size, "variants")
@@ -91,6 +93,8 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
 def _figures(exact: bool, case: tuple[Game, Shoe]) -> dict[str, object]:
     best = solve(*case, exact=exact)
     row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}
+    if can_raise(rules_of(best)):
+        row["element_of_risk"] = float(best.element_of_risk)
     if len(best.wagers) > 1:
         row |= {f"house_edge_{name}": float(w.house_edge) for name, w in best.wagers.items()}
     return row | {"kind": best.kind} | ({"ev_exact": best.ev} if exact else {})

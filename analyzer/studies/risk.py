@@ -78,6 +78,7 @@ class Risk:
             else:
                 reach = self.volatility_index(confidence) / sqrt(count)
                 means, method = self._mean + np.array([-reach, reach]), "normal approximation"
+                means = means.clip(float(self._amounts[0]), float(self._amounts[-1]))
             low, high = 1 + means / self._staked
             rows.append((count, low, self._return, high, method))
         return frame(rows, "float", ["hands", "low", "expected", "high", "method"])

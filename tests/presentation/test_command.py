@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shlex
 import subprocess
 import sys
 from fractions import Fraction
@@ -12,26 +11,12 @@ from markdown_it import MarkdownIt
 
 import analyzer
 from analyzer import Shoe, advise, save_rules, solve
-from analyzer.__main__ import main
 from analyzer.presentation.published import folder, returns
 from tests.cases import RIPPLE, SHORT_TIE
 
 WAVE = "catch-a-wave --set wave_cards=4 --set wave_pays=2 --decks 1"
 ONE_CALL = "card-sharks --set levels=1 --set pays=1 --set switch=false"
 HIGH_LOW = [1] * 6 + [0] + [-1] * 6
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def call(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["analyzer", *shlex.split(line)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        printed = capsys.readouterr()
-        assert stop.value.code == status, printed.err
-        return printed.err if status else printed.out
-
-    return call
 
 
 def test_solve_in_every_format(run):

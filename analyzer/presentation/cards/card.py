@@ -16,8 +16,9 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
-from analyzer.strategies.pocket import PocketStrategy, check_plays_differ
+from analyzer.strategies.pocket import PocketStrategy
 from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.counting.system import CountSystem
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -53,30 +54,29 @@ def strategy_card(
         raise TypeError(f"a card shows a Chart, a pocket strategy or a count, not {brief(given)}")
     figure = new_figure("A strategy card", (1, 1))
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    if not rules.flow.cells:
-        raise ValueError(f"{game.name} gives the player no choice, so it has no strategy card")
+    check_choices(rules, "has no strategy card")
     best = solve(game, shoe, exact=False)
     if given is None:
         check_plays_differ(rules, findings_of(best).cells)
     shown = simple_chart(game, shoe) if given is None else given
     played = shown.strategy if isinstance(shown, CountSystem) else shown
     edge = percent(evaluate(game, played, shoe, exact=False).house_edge)
-    name = title or game.name
+    name, dealt = title or game.name, f"an {shoe}" if shoe.is_infinite else str(shoe)
 
     if isinstance(shown, PocketStrategy):
-        footing = f"House edge {edge} for {shoe}; best play, {percent(best.house_edge)}."
+        footing = f"House edge {edge} for {dealt}; best play, {percent(best.house_edge)}."
         draw_wallet_card(figure, name, shown.lines, footing)
     elif isinstance(played, CountStrategy) and not isinstance(shown, Chart):
         grid = Grid(rules.layout, dict(played.chart))
         marked = {deviation.cell for deviation in played.deviations}
         advice = ["Where a cell has a dot, the count can change the play.", *shown.lines]
         notes = _notes(rules, best, f"{edge} by this card, from a fresh shuffle")
-        draw_page(figure, name, str(shoe), grid, advice, notes, marked)
+        draw_page(figure, name, dealt, grid, advice, notes, marked)
     elif isinstance(shown, Chart):
         close = toss_ups(rules, findings_of(best).cells) if given is None else {}
         how = "by this card, with no heed to other cards" if close else "by this card"
         grid, notes = Grid(rules.layout, dict(shown), close), _notes(rules, best, f"{edge} {how}")
-        draw_page(figure, name, str(shoe), grid, toss_up_notes(rules, close), notes, set())
+        draw_page(figure, name, dealt, grid, toss_up_notes(rules, close), notes, set())
     return atomic.write(
         out, image(figure, kind, dpi=600 if isinstance(shown, PocketStrategy) else 200)
     )
@@ -84,8 +84,9 @@ def strategy_card(
 
 def _notes(rules: Rulebook, best: Result, edge: str) -> list[str]:
     entries = (f"{line}: {odds}." for line, odds in winning_lines(rules.wagers[rules.main]))
+    least = percent(best.house_edge)
+    rival = f"and {least} by best play, which heeds every card of the hand"
     return [
-        f"House edge {edge}, and {percent(best.house_edge)} by best play, which heeds every card "
-        "of the hand.",
+        f"House edge {edge}, {'as by best play' if edge.startswith(least) else rival}.",
         "   ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries),
     ]

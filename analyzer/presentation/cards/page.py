@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from math import ceil, sqrt
+from math import sqrt
 from typing import TYPE_CHECKING
 
-from analyzer.presentation.cards.drawing import GREY, blank, tile, wrapped, write
+from analyzer.presentation.cards.drawing import GREY, blank, inches, tile, wrapped, write
 from analyzer.rules.flow import Cell
-from analyzer.strategies.grid import Grid
+from analyzer.strategies.grid import Grid, Panel
 from analyzer.support.checks import TooLargeError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # In inches. The page fits both A4 and US Letter, and is cut short if the chart doesn't fill it.
 WIDTH, TALLEST, MARGIN, GAP = 8.27, 11.0, 0.55, 0.25
-LOWEST_ROW = 0.07
+LOWEST_ROW, KEY_ROW = 0.07, 0.26
 
 
 def draw_page(
@@ -32,31 +32,39 @@ def draw_page(
     panels, size = grid.panels(), 9.5 if len(advice) < 8 else 7
     told = [line for text in advice for line in wrapped(text, size, WIDTH - 2 * MARGIN)]
     small = [line for text in notes for line in wrapped(text, 8.5, WIDTH - 2 * MARGIN)]
-    head = MARGIN + (1.05 if len(panels) > 1 else 0.6)
+    lettered = len(panels) > 1 and not grid.strips  # else there is room to spell plays out
+    legend = _legend(grid) if lettered else []
+    head = MARGIN + (1.05 + legend[-1][2] if legend else 0.6)
     said = len(told) * size / 50 + (0.1 if told else 0)
     foot = said + 0.17 * len(small) + 0.15 + MARGIN
 
-    across = max(1, int(sqrt(len(panels))))
-    down = ceil(len(panels) / across)
+    across = 1 if grid.strips else max(1, int(sqrt(len(panels))))
+    bands = [panels[first : first + across] for first in range(0, len(panels), across)]
     width = (WIDTH - 2 * MARGIN - GAP * (across - 1)) / across
-    rows = max(map(len, panels.values()))
-    step = min(0.42, ((TALLEST - head - foot) / down - 0.5) / rows)
+    rows = [max(len(panel.rows) for panel in band) for band in bands]
+    step = min(0.42, (TALLEST - head - foot - 0.5 * len(bands)) / sum(rows))
     if step < LOWEST_ROW:
         raise TooLargeError(
             f"a chart of {len(grid.rows):,} rows doesn't fit on a page: save it with "
             "save_chart, or draw a pocket strategy"
         )
-    height = head + down * (rows * step + 0.5) + foot
+    height = head + sum(rows) * step + 0.5 * len(bands) + foot
     page = blank(figure, WIDTH, height)
 
     write(page, MARGIN, MARGIN + 0.15, title, min(24, 680 / len(title)), weight="bold")
     write(page, MARGIN, MARGIN + 0.52, f"Strategy for {shoe}. {grid.key}", 10, color=GREY)
-    if len(panels) > 1:  # a lone panel has room to spell its plays out
-        _legend(page, grid, MARGIN + 0.8)
-    for number, (heading, members) in enumerate(panels.items()):
-        x = MARGIN + number % across * (width + GAP)
-        y = head + number // across * (rows * step + 0.5)
-        _panel(page, grid, heading, members, (x, y, width, step), marked)
+    for play, x, drop in legend:
+        y = MARGIN + 0.8 + drop
+        tile(page, (x, y - 0.04, 0.24, 0.2), grid.colours[play], _short(grid, play), 8.5)
+        write(page, x + 0.3, y + 0.06, play, 9.5)
+    texts = {play: _short(grid, play) if lettered else play for play in grid.colours}
+    y = head
+    for band, tallest in zip(bands, rows, strict=True):
+        for number, panel in enumerate(band):
+            _panel(
+                page, grid, panel, texts, (MARGIN + number * (width + GAP), y, width, step), marked
+            )
+        y += tallest * step + 0.5
     for number, line in enumerate(told):
         write(page, MARGIN, height - foot + 0.22 + number * size / 50, line, size)
     for number, line in enumerate(small):
@@ -64,56 +72,58 @@ def draw_page(
 
 
 def _short(grid: Grid, play: str) -> str:
-    """As few first letters as tell a play from the rest."""
+    """A phrase's first and last initials, or as few first letters as tell a play from the rest."""
     if play in grid.toss_ups:
         return "/".join(_short(grid, each) for each in grid.toss_ups[play])
-    others = [other for other in grid.plays_offered if other != play]
+    phrases = {p: (p[0] + p.split()[-1][0]).upper() for p in grid.plays_offered if p.split()[1:]}
+    initials = {p: pair for p, pair in phrases.items() if [*phrases.values()].count(pair) == 1}
+    if play in initials:
+        return initials[play]
+    others = [other for other in grid.plays_offered if other != play and other not in initials]
     sizes = (n for n in range(1, len(play)) if not any(o.startswith(play[:n]) for o in others))
     return play[: next(sizes, None)]
 
 
-def _legend(page: Axes, grid: Grid, y: float) -> None:
-    x = MARGIN
+def _legend(grid: Grid) -> list[tuple[str, float, float]]:
+    """Each play, with its place from the left and its drop below the first line."""
+    entries, x, drop = [], MARGIN, 0.0
     for play in grid.plays_offered:
-        tile(page, (x, y - 0.04, 0.24, 0.2), grid.colours[play], _short(grid, play), 8.5)
-        write(page, x + 0.3, y + 0.06, play, 9.5)
+        if x > MARGIN and x + 0.3 + inches(play, 9.5) > WIDTH - MARGIN:
+            x, drop = MARGIN, drop + KEY_ROW
+        entries.append((play, x, drop))
         x += 0.55 + 0.08 * len(play)
+    return entries
 
 
 def _panel(
     page: Axes,
     grid: Grid,
-    heading: str,
-    rows: list[Cell],
+    panel: Panel,
+    texts: dict[str, str],
     room: tuple[float, float, float, float],
     marked: set[Cell],
 ) -> None:
     x, y, width, step = room  # a corner, the panel's width, and a row's height
-    names = ["".join(map(str, row[-1:])) for row in rows]
     size = min(10, 45 * step)
-    side = min(0.12 + size / 115 * max(map(len, names)), width / 3)
-    cell = (width - side) / len(grid.columns)
-    texts = {play: _short(grid, play) if heading else play for play in grid.colours}
-    longest = max(len(texts[play]) for play in grid.plays_offered)
-    write(page, x + side, y + 0.2, heading, 10, weight="bold")
-    for c, column in enumerate(grid.columns):
-        write(
-            page,
-            x + side + (c + 0.5) * cell,
-            y + 0.46 - step / 3,
-            column,
-            size,
-            ha="center",
-            weight="bold",
-        )
-    for r, (row, name) in enumerate(zip(rows, names, strict=True)):
+    side = min(0.12 + size / 115 * max(len(name) for name, _ in panel.rows), width / 3)
+    cell = (width - side) / max(len(each.columns) for each in grid.strips or [panel])
+    shown = set(grid.plays.values())
+    longest = max((len(texts[play]) for play in grid.plays_offered if play in shown), default=1)
+    write(
+        page, x + side, y + (0.2 if any(panel.columns) else 0.36), panel.heading, 10, weight="bold"
+    )
+    for c, column in enumerate(panel.columns):
+        middle = x + side + (c + 0.5) * cell
+        rise = 0.07 if grid.strips else step / 3
+        write(page, middle, y + 0.46 - rise, column, size, ha="center", weight="bold")
+    for r, (name, cells) in enumerate(panel.rows):
         top = y + 0.5 + r * step
         write(page, x + side - 0.07, top + step / 2, name, size, ha="right", weight="bold")
-        for c, play in enumerate(grid.row(row)):
-            if play:
+        for c, place in enumerate(cells):
+            if play := grid.plays.get(place):
                 box = x + side + c * cell, top, cell, step
                 letters = min(9.5, 42 * step, 115 * cell / (max(longest, len(texts[play])) + 0.6))
                 tile(page, box, grid.colours[play], texts[play], letters)
-                if (*row, grid.columns[c]) in marked:
+                if place in marked:
                     dot = box[0] + 0.84 * cell, top + 0.24 * step
                     page.plot(*dot, "o", color=grid.colours[play][1], markersize=min(4, 14 * step))

@@ -21,7 +21,7 @@ from analyzer.presentation.formats import pay, rule_text
 from analyzer.results.advice import Advice
 from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation
-from analyzer.results.summary import KINDS
+from analyzer.results.summary import KINDS, wager_words
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
 from analyzer.strategies.pocket import ORDER
@@ -49,6 +49,7 @@ def boxes(game: Game, shoe: Shoe, run: BoxSimulation) -> Answer:
 def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answer:
     # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
     question = "; ".join(f"{name} {cards}" for name, cards in asked.items() if cards)
+    question = question or "before any card"
     data = about(game, shoe, found.kind) | asked
     data |= {"play": found.play, "best": found.best, "values": dict(found.values)}
     if found.kind == "exact":
@@ -103,7 +104,8 @@ def errors(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
 
 def liability(game: Game, shoe: Shoe, largest: Fraction, found: pd.DataFrame) -> Answer:
     data = about(game, shoe, "exact") | {"largest_possible_payout": largest, "liability": found}
-    parts = [title(f"{game.name}, {shoe}: the most that a round can pay, exact"), table(found)]
+    shown = found.assign(wager=found["wager"].map(wager_words))
+    parts = [title(f"{game.name}, {shoe}: the most that a round can pay, exact"), table(shown)]
     if (found["at_once"] != "yes").any():
         parts.append(words("Where every box is not known to win at once, it is an upper bound."))
     return Answer(parts, data, found)
@@ -130,10 +132,11 @@ def found_pay(
 ) -> Answer:
     row = {"pay": rule, "value": float(value), "value_exact": str(value)}
     row |= {"house_edge": float(edge), "wager": wager}
-    whose = f" on the {wager} bet" if wager else ""
+    whose = f" on the {wager_words(wager)} bet" if wager else ""
+    short = pay(value if value.denominator <= 100 else float(value))
     parts = [
         title(f"{game.name}, {shoe}: exact"),
-        words(f"{rule} = {pay(value)} gives a house edge of {percent(edge)}{whose}"),
+        words(f"{rule} = {short} gives a house edge of {percent(edge)}{whose}"),
         words(f"Exact pay: {exact_text(value)}"),
     ]
     return Answer(parts, about(game, shoe, "exact") | row, pd.DataFrame([row]))

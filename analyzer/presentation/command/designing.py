@@ -29,15 +29,20 @@ def compare(
     from analyzer.presentation.command import answers
     from analyzer.presentation.command.changes import variations
 
-    cases = {}
-    for name in (setting.name, *(others or ())):  # read them all before any is solved
-        game = replace(setting, name=name).game()
-        cases[name] = game, variations(game, vary or [], setting.changes or []), setting.shoes(game)
+    # Rules files are the first game's, and stand in its place.
+    named = {str(file): replace(setting, rules=[file]) for file in setting.rules or ()}
+    named = named or {setting.name: setting}
+    named |= {name: replace(setting, name=name, rules=None) for name in others or ()}
+    games = {name: each.game() for name, each in named.items()}
+    cases = {  # all are read before any is solved
+        name: (game, variations(game, vary or [], setting.changes or []), setting.shoes(game))
+        for name, game in games.items()
+    }
     grids = {
         name: analyzer.compare(game, rules, shoes=shoes, exact=not floats, workers=workers)
         for name, (game, rules, shoes) in cases.items()
     }
-    echo(answers.comparison(setting.game(), grids).written(style))
+    echo(answers.comparison(next(iter(games.values())), grids).written(style))
 
 
 @takes_setting

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer import __version__
+from analyzer.cards.card import DECK, SUITS
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.command.options import Style
 from analyzer.presentation.files.sheets import csv_text
 from analyzer.presentation.formats import markdown_text, plain_text, to_markdown
+from analyzer.rules.compiling import flow_of
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
 
@@ -76,8 +78,16 @@ def exact_text(number: Fraction | float) -> str:
 
 def about(game: Game, shoe: Shoe | None, kind: str) -> Data:
     """The keys that every JSON answer starts with."""
-    rules = {"game": game.name, "rules": as_data(game), "shoe": shoe and shoe.counts}
-    return {"version": __version__, **rules, "kind": kind}
+    data: Data = {"version": __version__, "game": game.name, "rules": as_data(game)}
+    data |= dict.fromkeys(("shoe", "suits", "jokers", "infinite")) | {"kind": kind}
+    if shoe is not None:
+        data |= {"shoe": shoe.counts, "jokers": shoe.jokers, "infinite": shoe.is_infinite}
+        if flow_of(game).kinds.need_suits:
+            data["suits"] = {
+                suit: [shoe.count(card, suits=True) for card in DECK if card.suit == suit]
+                for suit in SUITS
+            }
+    return data
 
 
 def _plain(value: Any) -> Any:

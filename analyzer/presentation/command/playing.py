@@ -67,7 +67,9 @@ def errors(
 @takes_setting
 def advise(
     setting: Setting,
-    hand: Annotated[list[str], Argument(help="The cards so far, such as: 7 switch K 3 8")],
+    hand: Annotated[
+        list[str] | None, Argument(help="The cards so far, such as: 7 switch K 3 8")
+    ] = None,
     dealer: Annotated[str, Option(help="The dealer's card.")] = "",
     seen: Annotated[list[str] | None, Option(help="Other cards seen, such as K,2,2.")] = None,
     floats: o.Floats = False,
@@ -78,7 +80,7 @@ def advise(
     with working("Solving"):
         from analyzer.presentation.command import answers
 
-        cards, others = " ".join(hand), " ".join(seen or ())
+        cards, others = " ".join(hand or ()), " ".join(seen or ())
         advice = analyzer.advise(game, cards, shoe, dealer=dealer, seen=others, exact=not floats)
     asked = {"hand": cards, "dealer": dealer, "seen": others}
     echo(answers.advice(game, shoe, asked, advice).written(style))

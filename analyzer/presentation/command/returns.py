@@ -17,11 +17,14 @@ from analyzer.presentation.command.output import (
     title,
     words,
 )
-from analyzer.presentation.formats import for_readers, heading, pay
+from analyzer.presentation.formats import for_readers, heading, pay, printed_returns
 from analyzer.results import summary
-from analyzer.results.result import Result, WagerResult, can_raise, rules_of
+from analyzer.results.result import Result, WagerResult, can_raise, findings_of, rules_of
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import own_chart
+from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
+
+WIDEST_GRID = 14  # the ranks and a joker
 
 
 def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
@@ -43,9 +46,10 @@ def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
 
 def _figures(figures: Result | WagerResult) -> Data:
     names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
+    raises = "average_stake", "element_of_risk"
     exact = {"ev_exact": str(figures.ev)} if figures.kind == "exact" else {}
     largest = {"largest_possible_payout": figures.largest_possible_payout}
-    return {name: getattr(figures, name) for name in names} | exact | largest
+    return {name: getattr(figures, name) for name in (*names, *raises)} | exact | largest
 
 
 def result_data(found: Result) -> Data:
@@ -78,9 +82,19 @@ def _headline(found: Result) -> Part:
     more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
     if found.kind == "exact":
         more.append(f"Exact EV: {exact_text(found.ev)}")
+    if _all_equal(found):
+        more += [ALL_EQUAL, "Hit frequency and standard deviation are for the plays made here."]
     parts = [title(lines[0]), table(pd.DataFrame(figures, columns=header))]
     parts += [words(text) for text in (" ".join(notes), *more) if text]
     return as_at_the_prompt("\n  ".join([repr(found), *more]), parts)
+
+
+def _all_equal(found: Result) -> bool:
+    """Asked only of an infinite shoe, where it can well be so, and costs little to ask."""
+    if found.kind == "simulated" or found.shoe is None or not found.shoe.is_infinite:
+        return False
+    cells = findings_of(found).cells
+    return bool(cells) and not plays_differ(cells)
 
 
 def _side_by_side(found: Sequence[Result]) -> list[Part]:
@@ -89,7 +103,7 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
     if len(rules.wagers) > 1:
         groups = {
-            f"{name.capitalize()} bet, per unit of its own stake": [r.wagers[name] for r in found]
+            f"{summary.bet_title(name)}, per unit of its own stake": [r.wagers[name] for r in found]
             for name in rules.wagers
         }
         staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
@@ -108,6 +122,8 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
 
 def _detail(found: Result, which: Which) -> Answer:
     """The table that was asked for, and the keys that it adds."""
+    if which in (Which.STRATEGY, Which.PLAY_VALUES):
+        check_choices(rules_of(found), "has no such table")
     if which is Which.STRATEGY:
         rows = found.strategy_table()
         return Answer([_strategy(found)], {"strategy_table": rows}, rows)
@@ -124,7 +140,7 @@ def _detail(found: Result, which: Which) -> Answer:
 def _openings(rows: pd.DataFrame) -> Part:
     """Openings of two cards are read more easily as a grid."""
     cards = list(rows.columns.drop(["probability", "ev"]))
-    if len(cards) != 2:
+    if len(cards) != 2 or rows[cards].nunique().max() > WIDEST_GRID:
         return table(rows, "EV by opening cards: floating point")
     down, across = cards
     evs = rows.set_index(cards)["ev"].map("{:z.4f}".format)
@@ -137,8 +153,8 @@ def _openings(rows: pd.DataFrame) -> Part:
 def _returns(found: Result) -> Answer:
     tables = {name: wager.return_table() for name, wager in found.wagers.items()}
     parts = [
-        table(rows, f"{name.capitalize()} bet" if len(tables) > 1 else "")
-        for name, rows in tables.items()
+        table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
+        for name, wager in found.wagers.items()
     ]
     rows = pd.concat(tables, names=["wager"]).reset_index(level=0)
     if isinstance(found, Simulation):

@@ -44,7 +44,8 @@ def write_sheet(book: Any, chart: Chart) -> None:
             write = sheet.write_string if isinstance(cell, str) else sheet.write_number
             write(r, c, cell, centred if r == 1 or c < len(grid.down) else None)
     plays = 2, len(grid.down), len(rows), len(rows[0]) - 1
-    sheet.set_column(0, plays[3], 10, book.add_format({"align": "center"}))
+    width = max(10, *(len(play) + 1 for play in grid.plays_offered))
+    sheet.set_column(0, plays[3], width, book.add_format({"align": "center"}))
     sheet.freeze_panes(*plays[:2])
     for play, (fill, ink) in grid.colours.items():  # so that the colour follows an edit
         style = book.add_format({"bg_color": fill, "font_color": ink})

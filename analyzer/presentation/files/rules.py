@@ -17,6 +17,7 @@ from analyzer.rules.game import Game, check_game
 from analyzer.rules.words import plain
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
+from analyzer.support.wording import either
 
 FORMAT = 1
 
@@ -110,7 +111,8 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
     if kind is None:
         raise ValueError(
             f"{path}: game is {'missing' if name is None else repr(name)}. Write game = "
-            f"{' or '.join(map(repr, SHIPPED))}; or pass load_rules the class of your own game"
+            f"{either([*map(repr, SHIPPED)])}; or pass load_rules the class of your own game "
+            "(in the command, my_game.py:MyGame --rules FILE)"
         )
     try:
         return _game(kind, data, dict(TYPE_NOTE.findall(text)))

@@ -10,6 +10,7 @@ from analyzer.cards.shoe import Shoe, card_counts
 from analyzer.engines.simulator import stream
 from analyzer.presentation.practice.coach import Coach
 from analyzer.results.advice import Advice
+from analyzer.results.summary import wager_words
 from analyzer.rules.game import Game, Settle
 from analyzer.rules.round import Round
 from analyzer.rules.rulebook import Rulebook
@@ -118,7 +119,8 @@ class Table:
             raise Refused("Place a bet first.")
         for (box, wager), chips in self.bets.items():
             if (box, self.wagers[0]) not in self.bets:
-                raise Refused(f"A {wager} bet needs a {self.wagers[0]} bet beside it.")
+                side, main = wager_words(wager), wager_words(self.wagers[0])
+                raise Refused(f"A {side} bet needs a {main} bet beside it.")
             if sum(chips) < self.minimum:
                 raise Refused(f"The minimum is {self.minimum:,} a spot.")
         self._clear_cards()

@@ -7,6 +7,7 @@ from typing import Any
 from analyzer.cards.card import Card
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.practice.table import Table
+from analyzer.results.summary import wager_words
 
 Data = dict[str, Any]
 
@@ -81,7 +82,7 @@ def _box(table: Table, box: int) -> Data:
         lines = winning_lines(table.game.wagers()[wager]) if number else []
         spots.append(
             {
-                "name": wager.capitalize() if number else name,
+                "name": wager_words(wager).capitalize() if number else name,
                 "key": str(box * len(table.wagers) + number + 1),
                 "pays": "\n".join(map(": ".join, lines)),
                 "chips": chips,

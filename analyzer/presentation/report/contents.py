@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from analyzer.results.result import Result, can_raise, findings_of, rules_of
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
 from analyzer.results.solving import evaluate, solve
+from analyzer.results.summary import wager_words
 from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.chart import Chart
@@ -21,6 +23,7 @@ from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.pocket import PocketStrategy
 from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.worth import why_no_chart
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support.checks import brief, instance, whole
@@ -31,8 +34,7 @@ from analyzer.support.wording import counted
 class Contents:
     title: str
     best: Result
-    chart: Chart
-    by_chart: Result
+    by_chart: Result | None  # of the simple chart, where one is worth having
     run: Simulation
     study: Study | None
     own: Result | None  # of a strategy that the user has given
@@ -40,12 +42,26 @@ class Contents:
     version: str = __version__
 
     @property
+    def chart(self) -> Chart | None:
+        return None if self.by_chart is None else cast(Chart, self.by_chart.strategy)
+
+    @property
+    def why_no_chart(self) -> str:
+        return why_no_chart(rules_of(self.best), findings_of(self.best).cells)
+
+    @property
+    def has_choices(self) -> bool:
+        return bool(rules_of(self.best).flow.cells)
+
+    @property
     def bands(self) -> dict[str, pd.DataFrame]:
         return {name: Risk(wager).return_bands() for name, wager in self.best.wagers.items()}
 
     @property
     def costs(self) -> pd.DataFrame:
-        results = {"Best play": self.best, "Simple chart": self.by_chart}
+        results = {"Best play": self.best}
+        if self.by_chart is not None:
+            results["Simple chart"] = self.by_chart
         if self.own is not None:
             results[self.own_name] = self.own
         rows = [
@@ -57,7 +73,7 @@ class Contents:
     @property
     def grid(self) -> Grid:
         """The simple chart, showing each play where the best depends on the other cards."""
-        return Grid(rules_of(self.best).layout, dict(self.chart), self._toss_ups)
+        return Grid(rules_of(self.best).layout, dict(self.chart or {}), self._toss_ups)
 
     @property
     def grid_notes(self) -> list[str]:
@@ -80,7 +96,8 @@ class Contents:
         for name, wager in self.best.wagers.items():
             dealt, error = float(self.run.wagers[name].ev), self.run.standard_errors[name]
             apart = abs(dealt - float(wager.ev)) / error if error else 0.0
-            rows.append((name.capitalize(), float(wager.ev), dealt, error, f"{apart:.2f}"))
+            wording = wager_words(name).capitalize()
+            rows.append((wording, float(wager.ev), dealt, error, f"{apart:.2f}"))
         names = ["wager", "computed_ev", "simulated_ev", "standard_error", "standard_errors_apart"]
         return pd.DataFrame(rows, columns=names)
 
@@ -93,7 +110,8 @@ class Contents:
     @property
     def liability(self) -> pd.DataFrame:
         """With one unit as the limit of every wager."""
-        return self.best.liability(1).drop(columns="limit")
+        table = self.best.liability(1).drop(columns="limit")
+        return table.assign(wager=table["wager"].map(wager_words))
 
     def openings(self, most: int) -> pd.DataFrame | None:
         """Best play's opening values, if there are several, and no more than so many."""
@@ -124,7 +142,7 @@ def gather(
     options = [f"hands={hands}", f"seed={seed}", f"exact={exact}"]
     options += [f"title={instance('title', title, str, repr('My game'))!r}"] if title else []
     recipe = Recipe()
-    lines = [f"game = {recipe.code(game)}", f"shoe = {shoe!r}"]
+    lines = [f"game = {recipe.code(game)}", f"shoe = {recipe.code(shoe)}"]
     if study is not None:
         instance("study", study, Study, "count_study(game)")
         if (study.game, study.shoe) != (game, shoe):
@@ -138,13 +156,15 @@ def gather(
             f"strategy must be a pocket strategy, count or chart, not {brief(strategy)}"
         )
     own = None if strategy is None else evaluate(game, strategy, shoe, exact=exact)
-    best, chart = solve(game, shoe, exact=exact), simple_chart(game, shoe)
+    best, chart = solve(game, shoe, exact=exact), None
+    if not why_no_chart(rules_of(best), findings_of(best).cells):
+        chart = simple_chart(game, shoe)
     if strategy is not None:
-        lines.append(f"strategy = {strategy_code(strategy, chart)}")
+        lines.append(f"strategy = {strategy_code(strategy, chart or simple_chart(game, shoe))}")
         options.append("strategy=strategy")
     ending = "html" if maker == "report" else "xlsx"
     lines.append(f"{maker}(game, shoe, out='report.{ending}', {', '.join(options)})")
-    by_chart = evaluate(game, chart, shoe, exact=exact)
+    by_chart = None if chart is None else evaluate(game, chart, shoe, exact=exact)
     run = simulate(game, best.strategy, shoe, hands=hands, seed=seed, progress=False)
     remake = "\n".join([*recipe.preamble(), *lines])
-    return Contents(title or game.name, best, chart, by_chart, run, study, own, remake)
+    return Contents(title or game.name, best, by_chart, run, study, own, remake)

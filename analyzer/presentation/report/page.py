@@ -14,7 +14,7 @@ from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
 from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
-from analyzer.results.summary import KINDS
+from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
@@ -66,7 +66,8 @@ def report(
         undefined=StrictUndefined,
     )
     pages.filters |= {"percent": percent, "pay": formats.pay, "odds_table": _odds_table}
-    pages.filters["whole_words"] = _whole_words
+    pages.filters |= {"whole_words": _whole_words, "odds": formats.odds}
+    pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
     pages.globals |= {
         "readable": formats.readable,
         "is_text": formats.is_text,
@@ -119,10 +120,8 @@ def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
 
 def _odds_table(wager: WagerResult) -> pd.DataFrame:
     """The return table, with what each line pays beside the odds against it."""
-    table = wager.return_table()
-    lines = list(zip(table["pays"], table["probability"], strict=True))[:-1]
-    paid = [f"{formats.pay(n)} to 1" if n > 0 else formats.pay(n) for n, _ in lines]
-    true = [f"{(1 - chance) / chance:z,.2f} to 1" if chance else "" for _, chance in lines]
-    table["pays"] = [*paid, ""]
-    table.insert(2, "true_odds", [*true, ""])
+    table = formats.printed_returns(wager, as_odds=True)
+    chances = table["probability"].iloc[:-1]
+    true = [f"{(1 - chance) / chance:z,.2f} to 1" if chance else "" for chance in chances]
+    table.insert(3 if "stake" in table else 2, "true_odds", [*true, ""])
     return table

@@ -7,15 +7,19 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from inspect import isclass, isfunction, signature
+from keyword import iskeyword
 from math import isfinite
+from pathlib import Path
 from typing import Any
 
 import analyzer
 from analyzer import games
+from analyzer.cards.card import Card
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.slots import COLLECTIONS, type_of
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.files.values import in_order
+from analyzer.presentation.own_code import as_typed, is_own_file
 from analyzer.rules.fields import as_code, names, tuple_code
 from analyzer.rules.flow import Cell
 from analyzer.strategies.chart import Chart
@@ -29,12 +33,16 @@ class Recipe:
 
     def __init__(self) -> None:
         self._imports: set[str] = set()
+        self._folders: set[str] = set()
         self._remarks: list[str] = []
         self._taken: dict[str, object] = dict.fromkeys(("game", "shoe", "study"))
 
     def preamble(self) -> list[str]:
         remarks = [f"# {remark}" for remark in dict.fromkeys(self._remarks)]
-        return ["from analyzer import *", *sorted(self._imports), *remarks]
+        paths = [f"sys.path.append({folder!r})" for folder in sorted(self._folders)]
+        if paths:
+            paths.insert(0, "import sys")
+        return ["from analyzer import *", *paths, *sorted(self._imports), *remarks]
 
     def code(self, value: Any) -> str:
         kind = type_of(value)
@@ -42,7 +50,10 @@ class Recipe:
             return f"float('{value}')"
         if kind in (bool, int, float, str, bytes):
             return repr(kind(value))
-        if value is None or kind is Shoe:
+        if kind is Shoe and not value.knows_suits:  # its repr may be whole decks, which do
+            jokers = f", jokers={value.jokers}" if value.jokers else ""
+            return f"Shoe({list(value.counts)}{jokers})"
+        if value is None or kind in (Shoe, Card):
             return repr(value)
         if kind is Fraction:
             return f"{self._name(kind)}({value.numerator}, {value.denominator})"
@@ -104,6 +115,12 @@ class Recipe:
                 f"First define {name} as in the program that made this: it can't be imported."
             )
             return name
+        file = getattr(sys.modules[module], "__file__", None)
+        if file and Path(file).stem == module and is_own_file(file):  # a lone file, in no package
+            self._folders.add(as_typed(Path(file).parent).as_posix())
+        if iskeyword(module) or not module.replace(".", "_").isidentifier():  # such as my-game.py
+            self._imports.add("from importlib import import_module")
+            return f"import_module({module!r}).{name}"
         outermost = name.partition(".")[0]
         if outermost in dir(analyzer) or self._taken.setdefault(outermost, module) != module:
             self._imports.add(f"import {module}")  # so that it hides no other of that name

@@ -17,7 +17,7 @@ from analyzer.presentation.files.strategies import Kept, strategy_text
 from analyzer.presentation.formats import heading
 from analyzer.presentation.report.contents import Contents, gather
 from analyzer.results.result import WagerResult
-from analyzer.results.summary import KINDS
+from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.pocket import PocketStrategy
@@ -73,13 +73,14 @@ def workbook(
     with new_workbook(atomic.writable(out)) as book:
         contents = gather("workbook", game, shoe, title, hands, seed, study, exact, strategy)
         best = contents.best
-        summary = _Sheet(book, "Summary", contents.title, [28, 16, 16, 16])
+        summary = _Sheet(book, "Summary", contents.title, [28, *[16] * max(3, len(best.wagers))])
         sheets = [
             _returns(book, tab, name, wager)
             for tab, (name, wager) in zip(_tabs(best.wagers), best.wagers.items(), strict=True)
         ]
         _summary(summary, contents, sheets)
         bands = pd.concat(contents.bands, names=["wager"]).reset_index(level=0)
+        bands["wager"] = bands["wager"].map(wager_words)
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
         liability = "The most that a round can cost, under any legal play, with limits of 1"
         _static(book, "Liability", liability, contents.liability)
@@ -87,7 +88,9 @@ def workbook(
             _static(book, "Openings", "Best play's EV, by opening cards", openings)
         if contents.chart:
             write_sheet(book, contents.chart)
+        if contents.chart or contents.own:
             _static(book, "Chart cost", "What the simple chart costs", contents.costs)
+        if contents.chart:
             _static(
                 book,
                 "Best play",
@@ -150,7 +153,7 @@ def _tabs(wagers: Iterable[str]) -> list[str]:
     """A sheet's name for each wager: its own, or its number where Excel might refuse that."""
     tabs: list[str] = []
     for number, name in enumerate(wagers, 1):
-        tab = f"{name.capitalize()} bet"
+        tab = bet_title(name)
         is_plain = re.fullmatch(r"\w[\w +-]*", tab)
         is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
         is_new = tab.casefold() not in map(str.casefold, tabs)
@@ -163,7 +166,7 @@ def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
     table = wager.return_table(exact=wager.kind == "exact")
     raised = "stake" in table
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
-    sheet = _Sheet(book, tab, f"Return table: {name} bet", widths)
+    sheet = _Sheet(book, tab, f"Return table: {wager_words(name)} bet", widths)
     sheet.note(FIXED)
     counts = table["combinations"].tolist() if "combinations" in table else None
     names = ["Outcome", "Pays", "Probability", "1 in N", "True odds to 1", "Return"]
@@ -209,8 +212,10 @@ def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
 def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
     best = contents.best
     sheet.note(f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager.")
+    if contents.why_no_chart:
+        sheet.note(contents.why_no_chart)
     sheet.note(FIXED)
-    sheet.header(["Wager", *map(str.capitalize, best.wagers)])
+    sheet.header(["Wager", *(wager_words(name).capitalize() for name in best.wagers)])
     top = sheet.row
     rows: dict[str, list[Any]] = {}
     for column, ((name, wager), (nets, chances, stakes, total_return)) in enumerate(

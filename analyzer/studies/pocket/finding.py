@@ -13,10 +13,10 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.pocket import (
     PocketStrategy,
-    check_plays_differ,
     pocket_player,
     sentences_for,
 )
+from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.pocket.boxes import Boxes
 from analyzer.studies.pocket.model import Model
 from analyzer.studies.pocket.search import Search
@@ -89,8 +89,7 @@ def _best_by_length(
 ) -> Iterator[tuple[int, list[str]]]:
     """The model's finalists are priced properly. A longer one must beat the shorter ones."""
     rules, most = Rulebook(game), whole("lines", most, 1, MOST_LINES)
-    if not rules.flow.cells:
-        raise ValueError(f"{rules.name} gives the player no choice, so it needs no strategy")
+    check_choices(rules, "needs no strategy")
     engine = set_up(rules, shoe)
     if flag("exact", exact):
         engine.check_exact()

@@ -21,7 +21,6 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
-from analyzer.strategies.worth import check_choices
 from analyzer.support.checks import instance
 
 if TYPE_CHECKING:
@@ -51,7 +50,6 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     from analyzer.results.tables import frame
 
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    check_choices(rules, "has no errors to price")
     instance("chart", chart, Chart, "load_chart(file, game) or a strategy's .chart")
     engine, legal, unit = set_up(rules, shoe), rules.flow.cells, unit_of(rules.pays)
     ev = float(follow(rules, engine, chart).mean(rules.pays))  # refuses a gap that a hand meets

@@ -38,6 +38,7 @@ def text_of(page):
 def test_every_command_answers_or_says_why_not(run, name):
     file = analyzer.save_rules(GAMES[name], "game.toml")
     assert analyzer.load_rules(file) == GAMES[name]
+    shoe = "--decks 1" if name == "catch-a-wave" else ""  # its usual shoe takes seconds a solve
     printing = [
         *(f"solve --table {t}" for t in ("returns", "strategy", "play-values", "opening-values")),
         "evaluate",
@@ -59,15 +60,17 @@ def test_every_command_answers_or_says_why_not(run, name):
         if "chart.csv" in line and name == "hilo":  # a chart to edit is still of use
             reasons = []
         command, _, options = line.partition(" ")
-        said = run(f"{command} {file} {options}", 2 if reasons else 0)
+        said = run(f"{command} {file} {shoe} {options}", 2 if reasons else 0)
         assert all(why in said for why in reasons), line
         if not reasons and line.endswith("json"):
             assert json.loads(said)["game"] == GAMES[name].name
         elif not line.endswith("csv"):
             assert not re.search(r"\b(nan|inf|None)\b|uited\\?_tie", said), line
-    assert not re.search(r"\b(nan|inf|None)\b|uited_tie\b(?!_)", text_of("report.html"))
+    page = text_of("report.html").partition("To remake")[0]
+    assert not re.search(r"\b(nan|inf|None)\b|uited_tie", page)
     if name != "dragon-tiger":
-        assert analyzer.load_chart("chart.csv", GAMES[name]) == simple_chart(GAMES[name])
+        chart = simple_chart(GAMES[name], Shoe.decks(1) if shoe else None)
+        assert analyzer.load_chart("chart.csv", GAMES[name]) == chart
 
 
 def test_pays_are_odds_beside_the_stake(run):

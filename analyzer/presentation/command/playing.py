@@ -59,7 +59,10 @@ def errors(
     game, shoe = setting.game_and_shoe()
     with working("Pricing each cell"):
         from analyzer.presentation.command import answers
+        from analyzer.rules.rulebook import Rulebook
+        from analyzer.strategies.worth import check_choices
 
+        check_choices(Rulebook(game), "has no errors to price")
         found = analyzer.cost_of_errors(game, chart_named(strategy, game, shoe), shoe)
     echo(answers.errors(game, shoe, found).written(style))
 

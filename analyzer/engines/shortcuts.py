@@ -139,11 +139,17 @@ def _exactly(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
 
 def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
     starts = [(flow.nodes[head].state, rank_counts(flow, shoe)) for head, shoe in cases]
-    answers = shortcut.floats(starts, np.zeros((len(BY_RANK), 1), np.int8))
+    nothing = np.zeros((len(BY_RANK), 1), np.int8)
+    answers = shortcut.floats(starts, nothing)
     chances: dict[str, float] = defaultdict(float)
     for weight, (outcomes, by_column) in zip(cases.values(), answers, strict=True):
         for outcome, (chance,) in zip(outcomes, np.asarray(by_column).tolist(), strict=True):
             chances[outcome] += weight * chance
+    # Its mean pays must follow from those chances. What is left over is reported as an outcome.
+    pays = {outcome: 1 / number for number, outcome in enumerate(sorted(flow.tail_endings), 1)}
+    values = zip(cases.values(), shortcut.values(starts, nothing, pays), strict=True)
+    mean = sum(pays.get(outcome, 0) * chance for outcome, chance in chances.items())
+    chances["values() unlike floats()"] = sum(weight * float(v[0]) for weight, v in values) - mean
     return chances
 
 

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from analyzer.cards.shoe import Counts
 from analyzer.support.arrays import Array
 
@@ -46,6 +48,13 @@ class Shortcut(ABC):
         shoes are all of one size, and so are the columns. A column that takes more of a rank than
         the shoe holds may be given any finite numbers.
         """
+
+    def values(
+        self, starts: Sequence[tuple[Any, Counts]], taken: Array, pays: Mapping[str, float]
+    ) -> Iterator[Array]:
+        """The mean pay in each column of `floats`. Overriding this is optional, and for speed."""
+        for outcomes, chances in self.floats(starts, taken):
+            yield np.einsum("o,oc->c", [pays.get(outcome, 0.0) for outcome in outcomes], chances)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
         """A value that is equal for two tails only if all their chances are. It is optional.

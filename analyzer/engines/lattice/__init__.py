@@ -12,8 +12,9 @@ gone, and each group is worked as whole arrays. Each word has one meaning throug
 - The *choices* are the play made at each choice, in each column.
 
 Read `layers`, `program` and `sweep`, and then the two passes: `backward` finds the choices, and
-`forward` follows them to the endings. `referee` keeps play exact beside a shortcut. `assembly` and
-`floats` are the backward pass again, compiled. `engine` puts them together.
+`forward` follows them to the endings. `referee` keeps play exact beside a shortcut. `engine` puts
+them together. The rest is for speed alone: `assembly`, `folding` and `floats` are the backward pass
+again, compiled; `doubts` proves ties for the referee; and `polynomial` prices a fixed chart.
 """
 
 from analyzer.engines.lattice.engine import LatticeEngine

@@ -19,6 +19,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.engines.lattice.folding import (
+    AfterCard,
+    Folded,
+    TailAfterCard,
+    Through,
+    fold,
+    unfolded,
+)
 from analyzer.engines.lattice.program import Choice, Program, Settled, Tail, Term
 from analyzer.support.arrays import Array
 
@@ -34,6 +42,10 @@ FOLLOW = 4  # second if play `which` is the one noted at choice `target`, and ot
 TAIL = 5  # the value of the program's tail `target`
 SETTLED = 6  # the pay of ending `target`
 STORE = 7  # nothing: `first` is handed up as entry `target`, which a card of kind `which` leads to
+# And in a folded program:
+THROUGH = 8  # first + second + the chance of kind `which` × the register `target`
+AFTER_CARD = 9  # first, a draw, with one card fewer of those that bring ending `target`
+TAIL_AFTER_CARD = 10  # the value of tail `target` of the last layer, after a card of kind `which`
 
 
 class Instruction(NamedTuple):
@@ -52,12 +64,15 @@ class Assembly(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def assemble(program: Program, alike: tuple[int, ...], at_choices: int) -> Assembly:
+def assemble(
+    own: Program, last: Program | None, alike: tuple[int, ...], at_choices: int
+) -> Assembly:
     """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
 
     `at_choices` is BETTER, to find best play; LARGER, for only its value; or FOLLOW, to price
-    the choices as they stand.
+    the choices as they stand. The `last` layer's program, if given, is folded in.
     """
+    program = unfolded(own) if last is None else fold(own, last)
     terms = [op for op in program.operations if isinstance(op, Term) and op.ends]
     bases = Counter(alike[term.target] for term in terms if alike[term.target] != NO_BASE)
     base = max(bases, key=bases.__getitem__, default=NO_BASE)
@@ -72,7 +87,7 @@ Source = int | None
 
 
 def _without_zeros(
-    program: Program, zero_endings: set[int]
+    program: Folded, zero_endings: set[int]
 ) -> tuple[list[Source], dict[int, list[Source]]]:
     """Each operation's source; and the operations that remain, with the sources that they read."""
     sources: list[Source] = []
@@ -81,6 +96,10 @@ def _without_zeros(
         read: list[Source] = []
         if isinstance(operation, Choice):
             read = [sources[play] for play in operation.plays]
+        elif isinstance(operation, AfterCard):
+            read = [sources[operation.operation]]
+        elif isinstance(operation, Through):
+            read = [sources[earlier] for earlier in (operation.operation, *operation.plus)]
         elif isinstance(operation, Term):
             read = [sources[earlier] for earlier in operation.plus if sources[earlier] is not None]
             if operation.ends and operation.target in zero_endings and len(read) < 2:
@@ -96,7 +115,7 @@ class _Writer:
 
     def __init__(
         self,
-        program: Program,
+        program: Folded,
         at_choices: int,
         sources: list[Source],
         reads: dict[int, list[Source]],
@@ -130,6 +149,15 @@ class _Writer:
                 return self._write(TAIL, ZERO, ZERO, 0, self.program.tails.index(node))
             case Settled(ending):
                 return self._write(SETTLED, ZERO, ZERO, 0, ending)
+            case Through(kind):
+                onward, first, second, *_ = *read, ZERO, ZERO
+                return self._write(THROUGH, first, second, kind, onward)
+            case AfterCard(ending=ending):
+                return self._write(AFTER_CARD, read[0], ZERO, 0, ending)
+            case TailAfterCard(kind, node):
+                return self._write(
+                    TAIL_AFTER_CARD, ZERO, ZERO, kind, self.program.last_tails.index(node)
+                )
 
     def _choose(self, choice: int, plays: list[int]) -> int:
         """Each play in turn challenges the best so far. A lone play is set against itself."""

@@ -58,9 +58,9 @@ def float_chances(sweep: Sweep, choices: Choices, ask: Player | None = None) -> 
             chances[ending] += (counts * weight).sum() / cards
         for head, counts in orders.nodes.items():
             at_tails[Place(orders.part, orders.depth, head)] = (counts * weight).astype(float)
-    for place, endings, by_column in tail_chances(sweep):
+    for place, ending, by_column in tail_chances(sweep):
         if place in at_tails:
-            np.add.at(chances, endings, (by_column * at_tails[place]).sum(axis=1))
+            chances[ending] += (by_column * at_tails[place]).sum()
     return [max(chance, 0.0) for chance in chances.tolist()]
 
 

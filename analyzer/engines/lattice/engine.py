@@ -94,8 +94,8 @@ class _Analysis(Analysis):
         from analyzer.engines.lattice import floats  # Numba loads only if it is needed
 
         priced = self._engine.in_floats(self.pays)
-        self._choices, self._ev = floats.best_play(self._sweep, *priced, layers)
-        self._noted = layers
+        self._choices, ev = floats.best_play(self._sweep, *priced, layers)
+        self._noted, self._ev = layers, ev if self._ev is None else self._ev  # to its last bit
 
     @property
     def choices(self) -> Choices:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.engines.lattice.assembly import (
+    AFTER_CARD,
     BETTER,
     ENDS,
     FOLLOW,
@@ -18,6 +19,8 @@ from analyzer.engines.lattice.assembly import (
     NO_BASE,
     STORE,
     TAIL,
+    TAIL_AFTER_CARD,
+    THROUGH,
     assemble,
 )
 from analyzer.engines.lattice.layers import BLOCK
@@ -28,6 +31,7 @@ from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
 LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
+LARGEST_FOLDED = 200  # in units. Folding subtracts a pay, and so has the same danger.
 MOST_KEPT_REGISTERS = 256
 
 _nothing = np.empty((0, 1))
@@ -40,6 +44,13 @@ class Columns(NamedTuple):
     taken: Array
     into: Array
     sources: Array
+
+
+class LastLayer(NamedTuple):
+    """What a folded program still needs of it."""
+
+    tails: Array
+    into: Array
 
 
 class Prices(NamedTuple):
@@ -95,16 +106,24 @@ def _backward(
         firsts.setdefault(pay, ending) if abs(pay) <= LARGEST_BASE * unit else NO_BASE
         for ending, pay in enumerate(pays.tolist())
     )
-    total = 0.0
+    total, largest = 0.0, float(np.abs(pays).max())
     for index, part in enumerate(sweep.parts):
         below, counts = _nothing, np.array(part.counts, np.int32)
+        programs = part.programs
+        folds = len(programs) > 2 and at_choices[len(programs) - 2] == LARGER
+        folds = folds and largest <= LARGEST_FOLDED * unit
         code = [
-            assemble(program, alike, action)
-            for program, action in zip(part.programs, at_choices, strict=False)
+            assemble(programs[depth], None, alike, at_choices[depth])
+            for depth in range(len(programs) - (2 if folds else 0))
         ]
+        last = LastLayer(_nothing, sweep.layers[0].into)
+        if folds:
+            code.append(assemble(programs[-2], programs[-1], alike, LARGER))
+            priced = [tails[Place(index, len(code), head)] for head in programs[-1].tails]
+            last = LastLayer(_stacked(priced), sweep.layers[len(code)].into)
         bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
         for depth in reversed(range(len(code))):
-            program, layer = part.programs[depth], sweep.layers[depth]
+            program, layer = programs[depth], sweep.layers[depth]
             entering = _scratch.take(depth, len(program.entries), layer.into.shape[1])
             _run(
                 code[depth].instructions,
@@ -112,6 +131,7 @@ def _backward(
                 Columns(counts, layer.taken, layer.into, layer.sources),
                 Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
                 _stacked([tails[Place(index, depth, head)] for head in program.tails]),
+                last,
                 below,
                 entering,
                 choices[index][depth],
@@ -134,6 +154,7 @@ def _run(
     columns: Columns,
     prices: Prices,
     tails: Array,
+    last: LastLayer,
     below: Array,
     entering: Array,
     made: Array,
@@ -147,7 +168,8 @@ def _run(
     cards = 0
     for kind in range(len(counts)):
         cards += counts[kind] - taken[kind, 0]
-    one_card = 1 / max(cards, 1)
+    one_card, one_fewer = 1 / max(cards, 1), cards / max(cards - 1, 1)
+    last_tails, into_last = last
     for block in range(sources.shape[1] - 1):
         start = np.uint64(block * BLOCK)
         width = np.uint64(min(BLOCK, taken.shape[1] - block * BLOCK))
@@ -188,6 +210,19 @@ def _run(
                     np.uint64(sources[which, block]), np.uint64(sources[which, block + 1])
                 ):
                     entering[target, j] = held[first, into[which, j] - start] + rebase
+            elif action == THROUGH:
+                count = counts[which]
+                for i in range(width):
+                    left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
+                    onward = left * one_card * held[target, i]
+                    held[out, i] = held[first, i] + held[second, i] + onward
+            elif action == AFTER_CARD:
+                pay = (pays[target] - base) * one_card
+                for i in range(width):
+                    held[out, i] = (held[first, i] - pay) * one_fewer
+            elif action == TAIL_AFTER_CARD:
+                for i in range(width):
+                    held[out, i] = last_tails[target, into_last[which, start + i]] - base
             elif action == TAIL:
                 for i in range(width):
                     held[out, i] = tails[target, start + i] - base

@@ -2,19 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
-
+from analyzer.cards.shoe import Counts
 from analyzer.engines.lattice.sweep import Place, Sweep
 from analyzer.engines.shortcuts import by_rank, by_shortcut, rank_counts, require_agreement
+from analyzer.rules.game import State
+from analyzer.rules.shortcut import Shortcut
 from analyzer.support.arrays import Array
 
 TailValues = dict[Place, Array]
 """Each tail's value, by column."""
 
 
-def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, list[int], Array]]:
-    """Each tail, with its endings, and their chances as [ending, column]."""
+class _Batch(NamedTuple):
+    """One call's worth of a shortcut: the tails of one layer."""
+
+    shortcut: Shortcut
+    places: list[Place]
+    starts: list[tuple[State, Counts]]
+    taken: Array
+
+
+def _batches(sweep: Sweep) -> Iterator[_Batch]:
     flow = sweep.flow
     if not flow.heads:
         return
@@ -28,16 +38,23 @@ def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, list[int], Array]]:
         for shortcut, heads in by_shortcut(flow, list(places)):
             asked = [place for head in heads for place in places[head]]
             starts = [(flow.nodes[place.node].state, shoes[place.part]) for place in asked]
-            answers = shortcut.floats(starts, by_rank(flow, layer.taken))
-            for place, (outcomes, chances) in zip(asked, answers, strict=True):
-                known = [n for n, outcome in enumerate(outcomes) if outcome in flow.tail_endings]
-                if len(known) < len(outcomes):  # the steps never end so: those have no chance
-                    chances = chances[known]
-                yield place, [flow.tail_endings[outcomes[n]] for n in known], chances
+            yield _Batch(shortcut, asked, starts, by_rank(flow, layer.taken))
+
+
+def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, int, Array]]:
+    """Each tail, with each of its endings, and that ending's chance by column."""
+    endings = sweep.flow.tail_endings
+    for shortcut, places, starts, taken in _batches(sweep):
+        for place, (outcomes, chances) in zip(places, shortcut.floats(starts, taken), strict=True):
+            for outcome, by_column in zip(outcomes, chances, strict=True):
+                if outcome in endings:  # or else the steps never end so, and it has no chance
+                    yield place, endings[outcome], by_column
 
 
 def tail_values(sweep: Sweep, pays: Array) -> TailValues:
+    named = {outcome: float(pays[ending]) for outcome, ending in sweep.flow.tail_endings.items()}
     return {
-        place: np.einsum("e,ec->c", pays[endings], chances)
-        for place, endings, chances in tail_chances(sweep)
+        place: values
+        for shortcut, places, starts, taken in _batches(sweep)
+        for place, values in zip(places, shortcut.values(starts, taken, named), strict=True)
     }

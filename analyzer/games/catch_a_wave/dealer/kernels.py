@@ -25,7 +25,7 @@ def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array
     T[0] is a, and T[m, j] = T[m - 1, j] + T[m - 1, j + 1], as in Pascal's triangle. So all is
     positive. These factors are kept in `room[gone, j]`, for each number of cards gone.
     """
-    nodes, runs, size = len(x), room.shape[1] - 1, sides.shape[2]
+    nodes, runs, size = np.uint64(len(x)), room.shape[1] - 1, sides.shape[2]
     for shoe in range(len(shoes)):
         ready = -1
         for branch in range(1, len(tree.rank)):
@@ -34,21 +34,21 @@ def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array
                 count, t = max(shoes[shoe, 0, rank] - gone, 0), room[gone]
                 for q in range(nodes):
                     t[0, q] = 1.0
-                    for j in range(runs):
+                for j in range(runs):  # the open run may hold one more of this rank
+                    for q in range(nodes):
                         t[j + 1, q] = t[j, q] * max(count - j, 0) * x[q]
-                    for j in range(runs):  # the open run may hold one more of this rank
                         t[j, q] += t[j + 1, q] * shoes[shoe, 1, rank]
                 for m in range(1, runs):
+                    start, share = np.uint64(m) * nodes, 1 / m
                     for j in range(runs - m):
-                        own, next_ = (m + j) / m, (j + 1) / m  # which carry the binomials along
-                        for q in range(nodes):
-                            here = (m - 1) * nodes + q
+                        own, next_ = (m + j) * share, (j + 1) * share  # for the binomials
+                        for here in range(start - nodes, start):
                             t[j, here + nodes] = t[j, here] * own + t[j + 1, here] * next_
             ready = rank
             old, new = sides[shoe, tree.parent[branch]], sides[shoe, branch]
             for j in range(runs):
-                factors, shift = room[tree.gone[branch], j], np.uint64(j * nodes)
-                for i in range(np.uint64(size - j * nodes)):
+                factors, shift = room[tree.gone[branch], j], np.uint64(j) * nodes
+                for i in range(np.uint64(size) - shift):
                     new[shift + i] += factors[i] * old[i]
 
 
@@ -105,26 +105,16 @@ def pair_sums(
 
 
 @jit
-def stand(
-    sums: Array,
-    pair: Array,
-    gone: tuple[Array, Array],
+def by_column(
+    terms: tuple[float, Array, float],
     middle: tuple[int, int],
-    cards: int,
-    chances: Array,
+    columns: tuple[Array, Array, Array],
+    out: Array,
 ) -> None:
-    """Fill `chances[ending, column]`: she fails; stands on 2, 3, ... cards; stands on more.
-
-    `middle` has the count of all the middle cards, and then of those on which her first call wins.
-    `gone` has as many of each as each column has taken.
+    """A constant, plus so much for each middle card left, plus so much for each that she can stand
+    on at once. `middle` has those two counts, and `columns` each one's pair and its cards of each.
     """
-    last, one_card = len(chances) - 1, 1 / max(cards, 1)
-    for i in range(len(pair)):
-        left, at_once = middle[0] - gone[0][i], (middle[1] - gone[1][i]) * one_card
-        rest = at_once + left * sums[pair[i], 0]
-        chances[0, i] = 1 - rest
-        for n in range(last - 1):
-            chance = left * sums[pair[i], n] if n else at_once
-            chances[n + 1, i] = chance
-            rest -= chance
-        chances[last, i] = rest
+    (constant, for_any, for_first), (pair, gone, gone_first) = terms, columns
+    for i in range(len(out)):
+        stands = (middle[0] - gone[i]) * for_any[pair[i]] + (middle[1] - gone_first[i]) * for_first
+        out[i] = constant + stands

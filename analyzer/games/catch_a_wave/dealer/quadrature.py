@@ -6,8 +6,8 @@ her chance to stand. Those polynomials are built from positive numbers alone, so
 cancels, however lopsided the shoe.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -31,13 +31,17 @@ class Plan(NamedTuple):
     runs: int  # hands with so many runs a side, or more, are left out
 
 
-def chances(
-    house_way: HouseWay, hands: Sequence[tuple[int, int, Counts]], taken: Array
+def means(
+    house_way: HouseWay,
+    hands: Sequence[tuple[int, int, Counts]],
+    taken: Array,
+    pays: Mapping[int, Array],
 ) -> Iterator[Array]:
-    """For each (player's cards, her card, shoe), a column of chances for each column of `taken`.
+    """For each (player's cards, her card, shoe): the mean pays, as [table, column].
 
-    A column of `taken` counts the cards gone from the shoe, and every column has as many.
-    The rows are: she fails; stands on 2, 3, ... as many cards as the player; stands on more.
+    A column of `taken` counts the cards gone from the shoe, and every column has as many. `pays`
+    has some tables for each number of the player's cards, as [table, ending]. The endings are: she
+    fails; stands on 2, 3, ... as many cards as the player; stands on more.
     """
     helds, ups, shoes = zip(*hands, strict=True)
     cards = sum(shoes[0]) - int(taken[:, 0].sum())
@@ -65,21 +69,31 @@ def chances(
         leaves = forest.low_leaf, forest.high_leaf
         kernels.pair_sums((low[a], high[b]), (low_terms[a], high_terms[b]), leaves, deals, into)
 
-    middle = taken[house_way.middle]
-
-    @cache
-    def gone(ranks: tuple[bool, ...]) -> Array:
-        total: Array = middle[list(ranks)].sum(axis=0, dtype=np.int8)
-        return total
-
+    band = house_way.middle
+    any_gone = taken[band].sum(axis=0, dtype=np.int8)
+    gone = cache(lambda ranks: taken[band][list(ranks)].sum(axis=0, dtype=np.int8))
+    gains = {held: _gains(tables, sums, max(cards, 1)) for held, tables in pays.items()}
     for held, pair, (shoe, wins) in zip(helds, pair_of, starts, strict=True):
-        counts, wins = shoe[house_way.middle], wins[house_way.middle]
-        found = np.empty((held + 1, taken.shape[1]))
-        totals = sum(counts), sum(compress(counts, wins))
-        kernels.stand(
-            sums[pair], forest.pair, (gone((True,) * len(wins)), gone(wins)), totals, cards, found
-        )
+        middle = sum(shoe[band]), sum(compress(shoe[band], wins[band]))
+        columns = forest.pair, any_gone, gone(wins[band])
+        found = np.empty((len(gains[held]), taken.shape[1]))
+        for (fails, for_any, for_first), out in zip(gains[held], found, strict=True):
+            kernels.by_column((fails, for_any[pair], for_first), middle, columns, out)
         yield found
+
+
+def _gains(tables: Array, sums: Array, cards: int) -> list[tuple[float, Array, float]]:
+    """For each table: the pay if she fails, and what each middle card adds to it, by pair.
+
+    A card adds once as the end of a hand with outer cards, and again if her first call wins on it.
+    """
+    found = []
+    for fails, *stands in tables.tolist():
+        shorter = [pay - stands[-1] for pay in stands[1:-1]]  # than "more", by outer cards
+        weights = [stands[-1] - fails, *shorter]
+        for_any = np.einsum("spn,n->sp", sums[:, :, : len(weights)], weights)
+        found.append((fails, for_any, (stands[0] - fails) / cards))
+    return found
 
 
 def _sides(tree: Tree, shoes: Array, plan: Plan, terms: int) -> tuple[Array, Array]:
@@ -99,15 +113,21 @@ def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
     return sides
 
 
-def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
-    """At [m, n], her chance to draw n outer cards in m runs a side, were her first call sure."""
-    sides = []
+@lru_cache(maxsize=8)  # a shoe's layers all ask the same
+def _chains(low: Counts, high: Counts, length: int) -> Array:
+    """At [m, n], the ways to draw n outer cards in m runs a side, over (outer cards + 1) ** n."""
+    sides, scale = [], 1 / (sum(low) + sum(high) + 1)
     for counts in (low, high):
         branches = np.arange(len(counts) + 1)
         trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
-        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, 1 / cards)[0, -1])
-    ways = np.array([np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)])
-    survival: Array = ways * np.cumprod([1, *(cards / (cards - np.arange(length)))])
+        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)[0, -1])
+    return np.array([np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)])
+
+
+def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
+    """At [m, n], her chance to draw n outer cards in m runs a side, were her first call sure."""
+    each = (sum(low) + sum(high) + 1) / (cards - np.arange(length))
+    survival: Array = _chains(low, high, length) * np.cumprod(np.append(1, each))
     return survival
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals, Shortcut
@@ -36,12 +38,29 @@ class DealerShortcut(Shortcut):
     def floats(
         self, starts: Sequence[tuple[Any, Counts]], taken: Array
     ) -> Iterator[tuple[Sequence[str], Array]]:
-        from analyzer.games.catch_a_wave.dealer.quadrature import chances
+        # An outcome's chance is the mean of a table that pays 1 for it alone.
+        helds = {state.held for state, _ in starts}
+        outcomes = {held: self._outcomes(held) for held in helds}
+        means = self._means(starts, taken, {held: np.eye(held + 1) for held in helds})
+        for (state, _), chances in zip(starts, means, strict=True):
+            yield outcomes[state.held], chances
+
+    def values(
+        self, starts: Sequence[tuple[Any, Counts]], taken: Array, pays: Mapping[str, float]
+    ) -> Iterator[Array]:
+        tables = {
+            held: np.array([[pays.get(outcome, 0.0) for outcome in self._outcomes(held)]])
+            for held in {state.held for state, _ in starts}
+        }
+        return (means[0] for means in self._means(starts, taken, tables))
+
+    def _means(
+        self, starts: Sequence[tuple[Any, Counts]], taken: Array, tables: Mapping[int, Array]
+    ) -> Iterator[Array]:
+        from analyzer.games.catch_a_wave.dealer.quadrature import means
 
         hands = [(state.held, state.card, counts) for state, counts in starts]
-        outcomes = {held: self._outcomes(held) for held in {hand[0] for hand in hands}}
-        for (held, _, _), rows in zip(hands, chances(self.house_way, hands, taken), strict=True):
-            yield outcomes[held], rows
+        return means(self.house_way, hands, taken, tables)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
         """All that matters of a rank is its count, and whether her first call wins on it."""

@@ -1,0 +1,108 @@
+"""Folding the last layer's program into the one above, where only values are wanted.
+
+The last layer is the widest, and its draws all end the hand. Such a draw is a plain sum: each kind's
+cards left, times its pay. So its value after one more card follows from the same sum before that
+card. With cards left of 2, 3 and 5, which pay -1, -1 and 1, the sum is 0 and so is the value. Deal
+one of the third kind, and the sum is 0 - 1, over 9 cards. The layer above can thus value its own
+exits, and the last layer need not be run at all.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+from analyzer.engines.lattice.program import Choice, Entry, Program, Settled, Tail, Term
+
+
+class AfterCard(NamedTuple):
+    """The value of a draw, once a card that would end it so is gone."""
+
+    operation: int
+    ending: int
+
+
+class TailAfterCard(NamedTuple):
+    """A tail of the last layer, in the column that a card leads to."""
+
+    kind: int
+    node: int
+
+
+class Through(NamedTuple):
+    """A term whose kind leads on to an operation of this same program."""
+
+    kind: int
+    operation: int
+    plus: tuple[int, ...]
+
+
+Item = Settled | Tail | Term | Choice | AfterCard | TailAfterCard | Through
+
+
+class Folded(NamedTuple):
+    operations: tuple[Item, ...]
+    entries: tuple[Entry, ...]
+    tails: tuple[int, ...]
+    last_tails: tuple[int, ...]
+
+
+def unfolded(program: Program) -> Folded:
+    return Folded(tuple(program.operations), tuple(program.entries), tuple(program.tails), ())
+
+
+def fold(above: Program, last: Program) -> Folded:
+    folder = _Folder(above, last)
+    entries = tuple(Entry(kind, folder.own(operation)) for kind, operation in above.entries)
+    return Folded(tuple(folder.items), entries, tuple(above.tails), tuple(last.tails))
+
+
+class _Folder:
+    """Copies each operation just before it is first needed, so that few are held at once."""
+
+    def __init__(self, above: Program, last: Program) -> None:
+        self.above, self.last = above, last
+        self.items: list[Item] = []
+        self._places: dict[tuple[type, Item], int] = {}
+        self.own, self._sum = lru_cache(None)(self._own), lru_cache(None)(self._last_sum)
+
+    def _own(self, place: int) -> int:
+        match operation := self.above.operations[place]:
+            case Term(kind, ends, target, plus):
+                plus = tuple(map(self.own, plus))
+                if ends:
+                    return self._write(Term(kind, ends, target, plus))
+                return self._write(Through(kind, self._exit(*self.last.entries[target]), plus))
+            case Choice(node, plays, number):
+                return self._write(Choice(node, tuple(map(self.own, plays)), number))
+        return self._write(operation)
+
+    def _exit(self, kind: int, place: int) -> int:
+        """The value of an operation of the last layer, after a card of some kind."""
+        match operation := self.last.operations[place]:
+            case Term():
+                return self._write(AfterCard(self._sum(place), self._ending(place, kind)))
+            case Tail(node):
+                return self._write(TailAfterCard(kind, node))
+            case Choice(node, plays):
+                return self._write(Choice(node, tuple(self._exit(kind, p) for p in plays), 0))
+        return self._write(operation)
+
+    def _last_sum(self, place: int) -> int:
+        kind, _, ending, plus = self._term(place)
+        return self._write(Term(kind, True, ending, tuple(map(self._sum, plus))))
+
+    def _ending(self, place: int, kind: int) -> int:
+        """Where a kind leads in a draw, whose terms hang from its last one."""
+        terms = [self._term(place)]
+        while terms[-1].kind != kind:
+            earlier = terms.pop().plus
+            terms += map(self._term, earlier)
+        return terms[-1].target
+
+    def _term(self, place: int) -> Term:
+        return cast(Term, self.last.operations[place])
+
+    def _write(self, item: Item) -> int:
+        place = self._places.setdefault((type(item), item), len(self.items))
+        if place == len(self.items):
+            self.items.append(item)
+        return place

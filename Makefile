@@ -17,6 +17,8 @@ notebooks: .venv/has-dev
 	$(BIN)/python .ci/notebooks.py --save
 
 bench: .venv/has-bench
+	$(BIN)/python benchmarks/against.py
+	$(BIN)/python benchmarks/cliffs.py
 	$(BIN)/python benchmarks/run.py
 
 .venv/has-%: pyproject.toml

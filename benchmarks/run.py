@@ -13,6 +13,7 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from statistics import median
 from time import perf_counter
@@ -143,9 +144,9 @@ def within(work, ours, peer, theirs, target):
 
 
 def show(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         cells = ({True: "yes", False: "**no**"}.get(cell, cell) for cell in row)
-        print(f"| {' | '.join(cells)} |")
+        print(f"| {' | '.join(cells)} |", flush=True)
     print()
 
 

@@ -170,7 +170,7 @@ class Shoe:
 
 NO_SUITS = (
     "it was given by ranks alone. Start from Shoe.decks(n), and take cards out with "
-    'without("K♠ 7h", suits=True)'
+    'without("K♠ 7h", suits=True) (in the command: --decks n --without Ks,7h)'
 )
 
 

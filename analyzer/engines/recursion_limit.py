@@ -29,7 +29,7 @@ def within(flow: Flow, stock: Stock, root: int, branches: float) -> bool:
     """
     kinds = [kind for kind, count in enumerate(stock.counts) if count]
     order = {number: place for place, number in enumerate(flow.longest)}
-    most_cards = MOST_STEPS // 2 if flow.heads else flow.longest[root]
+    most_cards = MOST_STEPS if flow.heads else flow.longest[root]
     paths = defaultdict[int, float](float, {root: 1})
     for sets in stock.sets(min(sum(stock.counts), most_cards)):
         onward = defaultdict[int, float](float)

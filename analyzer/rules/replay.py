@@ -7,6 +7,7 @@ from analyzer.cards.typed import Cards, Word, read_card, read_cards, words
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, after_card, step_of
 from analyzer.rules.identity import identity
 from analyzer.rules.words import plain, read_play
+from analyzer.support.wording import either
 
 
 def replay(game: Game, hand: Cards, dealer: Cards, suits: bool) -> tuple[State, list[Face]]:
@@ -88,7 +89,9 @@ def _implied(game: Game, choice: Choose, card: Face, where: str) -> State:
     if len(onward) == 1:
         return next(iter(onward.values()))
     if onward or not endings:
-        raise ValueError(f"write the play that was made {where}: {' or '.join(choice.plays)}")
+        raise ValueError(
+            f"write the play that was made {where}: {either(list(map(repr, choice.plays)))}"
+        )
     spoken = [play for play in choice.plays if play in choice.announced]
     raise ValueError(
         f"a {card} {where} ends the hand ({' or '.join(sorted(endings))}): there is nothing to play"

@@ -1,10 +1,12 @@
 """How every kernel is compiled."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
 import numba
+from numba.core import event
 
 from analyzer import __version__
 
@@ -32,6 +34,26 @@ def _compiled(function: F, **options: Any) -> F:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         return cast(F, numba.njit(**options)(function))
+
+
+class _Notice(event.Listener):
+    """Says, once, why the first call is slow."""
+
+    given = False
+
+    def on_start(self, compiling: Any) -> None:
+        function = compiling.data["dispatcher"].py_func
+        if not self.given and function.__module__.startswith("analyzer."):
+            self.given = True
+            logging.getLogger("analyzer").warning(
+                "analyzer is compiling its fast loops: a few seconds, once for each install"
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 
 
 def _release(function: Callable[..., Any]) -> str:

@@ -1,7 +1,7 @@
 """The shipped games on every engine, against a walk written from the rule text."""
 
 from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
 import pytest
@@ -11,15 +11,21 @@ from pandas.testing import assert_frame_equal
 from analyzer import (
     CardSharks,
     CatchAWave,
+    Settle,
     Shoe,
     TieBet,
     TooLargeError,
     evaluate,
     infinite_deck,
+    simple_chart,
     solve,
     solve_many,
 )
+from analyzer.engines.lattice.polynomial import polynomial_of
 from analyzer.games.card_sharks.rules import tie_outcome
+from analyzer.rules.compiling import flow_of
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.chart import ChartPlayer
 from tests import oracle
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, tables, waves
 
@@ -198,3 +204,25 @@ def test_the_infinite_deck_is_the_limit(game):
 )
 def test_every_rule_changes_the_result(game, change):
     assert solve(replace(game, **change), Shoe.decks(1)).ev != solve(game, Shoe.decks(1)).ev
+
+
+@examples(30)
+@given(tables(sharks(), most=60))
+def test_a_charts_polynomial_gives_its_exact_ev(table):
+    game, shoe = table
+    rules, chart = Rulebook(game), simple_chart(game, Shoe.decks(1))
+    polynomial = polynomial_of(
+        rules.flow, ChartPlayer(chart, rules.flow), list(rules.nets.values())
+    )
+    exact = [wager.ev for wager in evaluate(game, chart, shoe).wagers.values()]
+    assert polynomial.values(rules.flow.stock(shoe).counts) == pytest.approx(exact, abs=1e-13)
+
+
+def test_a_new_pay_needs_no_new_compiling_unless_a_subclass_might_read_it():
+    @dataclass(frozen=True, init=False)
+    class Greedy(CatchAWave):
+        def start(self):
+            return super().start() if self.wave_pays < 5 else Settle("Push")
+
+    assert flow_of(RIPPLE) is flow_of(replace(RIPPLE, wave_pays=9))
+    assert solve(Greedy(wave_cards=2, wave_pays=4)).ev != 0 == solve(Greedy(wave_cards=2)).ev

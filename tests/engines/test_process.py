@@ -70,3 +70,20 @@ def test_ctrl_c_inside_a_kernel_is_still_a_keyboard_interrupt():
                 pass
     """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_wait_for_compilation_says_what_it_is_and_a_changed_constant_is_compiled_anew():
+    copy = shutil.copytree(
+        Path(analyzer.__file__).parent, "analyzer", ignore=shutil.ignore_patterns("__pycache__")
+    )
+
+    def run():
+        code = "from analyzer import CardSharks, solve; print(solve(CardSharks(), exact=False).ev)"
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        assert float(done.stdout) == pytest.approx(-0.0177755677)
+        return done.stderr.count("is compiling")
+
+    assert [run(), run()] == [1, 0]
+    layers = Path(copy, "engines", "lattice", "layers.py")
+    layers.write_text(layers.read_text("utf-8").replace("BLOCK = 512", "BLOCK = 64"), "utf-8")
+    assert run() == 1

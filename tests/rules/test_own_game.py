@@ -1,4 +1,4 @@
-"""Games that users add. Casino War is in docs/adding-a-game.md, which runs as a test too."""
+"""Games that users add. The one in docs/adding-a-game.md runs as a test too."""
 
 from fractions import Fraction
 

@@ -1,6 +1,6 @@
 """Folding the last layer's program into the one above, where only values are wanted.
 
-The last layer is the widest, and its draws all end the hand. Such a draw is a plain sum: each kind's
+The last layer is the widest, and its draws all end the hand. Such a draw is a sum of each kind's
 cards left, times its pay. So its value after one more card follows from the same sum before that
 card. With cards left of 2, 3 and 5, which pay -1, -1 and 1, the sum is 0 and so is the value. Deal
 one of the third kind, and the sum is 0 - 1, over 9 cards. The layer above can thus value its own

@@ -27,7 +27,8 @@ import numpy as np
 from analyzer import *
 
 sharks, wave, quiet = CardSharks(), CatchAWave(), {"progress": False}
-dealt = [Shoe(np.random.default_rng(n).multivariate_hypergeometric([32] * 13, 384)) for n in range(20)]
+dealt = [np.random.default_rng(n).multivariate_hypergeometric([32] * 13, 384) for n in range(20)]
+dealt = list(map(Shoe, dealt))
 
 def by_cell(at):
     if "Keep" in at.plays:
@@ -118,7 +119,8 @@ def main():
     commit = sys.argv[1] if sys.argv[1:] else RELEASE
     archive = subprocess.check_output(["git", "archive", commit, "analyzer"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
         sides = Side(ROOT), Side(folder)
         show(["Work", "Now", f"Against {commit}", "Ratio", "Target", "Met"], rows(*sides))
         for side in sides:

@@ -2,8 +2,8 @@
 
     python benchmarks/cliffs.py [CASES [SEED]]
 
-Each case is solved exactly in a fresh process, and set against the usual rules on the same shoe. The
-rules that set a game's size, such as the length of a hand, stay as they are. Times are processor
+Each case is solved exactly in a fresh process, and set against the usual rules on the same shoe.
+Rules that set a game's size, such as the length of a hand, stay as they are. Times are processor
 time and include reading the rules. Memory is the process's peak.
 """
 
@@ -54,11 +54,22 @@ RULES = {
         "dealer_higher_to": r.randint(4, 10),
     },
     "red-dog": lambda r: {"spread_pays": pays(r, r.randint(1, 11)), "three_of_a_kind_pays": pay(r)},
-    "casino-war": lambda r: {"second_tie_nets": pay(r), "tie_pays": pay(r), "tie_stake": r.randint(0, 2)},
-    "dragon-tiger": lambda r: {"tie_pays": pay(r), "suited_tie_pays": pay(r), "big_stake": r.randint(0, 2)},
+    "casino-war": lambda r: {
+        "second_tie_nets": pay(r),
+        "tie_pays": pay(r),
+        "tie_stake": r.randint(0, 2),
+    },
+    "dragon-tiger": lambda r: {
+        "tie_pays": pay(r),
+        "suited_tie_pays": pay(r),
+        "big_stake": r.randint(0, 2),
+    },
     "ride-the-bus": lambda r: {"returns": pays(r, 4)},
-    "hilo": lambda r: {"cap": r.choice([None, 2 + pay(r)]), "payback": Fraction(r.randint(90, 99), 100)},
-}  # fmt: skip
+    "hilo": lambda r: {
+        "cap": r.choice([None, 2 + pay(r)]),
+        "payback": Fraction(r.randint(90, 99), 100),
+    },
+}
 
 
 def random_shoe(game, random):

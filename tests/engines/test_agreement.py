@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from pandas.testing import assert_frame_equal
 
 from analyzer import (
@@ -214,6 +214,7 @@ def test_a_charts_polynomial_gives_its_exact_ev(table):
     polynomial = polynomial_of(
         rules.flow, ChartPlayer(chart, rules.flow), list(rules.nets.values())
     )
+    assume(polynomial is not None)  # a game of one call splits into parts
     exact = [wager.ev for wager in evaluate(game, chart, shoe).wagers.values()]
     assert polynomial.values(rules.flow.stock(shoe).counts) == pytest.approx(exact, abs=1e-13)
 

@@ -104,6 +104,8 @@ def backward_part(
 
 def follow(made: Array, values: list[Array]) -> Array:
     """In each column, the value of the play that is made there."""
+    if len(made) and made.min() == made.max():  # as under a chart
+        return values[int(made[0])]
     followed = values[0]
     for play in range(1, len(values)):
         followed = np.where(made == play, values[play], followed)

@@ -1,5 +1,7 @@
 """Each cell's figures: the forward pass weighs its hands, and the backward pass values them."""
 
+import numpy as np
+
 from analyzer.engines.cells import CellFigures, CellSums
 from analyzer.engines.lattice.backward import Floats, backward, follow
 from analyzer.engines.lattice.chances import order_chances
@@ -43,8 +45,10 @@ def cell_figures(
             weight = (
                 orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
             )
-            shares = [weight @ (made == play) for play in range(len(values))]
-            sums.add(nodes[place.node].cell, [weight @ value for value in values], shares)
+            shares = np.zeros(len(values))
+            for play in range(made.min(), made.max() + 1):
+                shares[play] = weight.sum() if made.min() == made.max() else weight @ (made == play)
+            sums.add(nodes[place.node].cell, [weight @ value for value in values], shares.tolist())
         return follow(made, values)
 
     backward(sweep, floats, add_up)

@@ -22,7 +22,7 @@ from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
-UNNOTED = 2  # the last layers, in which float best play notes its choices only if they are wanted
+UNNOTED = 3  # the last layers, in which float best play notes its choices only if they are wanted
 
 
 class LatticeEngine(Engine):
@@ -69,7 +69,12 @@ class _Analysis(Analysis):
     """Exact figures are all found at once. In floats an EV is much quicker, so the rest waits."""
 
     def __init__(
-        self, engine: LatticeEngine, pays: Pays, player: Player | None, exact: bool
+        self,
+        engine: LatticeEngine,
+        pays: Pays,
+        player: Player | None,
+        exact: bool,
+        unnoted: int = UNNOTED,
     ) -> None:
         super().__init__(engine, pays, exact)
         self._engine, self._sweep = engine, engine.sweep
@@ -80,7 +85,7 @@ class _Analysis(Analysis):
         if player is not None:
             self._choices, self._ask = engine.choices_of(player)
         elif not exact:
-            self._find_best(max(self._noted - UNNOTED, 0))
+            self._find_best(max(self._noted - unnoted, 0))
         elif self.flow.heads:
             self._choices = best_with_tails(self._sweep, pays, *engine.in_floats(pays))
         else:
@@ -133,8 +138,16 @@ class _Analysis(Analysis):
             if 0 <= depth < len(part.programs) and node in part.programs[depth].choices:
                 taken = seen - (np.arange(len(seen)) == part.opening)[:, None]
                 known = ((taken >= 0) & (taken <= np.array(part.counts)[:, None])).all(axis=0)
+                if depth >= self._noted and known.tolist() == [True]:
+                    return self._solve_from(node, seen)
                 columns = find_columns(self._sweep.layers, taken[:, known])
                 choices = self._choices if depth < self._noted else self.choices
                 plays[known] = choices[index][depth][part.programs[depth].choices[node], columns]
                 break
         return plays
+
+    def _solve_from(self, node: int, seen: Array) -> Array:
+        """One late choice is far quicker solved by itself than noted with all the others."""
+        left = Stock(tuple((self.stock.counts - seen[:, 0]).tolist()))
+        rest = _Analysis(LatticeEngine(self.flow, left, node), self.pays, None, False, unnoted=0)
+        return rest.recall(node, 0 * seen)

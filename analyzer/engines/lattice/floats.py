@@ -88,7 +88,7 @@ def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tupl
 
     Noting a choice takes longer than finding its value, and most choices are in the last layers.
     """
-    choices = sweep.blank_choices()
+    choices = sweep.blank_choices(layers)
     actions = [BETTER if depth < layers else LARGER for depth in range(len(sweep.layers))]
     return choices, _backward(sweep, pays, tails, choices, actions)
 

@@ -7,6 +7,7 @@ one of the third kind, and the sum is 0 - 1, over 9 cards. The layer above can t
 exits, and the last layer need not be run at all.
 """
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -14,7 +15,7 @@ from analyzer.engines.lattice.program import Choice, Entry, Program, Settled, Ta
 
 
 class AfterCard(NamedTuple):
-    """The value of a draw, once a card that would end it so is gone."""
+    """The value of a draw, or the best of some, once a card to this ending is gone."""
 
     operation: int
     ending: int
@@ -79,12 +80,28 @@ class _Folder:
         """The value of an operation of the last layer, after a card of some kind."""
         match operation := self.last.operations[place]:
             case Term():
-                return self._write(AfterCard(self._sum(place), self._ending(place, kind)))
+                return self._best_exit(kind, 0, (place,))
             case Tail(node):
                 return self._write(TailAfterCard(kind, node))
             case Choice(node, plays):
-                return self._write(Choice(node, tuple(self._exit(kind, p) for p in plays), 0))
+                return self._best_exit(kind, node, plays)
         return self._write(operation)
+
+    def _best_exit(self, kind: int, node: int, plays: tuple[int, ...]) -> int:
+        """Draws that the card would end alike lose the same, so only the best is corrected."""
+        draws: dict[int, list[int]] = defaultdict(list)
+        values = []
+        for play in plays:
+            if isinstance(self.last.operations[play], Term):
+                draws[self._ending(play, kind)].append(self._sum(play))
+            else:
+                values.append(self._exit(kind, play))
+        for ending, sums in draws.items():
+            values.append(self._write(AfterCard(self._largest(node, sums), ending)))
+        return self._largest(node, values)
+
+    def _largest(self, node: int, values: list[int]) -> int:
+        return values[0] if len(values) == 1 else self._write(Choice(node, tuple(values), 0))
 
     def _last_sum(self, place: int) -> int:
         kind, _, ending, plus = self._term(place)

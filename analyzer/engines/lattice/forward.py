@@ -95,10 +95,8 @@ class _LayerPass:
                         self.found.drawn[target][columns] += orders * left[kind]
                     elif self.goal is Goal.LAST_CARDS:
                         self.found.by_last_card[target, kind][columns] += orders
-                case Choice(plays=plays):
-                    for earlier, share in zip(
-                        plays, self._share(operation, columns, orders), strict=True
-                    ):
+                case Choice():
+                    for earlier, share in self._share(operation, columns, orders):
                         _add(waiting, earlier, share)
                 case Tail(node):
                     self.found.nodes[node][columns] = orders
@@ -118,8 +116,8 @@ class _LayerPass:
                 _add(waiting, operation, orders)
         return waiting
 
-    def _share(self, choice: Choice, columns: slice, orders: Array) -> list[Array]:
-        """A choice's orders, shared out among its plays."""
+    def _share(self, choice: Choice, columns: slice, orders: Array) -> list[tuple[int, Array]]:
+        """A choice's orders, shared out among the operations of its plays."""
         if self.goal in (Goal.CHOICES, Goal.EVERY_PLAY):
             self.found.nodes[choice.node][columns] = orders
         if self.ask is not None and self.ask.fixed_play(choice.node) is None and orders.any():
@@ -127,9 +125,11 @@ class _LayerPass:
             hands = self.sweep.hands(self.part, self.depth, live)
             self.made[choice.number, live] = self.ask.plays(choice.node, hands)
         if self.goal is Goal.EVERY_PLAY:
-            return [orders] * len(choice.plays)
+            return [(earlier, orders) for earlier in choice.plays]
         made = self.made[choice.number, columns]
-        return [orders * (made == play) for play in range(len(choice.plays))]
+        if made.min() == made.max():  # as under a chart
+            return [(choice.plays[made[0]], orders)]
+        return [(earlier, orders * (made == play)) for play, earlier in enumerate(choice.plays)]
 
 
 def _add(waiting: dict[int, Array], place: int, orders: Array) -> None:

@@ -14,8 +14,8 @@ Sharing such sums is most of the saving.
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from analyzer.rules.flow import Flow
 
@@ -65,8 +65,22 @@ class Program:
     tails: list[int] = field(default_factory=list)
 
 
-@lru_cache(maxsize=64)
-def programs_of(flow: Flow, root: int) -> dict[int | None, list[Program]]:
+Parts = dict[int | None, list[Program]]
+
+MOST_ROOTS = 256
+_written: WeakKeyDictionary[Flow, dict[int, Parts]] = WeakKeyDictionary()  # they go with the flow
+
+
+def programs_of(flow: Flow, root: int) -> Parts:
+    known = _written.setdefault(flow, {})
+    if (parts := known.get(root)) is None:
+        if len(known) >= MOST_ROOTS:
+            known.clear()
+        parts = known[root] = _parts(flow, root)
+    return parts
+
+
+def _parts(flow: Flow, root: int) -> Parts:
     """Each part's programs, by the kind of its opening card. A game of one part has no such card.
 
     If the rules never forget the first card, such as the dealer's, then no state is shared between

@@ -11,7 +11,7 @@ from analyzer.cards.shoe import Counts, less
 from analyzer.engines.lattice.layers import BLOCK, Layer, layers_for
 from analyzer.engines.lattice.program import Program, programs_of
 from analyzer.engines.player import Hands
-from analyzer.rules.flow import START, Flow
+from analyzer.rules.flow import LONGEST_HAND, START, Flow
 from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
@@ -89,10 +89,11 @@ class Sweep:
         """The most cards that any hand can still take from a layer, short of a tail."""
         return self.flow.longest[self.root] - (sum(self.stock.counts) - part.cards_left(depth))
 
-    def blank_choices(self) -> Choices:
+    def blank_choices(self, layers: int = LONGEST_HAND + 1) -> Choices:
+        """With room for the choices of the first so many layers."""
         shapes = [
             [
-                (len(program.choices), self.layers[n].width)
+                (len(program.choices), self.layers[n].width if n < layers else 0)
                 for n, program in enumerate(part.programs)
             ]
             for part in self.parts

@@ -7,7 +7,7 @@ cancels, however lopsided the shoe.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -51,16 +51,15 @@ def means(
     # All that matters of a rank is its count, and whether her first call wins on it. Many of her
     # up cards agree in that on one side, or on both, so each distinct side is worked out once.
     starts = [(shoe, house_way.opens(up)) for shoe, up in zip(shoes, ups, strict=True)]
-    lows, low_of = _distinct((shoe[house_way.low], wins[house_way.low]) for shoe, wins in starts)
-    highs, high_of = _distinct(
-        (shoe[house_way.high], wins[house_way.high]) for shoe, wins in starts
+    (lows, low_of), (highs, high_of) = (
+        _distinct((shoe[side], wins[side]) for shoe, wins in starts)
+        for side in (house_way.low, house_way.high)
     )
     pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
 
     forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
-    low, low_terms = _sides(forest.low, lows, plan, terms)
-    high, high_terms = _sides(forest.high, highs, plan, terms)
-    low *= np.tile(plan.weights, plan.runs)
+    low, low_terms = _sides(forest.low, lows, plan, terms, plan.weights)
+    high, high_terms = _sides(forest.high, highs, plan, terms, 1)
     # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
     deals = 1 / np.cumprod(cards - np.arange(min(terms, cards), dtype=float))
     sums = np.zeros((len(pairs), len(forest.low_leaf), terms))
@@ -70,12 +69,10 @@ def means(
         kernels.pair_sums((low[a], high[b]), (low_terms[a], high_terms[b]), leaves, deals, into)
 
     band = house_way.middle
-    any_gone = taken[band].sum(axis=0, dtype=np.int8)
-    gone = cache(lambda ranks: taken[band][list(ranks)].sum(axis=0, dtype=np.int8))
     gains = {held: _gains(tables, sums, max(cards, 1)) for held, tables in pays.items()}
     for held, pair, (shoe, wins) in zip(helds, pair_of, starts, strict=True):
         middle = sum(shoe[band]), sum(compress(shoe[band], wins[band]))
-        columns = forest.pair, any_gone, gone(wins[band])
+        columns = forest.pair, forest.middle_gone, forest.winning_gone[wins[band]]
         found = np.empty((len(gains[held]), taken.shape[1]))
         for (fails, for_any, for_first), out in zip(gains[held], found, strict=True):
             kernels.by_column((fails, for_any[pair], for_first), middle, columns, out)
@@ -96,11 +93,13 @@ def _gains(tables: Array, sums: Array, cards: int) -> list[tuple[float, Array, f
     return found
 
 
-def _sides(tree: Tree, shoes: Array, plan: Plan, terms: int) -> tuple[Array, Array]:
-    """Each shoe's side at each branch: its values at the nodes, and its first coefficients."""
+def _sides(
+    tree: Tree, shoes: Array, plan: Plan, terms: int, weights: Array | int
+) -> tuple[Array, Array]:
+    """Each shoe's side at each branch: its weighted values at the nodes, and first terms."""
     nodes = len(plan.nodes)
     values = np.zeros((len(shoes), len(tree.rank), plan.runs * nodes))
-    values[:, 0, :nodes] = 1
+    values[:, 0, :nodes] = weights
     room = np.empty((tree.gone.max() + 1, plan.runs + 1, plan.runs * nodes))
     kernels.sides_at_nodes(tree, shoes, plan.nodes, room, values)
     return values, _coefficients(tree, shoes, terms, 1.0)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.cards.ranks import RANKS
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.support.arrays import Array
 
@@ -28,27 +29,29 @@ class Forest(NamedTuple):
     low_leaf: Array  # [pair]: the distinct pairs of leaves
     high_leaf: Array
     pair: Array  # [column]
+    middle_gone: Array  # [column]
+    winning_gone: dict[tuple[bool, ...], Array]  # the same, of the ranks that win her first call
 
 
 def forest_of(house_way: HouseWay, taken: Array) -> Forest:
     """No shoe comes into it, so it is kept for the next one."""
-    low, high = (
-        taken[side].astype(np.int8, copy=False) for side in (house_way.low, house_way.high)
-    )
-    return _forest(low.tobytes(), high.tobytes(), taken.shape[1])
+    return _forest(house_way, taken.astype(np.int8, copy=False).tobytes())
 
 
 @lru_cache(maxsize=16)
-def _forest(low: bytes, high: bytes, columns: int) -> Forest:
-    (low_tree, lows), (high_tree, highs) = (
-        tree_of(np.frombuffer(side, np.int8).reshape(len(side) // columns, columns))
-        for side in (low, high)
-    )
-    _, first, pair = np.unique(
-        lows * (highs.max() + 1) + highs, return_index=True, return_inverse=True
-    )
+def _forest(house_way: HouseWay, packed: bytes) -> Forest:
+    taken = np.frombuffer(packed, np.int8).reshape(len(RANKS), -1)
+    (low, lows), (high, highs) = tree_of(taken[house_way.low]), tree_of(taken[house_way.high])
+    keys = lows * (highs.max() + 1) + highs
+    _, first, pair = np.unique(keys, return_index=True, return_inverse=True)
+    wins = {house_way.opens(up)[house_way.middle] for up in RANKS}
+    middle = taken[house_way.middle]
     return Forest(
-        low_tree, high_tree, *(n.astype(np.uint32) for n in (lows[first], highs[first], pair))
+        low,
+        high,
+        *(numbers.astype(np.uint32) for numbers in (lows[first], highs[first], pair)),
+        middle.sum(axis=0, dtype=np.int8),
+        {ranks: middle[list(ranks)].sum(axis=0, dtype=np.int8) for ranks in wins},
     )
 
 

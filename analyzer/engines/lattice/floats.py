@@ -4,7 +4,6 @@ One kernel serves every game. It reads a layer's instructions, and carries out e
 columns at a time, in loops simple enough for the processor's vector units.
 """
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from analyzer.engines.lattice.assembly import (
     TAIL,
     TAIL_AFTER_CARD,
     THROUGH,
+    ZERO,
     assemble,
 )
 from analyzer.engines.lattice.layers import BLOCK
@@ -29,12 +29,14 @@ from analyzer.engines.lattice.tails import TailValues
 from analyzer.engines.tolerance import TOLERANCE, unit_of
 from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
+from analyzer.support.scratch import Scratch
 
 LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
 LARGEST_FOLDED = 200  # in units. Folding subtracts a pay, and so has the same danger.
-MOST_KEPT_REGISTERS = 256
+PADDING = 8  # of a register, which keeps them off the same cache sets
 
 _nothing = np.empty((0, 1))
+_layers, _registers = (Scratch(), Scratch()), Scratch()
 
 
 class Columns(NamedTuple):
@@ -58,29 +60,6 @@ class Prices(NamedTuple):
     unit: float
     base: float  # from which this layer's values are measured
     base_above: float  # and from which the layer above wants them
-
-
-class _Scratch(threading.local):
-    """Room for two layers' values, and the registers, in each thread. Fresh pages are slow."""
-
-    def __init__(self) -> None:
-        self.halves = np.empty((2, 1 << 20))
-        self.held = np.zeros((0, BLOCK + 8))  # the padding keeps them off the same cache sets
-
-    def registers(self, count: int) -> Array:
-        if count > MOST_KEPT_REGISTERS:
-            return np.zeros((count, self.held.shape[1]))
-        if count > len(self.held):
-            self.held = np.zeros((count, self.held.shape[1]))
-        return self.held
-
-    def take(self, depth: int, entries: int, columns: int) -> Array:
-        if entries * columns > self.halves.shape[1]:
-            return np.empty((entries, columns))
-        return self.halves[depth % 2, : entries * columns].reshape(entries, columns)
-
-
-_scratch = _Scratch()
 
 
 def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tuple[Choices, float]:
@@ -121,13 +100,15 @@ def _backward(
             code.append(assemble(programs[-2], programs[-1], alike, LARGER))
             priced = [tails[Place(index, len(code), head)] for head in programs[-1].tails]
             last = LastLayer(_stacked(priced), sweep.layers[len(code)].into)
+        held = _registers.take(max(each.registers for each in code), BLOCK + PADDING)
+        held[ZERO] = 0
         bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
         for depth in reversed(range(len(code))):
             program, layer = programs[depth], sweep.layers[depth]
-            entering = _scratch.take(depth, len(program.entries), layer.into.shape[1])
+            entering = _layers[depth % 2].take(len(program.entries), layer.into.shape[1])
             _run(
                 code[depth].instructions,
-                _scratch.registers(code[depth].registers),
+                held,
                 Columns(counts, layer.taken, layer.into, layer.sources),
                 Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
                 _stacked([tails[Place(index, depth, head)] for head in program.tails]),

@@ -46,6 +46,7 @@ def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array
                             t[j, here + nodes] = t[j, here] * own + t[j + 1, here] * next_
             ready = rank
             old, new = sides[shoe, tree.parent[branch]], sides[shoe, branch]
+            new[:] = 0
             for j in range(runs):
                 factors, shift = room[tree.gone[branch], j], np.uint64(j) * nodes
                 for i in range(np.uint64(size) - shift):

@@ -19,8 +19,11 @@ from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
 from analyzer.support.arrays import Array
+from analyzer.support.scratch import Scratch
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
+
+_low_room, _high_room = Scratch(), Scratch()
 
 
 class Plan(NamedTuple):
@@ -58,8 +61,10 @@ def means(
     pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
 
     forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
-    low, low_terms = _sides(forest.low, lows, plan, terms, plan.weights)
-    high, high_terms = _sides(forest.high, highs, plan, terms, 1)
+    low = _values(forest.low, lows, plan, plan.weights, _low_room)
+    high = _values(forest.high, highs, plan, 1, _high_room)
+    low_terms = _coefficients(forest.low, lows, terms, 1.0)
+    high_terms = _coefficients(forest.high, highs, terms, 1.0)
     # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
     deals = 1 / np.cumprod(cards - np.arange(min(terms, cards), dtype=float))
     sums = np.zeros((len(pairs), len(forest.low_leaf), terms))
@@ -70,10 +75,11 @@ def means(
 
     band = house_way.middle
     gains = {held: _gains(tables, sums, max(cards, 1)) for held, tables in pays.items()}
+    room = np.empty((sum(len(gains[held]) for held in helds), taken.shape[1]))
     for held, pair, (shoe, wins) in zip(helds, pair_of, starts, strict=True):
         middle = sum(shoe[band]), sum(compress(shoe[band], wins[band]))
         columns = forest.pair, forest.middle_gone, forest.winning_gone[wins[band]]
-        found = np.empty((len(gains[held]), taken.shape[1]))
+        found, room = room[: len(gains[held])], room[len(gains[held]) :]
         for (fails, for_any, for_first), out in zip(gains[held], found, strict=True):
             kernels.by_column((fails, for_any[pair], for_first), middle, columns, out)
         yield found
@@ -93,16 +99,14 @@ def _gains(tables: Array, sums: Array, cards: int) -> list[tuple[float, Array, f
     return found
 
 
-def _sides(
-    tree: Tree, shoes: Array, plan: Plan, terms: int, weights: Array | int
-) -> tuple[Array, Array]:
-    """Each shoe's side at each branch: its weighted values at the nodes, and first terms."""
+def _values(tree: Tree, shoes: Array, plan: Plan, weights: Array | int, room: Scratch) -> Array:
+    """Each shoe's side at each branch, as its values at the nodes, times their weights."""
     nodes = len(plan.nodes)
-    values = np.zeros((len(shoes), len(tree.rank), plan.runs * nodes))
-    values[:, 0, :nodes] = weights
-    room = np.empty((tree.gone.max() + 1, plan.runs + 1, plan.runs * nodes))
-    kernels.sides_at_nodes(tree, shoes, plan.nodes, room, values)
-    return values, _coefficients(tree, shoes, terms, 1.0)
+    values = room.take(len(shoes), len(tree.rank), plan.runs * nodes)
+    values[:, 0, :nodes], values[:, 0, nodes:] = weights, 0
+    factors = np.empty((tree.gone.max() + 1, plan.runs + 1, plan.runs * nodes))
+    kernels.sides_at_nodes(tree, shoes, plan.nodes, factors, values)
+    return values
 
 
 def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:

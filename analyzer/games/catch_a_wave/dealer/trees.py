@@ -49,7 +49,9 @@ def _forest(house_way: HouseWay, packed: bytes) -> Forest:
     return Forest(
         low,
         high,
-        *(numbers.astype(np.uint32) for numbers in (lows[first], highs[first], pair)),
+        lows[first].astype(np.uint32),
+        highs[first].astype(np.uint32),
+        pair.astype(np.uint32),
         middle.sum(axis=0, dtype=np.int8),
         {ranks: middle[list(ranks)].sum(axis=0, dtype=np.int8) for ranks in wins},
     )

@@ -2,6 +2,7 @@ from collections import Counter
 from fractions import Fraction
 from math import comb, log
 
+import numpy as np
 import pytest
 
 from analyzer import Risk, TooLargeError
@@ -18,7 +19,12 @@ class Bet(Figures):
 
 COIN = Bet({-1: "2/5", 1: "3/5"})
 UNEVEN = Bet({-2: "1/5", "-1/2": "1/5", 1: "2/5", "5/2": "1/5"})
-ODD = Bet({-1: "1/2", Fraction(10**12 + 1, 10**12 - 1): "1/2"})
+HAIR = Fraction(1, 3**2000)  # a thousand digits, as find_pay may return
+ODD = Bet({-1: "1/2", 1: "1/4", 1 + HAIR: "1/4"})
+
+
+def paying(top):
+    return Bet({-1: "16/25", 1: "23/100", top: "13/100"})
 
 
 def ruin_by_walk(bet, bankroll, hands):
@@ -51,11 +57,11 @@ def test_a_million_hands_keep_their_mean_and_variance():
 def test_bands_are_real_where_they_can_be_and_say_when_not():
     real = Risk(COIN).return_bands([10], confidence=0.9).iloc[0]
     assert (real["low"], real["high"], real["method"]) == (0.6, 1.6, "real distribution")
-    few, many = Risk(ODD).return_bands([10, 10**6]).to_dict("records")
+    few, many = Risk(ODD).return_bands([10, 10**10]).to_dict("records")
     assert (few["method"], many["method"]) == ("real distribution", "normal approximation")
-    assert many["high"] - 1 == pytest.approx(1.96e-3, rel=1e-3)
+    assert many["high"] - 1 == pytest.approx(1.96e-5, rel=1e-3)
     with pytest.raises(TooLargeError):
-        Risk(ODD).after(10**6)
+        Risk(ODD).after(10**10)
 
 
 def test_the_volatility_index():
@@ -77,18 +83,93 @@ def test_ruin_equals_a_walk(bet):
 
 
 def test_approximations_to_ruin_are_named_and_near():
-    rough, real = (
-        Risk(ODD).risk_of_ruin(50, 2000),
-        Risk(Bet({-1: "1/2", 1: "1/2"})).risk_of_ruin(50, 2000),
+    # By reflection, a fair coin's walk reaches -n twice as often as it ends below -n.
+    ends = Risk(Bet({-1: "1/2", 1: "1/2"})).after(10**7)
+    real = 2 * ends["probability"][ends["net"] < -3001].sum()
+    rough = Risk(ODD).risk_of_ruin(3001, 10**7)
+    assert rough == (pytest.approx(real, rel=1e-3), "Brownian approximation")
+    rare_loss = Bet({-(10**6): "1e-7", "1.000001": 1 - Fraction("1e-7")})
+    assert Risk(rare_loss).risk_of_ruin(10**7).method == "Lundberg's upper bound"
+
+
+def test_a_bet_that_always_loses_is_not_followed_hand_by_hand():
+    risk = Risk(Bet({-1: 1}))
+    found = [risk.risk_of_ruin(10**9, hands).value for hands in (10**9 - 1, 10**9, 10**12)]
+    assert found == [0, 1, 1]
+    either = Risk(Bet({-2: "1/2", -1: "1/2"}))
+    assert [either.risk_of_ruin(10**6, n).value for n in (600_000, 700_000, 10**12)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("top", ["3.12345678", 3 - HAIR, 3 + HAIR])
+@pytest.mark.parametrize(("bankroll", "hands"), [(1, 2), (3, 5), (4, 20)])
+def test_ruin_in_a_few_hands_is_real_whatever_the_pays(top, bankroll, hands):
+    real = pytest.approx(ruin_by_walk(paying(top), bankroll, hands), rel=1e-12)
+    assert Risk(paying(top)).risk_of_ruin(bankroll, hands) == (real, "real distribution")
+
+
+def test_ruin_on_a_grid_is_near_a_walk():
+    bet = Bet({-1: "1/2"} | {Fraction(n * n, 1009) + HAIR: "1/100" for n in range(1, 51)})
+    alive = np.eye(1, 50_000, 3 * 1009)[0]  # in 1009ths, which the hairs never add up to
+    for _ in range(30):
+        moved = sum(
+            np.roll(alive, int(net * 1009)) * float(p) for net, p in bet.distribution.items()
+        )
+        alive = np.concatenate([moved[:40_000], np.zeros(10_000)])
+        alive[35_000] += moved[40_000:45_000].sum()  # too far ahead to be ruined in time
+    near = pytest.approx(1 - alive.sum(), abs=1e-4)
+    assert Risk(bet).risk_of_ruin(4, 30) == (near, "grid approximation")
+
+
+@pytest.mark.parametrize("top", ["3.52", "4.14", "7"])
+@pytest.mark.parametrize(("bankroll", "hands"), [(3, None), (50, None), (20, 400), (20, 10**9)])
+def test_a_hair_more_pay_leaves_the_risk_as_it_was(top, bankroll, hands):
+    real = Risk(paying(top)).risk_of_ruin(bankroll, hands)
+    rough = Risk(paying(Fraction(top) + HAIR)).risk_of_ruin(bankroll, hands)
+    assert real.method == "real distribution"
+    assert rough == (pytest.approx(real.value, rel=3e-3), "grid approximation")
+
+
+def test_totals_of_long_pays_are_real_when_few():
+    bet, totals = paying(Fraction(22, 7) + HAIR), Counter({0: 1})
+    for _ in range(6):
+        before, totals = totals, Counter()
+        for total, chance in before.items():
+            totals.update({total + net: chance * p for net, p in bet.distribution.items()})
+    table = Risk(bet).after(6)
+    assert table.attrs == {"kind": "float", "method": "real distribution"}
+    assert list(table["net"]) == [float(total) for total in sorted(totals)]
+    assert list(table["probability"]) == pytest.approx([totals[t] for t in sorted(totals)])
+    two_pays = Risk(Bet({-1: "1/2", 1 + HAIR: "1/2"})).after(10**6)
+    assert two_pays.attrs["method"] == "real distribution"
+    assert two_pays["probability"].max() == pytest.approx((2 / np.pi / 10**6) ** 0.5)
+
+
+def test_bands_on_a_grid_are_near_the_real_ones():
+    real, rough = (
+        Risk(paying(Fraction("3.14") + extra)).return_bands([1000, 10**5]) for extra in (0, HAIR)
     )
-    assert rough == (pytest.approx(real.value, abs=0.02), "Brownian approximation")
-    bound = Risk(Bet({-1: "2/5", "1.000001": "3/5"})).risk_of_ruin(10)
-    assert bound.method == "Lundberg's upper bound"
-    assert (2 / 3) ** 10 < bound.value < (2 / 3) ** 8.9
+    assert set(real["method"]) == {"real distribution"}
+    assert set(rough["method"]) == {"grid approximation"}
+    for end in ("low", "high"):
+        assert list(rough[end] - rough["expected"]) == pytest.approx(
+            list(real[end] - real["expected"]), rel=1e-3
+        )
+
+
+def test_a_jackpot_does_not_coarsen_the_runs_that_miss_it():
+    usual, rare = paying("3.14"), Fraction(1, 10**9)
+    chances = {net: p * (1 - rare) for net, p in usual.distribution.items()}
+    risk = Risk(Bet(chances | {10**9 + HAIR: rare}))
+    rough, real = (each.return_bands([1000]).iloc[0] for each in (risk, Risk(usual)))
+    assert list(rough[["low", "high"]]) == pytest.approx(list(real[["low", "high"]]), abs=1e-4)
+    table = risk.after(1000)
+    assert table.attrs["method"] == "grid approximation"
+    assert table["probability"][table["net"] > 10**8].sum() == pytest.approx(1e-6, rel=1e-3)
 
 
 def test_the_kelly_stake_maximises_growth():
     assert Risk(COIN).kelly_stake() == pytest.approx(0.2)
+    assert Risk(Bet({-1: "2/5", 1 + HAIR: "3/5"})).kelly_stake() == pytest.approx(0.2)
 
     def growth(stake):
         return sum(p * log(1 + stake * net) for net, p in UNEVEN.distribution.items())

@@ -1,0 +1,121 @@
+"""The distribution of the net result of many hands."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.studies.risk.walk import GRID, REAL, Walk, every_total, in_grains
+from analyzer.support.arrays import Array
+
+MOST_TOTALS = 1 << 22
+FINE_BLUR, MOST_BLUR = 0.001, 0.1  # what a grid may add to the variance, as a share of it
+TIER = 100  # pays this many times larger than the last ones get a coarser grid
+
+
+class Totals(NamedTuple):
+    nets: Array
+    chances: Array
+    method: str
+
+
+def totals_after(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
+    """By the first way that can serve, or None if none can."""
+    return (
+        _evenly_spaced(amounts, chances, hands)
+        or _one_by_one(amounts, chances, hands)
+        or _on_grids(Walk(np.array(amounts, float), chances), hands)
+    )
+
+
+def _evenly_spaced(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
+    grain, steps = in_grains([amount - amounts[0] for amount in amounts])
+    if steps[-1] >= 2**53:
+        return None
+    walk = Walk(np.array(steps, float), chances)
+    first, size = _window(walk, hands)
+    if size > MOST_TOTALS:
+        return None
+    places, found = _above_noise(_repeat(walk, hands, first, size))
+    start = hands * amounts[0] + first * grain
+    unit = start.denominator * grain.denominator
+    if unit < 2**53:  # one division, so that a total of 0.3 is the float 0.3
+        nets = (float(start * unit) + places * float(grain * unit)) / unit
+    else:
+        nets = float(start) + places * float(grain)
+    return Totals(nets, found / found.sum(), REAL)
+
+
+def _one_by_one(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
+    grain, steps = in_grains(amounts)
+    if (found := every_total(steps, chances, hands)) is None:
+        return None
+    totals, order = found[0], sorted(found[0])
+    nets = [total * grain.numerator / grain.denominator for total in order]
+    return Totals(np.array(nets), np.array([totals[total] for total in order]), REAL)
+
+
+def _on_grids(walk: Walk, hands: int) -> Totals | None:
+    """One grid wide enough for a jackpot would be too coarse for the runs of hands that miss it.
+
+    So pays are put in tiers by size, and runs of hands are sorted by the highest tier they meet.
+    """
+    sizes = np.abs(walk.steps)
+    usual = np.exp(np.average(np.log(sizes[sizes > 0]), weights=walk.chances[sizes > 0]))
+    tiers = np.log((sizes / usual).clip(min=1)) // np.log(TIER)
+    parts = []
+    for tier in np.unique(tiers):
+        if walk.chances[tiers <= tier].sum() ** hands > 1e-17:
+            part = _tier(walk, tiers, tier, hands)
+            if part is None:
+                return None
+            parts.append(part)
+    nets, chances = map(np.concatenate, zip(*parts, strict=True))
+    nets = nets.clip(hands * walk.steps[0], hands * walk.steps[-1])
+    nets, places = np.unique(nets, return_inverse=True)
+    return Totals(nets, np.bincount(places, chances) / chances.sum(), GRID)
+
+
+def _tier(walk: Walk, tiers: Array, tier: float, hands: int) -> tuple[Array, Array] | None:
+    """The totals of runs with a pay of this tier and none above it, and their chances."""
+    up_to, under = (Walk(walk.steps[k], walk.chances[k]) for k in (tiers <= tier, tiers < tier))
+    low, high = up_to.likely(hands)
+    smallest = np.abs(walk.steps[tiers == tier]).min()
+    variance = hands * up_to.variance + smallest**2
+    # The finest grid may blur more where the normal curve, which is all that is left, is worse.
+    skew = hands * abs((up_to.steps - up_to.mean) ** 3 @ up_to.chances) / (variance**1.5 or 1)
+    for points, blur in (
+        (1 << 16, FINE_BLUR),
+        (1 << 18, FINE_BLUR),
+        (1 << 20, np.clip(skew, FINE_BLUR, MOST_BLUR)),
+    ):
+        # A power of two, so that whole pays are on the grid already.
+        grain = 2.0 ** ceil(log2((max(high - low, smallest) or 1) / points))
+        if hands * up_to.blur(grain) <= blur * variance:
+            first, size = _window(up_to.on_grid(grain), hands)
+            if size > MOST_TOTALS:
+                return None
+            chances = _repeat(up_to.on_grid(grain), hands, first, size)
+            chances -= _repeat(under.on_grid(grain), hands, first, size)
+            places, found = _above_noise(chances)
+            return (float(first) + places) * grain, found
+    return None
+
+
+def _window(walk: Walk, hands: int) -> tuple[int, int]:
+    """The first likely total of some whole steps, and a power of two that spans the rest."""
+    low, high = walk.likely(hands)
+    return floor(low), 2 << ((ceil(high) - floor(low)) // 2).bit_length()
+
+
+def _repeat(walk: Walk, hands: int, first: int, size: int) -> Array:
+    """The chances of so many totals, from the first. A Fourier transform turns sums to powers."""
+    one = np.bincount((walk.steps % size).astype(int), walk.chances, size)
+    return np.roll(np.fft.irfft(np.fft.rfft(one) ** hands, size), -(first % size))
+
+
+def _above_noise(chances: Array) -> tuple[Array, Array]:
+    places = np.flatnonzero(chances > max(1e-15, -4 * chances.min()))
+    return places, chances[places]

@@ -46,14 +46,15 @@ def compare(
     2      3.2  4 decks     -0.0...
     3      3.2  8 decks     -0.0...
     """
-    bases = (games,) if isinstance(games, Game) else listed("games", games, "[CardSharks()]")
+    few = partial(listed, most=MOST_VARIANTS)
+    bases = (games,) if isinstance(games, Game) else few("games", games, "[CardSharks()]")
     if not isinstance(rules, Mapping | None):
         raise TypeError(f"rules must be a dict such as {{'wave_pays': [6, 7]}}, not {rules!r}")
-    axes = {name: listed(f"the values of {name}", v, "[6, 7]") for name, v in (rules or {}).items()}
-    given = (None,) if shoes is None else listed("shoes", shoes, "[4, 6, 8]")
-    dealt = [shoe if isinstance(shoe, Shoe | None) else Shoe.decks(shoe) for shoe in given]
-    size = len(bases) * len(dealt) * prod(map(len, axes.values()))
+    axes = {name: few(f"the values of {name}", v, "[6, 7]") for name, v in (rules or {}).items()}
+    given = (None,) if shoes is None else few("shoes", shoes, "[4, 6, 8]")
+    size = len(bases) * len(given) * prod(map(len, axes.values()))
     whole("the number of variants", size, 1, MOST_VARIANTS)
+    dealt = [shoe if isinstance(shoe, Shoe | None) else Shoe.decks(shoe) for shoe in given]
 
     labels, cases = [], []
     for base, *values in product(bases, *axes.values()):

@@ -1,12 +1,15 @@
 """Argument checks whose errors name the cause and the remedy."""
 
 import importlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set, Sized
+from itertools import islice
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+MOST_UNLISTED = 100_000  # values taken from a range or an iterator
 
 
 class TooLargeError(ValueError):
@@ -45,11 +48,22 @@ def flag(name: str, value: object) -> bool:
     return value
 
 
-def listed(name: str, values: object, example: str) -> tuple[Any, ...]:
-    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant."""
+def listed(name: str, values: object, example: str, most: int | None = None) -> tuple[Any, ...]:
+    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant.
+
+    Without `most`, a list or an array may be of any length, since it is in memory already.
+    """
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list such as {example}, not {values!r}")
-    return tuple(values)
+    remedy = "give fewer"
+    if most is None:
+        if isinstance(values, Sized) and not isinstance(values, range):
+            return tuple(values)
+        most, remedy = MOST_UNLISTED, "give fewer, or a list if so many are meant"
+    too_many = isinstance(values, range) and bool(values[most:])
+    if too_many or len(taken := tuple(islice(values, most + 1))) > most:
+        raise TooLargeError(f"{name} must have at most {most:,} entries: {remedy}")
+    return taken
 
 
 def instance(name: str, value: object, kind: type[T], example: str) -> T:

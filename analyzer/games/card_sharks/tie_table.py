@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import chain, combinations, combinations_with_replacement
 from math import comb
 from typing import Literal
 
@@ -12,15 +12,18 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
-from analyzer.results.solving import solve
+from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
 from analyzer.rules.fields import vary
 from analyzer.rules.pays import Pay, exact, spell
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
 from analyzer.support.wording import percent
 
 MOST_ROWS = 1_000_000
+MOST_DECK_COUNTS = 1000
+BATCH = 1 << 18  # pairs of rows that are tried at a time
 ROUND_PAYS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)
 
 
@@ -48,30 +51,35 @@ def design_tie_table(
         raise ValueError("a Tie bet needs ties to lose: drop tie_wins")
     target = exact("house_edge", house_edge)
     allowed = sorted({exact("a pay", pay, least=-1) for pay in listed("pays", pays, "[1, 2, 5]")})
-    shoes = [Shoe.decks(count) for count in listed("decks", decks, "[6, 4, 8]")]
+    shoes = [Shoe.decks(n) for n in listed("decks", decks, "[6, 4, 8]", MOST_DECK_COUNTS)]
     whole("the number of deck counts", len(shoes), 1)
     whole("best", best, 1, 1000)
     calls = sum(game.levels)
-    rows = _rows(len(allowed), calls, order)
+    gap = _gap(len(allowed), calls, order)
+    game = replace(game, tie_bet=None)
+    for shoe in shoes:  # so that nothing is refused half way
+        set_up(Rulebook(game), shoe).check_exact()
 
-    results = [solve(replace(game, tie_bet=None), shoe) for shoe in shoes]
-    ties = [tie_outcome(call + 1, ace) for ace in (False, True) for call in range(calls)]
-    chances = [[Fraction(result.outcomes[tie]) for tie in ties] for result in results]
+    chances = [_tie_chances(game, shoes[0])]
     back = np.array(allowed, float) + 1  # what a winning unit brings back
     halves = np.array(chances[0], float).reshape(2, calls)
-    returns = back[rows[0]] @ halves[0], back[rows[1]] @ halves[1]
-    least, most = (sum(pick(half) for half in returns) for pick in (np.min, np.max))
+    meanest = gap * np.arange(calls)
+    richest = meanest + (len(allowed) - 1 - gap - meanest[-1])
+    least, most = (
+        back[row] @ halves[0] + back[row + gap] @ halves[1] for row in (meanest, richest)
+    )
     if not least - 1e-12 <= 1 - target <= most + 1e-12:
         raise ValueError(
             f"no table of those pays has a house edge of {percent(target, 2)}: they give from "
             f"{percent(1 - most, 2)} to {percent(1 - least, 2)}. Allow other pays, or another order"
         )
 
+    chances += [_tie_chances(game, shoe) for shoe in shoes[1:]]
+    rows = _rows(len(allowed), calls, gap)
+    returns = back[rows] @ halves[0], back[rows + gap] @ halves[1]
     table = []
-    for number, pair in enumerate(_nearest(rows, returns, float(1 - target), order, best), 1):
-        non_ace, ace = (
-            [allowed[i] for i in half[row]] for half, row in zip(rows, pair, strict=True)
-        )
+    for number, (plain, high) in enumerate(_nearest(rows, returns, float(1 - target), best), 1):
+        non_ace, ace = ([allowed[i] for i in row] for row in (rows[plain], rows[high] + gap))
         for shoe, odds in zip(shoes, chances, strict=True):
             lines = [*zip(non_ace + ace, odds, strict=True), (Fraction(-1), 1 - sum(odds))]
             ev, square = (sum(pay**power * p for pay, p in lines) for power in (1, 2))
@@ -90,41 +98,62 @@ def design_tie_table(
     return frame(table, "exact")
 
 
-def _rows(pays: int, calls: int, order: str) -> tuple[Array, Array]:
-    """Every non-ace row and every ace row that keeps the order, as places among the pays."""
+def _tie_chances(game: CardSharks, shoe: Shoe) -> list[Fraction]:
+    outcomes, calls = solve(game, shoe).outcomes, range(1, sum(game.levels) + 1)
+    return [Fraction(outcomes[tie_outcome(call, ace)]) for ace in (False, True) for call in calls]
+
+
+def _gap(pays: int, calls: int, order: str) -> int:
+    """How many places up the pays each one must be from the last. Refuses too few, or too many."""
     if order not in ("rising", "never falling"):
         raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
     rising = order == "rising"
     whole(f"the number of different pays for a {order} table", pays, calls + 1 if rising else 1)
     count = comb(pays - 1, calls) if rising else comb(pays + calls - 1, calls)
     whole("the number of ways to fill one row from those pays", count, 1, MOST_ROWS)
-    choose = combinations if rising else combinations_with_replacement
-    rows = np.array(list(choose(range(pays - rising), calls)), np.int32)
-    return rows, rows + rising
+    return int(rising)
+
+
+def _rows(pays: int, calls: int, gap: int) -> Array:
+    """Every non-ace row in order, as places among the pays. The ace rows are `gap` places up."""
+    choose = combinations if gap else combinations_with_replacement
+    places = chain.from_iterable(choose(range(pays - gap), calls))
+    return np.fromiter(places, np.int32).reshape(-1, calls)
 
 
 def _nearest(
-    rows: tuple[Array, Array], returns: tuple[Array, Array], target: float, order: str, best: int
+    rows: Array, returns: tuple[Array, Array], target: float, best: int
 ) -> list[tuple[int, int]]:
     """The pairs of rows, aces above the others, whose returns add up nearest to the target.
 
-    With the ace rows sorted, each non-ace row has a short run of partners within some distance.
-    The distance grows until enough pairs are inside it.
+    With the ace rows sorted, each non-ace row tries partners upward from its ideal one, and
+    downward. It drops out once they miss by more than the best tables found so far.
     """
     by_return = np.argsort(returns[1], kind="stable")
     aces, wanted = returns[1][by_return], target - returns[0]
-    distance = 1e-12
+    lowest = np.searchsorted(aces, returns[1])  # no partner returns less than the row's own twin
+    ideal = np.maximum(np.searchsorted(aces, wanted), lowest)
+    plains, places = np.tile(np.arange(len(rows)), 2), np.concatenate([ideal, ideal - 1])
+    ways = np.repeat([1, -1], len(rows))
+    found: list[tuple[float, int, int]] = []
     while True:
-        firsts, lasts = (np.searchsorted(aces, wanted + side * distance) for side in (-1, 1))
-        found: list[tuple[float, int, int]] = []
-        for plain in np.flatnonzero(lasts > firsts).tolist():
-            partners = by_return[firsts[plain] : lasts[plain]]
-            partners = partners[(rows[1][partners] >= rows[0][plain] + (order == "rising")).all(1)]
-            misses = np.abs(returns[1][partners] - wanted[plain])
-            found += [(misses[i], plain, partners[i]) for i in misses.argsort(kind="stable")[:best]]
-        if len(found) >= best or (lasts - firsts == len(aces)).all():
-            return [(plain, ace) for _, plain, ace in sorted(found)[:best]]
-        distance *= 2
+        misses = np.abs(aces.take(places, mode="clip") - wanted[plains])
+        bound = found[-1][0] if len(found) == best else np.inf
+        hopeful = (lowest[plains] <= places) & (places < len(aces)) & (misses < bound)
+        plains, places, ways, misses = (each[hopeful] for each in (plains, places, ways, misses))
+        if not len(plains):
+            return [(plain, ace) for _, plain, ace in found]
+        now = np.argpartition(misses, min(BATCH, len(misses)) - 1)[:BATCH]  # the most hopeful
+        run = np.arange(min(BATCH // len(now), len(aces)))
+        tried = (places[now, None] + ways[now, None] * run).ravel()
+        places[now] += ways[now] * len(run)
+        inside = (tried >= 0) & (tried < len(aces))
+        plain, ace = plains[now].repeat(len(run))[inside], by_return[tried[inside]]
+        in_order = (rows[ace] >= rows[plain]).all(axis=1)
+        plain, ace = plain[in_order], ace[in_order]
+        miss = np.abs(returns[1][ace] - wanted[plain])
+        found += [(miss[i], plain[i], ace[i]) for i in np.lexsort((ace, plain, miss))[:best]]
+        found = sorted(found)[:best]
 
 
 def tie_stake_gain(

@@ -7,9 +7,14 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational, Real
 
+from analyzer.support.checks import TooLargeError, brief
+
 Pay = int | float | str | Fraction | Decimal
 
 LARGEST_PAY = 10**12
+SMALLEST_PAY = Fraction(1, 10**100)  # but for 0. An exact solve carries every digit of a pay.
+MOST_DIGITS = 4300  # above or below the line, which is as many as Python will print
+_TOO_LONG = 10**MOST_DIGITS
 
 
 def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
@@ -23,19 +28,33 @@ def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
             top, *bottom = (_decimal(part) for part in re.split(r"/|:|\bto\b", str(value)))
             (divisor,) = bottom or [Fraction(1)]
             number = top / divisor
+        except OverflowError:
+            raise _too_long(name) from None
         except (InvalidOperation, ValueError, ZeroDivisionError):
             raise ValueError(
-                f"{name} must be a finite number such as 6, 6.2 or '31:5', not {value!r}"
+                f"{name} must be a finite number such as 6, 6.2 or '31:5', not {brief(value)}"
             ) from None
+    if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
+        raise _too_long(name)
+    if 0 < abs(number) < SMALLEST_PAY:
+        raise TooLargeError(
+            f"{name} is nearer to 0 than the limit of {float(SMALLEST_PAY)}: give 0 instead"
+        )
     if not least <= number <= LARGEST_PAY:
         raise ValueError(f"{name} must be from {least:,} to {LARGEST_PAY:,}, not {value}")
     return number
 
 
+def _too_long(name: str) -> TooLargeError:
+    return TooLargeError(f"{name} must be finite, with at most {MOST_DIGITS:,} digits: round it")
+
+
 def _decimal(text: str) -> Fraction:
     number = Decimal(text)
-    if not number.is_finite() or abs(number.adjusted()) > 4000:  # 1e999999999 would never finish
+    if not number.is_finite():
         raise ValueError(text)
+    if max(abs(number.adjusted()), len(number.as_tuple().digits)) > MOST_DIGITS:
+        raise OverflowError  # as a Fraction, 1e999999999 would never finish
     return Fraction(number)
 
 

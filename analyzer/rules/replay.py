@@ -1,6 +1,7 @@
 """Follow a hand, as a person types it, to the choice that it has come to."""
 
 from collections import deque
+from collections.abc import Hashable
 
 from analyzer.cards.card import DECK, Card, Face
 from analyzer.cards.typed import Cards, Word, read_card, read_cards, words
@@ -67,12 +68,20 @@ def _is_card(word: Word) -> bool:
 
 def _quiet(game: Game, choice: Choose) -> list[State]:
     """The states that a choice can lead to without a word, through any choices that follow."""
-    found = []
-    for play, state in choice.plays.items():
-        if play not in choice.announced:
-            step = step_of(game, state)
-            found += [state, *(_quiet(game, step) if isinstance(step, Choose) else ())]
-    return found
+    found: dict[Hashable, State] = {}
+    waiting = _unannounced(choice)
+    while waiting:
+        state = waiting.pop()
+        if (key := identity(state)) not in found:  # many runs of plays may lead to one state
+            found[key] = state
+            if isinstance(step := step_of(game, state), Choose):
+                waiting += _unannounced(step)
+    return list(found.values())
+
+
+def _unannounced(choice: Choose) -> list[State]:
+    """Last play first, for a stack."""
+    return [state for play, state in choice.plays.items() if play not in choice.announced][::-1]
 
 
 def _implied(game: Game, choice: Choose, card: Face, where: str) -> State:
@@ -103,9 +112,13 @@ def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[S
         if isinstance(step := step_of(game, state), Choose):
             plays = dict(step.plays) | plays
     names = set(map(plain, plays))
-    length = max(
-        (n + 1 for n in range(len(typed)) if plain(" ".join(typed[: n + 1])) in names), default=1
-    )
+    length, longest = 1, max(map(len, names))
+    for count in range(1, len(typed) + 1):
+        said = plain(" ".join(typed[:count]))
+        if len(said) > longest:
+            break
+        if said in names:
+            length = count
     try:
         return plays[read_play(" ".join(typed[:length]), list(plays), game.play_synonyms)], length
     except ValueError as error:

@@ -2,18 +2,25 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 
 from analyzer.presentation.files.text import decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
-from analyzer.support.checks import need
+from analyzer.support.checks import TooLargeError, need
 
 Rows = list[list[str]]
+
+LARGEST_UNPACKED = 50_000_000
+MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
+MOST_ROWS = 60_000
+MOST_CELLS = 2_000_000
+FAR = 256  # what lies beyond so many empty columns is a note, and no part of a table
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -56,15 +63,47 @@ def readings(path: AnyPath) -> Iterator[tuple[str, Rows]]:
 def _sheets(path: AnyPath, data: bytes) -> list[tuple[str, Rows]]:
     openpyxl = need("openpyxl", "xlsx", "Reading XLSX")
     try:
+        _check_unpacked_size(path, data)
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        found = []
+        found, cells = [], 0
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some writers misstate them
-            rows = sheet.iter_rows(max_row=60_000, values_only=True)
-            found.append((f"sheet {sheet.title!r}, ", [list(map(_text, row)) for row in rows]))
+            rows: Rows = []
+            for row in sheet.iter_rows(max_row=MOST_ROWS, values_only=True):
+                rows.append(list(map(_text, _near(row))))
+                cells += 1 + len(rows[-1]) + len(row) // FAR  # skipping costs a little too
+                if cells > MOST_CELLS:
+                    raise TooLargeError(
+                        f"{path} spans more than the limit of {MOST_CELLS:,} cells: "
+                        "copy the strategy to a workbook of its own"
+                    )
+            while rows and not rows[-1]:
+                rows.pop()
+            found.append((f"sheet {sheet.title!r}, ", rows))
         return found
+    except TooLargeError:
+        raise
     except Exception as error:  # the zip and XML readers beneath it raise a dozen kinds
         raise ValueError(f"{path} is not a readable workbook ({error}): save it again") from None
+
+
+def _check_unpacked_size(path: AnyPath, data: bytes) -> None:
+    """By the sizes that the zip states, past which it is never read."""
+    with ZipFile(io.BytesIO(data)) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+    if size > (limit := min(LARGEST_UNPACKED, MOST_INFLATION * len(data))):
+        raise TooLargeError(
+            f"{path} unpacks to {size:,} bytes, over its limit of {limit:,}: "
+            "copy the strategy to a workbook of its own"
+        )
+
+
+def _near(row: Sequence[object]) -> Sequence[object]:
+    """A row up to its last cell that is not far from the rest."""
+    end = 0
+    while filled := [c for c, cell in enumerate(row[end : end + FAR], end) if cell is not None]:
+        end = filled[-1] + 1
+    return row[:end]
 
 
 def _text(cell: object) -> str:

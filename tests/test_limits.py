@@ -1,0 +1,162 @@
+"""Input that is huge or endless is answered with little work, or refused before it starts."""
+
+import zipfile
+from fractions import Fraction
+from itertools import combinations, count, product, repeat
+from math import factorial
+
+import openpyxl
+import pytest
+
+from analyzer import (
+    CardSharks,
+    CatchAWave,
+    Choose,
+    Draw,
+    Game,
+    Settle,
+    Shoe,
+    TooLargeError,
+    Wager,
+    advise,
+    compare,
+    design_tie_table,
+    load_strategy,
+    save_strategy,
+    simple_chart,
+    solve,
+    solve_many,
+)
+from analyzer.games.card_sharks import tie_table
+from analyzer.games.card_sharks.rules import tie_outcome
+from analyzer.presentation.files.sheets import readings
+from analyzer.rules.pays import exact, spell
+from analyzer.support.checks import MOST_UNLISTED, listed
+
+SHORT, DECK = CardSharks(levels=(3,), pays=(2,)), Shoe.decks(1)
+
+
+@pytest.mark.parametrize("values", [range(1, 10**9), range(1, 10**30), count(1)])
+def test_huge_and_endless_lists_are_refused(values):
+    for call in (
+        lambda: compare(values),
+        lambda: compare(SHORT, {"pays[0]": values}),
+        lambda: compare(SHORT, shoes=values),
+        lambda: design_tie_table(SHORT, 0.05, decks=values),
+        lambda: solve_many(SHORT, values),
+        lambda: CardSharks(levels=values),
+    ):
+        with pytest.raises(TooLargeError, match="entries"):
+            call()
+
+
+def test_no_more_is_taken_from_an_iterator_than_shows_it_too_long():
+    values = count()
+    with pytest.raises(TooLargeError):
+        compare(SHORT, {"pays[0]": values})
+    assert next(values) == 10_001
+    assert listed("n", range(3), "", most=3) == listed("n", iter(range(3)), "", most=3) == (0, 1, 2)
+
+
+def test_a_real_list_may_be_of_any_length():
+    assert len(listed("shoes", [DECK] * (MOST_UNLISTED + 1), "")) == MOST_UNLISTED + 1
+    assert len(listed("shoes", repeat(DECK, MOST_UNLISTED), "")) == MOST_UNLISTED
+
+
+@pytest.mark.parametrize(
+    "pay",
+    ["1e-3000", -1e-300, "1e-999999999", "0." + "3" * 10**5, 1 + Fraction(1, 10**4300), 10**5000],
+    ids=range(6),
+)
+def test_a_pay_too_small_or_too_long_is_refused(pay):
+    with pytest.raises(TooLargeError, match="wave_pays"):
+        CatchAWave(wave_pays=pay)
+
+
+def test_a_pay_as_long_as_every_order_of_24_decks_is_read_and_printed():
+    pay = 6 + Fraction(1, factorial(24 * 52))
+    assert exact("pay", spell(CatchAWave(wave_pays=pay).wave_pays)) == pay
+
+
+def test_a_tie_table_is_refused_before_its_rows_are_listed(monkeypatch):
+    monkeypatch.delattr(tie_table, "_rows")
+    long = CardSharks(levels=(60,), pays=(1,))
+    with pytest.raises(ValueError, match="they give from"):
+        design_tie_table(SHORT, -50, decks=[1])
+    with pytest.raises(TooLargeError):
+        design_tie_table(long, 0.05, pays=range(5), order="never falling")
+
+
+@pytest.mark.parametrize("batch", [7, tie_table.BATCH])
+@pytest.mark.parametrize("edge", [0.3, -2, -20])
+def test_tie_tables_for_a_target_in_a_gap_are_those_of_a_full_search(monkeypatch, batch, edge):
+    monkeypatch.setattr(tie_table, "BATCH", batch)
+    pays, chances = [1, 2, 3, 5, 8, 10, 20, 10**5], solve(SHORT, DECK).outcomes
+    ties = [float(chances[tie_outcome(call, ace)]) for ace in (False, True) for call in (1, 2, 3)]
+    misses = sorted(
+        abs(1 - sum((pay + 1) * p for pay, p in zip(a + b, ties, strict=True)) - edge)
+        for a, b in product(combinations(pays, 3), repeat=2)
+        if all(high > low for low, high in zip(a, b, strict=True))
+    )
+    found = design_tie_table(SHORT, edge, pays=pays, decks=[1], best=20)
+    assert list(abs(found["house_edge"] - edge)) == pytest.approx(misses[:20])
+
+
+def workbook_with(path, notes):
+    chart = simple_chart(SHORT)
+    book = openpyxl.load_workbook(save_strategy(chart, path))
+    for row, column in notes:
+        book.active.cell(row, column, "a note")
+    book.save(path)
+    return chart
+
+
+def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
+    path = tmp_path / "chart.xlsx"
+    chart = workbook_with(path, [*((row, 16_384) for row in range(1, 200)), (1_048_576, 1)])
+    assert load_strategy(path, SHORT) == chart
+    ((_, rows),) = readings(path)
+    assert sum(1 + len(row) for row in rows) < 200
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("analyzer.presentation.files.sheets.MOST_CELLS", 10_000)
+    workbook_with(tmp_path / "chart.xlsx", [(row, 200) for row in range(20, 100)])
+    with pytest.raises(TooLargeError, match="10,000 cells"):
+        load_strategy(tmp_path / "chart.xlsx", SHORT)
+
+
+def test_a_workbook_that_inflates_hugely_is_refused(tmp_path):
+    path = save_strategy(simple_chart(SHORT), tmp_path / "chart.xlsx")
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", "<c/>" * 10**6)
+    with pytest.raises(TooLargeError, match="unpacks to"):
+        load_strategy(path, SHORT)
+
+
+class Chain(Game):
+    """A card, then choices that both lead on, and at last a bet on the next card."""
+
+    def __init__(self, choices):
+        self.choices = choices
+
+    def start(self):
+        return 0
+
+    def step(self, n):
+        if n == 0:
+            return Draw(lambda card: 1)
+        if n < self.choices:
+            return Choose({"Left": n + 1, "Right": n + 1}, cell={"n": n})
+        if n == self.choices:
+            return Choose({"Fold": Settle("Lose"), "Bet": n + 1}, cell={"n": n})
+        return Draw(lambda card: Settle("Win" if card > 8 else "Lose"))
+
+    def wagers(self):
+        return {"main": Wager({"Win": 1, "Lose": -1})}
+
+
+def test_a_hand_is_followed_through_the_longest_chain_of_choices():
+    assert advise(Chain(697), "2" + " left" * 3, shoe=DECK).values["Left"] == Fraction(-1, 17)
+    with pytest.raises(TooLargeError, match="700"):
+        solve(Chain(2000), DECK)

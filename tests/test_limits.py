@@ -160,3 +160,15 @@ def test_a_hand_is_followed_through_the_longest_chain_of_choices():
     assert advise(Chain(697), "2" + " left" * 3, shoe=DECK).values["Left"] == Fraction(-1, 17)
     with pytest.raises(TooLargeError, match="700"):
         solve(Chain(2000), DECK)
+
+
+def test_the_longest_chain_of_choices_is_solved_by_the_recursion():
+    assert solve(Chain(697), DECK, engine="recursion").ev == solve(Chain(3), DECK).ev
+
+
+def test_a_pay_of_many_digits_gives_what_the_recursion_gives():
+    game, shoe = (
+        CardSharks(levels=(2, 1), pays=(1 + Fraction(1, 7**300), 3)),
+        Shoe([1, 2] * 6 + [1]),
+    )
+    assert solve(game, shoe).outcomes == solve(game, shoe, engine="recursion").outcomes

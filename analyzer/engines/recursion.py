@@ -59,16 +59,18 @@ class Recursion:
             return self.pays[node.ending]
         if position not in self.values:
             if node.plays:
-                self.plays[position] = self.choose(position)
+                values = []
+                for option in self.options(position) if self.try_all else []:
+                    values.append(self.value(option))
+                self.plays[position] = self.choose(position, values)
             mean = fmpq(0)
             for chance, onward in self.branches(position):
                 mean += chance * self.value(onward)
             self.values[position] = mean
         return self.values[position]
 
-    def choose(self, position: Position) -> int:
+    def choose(self, position: Position, values: list[fmpq]) -> int:
         """The first of the best plays, or the player's."""
-        values = list(map(self.value, self.options(position))) if self.try_all else []
         if self.player is None:
             return values.index(max(values))
         node, left = position

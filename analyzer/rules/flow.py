@@ -15,7 +15,7 @@ from analyzer.rules.shortcut import Shortcut
 
 START = 0
 LONGEST_HAND = 120  # cards
-MOST_STEPS = 400  # cards and choices in one hand, each up to two calls deep in the recursion
+MOST_STEPS = 700  # cards and choices in one hand, each one call deep in the recursion
 
 Cell = tuple[str | int, ...]
 

@@ -1,6 +1,7 @@
 """The lattice's passes, put together as an engine."""
 
 from collections.abc import Sequence
+from math import lcm
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from analyzer.engines.lattice.cells import cell_figures
 from analyzer.engines.lattice.chances import exact_chances, float_chances
 from analyzer.engines.lattice.forward import ask_everywhere, prepare
 from analyzer.engines.lattice.layers import find_columns
-from analyzer.engines.lattice.referee import best_with_tails
+from analyzer.engines.lattice.referee import best_by_referee
 from analyzer.engines.lattice.sweep import Choices, Sweep
 from analyzer.engines.lattice.tails import TailValues, tail_values
 from analyzer.engines.lattice.values import values_at
@@ -23,6 +24,7 @@ from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
 UNNOTED = 3  # the last layers, in which float best play notes its choices only if they are wanted
+LONG_PAYS = 10**15  # past this common denominator, whole numbers in every column are too slow
 
 
 class LatticeEngine(Engine):
@@ -86,8 +88,8 @@ class _Analysis(Analysis):
             self._choices, self._ask = engine.choices_of(player)
         elif not exact:
             self._find_best(max(self._noted - unnoted, 0))
-        elif self.flow.heads:
-            self._choices = best_with_tails(self._sweep, pays, *engine.in_floats(pays))
+        elif self.flow.heads or lcm(*(pay.denominator for pay in pays)) > LONG_PAYS:
+            self._choices = best_by_referee(self._sweep, pays, *engine.in_floats(pays))
         else:
             self._choices = best_in_integers(self._sweep, pays)
         if exact:

@@ -1,4 +1,4 @@
-"""Exactly best play, for a game with a tail.
+"""Exactly best play, for a game with a tail or with pays of many digits.
 
 A tail's exact value has hundreds of digits, too many to work out for every column. So the backward
 pass runs in floats, whose error has a known bound. A play that leads by more than twice that bound
@@ -24,7 +24,7 @@ from analyzer.support.arrays import Array
 MARGIN = 1e-11
 
 
-def best_with_tails(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) -> Choices:
+def best_by_referee(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) -> Choices:
     referee = _Referee(sweep, pays)
     backward(sweep, Floats(floats, tails), referee.decide)
     settle(sweep, pays, referee.choices, referee.doubts)

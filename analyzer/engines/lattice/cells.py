@@ -49,7 +49,7 @@ def cell_figures(
             for play in range(made.min(), made.max() + 1):
                 shares[play] = weight.sum() if made.min() == made.max() else weight @ (made == play)
             sums.add(nodes[place.node].cell, [weight @ value for value in values], shares.tolist())
-        return follow(made, values)
+        return follow(afterwards[place.part][place.depth][choice.number, columns], values)
 
     backward(sweep, floats, add_up)
     return sums.figures(reached, unit_of(floats.float_pays))

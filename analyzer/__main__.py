@@ -11,7 +11,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a suit sign on an old Windows console
     try:
-        app(prog_name="analyzer")
+        # On Windows, Typer would otherwise expand $, %, ~ and * in a title, a play or a rule.
+        app(prog_name="analyzer", windows_expand_args=False)
     except (ValueError, TypeError, OSError, ImportError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -1,18 +1,24 @@
 """A shoe: the cards that are left to deal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from analyzer.cards.card import DECK, JOKER, PLACE, SUITS, Card, Face
+from analyzer.cards.labels import labelled
 from analyzer.cards.ranks import RANKS
-from analyzer.cards.typed import Cards, Word, read_card, read_cards
+from analyzer.cards.typed import (
+    MOST_DECKS,
+    MOST_OF_A_RANK,
+    Cards,
+    Word,
+    read_card,
+    read_cards,
+    read_counts,
+)
 from analyzer.support.checks import flag, listed, whole
 from analyzer.support.wording import counted
-
-MOST_DECKS = 10_000
-MOST_OF_A_RANK = 4 * MOST_DECKS
 
 Counts = tuple[int, ...]
 
@@ -21,6 +27,10 @@ Counts = tuple[int, ...]
 class Shoe:
     """Thirteen counts, deuces first. Whole decks also know their suits, and may hold jokers.
 
+    A dict, Counter or labelled Series is read by its labels. If they have suits, so has the shoe.
+
+    >>> Shoe({"K": 3, "2": 1})
+    Shoe([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0])
     >>> shoe = Shoe.decks(1).without("K 8 8")
     >>> shoe
     Shoe([4, 4, 4, 4, 4, 4, 2, 4, 4, 4, 4, 3, 4])
@@ -37,7 +47,15 @@ class Shoe:
     _cards = cast(Counts | None, None)  # the count of each of the 52 cards, if suits are known
     _infinite = False
 
-    def __init__(self, counts: Iterable[int], *, jokers: int = 0) -> None:
+    def __init__(self, counts: Iterable[int] | Mapping[Any, int], *, jokers: int = 0) -> None:
+        if (pairs := labelled("a shoe's counts", counts)) is not None:
+            faces = read_counts(pairs)
+            if JOKER in faces and jokers not in (0, faces[JOKER]):
+                raise ValueError("the jokers are counted twice: leave out the label, or jokers=")
+            jokers = faces.pop(JOKER, jokers)
+            if cards := _whole_cards(faces):
+                object.__setattr__(self, "_cards", cards)
+            counts = _by_rank(cards) if cards else [faces.get(rank, 0) for rank in RANKS]
         given = listed("a shoe's counts", counts, "[4] * 13 (for whole decks, use Shoe.decks)")
         if len(given) != len(RANKS):
             raise ValueError(
@@ -89,6 +107,7 @@ class Shoe:
         """This shoe with some cards taken out. An infinite shoe stays as it is.
 
         With `suits`, each card names its suit. Otherwise the new shoe knows only its ranks.
+        A dict, Counter or labelled Series says how many of each card go.
         """
         gone = Counter(read_cards(cards, flag("suits", suits)))
         if self.is_infinite:
@@ -176,10 +195,25 @@ NO_SUITS = (
 
 def shoe_of_cards(cards: Counts, jokers: int = 0) -> Shoe:
     """The shoe with so many of each of the 52 cards."""
-    starts = range(0, len(DECK), len(SUITS))
-    shoe = Shoe([sum(cards[start : start + len(SUITS)]) for start in starts], jokers=jokers)
+    shoe = Shoe(_by_rank(cards), jokers=jokers)
     object.__setattr__(shoe, "_cards", cards)
     return shoe
+
+
+def _by_rank(cards: Counts) -> list[int]:
+    return [sum(cards[start : start + len(SUITS)]) for start in range(0, len(DECK), len(SUITS))]
+
+
+def _whole_cards(faces: Mapping[Face, int]) -> Counts | None:
+    """The count of each of the 52 cards, if the labels have suits."""
+    ranks = [face for face in faces if not isinstance(face, Card)]
+    if len(ranks) == len(faces):
+        return None
+    if ranks:
+        raise ValueError(
+            f"the label {ranks[0]} has no suit, though others have: give suits to all, or to none"
+        )
+    return tuple(whole(f"the count of {card}", faces.get(card, 0), 0, MOST_DECKS) for card in DECK)
 
 
 def card_counts(shoe: Shoe) -> Counts:

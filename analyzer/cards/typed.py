@@ -1,20 +1,37 @@
-"""Cards as people type them."""
+"""Cards as people give them: typed, listed or counted."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
 
 from analyzer.cards.card import JOKER, Card, Face
+from analyzer.cards.labels import Pairs, as_whole, counts_of_cards
 from analyzer.cards.ranks import Rank
+from analyzer.support.checks import whole
+
+MOST_DECKS = 10_000
+MOST_OF_A_RANK = 4 * MOST_DECKS
 
 Word = str | int | Card
-Cards = Word | Iterable[Word]
+Cards = Word | Iterable[Word] | Mapping[Any, int]
+
+_SUITED = re.compile("(?:10|[2-9TJQKA])[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?", re.IGNORECASE)
 
 
 def words(cards: Cards) -> list[Word]:
-    """Split typed text at spaces and commas."""
+    """Split typed text at spaces and commas, and between cards with suits, as in KsQh10d."""
+    given: Iterable[Word]
     if isinstance(cards, str):
-        return list(re.findall(r"[^\s,;]+", cards))
-    return list(cards) if isinstance(cards, Iterable) else [cards]
+        given = re.findall(r"[^\s,;]+", cards)
+    else:
+        given = cards if isinstance(cards, Iterable) else [cards]
+    return [part for word in given for part in _apart(word)]
+
+
+def _apart(word: Word) -> list[Word]:
+    if isinstance(word, str) and word and not _SUITED.sub("", word):
+        return list(_SUITED.findall(word))
+    return [word]
 
 
 def read_card(word: Word, suits: bool = False) -> Face:
@@ -25,7 +42,64 @@ def read_card(word: Word, suits: bool = False) -> Face:
 
 
 def read_cards(cards: Cards, suits: bool = False) -> list[Face]:
-    return [read_card(word, suits) for word in words(cards)]
+    """Where the cards come with counts, each is there so many times."""
+    if (pairs := counts_of_cards("the cards", cards)) is None:
+        return [read_card(word, suits) for word in words(cards)]
+    counts = read_counts(pairs)
+    return [card for face, n in counts.items() if n for card in [read_card(face, suits)] * n]
+
+
+def read_hand(hand: Cards) -> list[Word]:
+    """The words of a hand, whose order matters."""
+    if counts_of_cards("the hand", hand) is not None or (isinstance(hand, Set) and len(hand) > 1):
+        raise TypeError(
+            'counts and sets have no order: give the hand as it was dealt, such as "7 K 3"'
+        )
+    return words(hand)
+
+
+def read_dealt(cards: Cards, suits: bool) -> list[Face]:
+    """The dealer's cards, whose order matters if they differ."""
+    faces = read_cards(cards, suits)
+    has_order = not isinstance(cards, Set) and counts_of_cards("the cards", cards) is None
+    if len(set(faces)) > 1 and not has_order:
+        raise TypeError(
+            "counts and sets have no order: give the dealer's cards as they were dealt, "
+            'such as "6 K"'
+        )
+    return faces
+
+
+def read_counts(pairs: Pairs) -> dict[Face, int]:
+    """The count under each label: a whole card if the label has a suit, and otherwise a rank."""
+    counts: dict[Face, int] = {}
+    named: dict[Rank | None, list[tuple[Face, Word]]] = {}
+    for label, count in pairs:
+        face = read_label(label)
+        rank = face if isinstance(face, Rank) else None if face.is_joker else face.rank
+        for other, its_label in named.setdefault(rank, []):
+            if isinstance(face, Rank) or isinstance(other, Rank) or face == other:
+                raise ValueError(
+                    f"the labels {its_label!r} and {label!r} count the same cards: keep one"
+                )
+        named[rank].append((face, label))
+        if isinstance(count, float) and count != count:
+            raise ValueError(f"the count of {label!r} is missing: give 0, as fillna(0) does")
+        counts[face] = whole(f"the count of {label!r}", as_whole(count), 0, MOST_OF_A_RANK)
+    return counts
+
+
+def read_label(label: Word) -> Face:
+    """As much as a label says of one card."""
+    for suits in (True, False):
+        try:
+            return read_card(label, suits)
+        except ValueError:
+            continue
+    raise ValueError(
+        f"the label {label!r} is not one card: write 2 to 10, T, J, Q, K or A, suit optional; "
+        "or, if the labels mean nothing, give a plain list"
+    )
 
 
 def read_ranks(cards: Cards) -> list[Rank]:

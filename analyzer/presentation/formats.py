@@ -17,10 +17,13 @@ from analyzer.rules.game import Game
 from analyzer.rules.pays import Wager, spell
 from analyzer.strategies.chart import Chart
 from analyzer.support.checks import instance
+from analyzer.support.large import in_full
 from analyzer.support.wording import percent
 
 
 def pay(amount: float | Fraction) -> str:
+    if isinstance(amount, Fraction) and amount.denominator > 10**14:  # too long to spell
+        amount = float(amount)
     text = spell(amount) if isinstance(amount, Fraction) else f"{amount:z.10g}"
     if isinstance(amount, Fraction) and "/" in text and 100 % amount.denominator == 0:
         text = str(Decimal(amount.numerator) / amount.denominator)  # too large for `spell`
@@ -118,7 +121,7 @@ def _cell(value: Any, style: Callable[[Any], str]) -> str:
     if _is_blank(value):
         return ""
     if isinstance(value, Fraction):  # exact, and so not rounded
-        return pay(value) if style is pay else str(value)
+        return pay(value) if style is pay else in_full(value)
     if isinstance(value, int | float) and not isinstance(value, bool | Rank):
         return style(value)
     return rule_text(value)

@@ -23,11 +23,7 @@ BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
 def new_figure(purpose: str, size: tuple[float, float]) -> Figure:
     """A figure outside pyplot, so that none is left open, which still shows in a notebook."""
     need("matplotlib", "plot", purpose)
-    from matplotlib.figure import Figure
-
-    class Shown(Figure):
-        def _repr_png_(self) -> bytes:
-            return image(self, "png", dpi=100)
+    from analyzer.presentation.shown import Shown
 
     return Shown(figsize=size)
 

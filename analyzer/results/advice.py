@@ -78,7 +78,7 @@ def advise(
     """Advice for a hand so far: its cards in order, with "switch" before a card switched to.
 
     Calls may be written or left out. `seen` are other cards gone from the shoe, such as other
-    boxes'. The advice serves this hand's own EV.
+    boxes', as a list or as counts by card. The advice serves this hand's own EV.
 
     >>> from analyzer import CardSharks, CatchAWave
     >>> advise(CardSharks(), "7 switch K♠ 3 8", seen="2 2 4").play

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from analyzer.cards.labels import is_table, is_written_card
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.player import Player
@@ -33,7 +34,7 @@ def price(rules: Rulebook, engine: Engine, player: Player | None) -> tuple[list[
 
 def solve_many(
     game: Game,
-    shoes: Iterable[Shoe | Iterable[int]],
+    shoes: Iterable[Shoe | Iterable[int] | Mapping[Any, int]] | pd.DataFrame,
     *,
     strategy: Strategy | None = None,
     threads: int | None = None,
@@ -41,7 +42,8 @@ def solve_many(
 ) -> pd.DataFrame:
     """A row for each shoe, in floats: `shoe`, `cards`, `ev`, and `ev_<name>` for each wager.
 
-    Each shoe is solved afresh, unless a strategy is given. Rows of 13 counts will do for shoes.
+    Each shoe is solved afresh, unless a strategy is given. Whatever `Shoe` takes will do for a
+    shoe, and so will each row of a DataFrame that has a column for each rank or card.
 
     >>> from analyzer import CardSharks
     >>> solve_many(CardSharks(), [Shoe.decks(4), Shoe.decks(100)]).round(6)
@@ -51,8 +53,7 @@ def solve_many(
     """
     from analyzer.results.tables import frame
 
-    rows = listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")
-    given = [row if isinstance(row, Shoe) else Shoe(row) for row in rows]
+    given = _read_shoes(shoes)
     rules = Rulebook(game)
     player = None if strategy is None else player_for(strategy, rules)
     workers = 1 if player and player.runs_python else cores("threads", threads)
@@ -71,3 +72,17 @@ def solve_many(
     table = list(tracked(priced, len(given), "shoes", progress))
     names = ["shoe", "cards", "ev", *(f"ev_{name}" for name in rules.wagers), "kind"]
     return frame(table, "float", names)
+
+
+def _read_shoes(shoes: Any) -> list[Shoe]:
+    if is_table(shoes):
+        if len(shoes) and all(map(is_written_card, shoes.index)):
+            raise ValueError("this table's rows are cards, but each must be a shoe: give table.T")
+        shoes = [row for _, row in shoes.iterrows()]
+    given = []
+    for number, row in enumerate(listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")):
+        try:
+            given.append(row if isinstance(row, Shoe) else Shoe(row))
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"shoes[{number}]: {error}") from None
+    return given

@@ -16,6 +16,7 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
+from analyzer.support.large import as_float
 
 LONGEST_RUN = 20  # of lines with one name, in a grouped table
 BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
@@ -100,7 +101,7 @@ def return_table(
         del numbers["stake"]
     table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind)
     for name, column in numbers.items():
-        readable = [np.nan if number is None else float(number) + 0.0 for number in column]
+        readable = [np.nan if number is None else as_float(number) + 0.0 for number in column]
         table[name] = pd.Series(column, dtype=object) if exact else readable
     if deals:
         name, total = deals

@@ -3,7 +3,7 @@
 from collections import deque
 
 from analyzer.cards.card import DECK, Card, Face
-from analyzer.cards.typed import Cards, Word, read_card, read_cards, words
+from analyzer.cards.typed import Cards, Word, read_card, read_dealt, read_hand
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, after_card, step_of
 from analyzer.rules.identity import identity
 from analyzer.rules.words import plain, read_play
@@ -15,7 +15,7 @@ def replay(game: Game, hand: Cards, dealer: Cards, suits: bool) -> tuple[State, 
 
     With `suits`, which is for rules that tell them apart, every card must name its suit.
     """
-    typed, hers = deque(words(hand)), deque(read_cards(dealer, suits))
+    typed, hers = deque(read_hand(hand)), deque(read_dealt(dealer, suits))
     cards = list(hers)
     state, told = game.start(), list[object]()
     while True:

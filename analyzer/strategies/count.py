@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.cards.card import DECK
+from analyzer.cards.card import DECK, SUITS, Card
 from analyzer.cards.kinds import Kinds
-from analyzer.cards.ranks import RANKS
-from analyzer.cards.typed import read_ranks
+from analyzer.cards.labels import Pairs, as_whole, labelled
+from analyzer.cards.ranks import RANKS, Rank
+from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
 from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, layout_of, read_plays
@@ -23,14 +24,31 @@ Tags = Iterable[int] | Mapping[str | int, int]
 
 
 def read_tags(tags: Tags) -> tuple[int, ...]:
-    """Thirteen tags, deuces first, or a dict such as {"2 3 4": 1, "Q K A": -1}."""
-    if isinstance(tags, Mapping):
-        by_rank = {rank: tag for cards, tag in tags.items() for rank in read_ranks(cards)}
+    """Thirteen tags, deuces first, or a dict or Series such as {"2 3 4": 1, "Q K A": -1}."""
+    if (pairs := labelled("tags", tags)) is not None:
+        by_rank = _tags_by_rank(pairs)
         tags = [by_rank.get(rank, 0) for rank in RANKS]
     given = tuple(whole("a tag", tag, -100, 100) for tag in listed("tags", tags, "[1, 1, ..., -1]"))
     if len(given) != len(RANKS):
         raise ValueError(f"a count needs 13 tags, deuces first, not {len(given)}")
     return given
+
+
+def _tags_by_rank(pairs: Pairs) -> dict[Rank, int]:
+    tags: dict[Rank, int] = {}
+    suits: dict[Rank, set[str]] = {}
+    for label, given in pairs:
+        tag = whole(f"the tag of {label!r}", as_whole(given), -100, 100)
+        for word in words(label):
+            face, (rank,) = read_label(word), read_ranks([word])
+            if tags.setdefault(rank, tag) != tag:
+                raise ValueError(f"rank {rank} has two tags, {tags[rank]} and {tag}: keep one")
+            if isinstance(face, Card) and not str(word).endswith("s"):  # "5s" are all the fives
+                suits.setdefault(rank, {"♠"}).add(face.suit)
+    for rank, named in suits.items():
+        if len(named) < len(SUITS):
+            raise ValueError(f"a count tags every {rank} alike: leave the suit out of its label")
+    return tags
 
 
 def true_count(tags: Iterable[int], left: Array) -> Array:

@@ -30,7 +30,15 @@ def write(path: AnyPath, content: str | bytes) -> Path:
             os.fsync(file.fileno())
         if real.exists():
             shutil.copymode(real, draft)
-        draft.replace(real)
+        try:
+            draft.replace(real)
+        except PermissionError:  # Windows won't replace a file that is open
+            raise PermissionError(
+                f"cannot replace {target}, which is read-only or open in a program such as Excel: "
+                "close it, or name another file"
+            ) from None
     finally:
-        draft.unlink(missing_ok=True)
+        if draft.exists():
+            draft.chmod(0o600)  # nor will it delete one that is read-only
+            draft.unlink()
     return target

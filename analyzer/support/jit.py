@@ -2,11 +2,16 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
-from zlib import crc32
+from enum import Enum, EnumType
+from hashlib import sha256
+from numbers import Number
+from types import ModuleType
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.extending import is_jitted
 
 from analyzer import __version__
 
@@ -28,7 +33,7 @@ def jit_sums(function: F) -> F:
 
 
 def _compiled(function: F, **options: Any) -> F:
-    function.__qualname__ += f"_{_release(function)}"  # which names its file in the cache
+    function.__qualname__ += f"_{_fingerprint(function)}"  # which names its file in the cache
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
@@ -56,7 +61,33 @@ class _Notice(event.Listener):
 event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 
 
-def _release(function: Callable[..., Any]) -> str:
-    """Numba builds in the constants that a kernel imports, and would not notice them change."""
-    constants = {name: value for name, value in function.__globals__.items() if name.isupper()}
-    return f"{crc32(repr((__version__, sorted(constants.items()))).encode()):08x}"
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A digest of all that goes into a kernel. Numba itself watches only the kernel's file."""
+    names = function.__globals__
+    sources = [each["__loader__"].get_data(each["__file__"]) for each in (names, globals())]
+    return sha256(repr((__version__, sources, _constants(names))).encode()).hexdigest()[:12]
+
+
+def _constants(names: dict[str, Any]) -> list[tuple[str, object]]:
+    found = ((name, _built_in(names[name])) for name in sorted(names) if name[:2] != "__")
+    return [(name, each) for name, each in found if each is not None]
+
+
+def _built_in(value: Any) -> object:
+    """What Numba would build into a kernel that used this value. None if there is nothing."""
+    if isinstance(value, ModuleType) and value.__name__.startswith("analyzer."):
+        return _constants({k: v for k, v in vars(value).items() if not isinstance(v, ModuleType)})
+    if is_jitted(value):
+        return value.py_func.__qualname__  # which ends in its own fingerprint
+    if isinstance(value, EnumType):
+        return repr(value.__members__)
+    if isinstance(value, type) and hasattr(value, "_field_defaults"):  # a NamedTuple
+        fields = get_type_hints(value).items()
+        return [(name, _built_in(kind)) for name, kind in fields], _constants(value._field_defaults)
+    if isinstance(value, tuple):
+        return _built_in(type(value)), list(map(_built_in, value))
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, Number | np.generic | Enum | str | bytes):
+        return repr(value)
+    return list(map(_built_in, get_args(value))) or None  # such as tuple[Place, ...]

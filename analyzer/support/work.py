@@ -5,6 +5,7 @@ joblib's threads can't serve for the first: they look for results only every 10 
 than a small simulation takes, and a single one is the main thread, which the simulator must avoid.
 """
 
+import io
 import os
 import sys
 from collections import deque
@@ -58,10 +59,19 @@ def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
 
 def tracked(items: Iterable[T], total: int, unit: str, show: bool, each: int = 1) -> Iterable[T]:
     """The items, with a bar on standard error once the work has taken a second."""
-    if not show:
+    if not show or not _is_watched():
         return items
     from tqdm import tqdm
 
     return tqdm(
         items, total=total, unit=f" {unit}", unit_scale=each > 1 and each, delay=1, leave=False
     )
+
+
+def _is_watched() -> bool:
+    """Whether standard error is a terminal or a notebook's cell, and not a log."""
+    if sys.stderr is None:  # a windowed program has none
+        return False
+    # Jupyter, Colab, marimo and IDLE put a stream of their own in place of the process's file.
+    is_a_file = isinstance(sys.stderr, io.TextIOWrapper | io.StringIO)
+    return not is_a_file or sys.stderr.isatty()

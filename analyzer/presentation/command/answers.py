@@ -27,6 +27,7 @@ from analyzer.rules.game import Game
 from analyzer.strategies.pocket import ORDER
 from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.counting.system import CountSystem
+from analyzer.support.large import in_full
 from analyzer.support.wording import counted, percent
 
 
@@ -53,7 +54,7 @@ def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answ
     data = about(game, shoe, found.kind) | asked
     data |= {"play": found.play, "best": found.best, "values": dict(found.values)}
     if found.kind == "exact":
-        data["values_exact"] = {play: str(value) for play, value in found.values.items()}
+        data["values_exact"] = {play: in_full(value) for play, value in found.values.items()}
     values = [words(repr(found).splitlines()[0]), table(found.table())]
     parts = [title(f"{game.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
     return Answer(parts, data, found.table())
@@ -130,7 +131,7 @@ def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
 def found_pay(
     game: Game, shoe: Shoe, rule: str, value: Fraction, edge: Fraction, wager: str | None
 ) -> Answer:
-    row = {"pay": rule, "value": float(value), "value_exact": str(value)}
+    row = {"pay": rule, "value": float(value), "value_exact": in_full(value)}
     row |= {"house_edge": float(edge), "wager": wager}
     whose = f" on the {wager_words(wager)} bet" if wager else ""
     short = pay(value if value.denominator <= 100 else float(value))

@@ -17,6 +17,7 @@ from analyzer.presentation.formats import markdown_text, plain_text, to_markdown
 from analyzer.rules.compiling import flow_of
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
+from analyzer.support.large import as_float, in_full
 
 Data = dict[str, Any]
 
@@ -66,14 +67,27 @@ class Answer(NamedTuple):
         if style is Style.CSV:
             added = [key for key in ("kind", "seed") if key in self.data and key not in self.rows]
             rows = self.rows.assign(**{key: self.data[key] for key in added})
-            return csv_text([rows.columns, *rows.itertuples(index=False)]).rstrip("\n")
+            cells = (map(_for_csv, row) for row in rows.itertuples(index=False))
+            return csv_text([rows.columns, *cells]).rstrip("\n")
         if style is Style.MARKDOWN:
             return "\n\n".join(part.markdown for part in self.parts)
         return "\n\n".join(part.text for part in self.parts)
 
 
+class _InFull(Fraction):
+    """Still a number, so that its minus sign is not taken for the start of a formula."""
+
+    def __str__(self) -> str:
+        return in_full(self)
+
+
+def _for_csv(value: object) -> object:
+    return _InFull(value) if isinstance(value, Fraction) else value
+
+
 def exact_text(number: Fraction | float) -> str:
-    return str(number) if len(str(number)) < 70 else "see --format json"
+    text = in_full(number)
+    return text if len(text) < 70 else "see --format json"
 
 
 def about(game: Game, shoe: Shoe | None, kind: str) -> Data:
@@ -99,5 +113,5 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     if isinstance(value, float | Fraction):
-        return float(value) + 0.0 if isfinite(value) else None
+        return as_float(value) + 0.0 if isfinite(as_float(value)) else None
     return value

@@ -23,6 +23,7 @@ from analyzer.results.result import Result, WagerResult, can_raise, findings_of,
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import own_chart
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
+from analyzer.support.large import in_full
 
 WIDEST_GRID = 14  # the ranks and a joker
 
@@ -47,7 +48,7 @@ def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
 def _figures(figures: Result | WagerResult) -> Data:
     names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
     raises = "average_stake", "element_of_risk"
-    exact = {"ev_exact": str(figures.ev)} if figures.kind == "exact" else {}
+    exact = {"ev_exact": in_full(figures.ev)} if figures.kind == "exact" else {}
     largest = {"largest_possible_payout": figures.largest_possible_payout}
     return {name: getattr(figures, name) for name in (*names, *raises)} | exact | largest
 
@@ -60,7 +61,7 @@ def result_data(found: Result) -> Data:
     }
     data["outcomes"] = dict(found.outcomes)
     if found.kind == "exact":
-        data["outcomes_exact"] = {name: str(chance) for name, chance in found.outcomes.items()}
+        data["outcomes_exact"] = {name: in_full(chance) for name, chance in found.outcomes.items()}
     if isinstance(found, Simulation):
         data |= {"hands": found.hands, "seed": found.seed, "standard_error": found.standard_error}
         for name, error in found.standard_errors.items():

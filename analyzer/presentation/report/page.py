@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from math import inf
 from pathlib import Path
 
 import pandas as pd
@@ -21,6 +22,7 @@ from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
+from analyzer.support.large import in_full
 from analyzer.support.wording import percent
 
 MOST_LINES = 30  # of opening values in a list
@@ -66,7 +68,7 @@ def report(
         undefined=StrictUndefined,
     )
     pages.filters |= {"percent": percent, "pay": formats.pay, "odds_table": _odds_table}
-    pages.filters |= {"whole_words": _whole_words, "odds": formats.odds}
+    pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
     pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
     pages.globals |= {
         "readable": formats.readable,
@@ -122,6 +124,7 @@ def _odds_table(wager: WagerResult) -> pd.DataFrame:
     """The return table, with what each line pays beside the odds against it."""
     table = formats.printed_returns(wager, as_odds=True)
     chances = table["probability"].iloc[:-1]
-    true = [f"{(1 - chance) / chance:z,.2f} to 1" if chance else "" for chance in chances]
+    against = [(1 - chance) / chance if chance else inf for chance in chances]
+    true = [f"{odds:z,.2f} to 1" if odds < inf else "" for odds in against]
     table.insert(3 if "stake" in table else 2, "true_odds", [*true, ""])
     return table

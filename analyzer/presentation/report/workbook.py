@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +24,7 @@ from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
+from analyzer.support.large import as_float, in_full
 
 FIXED = (
     "Change a shaded pay and the formulas follow. The strategy is held fixed: best play for a new "
@@ -33,6 +33,8 @@ FIXED = (
 STATIC = "These are values for the original pays. They do not follow a change."
 DECIMAL, PERCENT, COUNT = "0.000000000", "0.0000%", "#,##0"
 LONGEST_TAB = 31
+LONGEST_TEXT = 32_767  # in a cell
+LARGEST_NUMBER = 1e307  # in a cell, to be safe
 MOST_OPENINGS = 5_000
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
@@ -138,15 +140,21 @@ class _Sheet:
                 self.sheet.write_formula(self.row, column, value.text, look, _stored(value.value))
             elif isinstance(value, str):
                 self.sheet.write_string(self.row, column, value, look)
-            elif value is not None and isfinite(value):
-                self.sheet.write_number(self.row, column, float(value), look)
+            elif (number := _stored(value)) != "":
+                self.sheet.write_number(self.row, column, number, look)
             else:
                 self.sheet.write_blank(self.row, column, None, look)
         self.row += 1
 
 
 def _stored(value: Any) -> float | str:
-    return float(value) if value is not None and isfinite(value) else ""
+    return float(value) if value is not None and abs(as_float(value)) < LARGEST_NUMBER else ""
+
+
+def _exact(number: Fraction) -> str:
+    """A fraction that was cut to fit its cell would be another number."""
+    text = in_full(number)
+    return text if len(text) <= LONGEST_TEXT else "Too long for a cell"
 
 
 def _tabs(wagers: Iterable[str]) -> list[str]:
@@ -173,18 +181,22 @@ def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
     if raised:
         names.append("Final stake")
     counted = xl_col_to_name(len(names))
+    divides = counts is not None and counts[-1] < LARGEST_NUMBER
     if counts:
-        names += ["Combinations", "Combinations in full, as text"]
+        if divides:
+            names.append("Combinations")
+        names.append("Combinations in full, as text")
     elif wager.kind == "exact":
         names += ["Exact probability, as text"]
     sheet.header(names)
     first, last = sheet.row + 1, sheet.row + len(table) - 1
     for i, line in enumerate(table.to_dict("records")):
         r, chance = sheet.row + 1, line["probability"]
-        more: list[Any] = [str(chance)] if wager.kind == "exact" else []
+        more: list[Any] = [_exact(chance)] if wager.kind == "exact" else []
         if counts:
-            size = COUNT if counts[-1] < 10**15 else "0.000000E+00"
-            more = [(counts[i], size), (str(counts[i]), {"align": "right", "num_format": "@"})]
+            more = [(str(counts[i]), {"align": "right", "num_format": "@"})]
+            if divides:
+                more.insert(0, (counts[i], COUNT if counts[-1] < 10**15 else "0.000000E+00"))
         if raised:
             more.insert(0, line["stake"])
         if r > last:
@@ -192,7 +204,7 @@ def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
             ev = (Formula(f"=SUM(F{first}:F{last})", line["return"]), DECIMAL)
             sheet.add(["Total", None, total, None, None, ev, *more], bold=True, top=1)
             break
-        share = Formula(f"={counted}{r}/{counted}${last + 1}", chance) if counts else chance
+        share = Formula(f"={counted}{r}/{counted}${last + 1}", chance) if divides else chance
         cells = [
             line["outcome"],
             (line["pays"], INPUT),
@@ -256,7 +268,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
     total = Formula(f"=SUMPRODUCT({stakes},{evs})", best.ev)
     sheet.add(["EV of all wagers", (total, DECIMAL), " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
-        sheet.add(["Exact, for the original pays", str(best.ev)])
+        sheet.add(["Exact, for the original pays", _exact(best.ev)])
 
 
 def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:

@@ -19,11 +19,11 @@ RARE = """
 from analyzer import Draw, Game, Rank, Settle, Wager
 
 class Rare(Game):
-    "A hundred aces running win."
+    "115 aces running win."
     def start(self):
         return 0
     def step(self, aces):
-        if aces in (100, -1):
+        if aces in (115, -1):
             return Settle("Win" if aces > 0 else "Lose")
         return Draw(lambda card: aces + 1 if card == Rank.ACE else -1)
     def wagers(self):
@@ -55,9 +55,9 @@ def test_more_combinations_than_a_float_can_hold(run):
 
 def test_a_chance_below_the_smallest_float(run):
     Path("rare.py").write_text(RARE)
-    game = "rare.py:Rare --counts 40000,0,0,0,0,0,0,0,0,0,0,0,100"
+    game = "rare.py:Rare --counts 40000,0,0,0,0,0,0,0,0,0,0,0,115"
     answer = json.loads(run(f"solve {game} --format json"))
-    assert read(answer["outcomes_exact"]["Win"]) == Fraction(perm(100), perm(40_100, 100))
+    assert read(answer["outcomes_exact"]["Win"]) == Fraction(perm(115), perm(40_115, 115))
     assert answer["wagers"]["main"]["return_table"][0]["1 in N"] is None
     for style in ("text", "markdown"):
         assert "Win" in run(f"solve {game} --format {style}")

@@ -121,7 +121,7 @@ def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
     varied = grid.columns[1 : list(grid).index("shoe")]
     shown = grid.drop(columns=["cards", "kind"])
     if kind == "exact":
-        grid["ev_exact"] = grid["ev_exact"].map(str)
+        grid["ev_exact"] = grid["ev_exact"].map(in_full)
     as_json = {rule: pd.Series(map(as_data, grid[rule].tolist()), dtype=object) for rule in varied}
     as_csv = {rule: grid[rule].map(rule_text) for rule in varied}
     data = about(first, None, kind) | {"variants": grid.assign(**as_json, rules=variants)}

@@ -63,7 +63,7 @@ class Answer(NamedTuple):
 
     def written(self, style: Style) -> str:
         if style is Style.JSON:
-            return json.dumps(_plain(self.data), indent=2)
+            return json.dumps(_plain(self.data), indent=2, default=_other)
         if style is Style.CSV:
             added = [key for key in ("kind", "seed") if key in self.data and key not in self.rows]
             rows = self.rows.assign(**{key: self.data[key] for key in added})
@@ -102,6 +102,11 @@ def about(game: Game, shoe: Shoe | None, kind: str) -> Data:
                 for suit in SUITS
             }
     return data
+
+
+def _other(value: object) -> str | None:
+    """What JSON has no form for. A game that is no dataclass has no rules to list."""
+    return None if isinstance(value, Game) else str(value)
 
 
 def _plain(value: Any) -> Any:

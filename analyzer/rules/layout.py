@@ -1,5 +1,6 @@
 """The cells of a game's chart, and how they are named and read."""
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
@@ -65,6 +66,8 @@ class Layout:
         return False
 
     def _rank(self, field: int, text: object) -> list[Label]:
+        if isinstance(text, str):  # "Aces", "Sixes"
+            text = re.sub(r"(?<=six)es$|(?<=[a-z]{3})s$", "", text, flags=re.I)
         rank = Rank.parse(text)
         return [label for label in self.labels[field] if label is rank]
 

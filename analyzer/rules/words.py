@@ -17,6 +17,11 @@ def plain(text: object) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", joined)
 
 
+def printed(text: object) -> str:
+    """Text as it shows on a page, where all gaps and unseen characters look the same."""
+    return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
+
+
 def read_play(text: object, legal: Sequence[str], synonyms: Mapping[str, str]) -> str:
     """The legal play that some text names: exactly, in any case, by a synonym or by its start."""
     if isinstance(text, str) and text in legal:

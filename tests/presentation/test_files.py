@@ -140,7 +140,7 @@ def test_an_edit_in_a_workbook_is_read():
         (",J,", ",X,", "cell K2: 'X' is not a card"),
         (",Q,", ",J,", "cells K3 and L3 give Switch and Keep"),
         (CHART_1.splitlines()[-1], "", "(decision: Call 1, card: 2) is missing, and 12 more"),
-        ("decision", "step", "no header row"),
+        (CHART_1.splitlines()[1], "", "no header row"),
         ("format 1", "format 2", "newer"),
     ],
 )

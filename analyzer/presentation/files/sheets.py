@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from typing import Any
 from zipfile import ZipFile
 
@@ -25,13 +27,18 @@ FAR = 256  # what lies beyond so many empty columns is a note, and no part of a 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     def guard(cell: object) -> object:
-        if isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") and cell != "-":
+        if isinstance(cell, str) and _needs_guard(cell):
             return f"'{cell}"
         return "" if cell != cell else cell  # NaN is an empty cell
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(guard, row) for row in rows)
     return text.getvalue()
+
+
+def _needs_guard(text: str) -> bool:
+    """Text that looks guarded already is guarded again, so that it reads back as it was."""
+    return text.lstrip("'").lstrip()[:1] in ("=", "+", "-", "@") and text != "-"
 
 
 @contextmanager
@@ -49,24 +56,34 @@ def readings(path: AnyPath) -> Iterator[tuple[str, Rows]]:
     """The ways to read a file as rows, each with its name: every sheet, or every separator."""
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
-        yield from _sheets(path, data)
+        for name, rows in _sheets(path, data):
+            yield name, rows
+            if all(len(set(row) - {""}) <= 1 for row in rows):  # text, pasted a line to a row
+                text = "\n".join(max(row, default="") for row in rows)
+                yield from ((name, split) for split in _splits(text))
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
     else:
-        text = decode(data)
-        for separator in ",;\t|":
-            with suppress(csv.Error):
+        yield from (("", rows) for rows in _splits(decode(data)))
+
+
+def _splits(text: str) -> Iterator[Rows]:
+    for separator in ",;\t|":
+        with suppress(csv.Error):
+            if separator == "," or separator in text:
                 rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-                yield "", [list(map(_text, row)) for row in rows]
+                yield [list(map(_unguarded, row)) for row in rows]
 
 
 def _sheets(path: AnyPath, data: bytes) -> list[tuple[str, Rows]]:
     openpyxl = need("openpyxl", "xlsx", "Reading XLSX")
     try:
         _check_unpacked_size(path, data)
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        reader = openpyxl.reader.excel.ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+        reader.read()
+        parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
         found, cells = [], 0
-        for sheet in book.worksheets:
+        for sheet in reader.wb.worksheets:
             sheet.reset_dimensions()  # some writers misstate them
             rows: Rows = []
             for row in sheet.iter_rows(max_row=MOST_ROWS, values_only=True):
@@ -79,6 +96,7 @@ def _sheets(path: AnyPath, data: bytes) -> list[tuple[str, Rows]]:
                     )
             while rows and not rows[-1]:
                 rows.pop()
+            _fill_merged(rows, reader.archive.read(parts[sheet.title]))
             found.append((f"sheet {sheet.title!r}, ", rows))
         return found
     except TooLargeError:
@@ -106,7 +124,37 @@ def _near(row: Sequence[object]) -> Sequence[object]:
     return row[:end]
 
 
+def _fill_merged(rows: Rows, xml: bytes) -> None:
+    """Give each cell of a merged area its text. openpyxl, reading row by row, skips the areas."""
+    from openpyxl.utils import range_boundaries
+
+    spent = 0
+    for area in re.findall(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
+        left, top, right, bottom = (int(edge or 0) for edge in range_boundaries(area.decode()))
+        if top <= len(rows) and (text := "".join(rows[top - 1][left - 1 : left])):
+            right, bottom = min(right, left + FAR), min(bottom, top + FAR)
+            rows += [[] for _ in range(bottom - len(rows))]
+            for row in rows[top - 1 : bottom]:
+                row += [""] * (right - len(row))
+                row[left - 1 : right] = [text] * (right - left + 1)
+                spent += right
+            if spent > MOST_CELLS:
+                raise TooLargeError(f"a sheet merges over {MOST_CELLS:,} cells: unmerge them")
+
+
 def _text(cell: object) -> str:
-    text = "" if cell is None else str(cell).strip().removeprefix("'")
+    if isinstance(cell, datetime):
+        return cell.date().isoformat()
+    return "" if cell is None else str(cell).strip()
+
+
+def _unguarded(cell: str) -> str:
+    text = cell.strip()
+    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
+
+
+def bare(text: str) -> str:
+    """Text without what spreadsheets and Markdown add: an apostrophe, stars, or a number's .0."""
+    text = re.sub(r"^\*\*(.+)\*\*$", r"\1", text.removeprefix("'"))
     whole, point, zeros = text.replace(",", ".").partition(".")
     return whole if point and whole.isdigit() and zeros in ("0", "00") else text

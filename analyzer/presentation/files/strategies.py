@@ -5,11 +5,13 @@ Pocket and count strategies are stored as their sentences, so no file holds or n
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from analyzer.presentation.files import charts
-from analyzer.presentation.files.sheets import Rows, csv_text, new_workbook, readings
+from analyzer.presentation.files.chart_reading import read_chart
+from analyzer.presentation.files.sheets import Rows, bare, csv_text, new_workbook, readings
 from analyzer.presentation.files.text import check_format
 from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout
@@ -76,6 +78,7 @@ def _contents(strategy: object) -> tuple[list[str], Chart | None]:
         return [title, ORDER, *(f"{n}. {line}" for n, line in enumerate(strategy.lines, 1))], None
     if isinstance(strategy, CountStrategy | CountSystem):
         chart = (strategy.strategy if isinstance(strategy, CountSystem) else strategy).chart
+        charts.check_savable(chart)
         title = f"analyzer count strategy format {FORMAT}: {layout_of(chart).name}"
         return [title, *strategy.lines], chart
     raise TypeError(
@@ -96,20 +99,22 @@ def load_strategy(path: AnyPath, game: Game) -> Kept:
         for number, line in enumerate(lines):
             if title := _TITLE.search(line):
                 check_format(path, int(title[2]), FORMAT)
-                chart = charts.read_chart(path, game) if title[1].lower() == "count" else None
+                chart = read_chart(path, game) if title[1].lower() == "count" else None
                 try:
                     return _read(game, lines[number + 1 :], chart)
                 except ValueError as error:
                     raise ValueError(f"{path}: {error}") from None
-    return charts.read_chart(path, game)
+    return read_chart(path, game)
 
 
 def _lines(rows: Rows) -> Iterator[str]:
-    """Each row as one line, however a spreadsheet has split or padded it."""
+    """Each row as one line, however a spreadsheet has split, merged or padded it."""
+    last = ""
     for row in rows:
-        line = ", ".join(filter(None, row)).strip(';\t| "')
-        if line:
+        line = ", ".join(text for text, _ in groupby(map(bare, row)) if text).strip(';\t| "')
+        if line and line != last:
             yield " ".join(line.split())
+        last = line
 
 
 def _read(game: Game, lines: list[str], chart: Chart | None) -> Kept:

@@ -1,7 +1,8 @@
 """Reading a small file, however it was saved."""
 
-import codecs
 from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
 
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError
@@ -21,13 +22,9 @@ def read_bytes(path: AnyPath) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text in UTF-8, UTF-16 or Windows' Western code page, with plain line ends and spaces."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    # Latin-1 takes any bytes, so that nothing is ever left to a guess.
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 

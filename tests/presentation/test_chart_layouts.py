@@ -1,0 +1,234 @@
+"""Charts as people lay them out."""
+
+import csv
+import re
+from datetime import datetime
+from itertools import product
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from analyzer import (
+    CardSharks,
+    CatchAWave,
+    Chart,
+    Choose,
+    Draw,
+    Game,
+    Settle,
+    Wager,
+    load_chart,
+    published_strategy,
+    save_chart,
+)
+from analyzer.games import HiLo, RedDog
+from analyzer.presentation.files.text import decode
+from tests.cases import examples
+
+SAMPLES = Path(__file__).parent / "charts"
+TABLES = Path(__file__).parents[2] / "tables"
+SHARKS, WAVE = CardSharks(), CatchAWave()
+RANKS = [*map(str, range(2, 11)), *"JQKA"]
+RANGES = (SAMPLES / "sharks-ranges.csv").read_text("utf-8")
+
+# The right value, read without our reader. It differs when `card` and `dealer` change places.
+WAVE_FILE = TABLES / "catch-a-wave-8-decks-pays-6-chart.csv"
+WAVE_ROWS = list(csv.reader(WAVE_FILE.read_text().splitlines()))[2:]
+PLAYS = {(h, c, d): p for h, c, *row in WAVE_ROWS for d, p in zip(RANKS, row, strict=True)}
+SWAPPED = [[h, d, *(PLAYS[h, c, d] for c in RANKS)] for h, d in product("123456", RANKS)]
+
+
+def load(rows, game):
+    text = rows if isinstance(rows, str) else "\n".join(map(",".join, rows))
+    Path("mine.csv").write_text(text, "utf-8")
+    return load_chart("mine.csv", game)
+
+
+def load_book(rows, game, merged=()):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for area in merged:
+        book.active.merge_cells(area)
+    book.save("mine.xlsx")
+    return load_chart("mine.xlsx", game)
+
+
+def as_text(chart):
+    return {tuple(map(str, cell)): play for cell, play in chart.items()}
+
+
+def turned(rows):
+    return list(zip(*rows, strict=True))
+
+
+def blocks(top, rows=WAVE_ROWS):
+    """Each number of cards held gets the rows that `top` makes of it, and then its own."""
+    return [row for h in "123456" for row in (*top(h), *(r[1:] for r in rows if r[0] == h))]
+
+
+@pytest.mark.parametrize("file", sorted(SAMPLES.glob("sharks-*")), ids=lambda file: file.stem)
+def test_card_sharks(file):
+    assert load_chart(file, SHARKS) == published_strategy().chart
+
+
+WAVES = {
+    "captions": (SAMPLES / "wave-as-published.csv").read_text("utf-8"),
+    "card across": [["held", "dealer", *RANKS], *SWAPPED],
+    "turned": turned([["held", "card", *RANKS], *WAVE_ROWS]),
+    "turned, card across": turned([["held", "dealer", *RANKS], *SWAPPED]),
+    "old title": [
+        ["analyzer chart format 1: (dealer runs across)"],
+        ["held,dealer", *RANKS],
+        *SWAPPED,
+    ],
+    "caption above": [["", "", "Dealer's card"], ["", "", *RANKS], *WAVE_ROWS],
+    "other caption above": [["", "", "Your card"], ["", "", *RANKS], *SWAPPED],
+    "line above": [["card runs across"], ["", "", *RANKS], *SWAPPED],
+    "two header rows": [["held", "card", "dealer"], ["", "", *RANKS], *WAVE_ROWS],
+    "held apart": [["card", *RANKS], *blocks(lambda h: [[f"{h} cards held"]])],
+    "bare held apart": [["card", *RANKS], *blocks(lambda h: [[h]])],
+    "blocks": blocks(lambda h: [[], [f"Cards held: {h}"], ["Your last card", *RANKS]]),
+    "held in corners": [["dealer across"], *blocks(lambda h: [[f"Held {h}", *RANKS]])],
+    "list": [["Dealer", "Move", "Card", "Held"], *([d, p, c, h] for (h, c, d), p in PLAYS.items())],
+}
+
+
+@pytest.mark.parametrize("name", WAVES)
+def test_catch_a_wave(name):
+    assert as_text(load(WAVES[name], WAVE)) == PLAYS
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["", "", *RANKS], *WAVE_ROWS],
+        [["held", "", *RANKS], *SWAPPED],
+        [["", "Dealer", *RANKS], *WAVE_ROWS],
+        turned([["held", "", *RANKS], *WAVE_ROWS]),
+        blocks(lambda h: [[f"Held {h}"], ["Dealer", *RANKS]]),
+        [["held", "", "", "play"], *([*cell, play] for cell, play in PLAYS.items())],
+    ],
+)
+def test_card_and_dealer_are_never_guessed(rows):
+    with pytest.raises(ValueError, match=r"cell [A-C]\d: it is ambiguous.*'card' or 'dealer'"):
+        load(rows, WAVE)
+
+
+def test_blocks_headed_differently_are_refused():
+    rows = blocks(lambda h: [[f"Held {h}"], ["dealer" if h == "3" else "card", *RANKS]])
+    with pytest.raises(ValueError, match="cell A32: 'dealer' changes the headings"):
+        load(rows, WAVE)
+
+
+def test_the_published_page():
+    page = (TABLES / "README.md").read_text("utf-8")
+    table = re.search(r"\| +Held \| Card +\| 2 .*?\n\n", page, re.S)[0]
+    lines = table.splitlines()
+    assert as_text(load(table, WAVE)) == PLAYS
+    assert as_text(load_book([[line] for line in lines], WAVE)) == PLAYS
+    assert as_text(load_book([line.split("|") for line in lines], WAVE)) == PLAYS
+
+
+def test_the_manual():
+    page = (TABLES.parent / "docs/files.md").read_text("utf-8")
+    assert load(re.findall("```csv\n(.*?)```", page, re.S)[1], SHARKS) == published_strategy().chart
+
+
+def test_merged_cells():
+    rows = [["My chart"], ["", "2-4", "5-8", "9-J", "Q+"], ["Switch 1-2", "K", "S", None, "K"]]
+    rows += [["Call 1-3", "Hi", None, "Low"], ["Call 4+"]]
+    merged = "A1:E1", "C3:D3", "B4:C5", "D4:E5"
+    assert load_book(rows, SHARKS, merged) == published_strategy().chart
+
+
+def test_ranges_follow_the_chart():
+    chart = load("call,A,2-7,8 to Q,K+\n1+,Same,Higher,Lower,Same", HiLo())
+    assert [chart[3, card][0] for card in "A278QK"] == list("SHHLLS")
+    with pytest.raises(ValueError, match="cell C1: the range '8-A' runs backwards"):
+        load("call,2-7,8-A\n1+,Higher,Lower", HiLo())
+    for text in ("Spread,Action\n6 or less,Stand\n7+,Raise", "1-6,7-11\nStand,Raise"):
+        assert list(load(text, RedDog()).values()) == ["Stand"] * 6 + ["Raise"] * 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("9–J", "8–J", "cells C3 and D3 give Hi and Low .* overlap"),
+        ("2-4", "4-Feb", "cell B1: '4-Feb' is a date"),
+        ("2-4", "02/04/2025", "cell B1: '02/04/2025' is a date"),
+        ("Q+", "11", "cell E1: '11' is not a card"),
+        ("Call 1-6", "Call 1-7", "cell A3: 'Call 1-7' is unknown"),
+        ("Q+\nSwitch 1-2,", "Q+,Notes\nSwitch 1-2,Keep,", "cell F2 has 'Keep' under 'Notes'"),
+        ("Low,Low", "Low,Low\nH,Low", "cell A4: the legend has 'H' for 'Low'"),
+    ],
+)
+def test_what_is_in_doubt_is_refused(old, new, message):
+    with pytest.raises(ValueError, match=message):
+        load(RANGES.replace(old, new), SHARKS)
+
+
+def test_a_date_in_a_workbook_is_refused():
+    rows = [["card", "Switch 1-2", "Call 1-6"], [datetime(2025, 2, 4), "K", "H"], ["5+", "S", "L"]]
+    with pytest.raises(ValueError, match="cell A2: '2025-02-04' is a date"):
+        load_book(rows, SHARKS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_each_encoding(encoding):
+    assert decode("2–4 é\r\n".encode(encoding)) == "2–4 é\n"
+
+
+class Spots(Game):
+    """A card picks one of the cells, which all offer the same plays."""
+
+    def __init__(self, cells, plays):
+        self.cells, self.plays = cells, plays
+
+    def start(self):
+        return "deal"
+
+    def step(self, state):
+        if state == "deal":
+            return Draw(lambda card: card % len(self.cells))
+        cell = dict(zip(("spot", "play"), self.cells[state], strict=False))
+        return Choose(dict.fromkeys(self.plays, Settle("Push")), cell=cell)
+
+    def wagers(self):
+        return {"main": Wager({"Push": 0})}
+
+
+AWKWARD = "1.0|1|'a|a|=a|'=a|-|--|2-4|2|4|9+|play|spot|4-Feb|a,b|a;b| a|a\nb|\"|**a**|_x0041_"
+words = st.sampled_from(AWKWARD.split("|")) | st.text(min_size=1, max_size=3)
+labels = words | st.integers(-2, 4) | st.just(10**17 + 1)
+
+
+@examples(100)
+@given(
+    cells=st.lists(st.tuples(labels), min_size=1, max_size=4, unique=True)
+    | st.lists(st.tuples(labels, labels), min_size=1, max_size=4, unique=True),
+    plays=st.lists(words, min_size=2, max_size=3, unique=True),
+    picks=st.lists(st.integers(0, 3), min_size=4, max_size=4),
+    name=st.sampled_from(["chart.csv", "chart.xlsx"]),
+)
+@example([("1.0",), ("1",), ("'a",), ("a",)], ["=a", "'=a"], [0, 1, 1, 0], "chart.csv")
+@example([("2-4",), (2,), (3,), (4,)], ["2", "3"], [0, 1, 1, 1], "chart.csv")
+@example([(1,), ("1",)], ["Go", "Stop"], [0, 1, 0, 0], "chart.csv")
+def test_every_chart_that_is_saved_loads_again(cells, plays, picks, name):
+    game = Spots(cells, plays)
+    chosen = {cell: plays[n] for cell, n in zip(cells, picks, strict=False) if n < len(plays)}
+    chart = Chart(game, chosen)
+    groups = [*map(set, zip(*cells, strict=True)), plays + ["-"] * (len(chosen) < len(cells))]
+    shown = [
+        ["".join(c for c in str(x) if c.isprintable() and c != " ") for x in g] for g in groups
+    ]
+    try:
+        file = save_chart(chart, name)
+    except ValueError as error:
+        assert re.search("print alike|prints as nothing", str(error))  # noqa: PT017
+        assert any("" in group or len(set(group)) < len(group) for group in shown)
+    else:
+        assert dict(load_chart(file, game)) == chosen

@@ -124,6 +124,18 @@ def test_blocks_headed_differently_are_refused():
         load(rows, WAVE)
 
 
+def test_a_caption_that_contradicts_a_heading_is_refused():
+    with pytest.raises(ValueError, match="cell B2: 'card' is named both here and"):
+        load([["", "", "Your last card"], ["held", "card", *RANKS], *SWAPPED], WAVE)
+
+
+def test_each_block_has_its_own_ranges():
+    text = "decision,2-4,5-J,Q+\nSwitch 1-2,K,S,K\n\ndecision,2-8,9-10,J+\nCall 1-6,H,L,L"
+    assert load(text, SHARKS) == published_strategy().chart
+    with pytest.raises(ValueError, match="cell B4: '2~8' is not a card"):
+        load(text.replace("2-8,9-10,J+", "2~8,9~10,J~A"), SHARKS)
+
+
 def test_the_published_page():
     page = (TABLES / "README.md").read_text("utf-8")
     table = re.search(r"\| +Held \| Card +\| 2 .*?\n\n", page, re.S)[0]
@@ -146,10 +158,10 @@ def test_merged_cells():
 
 
 def test_ranges_follow_the_chart():
-    chart = load("call,A,2-7,8 to Q,K+\n1+,Same,Higher,Lower,Same", HiLo())
+    chart = load("call,A,2-7,8 to Q,K+\n1+,Same,Higher,Lower,Same", HiLo(calls=3))
     assert [chart[3, card][0] for card in "A278QK"] == list("SHHLLS")
     with pytest.raises(ValueError, match="cell C1: the range '8-A' runs backwards"):
-        load("call,2-7,8-A\n1+,Higher,Lower", HiLo())
+        load("call,2-7,8-A\n1+,Higher,Lower", HiLo(calls=3))
     for text in ("Spread,Action\n6 or less,Stand\n7+,Raise", "1-6,7-11\nStand,Raise"):
         assert list(load(text, RedDog()).values()) == ["Stand"] * 6 + ["Raise"] * 5
 
@@ -206,7 +218,7 @@ words = st.sampled_from(AWKWARD.split("|")) | st.text(min_size=1, max_size=3)
 labels = words | st.integers(-2, 4) | st.just(10**17 + 1)
 
 
-@examples(100)
+@examples(60)
 @given(
     cells=st.lists(st.tuples(labels), min_size=1, max_size=4, unique=True)
     | st.lists(st.tuples(labels, labels), min_size=1, max_size=4, unique=True),

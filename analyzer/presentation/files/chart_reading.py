@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import product
+from operator import eq
 
-from analyzer.presentation.files.chart_tables import Table, tables_in
-from analyzer.presentation.files.chart_words import NEVER, Vocabulary
+from analyzer.presentation.files.chart_tables import Table, announced, tables_in
+from analyzer.presentation.files.chart_words import DATE, NEVER, Vocabulary
 from analyzer.presentation.files.charts import FORMAT, check_cells
 from analyzer.presentation.files.sheets import bare, readings
 from analyzer.presentation.files.text import check_format
@@ -166,10 +167,25 @@ class _Reader:
     def _is_header_again(self, r: int) -> bool:
         if self.across is None:
             return self.sheet.rows[r] == self.sheet.rows[self.header]
-        texts = [text for text in self._texts(r, self.columns) if text]
-        labels = sum(bool(self.words.labels(self.across, text)) for text in texts)
-        plays = sum(map(self.words.is_play, texts))
-        return 2 * labels > len(self.columns) // 2 and 2 * plays < labels
+        texts = set(self._texts(r, self.columns)) - {""}
+        if any(self._labelled(r)) or len(texts) < min(2, len(self.columns)):
+            return False
+        labels = {t for t in texts if self.words.labels(self.across, t) or DATE.fullmatch(t)}
+        corners = (self._texts(row, self.keys.values()) for row in (r, self.header))
+        alike = bool(self.keys) and eq(*corners)
+        return (bool(labels) or alike) and not any(map(self.words.is_play, texts - labels))
+
+    def _check_caption(self, across: int) -> None:
+        """Where labels can't settle it, a caption and a heading must not disagree."""
+        said = announced(self.words, self.sheet, self.header, self.columns)
+        for field, c in self.keys.items():
+            alike = set(self.layout.labels[field]) == set(self.layout.labels[across])
+            if alike and said == {field}:
+                with self._at(self.header, c):
+                    raise ValueError(
+                        f"{self.layout.fields[field]!r} is named both here and, as running across, "
+                        f"above: change one to {self.layout.fields[across]!r}"
+                    )
 
     def _read_header(self, r: int) -> None:
         for field, c in self.keys.items():
@@ -183,11 +199,15 @@ class _Reader:
                     self.labels[apart] = labels
         self.header = r
         if self.across is not None:
+            self._check_caption(self.across)
+            first = self.columns[0]
             self.columns = [
                 c
                 for c, text in enumerate(self.sheet.rows[r])
                 if c not in self.keys.values() and text and self._heads_plays(self.across, r, c)
             ]
+            if not self.columns:
+                self._labels_at(self.across, r, first)  # which says what is wrong with it
 
     def _heads_plays(self, across: int, r: int, c: int) -> bool:
         """A column with neither a label over it nor plays in it is one of notes."""

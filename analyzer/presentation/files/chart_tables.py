@@ -13,6 +13,7 @@ from analyzer.presentation.files.sheets import MOST_CELLS, Rows
 from analyzer.rules.words import plain, printed
 
 PLAY_HEADINGS = "play", "action", "move"
+ACROSS = re.compile(r"(?:^|[(,.:] ?)([\w'\u2019 ]{1,60}?)(?: runs)? across")
 SAMPLE = 60  # so many rows show what a column holds
 MOST_TRIES = 200  # rows tried as a header that names no field
 
@@ -184,9 +185,8 @@ class _Header:
                 named if across is None else across == last and set(down[-1:]) <= set(headed)
             )
             sure = wide if across is not None else named or self._is_headed_play(columns[0])
-            evidence = Evidence(
-                False, sure, len(headed) or corner, usual, self._announces(across, columns)
-            )
+            said = across in announced(self.words, self.sheet, self.r, columns)
+            evidence = Evidence(False, sure, len(headed) or int(corner), usual, said)
             read = fit + sum(self._fit(field, c) for field, c in keys.items())
             yield Table(self.sheet, self.r, across, keys, columns, named, evidence, read)
 
@@ -196,22 +196,20 @@ class _Header:
     def _has_own_rows(self, field: int) -> bool:
         near = range(max(0, self.r - SAMPLE), self.sample[0])
         corner = next(filter(None, self.texts))
-        return (self.words.labels(field, corner) and not corner.isdigit()) or any(
+        return bool(self.words.labels(field, corner) and not corner.isdigit()) or any(
             self.words.labels(field, " ".join(self.sheet.filled(r))) for r in near
         )
 
-    def _announces(self, across: int | None, columns: list[int]) -> bool:
-        """Whether a caption over the plays, or a line such as 'dealer across', names the field.
 
-        Our own title doesn't count: it stays as it was when a chart is rearranged.
-        """
-        for r in range(max(0, self.r - 3), self.r):
-            said = [self.sheet.text(r, c) for c in columns]
-            for text in self.sheet.filled(r):
-                if "chart format" not in text.casefold():
-                    said += re.findall(r"(?:^|with |[(,.:] ?)([\w'\u2019 ]+?)(?: runs)? across", text)
-            if across is not None and any(
-                self.words.field(text.strip().removeprefix("with ")) == across for text in said
-            ):
-                return True
-        return False
+def announced(words: Vocabulary, sheet: Sheet, header: int, columns: list[int]) -> set[int]:
+    """The fields said to run across, by a caption over the plays or a line like 'dealer across'.
+
+    Our own title doesn't count: it stays as it was when a chart is rearranged.
+    """
+    said = []
+    for r in range(max(0, header - 3), header):
+        said += [sheet.text(r, c) for c in columns]
+        for text in sheet.filled(r):
+            if "chart format" not in text.casefold():
+                said += [name.removeprefix("with ") for name in ACROSS.findall(text.casefold())]
+    return {field for field in map(words.field, said) if field is not None}

@@ -24,12 +24,12 @@ def decode(data: bytes) -> str:
     """Text in UTF-8, UTF-16 or Windows' Western code page, with plain line ends and spaces."""
     # Latin-1 takes any bytes, so that nothing is ever left to a guess.
     encodings = ["utf-8", "windows-1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    text = (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "") if data else ""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def check_format(path: AnyPath, version: object, known: int) -> None:
     if type(version) is not int or version < 1:
-        raise ValueError(f"{path}: the format must be a whole number, such as {known}")
+        raise ValueError(f"{path}: the format must be a whole number, such as {known}, unquoted")
     if version > known:
         raise ValueError(f"{path} has format {version}, which is newer: upgrade hilo-analyzer")

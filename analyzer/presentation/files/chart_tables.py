@@ -30,7 +30,7 @@ class Sheet:
         return self.rows[r][c] if r >= 0 and c < len(self.rows[r]) else ""
 
     def place(self, r: int, c: int) -> str:
-        return xl_rowcol_to_cell(c, r) if self.turned else xl_rowcol_to_cell(r, c)
+        return str(xl_rowcol_to_cell(c, r) if self.turned else xl_rowcol_to_cell(r, c))
 
     def filled(self, r: int) -> list[str]:
         """What a row says, each thing once, since a merged cell repeats itself."""

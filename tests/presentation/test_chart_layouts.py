@@ -125,8 +125,8 @@ def test_blocks_headed_differently_are_refused():
 
 
 def test_a_caption_that_contradicts_a_heading_is_refused():
-    with pytest.raises(ValueError, match="cell B2: 'card' is named both here and"):
-        load([["", "", "Your last card"], ["held", "card", *RANKS], *SWAPPED], WAVE)
+    with pytest.raises(ValueError, match="cell B2: 'dealer' is named both here and"):
+        load([["", "", "Dealer"], ["held", "dealer", *RANKS], *WAVE_ROWS], WAVE)
 
 
 def test_each_block_has_its_own_ranges():

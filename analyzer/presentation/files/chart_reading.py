@@ -177,6 +177,8 @@ class _Reader:
 
     def _check_caption(self, across: int) -> None:
         """Where labels can't settle it, a caption and a heading must not disagree."""
+        if self.table.named and self.table.evidence.usual:
+            return  # under our own headings, whatever stands above is a note
         said = announced(self.words, self.sheet, self.header, self.columns)
         for field, c in self.keys.items():
             alike = set(self.layout.labels[field]) == set(self.layout.labels[across])

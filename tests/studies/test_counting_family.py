@@ -170,7 +170,7 @@ def test_a_file_is_refused_once_a_raise_has_been_rewritten():
         name, raised_to = "JokerOrHigh", 3
 
     small(JokerOrHigh(), path="study.sqlite")
-    with pytest.raises(ValueError, match="its endings"):
+    with pytest.raises(ValueError, match="its rules"):
         small(Rewritten(), path="study.sqlite")
 
 

@@ -1,21 +1,22 @@
 """One shoe, dealt to the cut card."""
 
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from analyzer.cards.kinds import BY_RANK, Kinds, as_seen
-from analyzer.cards.shoe import Shoe, card_counts
+from analyzer.cards.shoe import Shoe
 from analyzer.engines.player import Player
-from analyzer.engines.simulator import play_round, stream
+from analyzer.engines.simulator import play_round
 from analyzer.results.batch import price
 from analyzer.results.solving import set_up
-from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.solved import Solved, SolvedPlayer
+from analyzer.studies.counting.fingerprint import fingerprint
 from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 from analyzer.support.arrays import Array
 from analyzer.support.checks import share, whole
@@ -72,25 +73,38 @@ class Plan:
         """The cards in front of the cut card, the burned ones among them."""
         return round(self.penetration * self.shoe.size)
 
-    def as_data(self) -> dict[str, Any]:
-        wagers = self.game.wagers().items()
-        flow = Rulebook(self.game).flow
-        by_rank = as_seen(flow.kinds) == BY_RANK
-        data = {
-            "game": self.game.name,
-            "rules": as_data(self.game) if is_dataclass(self.game) else repr(vars(self.game)),
-            "pays": {name: {o: str(pay) for o, pay in w.pays.items()} for name, w in wagers},
-            "shoe": list(self.shoe.counts if by_rank else card_counts(self.shoe)),
+    def as_data(self, rules: Rulebook) -> dict[str, Any]:
+        """What a results file knows the plan by. `rules` are its game's."""
+        return {
+            "rules": fingerprint(rules),
+            "shoe": list(as_seen(rules.flow.kinds).stock(self.shoe).counts),
             "penetration": self.penetration,
             "burn": self.burn,
             "players": self.players,
             "seed": self.seed,
         }
-        # Raises, and pays that the rules work out, are not among the wagers' pays.
-        worked_out = [end for end in flow.endings if end.stake != 1 or end.pay is not None]
-        if worked_out:
-            data["endings"] = sorted([e.outcome, str(e.stake), str(e.pay)] for e in worked_out)
-        return data
+
+
+def shuffled(cards: Array, seed: int, number: int) -> Array:
+    """One shoe's order, by Fisher and Yates.
+
+    NumPy 2's `Generator.permutation` gives the same, but only the raw bits are promised to last.
+    """
+    words, order = _random_words(seed, number), cards.tolist()
+    for last in range(len(order) - 1, 0, -1):
+        mask = (1 << last.bit_length()) - 1
+        pick = next(words) & mask
+        while pick > last:
+            pick = next(words) & mask
+        order[last], order[pick] = order[pick], order[last]
+    return np.array(order)
+
+
+def _random_words(seed: int, number: int) -> Iterator[int]:
+    """32 bits at a time, the low half of each 64 first."""
+    bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(number,)))
+    while True:
+        yield from bits.random_raw(256).astype("<u8").view("<u4").tolist()
 
 
 class Rounds(NamedTuple):
@@ -136,7 +150,7 @@ def deal_shoe(plan: Plan, fixed: FixedChart, number: int) -> tuple[int, Array]:
     rules = Rulebook(plan.game)
     kinds, at_once = as_seen(rules.flow.kinds), prices_at_once(rules.flow)
     flow, by_chart = rules.flow.split(kinds), ChartPlayer(fixed.chart, rules.flow)
-    order = stream(plan.seed, number).permutation(kinds.unshuffled(plan.shoe))
+    order = shuffled(kinds.unshuffled(plan.shoe), plan.seed, number)
     cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
     player: Player = by_chart
     size, cut = plan.shoe.size, plan.cut

@@ -1,10 +1,11 @@
 """A counting study: running it, and the tables that it gives."""
 
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,8 @@ from analyzer.strategies.count import Tags, read_tags, true_count
 from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
 from analyzer.studies.counting.dealing import FixedChart, Plan, Rounds, deal_shoe
 from analyzer.studies.counting.estimates import Means, per_round, verdict
-from analyzer.studies.counting.store import Store, read_parameters
+from analyzer.studies.counting.fingerprint import fingerprint
+from analyzer.studies.counting.store import Store, stored_seed
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.atomic import AnyPath
@@ -60,16 +62,24 @@ def count_study(
     shoe, shoes = shoe_for(game, shoe), whole("shoes", shoes, 1, MOST_SHOES)
     rules = Rulebook(game)
     Bettor(rules, wager, spread)
-    if seed is None and path is not None:
-        seed = (read_parameters(Path(path)) or {}).get("seed")
     plan = Plan(game, shoe, penetration, burn, players, seed_for(seed))
     jobs = Workers(workers, progress)
-    store = Store(path, plan.as_data())
-    total, numbers = store.missing(shoes)
-    if total:
-        task = partial(deal_shoe, plan, FixedChart.of(rules, complete_chart(rules, shoe)[0]))
-        store.save(jobs.map(task, numbers, total, "shoes", ordered=False))
+    if seed is None and path is not None:
+        plan = replace(plan, seed=seed_for(stored_seed(path, plan, rules)))
+    store = Store(path, plan, rules)
+    missing = store.prepare(shoes)
+    if len(missing):
+        dealt = jobs.map(_dealer(plan, rules), map(int, missing), len(missing), "shoes", False)
+        # Closed, so that the workers stop if saving is interrupted.
+        with closing(cast(Generator[tuple[int, Array], None, None], dealt)):
+            for number, table in dealt:
+                store.save(number, table)
+        store.finish(shoes)
     return Study(shoes, wager, spread, _plan=plan, _rules=rules, _store=store)
+
+
+def _dealer(plan: Plan, rules: Rulebook) -> Callable[[int], tuple[int, Array]]:
+    return partial(deal_shoe, plan, FixedChart.of(rules, complete_chart(rules, plan.shoe)[0]))
 
 
 class Study:
@@ -232,8 +242,30 @@ class Study:
 
     def _shoes(self, numbers: range | None = None) -> Iterator[Rounds]:
         kinds = as_seen(self._rules.flow.kinds)
-        for table in self._store.read(numbers or range(self.shoes)):
+        deal = None
+        for number, table in self._store.read(numbers or range(self.shoes)):
+            if table is None:
+                deal = deal or self._deal_again(number)
+                table = deal(number)[1]
             yield Rounds.unpack(table[table[:, 0] < self._plan.cut], kinds)
+
+    def _deal_again(self, number: int) -> Callable[[int], tuple[int, Array]]:
+        """A dealer for shoes that the file has lost. Only `count_study` writes to the file."""
+        lost = f"shoe {number} of {self._store.path} is damaged or missing"
+        self._check_game(f"{lost}, and can't be dealt again")
+        warnings.warn(
+            f"{lost}, so it and any others like it are dealt again. "
+            "Call count_study again to mend the file",
+            stacklevel=2,
+        )
+        return _dealer(self._store.plan, self._rules)
+
+    def _check_game(self, consequence: str) -> None:
+        if fingerprint(Rulebook(self.game)) != self._store.parameters["rules"]:
+            raise ValueError(
+                f"{consequence}: the game's rules have changed since the study was made. "
+                "Change them back, or make a new study"
+            )
 
     def _means(self, amounts: Callable[[Rounds], Array]) -> Means:
         return per_round((amounts(r).sum(axis=-1), len(r.dealt)) for r in self._shoes())
@@ -273,6 +305,7 @@ class Workings(NamedTuple):
 
 
 def workings_of(study: Study) -> Workings:
+    study._check_game("no more rounds can be priced")
     return Workings(study._rules, study._plan, study._bettor, study._shoes)
 
 

@@ -1,0 +1,315 @@
+"""A study holds hours of work: its file may be damaged, moved, shared or old."""
+
+import gc
+import os
+import pickle
+import sqlite3
+import subprocess
+import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from threading import Barrier
+
+import numpy as np
+import pytest
+from joblib import Parallel, delayed
+
+from analyzer import (
+    CardSharks,
+    CatchAWave,
+    Draw,
+    Game,
+    Settle,
+    Shoe,
+    Wager,
+    count_study,
+    fit_count,
+)
+from analyzer.rules.rulebook import Rulebook
+from analyzer.studies.counting import database
+from analyzer.studies.counting import study as module
+from analyzer.studies.counting.dealing import shuffled
+from analyzer.studies.counting.fingerprint import fingerprint
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+FILE, HERE = Path("study.sqlite"), Path(__file__).parent
+EVEN = CardSharks(levels=(2,), pays=("4/5",))
+
+
+class Picks(Game):
+    """A plain game, with one rule in its fields and one outside them."""
+
+    least = 9
+
+    def __init__(self):
+        self.also = frozenset({"2", "3", "5"})
+
+    def start(self):
+        return "deal"
+
+    def step(self, state):
+        return Draw(lambda c: Settle("Win" if c >= self.least or str(c) in self.also else "Lose"))
+
+    def wagers(self):
+        return {"main": Wager({"Win": 1, "Lose": -1})}
+
+
+def small(game=None, path=FILE, **options):
+    options = {"shoes": 8, "seed": 1, "workers": 1, "penetration": 0.25} | options
+    return count_study(game or Picks(), Shoe.decks(1), path=path, progress=False, **options)
+
+
+def figures(study):
+    return study.rounds, study.headline()["value"].dropna().tolist()
+
+
+def run(script):
+    with closing(sqlite3.connect(FILE)) as db:
+        db.executescript(script)
+
+
+def sample(name):
+    run((HERE / f"study-format-{name}.sql").read_text())
+
+
+@pytest.fixture
+def dealt(monkeypatch):
+    numbers, deal = [], module.deal_shoe
+    monkeypatch.setattr(module, "deal_shoe", lambda *a: numbers.append(a[-1]) or deal(*a))
+    return numbers
+
+
+@pytest.mark.parametrize("stride", [1499, pytest.param(37, marks=pytest.mark.slow)])
+def test_no_cut_or_zeroed_file_gives_other_figures_without_a_word(stride):
+    right, whole = figures(small()), FILE.read_bytes()
+    mended = 0
+    for place in (1, 16, 60, 68, 8100, len(whole) - 1000, *range(100, len(whole), stride)):
+        zeroed = [whole[:place] + bytes(n) + whole[place + n :] for n in (8, 700)]
+        for damaged in (whole[:place], *zeroed):
+            FILE.write_bytes(damaged)
+            with warnings.catch_warnings(record=True, action="always") as said:
+                try:
+                    study, refusal = small(seed=None), None
+                except ValueError as error:
+                    refusal = str(error)
+            if refusal:
+                assert place < 8192  # the header and the parameters
+                assert "left as it is" in refusal
+                assert FILE.read_bytes() == damaged
+            else:
+                assert figures(study) == right  # with no warning: the file is sound again
+                mended += bool(said)
+    assert mended > 10
+
+
+def test_a_file_cut_short_keeps_its_sound_shoes(dealt):
+    small(shoes=40)
+    FILE.write_bytes(FILE.read_bytes()[:-5000])
+    dealt.clear()
+    with pytest.warns(UserWarning, match="damaged"):
+        small(shoes=2)
+    with pytest.warns(UserWarning, match="missing"):
+        small(shoes=40)
+    assert 0 < len(dealt) <= 4
+
+
+def test_an_emptied_file_does_not_take_a_new_seed_in_silence():
+    FILE.touch()
+    with pytest.warns(UserWarning, match="new seed"):
+        small(seed=None)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM shoes WHERE number = 3",
+        "UPDATE shoes SET rounds = 6 WHERE number = 3",
+        "UPDATE shoes SET data = NULL WHERE number = 3",
+        "REPLACE INTO shoes SELECT 3, rounds, data, checksum FROM shoes WHERE number = 4",
+        "ATTACH 'other' AS o; REPLACE INTO shoes SELECT * FROM o.shoes WHERE number = 3",
+    ],
+)
+def test_a_damaged_shoe_is_dealt_again(damage, dealt):
+    right = figures(small().at(0.2))
+    small(path="other", seed=2)
+    live = small().at(0.2)
+    run(damage)
+    dealt.clear()
+    with pytest.warns(UserWarning, match="shoe 3 .* dealt again"):
+        assert figures(live) == right
+    with pytest.warns(UserWarning, match="dealt again: 1 shoe of"):
+        small()
+    assert figures(small().at(0.2)) == right
+    assert dealt == [3, 3]
+
+
+class TestRules:
+    def test_changed_rules_are_refused(self, monkeypatch):
+        small()
+        monkeypatch.setattr(Picks, "least", 8)
+        with pytest.raises(ValueError, match="its rules"):
+            small()
+
+    def test_the_same_rules_written_otherwise_are_accepted(self):
+        class Other(Picks):
+            def step(self, state):
+                if state == "deal":
+                    return Draw(int)
+                return Settle("Lose" if state in (4, 6, 7, 8) else "Win")
+
+        assert figures(small()) == figures(small(Other()))
+
+    def test_stakes_and_the_dealers_rules_count(self):
+        games = [
+            CardSharks(),
+            CardSharks(tie_wins=True),
+            CardSharks(pays=(1, 2)),
+            CatchAWave(),
+        ]
+        for stake in (1, 2):
+            games.append(game := Picks())
+            side = Wager({"Win": 2, "Lose": -1}, stake=stake)
+            game.wagers = lambda side=side: Picks().wagers() | {"side": side}
+        for dealer in (False, True):
+            games.append(game := Picks())
+            game.step = lambda s, dealer=dealer: Draw(Picks().step(s).after, dealer=dealer)
+        assert len({fingerprint(Rulebook(game)) for game in games}) == len(games)
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize("hash_seed", ["1", "2", "3"])
+    def test_another_process_opens_the_file(self, hash_seed):
+        small()
+        code = f"from {__name__} import small; small()"
+        env = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(HERE.parents[1])}
+        subprocess.run([sys.executable, "-c", code], env=env, check=True)
+
+    def test_a_game_changed_later_moves_no_figure(self):
+        right, study = figures(small()), small(game := Picks())
+        game.least = 4
+        assert figures(study) == right
+        with pytest.raises(ValueError, match="rules have changed"):
+            fit_count(study, workers=1)
+        run("DELETE FROM shoes WHERE number = 3")
+        with pytest.raises(ValueError, match="rules have changed"):
+            study.summary()
+
+
+class TestStoredSamples:
+    def test_format_2_opens(self, dealt):
+        sample("2")
+        study = small(EVEN, shoes=2)
+        assert (study.rounds, study.flat_bet_ev) == (8, pytest.approx(-0.010764256593))
+        assert not dealt
+
+    @pytest.mark.parametrize(("name", "game"), [("1", EVEN), ("1-plain", Picks())])
+    def test_format_1_is_left_alone_until_it_is_extended(self, name, game, dealt):
+        sample(name)
+        before, live = FILE.read_bytes(), small(game, shoes=2)
+        right = figures(live)
+        assert FILE.read_bytes() == before
+        extended = small(game, shoes=4)
+        assert dealt == [2, 3]
+        assert FILE.read_bytes()[63] == 2
+        assert figures(live) == figures(live.at(0.25)) == figures(small(game, shoes=2)) == right
+        assert figures(extended)[1] == pytest.approx(figures(small(game, None, shoes=4))[1])
+
+    def test_an_interrupted_rewrite_changes_nothing(self, monkeypatch):
+        sample("1")
+        before, write = FILE.read_bytes(), database.write_row
+
+        def interrupted(db, parameters, number, table):
+            if number:
+                raise KeyboardInterrupt
+            write(db, parameters, number, table)
+
+        monkeypatch.setattr(database, "write_row", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            small(EVEN)
+        assert (FILE.read_bytes(), os.listdir()) == (before, [FILE.name])
+
+    def test_format_1_refuses_changed_steps(self, monkeypatch):
+        sample("1-plain")
+        monkeypatch.setattr(Picks, "least", 8)
+        with pytest.raises(ValueError, match="its prices"):
+            small()
+
+    @pytest.mark.parametrize(
+        ("column", "value"), [(0, 0), (0, 99), (5, 0), (14, np.nan), (14, 7), (15, 0.5), (16, 0)]
+    )
+    def test_format_1_is_checked_as_far_as_it_can_be(self, column, value, dealt):
+        sample("1")
+        with closing(sqlite3.connect(FILE)) as db, db:
+            (data,) = db.execute("SELECT data FROM shoes WHERE number = 1").fetchone()
+            table = np.frombuffer(data).reshape(4, -1).copy()
+            table[-1, column] = value
+            db.execute("UPDATE shoes SET data = ? WHERE number = 1", [table.tobytes()])
+        with pytest.warns(UserWarning, match="dealt again"):
+            assert small(EVEN, shoes=2).flat_bet_ev == pytest.approx(-0.010764256593)
+        assert dealt == [1]
+
+
+def test_a_study_whose_file_is_moved_or_replaced_says_so():
+    study = small()
+    FILE.rename("moved")
+    with pytest.raises(ValueError, match="moved"):
+        study.summary()
+    assert os.listdir() == ["moved"]
+    small(seed=2)
+    with pytest.raises(ValueError, match="replaced by another study: its seed"):
+        study.summary()
+
+
+def test_an_interrupted_table_holds_no_lock(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    study = small()
+    monkeypatch.setattr(module.Rounds, "unpack", interrupt)
+    with pytest.raises(KeyboardInterrupt) as kept:  # as a notebook keeps its last traceback
+        study.summary()
+    with closing(sqlite3.connect(FILE, timeout=0)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+    assert kept.traceback
+
+
+@pytest.mark.parametrize("seed", [1, None])
+def test_threads_start_one_new_file(seed):
+    together = Barrier(3)
+
+    def start(path):
+        together.wait()
+        return figures(small(path=path, seed=seed, shoes=2))
+
+    with ThreadPoolExecutor(3) as pool:
+        for attempt in range(5):
+            first, *others = pool.map(start, [f"{attempt}.sqlite"] * 3)
+            assert others == [first, first]
+    assert len(os.listdir()) == 5
+
+
+@pytest.mark.parametrize("game", [Picks(), EVEN])
+def test_a_study_with_no_path_is_pickled_with_its_shoes(game, dealt):
+    right, pickled = figures(small(game, None)), pickle.dumps(small(game, None))
+    gc.collect()
+    dealt.clear()
+    assert figures(pickle.loads(pickled)) == right
+    assert not dealt
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("named", [False, True])
+def test_workers_return_studies_and_share_a_new_file(named):
+    path = FILE.absolute() if named else None
+    for study in Parallel(2)(delayed(small)(EVEN, path) for _ in range(2)):
+        assert figures(study) == figures(small(EVEN, None))
+
+
+def test_the_shuffle_is_the_released_one():
+    assert shuffled(np.arange(12), 1, 3).tolist() == [6, 0, 2, 8, 10, 11, 1, 7, 9, 5, 4, 3]
+    if np.__version__ < "2.5":  # later ones are free to differ
+        for size in (1, 2, 52, 64, 65, 416, 5000):
+            random = np.random.default_rng(np.random.SeedSequence(7, spawn_key=(size,)))
+            assert (shuffled(np.arange(size), 7, size) == random.permutation(size)).all()

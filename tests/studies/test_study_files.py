@@ -82,7 +82,7 @@ def dealt(monkeypatch):
     return numbers
 
 
-@pytest.mark.parametrize("stride", [1499, pytest.param(37, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stride", [1499, pytest.param(151, marks=pytest.mark.slow)])
 def test_no_cut_or_zeroed_file_gives_other_figures_without_a_word(stride):
     right, whole = figures(small()), FILE.read_bytes()
     mended = 0

@@ -156,7 +156,7 @@ def test_every_table_serves_and_the_file_opens_again(game, shoe):
         (DragonTiger(), DECK.without("Ks", suits=True), DECK.without("Kh", suits=True)),
         (DragonTiger(), DECK, Shoe([4] * 13)),
         (JokerOrHigh(), JOKERED, DECK),
-        (JokerOrHigh(), JOKERED, Shoe([4] * 13, jokers=2)),
+        (JokerOrHigh(red=True), JOKERED, Shoe([4] * 13, jokers=2)),
     ],
 )
 def test_a_file_tells_its_shoe_from_one_with_the_same_ranks(game, first, second):

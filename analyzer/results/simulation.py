@@ -244,6 +244,6 @@ def _run(
     options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
     blocks = deal(game, rules.flow, player, shoe, **options)
     tally: Tally = Counter()
-    for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, BLOCK):
+    for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
         tally.update(block)
     return seed, _Dealt(rules, shoe, player, tally)

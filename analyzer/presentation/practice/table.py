@@ -1,19 +1,26 @@
 """The table: chips, bets, the hand in play and the player's money."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 
-import numpy as np
-
-from analyzer.cards.card import DECK, JOKER, Card
-from analyzer.cards.shoe import Shoe, card_counts
-from analyzer.engines.simulator import stream
-from analyzer.presentation.practice.coach import Coach
+from analyzer.cards.card import Card
+from analyzer.cards.shoe import Shoe
+from analyzer.presentation.practice.coach import Coach, remark_on
+from analyzer.presentation.practice.dealing import DealingShoe
+from analyzer.presentation.practice.following import Answer, Following
+from analyzer.presentation.practice.limits import least_bet
+from analyzer.presentation.practice.money import money
+from analyzer.presentation.practice.outlook import Outlook
+from analyzer.presentation.practice.shoe_notes import count_rows, depth_rows, edge_rows
+from analyzer.presentation.practice.standing import Row, standing
 from analyzer.results.advice import Advice
 from analyzer.results.summary import wager_words
 from analyzer.rules.game import Game, Settle
 from analyzer.rules.round import Round
 from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.count import CountStrategy, Tags, read_tags
+from analyzer.strategies.players import Strategy
+from analyzer.studies.counting.dealing import check_countable
 from analyzer.support.checks import listed, whole
 
 Spot = tuple[int, str]  # (box, wager)
@@ -24,7 +31,11 @@ class Refused(ValueError):
 
 
 class Table:
-    """The shoe is shuffled before every hand."""
+    """With a `penetration` the shoe is dealt to a cut card, and otherwise shuffled for each hand.
+
+    The coach keeps the `count`, which is by default a counting strategy's own, and marks the plays
+    of the `strategy`. Values and mistakes are always measured against best play.
+    """
 
     def __init__(
         self,
@@ -36,6 +47,9 @@ class Table:
         minimum: int,
         maximum: int,
         seed: int,
+        penetration: float | None = None,
+        count: Tags | None = None,
+        strategy: Strategy | None = None,
     ) -> None:
         self.game, self.shoe, self.seed, self.rules = game, shoe, seed, Rulebook(game)
         self.rules.flow.check_shoe(shoe, game.boxes)
@@ -45,16 +59,34 @@ class Table:
         self.minimum = whole("minimum", minimum, 1)
         self.maximum = whole("maximum", maximum, max(minimum, self.chips[0]))
         self.bankroll = Fraction(whole("bankroll", bankroll, minimum))
+        self.least_bet = least_bet(self.chips, self.minimum)
+        if self.least_bet > self.maximum:
+            raise ValueError(
+                f"these chips make no bet from {minimum:,} to {maximum:,}: "
+                "add a smaller chip, or widen the limits"
+            )
+        if count is None and isinstance(strategy, CountStrategy):
+            count = strategy.tags
+        self.tags = None if count is None else read_tags(count)
+        if self.tags:
+            check_countable(shoe)
+        self.dealing = DealingShoe(self.rules, shoe, seed, penetration)
+        self.following = None if strategy is None else Following(strategy, self.rules, shoe)
+        self.outlook = Outlook(self.rules)
+        self.bought = self.bankroll  # in all, with rebuys
         self.chip: int | None = self.chips[0]
         self.bets: dict[Spot, list[int]] = {}
         self.last_bets: dict[Spot, list[int]] = {}
         self.hands, self.net = 0, Fraction(0)
-        self.coaching = False
+        self.coaching = self.shows_edge = False
         self.round: Round | None = None
         self.seats: list[int] = []  # the boxes in the hand
         self.dealt: list[Card] = []
         self.made: dict[tuple[int | None, int], str] = {}  # the last play on (seat, card)
+        self.switched: set[tuple[int, int]] = set()  # each (seat, card) that was switched away
+        self.raises: dict[int, Fraction] = {}  # what plays have added to each seat's main bet
         self.advice: Advice | None = None
+        self.taught = Answer(None, "")  # by the strategy, for the box in play
         self.won = Fraction(0)
         self.remark = ""  # the coach's, on the last play
 
@@ -65,7 +97,64 @@ class Table:
     @property
     def balance(self) -> Fraction:
         """The money that is not on the felt."""
-        return self.bankroll + self.net - sum(map(sum, self.bets.values()))
+        on_felt = sum(map(sum, self.bets.values())) + sum(self.raises.values())
+        return self.bought + self.net - on_felt
+
+    @property
+    def broke(self) -> bool:
+        """Whether all the player's money can't make one more bet."""
+        return not self.playing and self.bought + self.net < self.least_bet
+
+    @property
+    def problem(self) -> str:
+        """Why the bets on the felt can't be dealt, or "" if nothing is wrong with them."""
+        main = self.wagers[0]
+        for (box, wager), chips in sorted(self.bets.items()):
+            bet = f"{wager_words(wager)} bet" if len(self.wagers) > 1 else "bet"
+            bet = f"The {bet} on box {box + 1}" if self.game.boxes > 1 else f"Your {bet}"
+            if (box, main) not in self.bets:
+                return f"{bet} needs a {wager_words(main)} bet beside it."
+            if sum(chips) < self.minimum:
+                return f"{bet} is {money(sum(chips))}, and the minimum is {money(self.minimum)}."
+        return ""
+
+    @property
+    def recommended(self) -> tuple[str, ...]:
+        """The plays that the coach marks: the strategy's, or with none the best."""
+        if self.advice is None:
+            return ()
+        return (self.taught.play,) if self.taught.play else self.advice.best
+
+    @property
+    def quote(self) -> str:
+        """The pocket strategy's line for the box in play."""
+        return self.taught.quote
+
+    def standing(self) -> list[Row]:
+        """Where the box in play stands."""
+        if not self.playing:
+            return []
+        return standing(self.outlook, self._choice, self.stakes(self.seats[self.turn]))
+
+    def shoe_notes(self) -> list[Row]:
+        rows = depth_rows(self.dealing)
+        if self.shows_edge:
+            rows += edge_rows(self.dealing, self.coach)
+            if self.tags:
+                rows += count_rows(self.dealing, self.tags)
+        return rows
+
+    def spent(self, place: int | None) -> set[int]:
+        """Which cards were switched away, of the box at this place among the seats."""
+        return {card for seat, card in self.switched if seat == place}
+
+    def covers(self, play: str) -> bool:
+        """Whether the money off the felt meets any raise that a legal play makes.
+
+        The cheapest play is always allowed, so that a hand can be finished.
+        """
+        plays = self.rules.flow.nodes[self._choice].plays
+        return self._raise(play) <= max(self.balance, min(map(self._raise, plays)))
 
     def stakes(self, box: int) -> dict[str, int]:
         return {wager: sum(chips) for (at, wager), chips in self.bets.items() if at == box}
@@ -92,7 +181,7 @@ class Table:
         if self.chip is None and not chips:
             raise Refused("Pick up a chip first.")
         if self.chip is not None and sum(chips) + self.chip > self.maximum:
-            raise Refused(f"The maximum is {self.maximum:,} a spot.")
+            raise Refused(f"The maximum is {money(self.maximum)} a spot.")
         if self.chip is not None and self.chip > self.balance:
             raise Refused("You don't have that much left.")
         self._clear_cards()
@@ -108,43 +197,49 @@ class Table:
         self._between_hands()
         if not self.last_bets:
             raise Refused("There is no last hand to repeat.")
-        if sum(map(sum, self.last_bets.values())) > self.bankroll + self.net:
+        if sum(map(sum, self.last_bets.values())) > self.bought + self.net:
             raise Refused("You don't have enough left to repeat those bets.")
         self._clear_cards()
         self.bets = dict(self.last_bets)
+
+    def rebuy(self) -> None:
+        """Buy in again for the first bankroll. The ledger runs on."""
+        self._between_hands()
+        if not self.broke:
+            raise Refused("You still have enough for a bet.")
+        self._clear_cards()
+        self.bought += self.bankroll
 
     def deal(self) -> None:
         self._between_hands()
         if not self.bets:
             raise Refused("Place a bet first.")
-        for (box, wager), chips in self.bets.items():
-            if (box, self.wagers[0]) not in self.bets:
-                side, main = wager_words(wager), wager_words(self.wagers[0])
-                raise Refused(f"A {side} bet needs a {main} bet beside it.")
-            if sum(chips) < self.minimum:
-                raise Refused(f"The minimum is {self.minimum:,} a spot.")
+        if self.problem:
+            raise Refused(self.problem)
         self._clear_cards()
         self.seats = sorted({box for box, _ in self.bets})
         self.last_bets = dict(self.bets)
-        cards = self._shuffled()
-
-        def next_card() -> Card | None:
-            if card := next(cards, None):
-                self.dealt.append(card)
-            return card
-
-        self.round = Round(self.game, next_card, len(self.seats))
+        self.round = Round(self.game, self._next_card, len(self.seats))
         self._moved()
 
     def play(self, play: str) -> None:
         if self.round is None or self.advice is None or play not in self.advice.values:
             raise Refused(f"You can't play {play} now.")
+        if not self.covers(play):
+            more, left = money(self._raise(play)), money(self.balance)
+            raise Refused(f"{play} takes {more} more, and you have {left} left.")
         turn = self.turn
-        cost = self.coach.judge(self.advice, play)
-        self.remark = f"{play} cost {cost:,.4g} against {self.advice.play}." if cost else ""
-        self.made[turn, len(self.round.boxes[turn].cards) - 1] = play
+        self._judge(self.advice, play)
+        card = turn, len(self.round.boxes[turn].cards) - 1
+        self.made[card] = play
+        if self.outlook.is_switch(self._after(play)):
+            self.switched.add(card)
+        self.raises[turn] = self.raises.get(turn, 0) + self._raise(play)
         self.round.play(play)
         self._moved()
+
+    def ask_edge(self) -> None:
+        self.shows_edge = not self.shows_edge
 
     def ask_coach(self) -> None:
         self.coaching = not self.coaching
@@ -163,28 +258,50 @@ class Table:
             if box == seat
         }
 
-    def _shuffled(self) -> Iterator[Card]:
-        """This hand's cards. Where suits mean nothing, they are given out in turn, for show."""
-        places = np.repeat(np.arange(len(DECK) + 1), card_counts(self.shoe))
-        if not self.rules.flow.kinds.need_suits:
-            places = places - places % 4 + (places < len(DECK)) * (np.arange(len(places)) % 4)
-        random, cards = stream(self.seed, self.hands), (*DECK, JOKER)
-        while self.shoe.is_infinite:
-            yield cards[random.choice(places)]
-        yield from (cards[place] for place in random.permutation(places))
+    @property
+    def _choice(self) -> int:
+        """The node of the box in play."""
+        assert self.round is not None
+        return self.rules.flow.node_of(self.round.boxes[self.turn].state)
+
+    def _after(self, play: str) -> int:
+        choice = self.rules.flow.nodes[self._choice]
+        return choice.after[choice.plays.index(play)]
+
+    def _raise(self, play: str) -> Fraction:
+        """What a play adds to the money that the box in play has on the felt."""
+        bet = self.stakes(self.seats[self.turn])[self.wagers[0]]
+        needed = bet * self.outlook.committed(self._after(play))
+        return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
+
+    def _judge(self, advice: Advice, play: str) -> None:
+        cost, covered = self.coach.judge(advice, play), any(map(self.covers, advice.best))
+        words = remark_on(play, cost, advice.play, self.taught.play, covered)
+        about = f"Box {self.seats[self.turn] + 1}" if self.game.boxes > 1 else "Last play"
+        self.remark = f"{about}: {words}" if words else ""
+
+    def _next_card(self) -> Card | None:
+        if card := self.dealing.deal():
+            self.dealt.append(card)
+        return card
 
     def _moved(self) -> None:
         assert self.round is not None
-        self.advice = None
+        self.advice, self.taught = None, Answer(None, "")
         if box := self.round.turn:
-            left = self.shoe.without(self.dealt, suits=self.rules.flow.kinds.need_suits)
-            self.advice = self.coach.advise(box.state, left, self.stakes(self.seats[self.turn]))
+            stakes = self.stakes(self.seats[self.turn])
+            self.advice = self.coach.advise(box.state, self.dealing.left, stakes)
+            if self.following:
+                own = [*box.cards, *self.round.dealer[: box.dealers]]
+                self.taught = self.following.answer(self._choice, self.dealing.left_with(own), own)
             return
         outcomes = zip(self.seats, self.round.boxes, strict=True)
         won = [self.result(seat, box.ending) for seat, box in outcomes if box.ending]
         self.won = sum((amount for box_ in won for amount in box_.values()), Fraction(0))
-        self.coach.settle([self.stakes(seat) for seat in self.seats], self.won)
-        self.hands, self.net, self.bets = self.hands + 1, self.net + self.won, {}
+        boxes = [self.stakes(seat) for seat in self.seats]
+        self.coach.settle(self.dealing.before_hand, boxes, self.won)
+        self.hands, self.net, self.bets, self.raises = self.hands + 1, self.net + self.won, {}, {}
+        self.dealing.end_hand()
 
     def _between_hands(self) -> None:
         if self.playing:
@@ -192,3 +309,4 @@ class Table:
 
     def _clear_cards(self) -> None:
         self.round, self.seats, self.dealt, self.made, self.remark = None, [], [], {}, ""
+        self.switched = set()

@@ -1,0 +1,65 @@
+"""The shoe on the table: the order of its cards, those that are gone, and when it is shuffled."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from analyzer.cards.card import DECK, JOKER, Card, Face
+from analyzer.cards.shoe import Shoe, card_counts
+from analyzer.engines.simulator import stream
+from analyzer.rules.rulebook import Rulebook
+from analyzer.studies.counting.dealing import Plan
+
+
+class DealingShoe:
+    """Shuffled after the hand that reaches the cut card, or with no `penetration` after each."""
+
+    def __init__(self, rules: Rulebook, shoe: Shoe, seed: int, penetration: float | None) -> None:
+        self.full, self.seed, self.suits = shoe, seed, rules.flow.kinds.need_suits
+        self.cut = 0  # the cards in front of the cut card
+        if penetration is not None:
+            boxes = rules.game.boxes
+            self.cut = Plan(rules.game, shoe, penetration, burn=0, players=boxes, seed=seed).cut
+        self.shuffles = 0
+        self.hands = 0  # finished since the shuffle
+        self._shuffle()
+
+    @property
+    def left(self) -> Shoe:
+        return self.full.without(self.gone, suits=self.suits)
+
+    def left_with(self, cards: Iterable[Face]) -> Shoe:
+        """The cards left, were some of those gone put back."""
+        others = Counter[Face](self.gone) - Counter(cards)
+        return self.full.without(list(others.elements()), suits=self.suits)
+
+    def deal(self) -> Card | None:
+        """The next card, or None from an empty shoe."""
+        if card := next(self._cards, None):
+            self.gone.append(card)
+        return card
+
+    def end_hand(self) -> None:
+        """A shuffle comes now, not at the next deal, so that the next bet is made knowing it."""
+        self.hands += 1
+        self.before_hand = self.left
+        if len(self.gone) >= self.cut:
+            self._shuffle()
+
+    def _shuffle(self) -> None:
+        self._cards = self._order(stream(self.seed, self.shuffles))
+        self.shuffles += 1
+        self.gone: list[Card] = []
+        self.hands = 0
+        self.before_hand = self.full  # the cards that the bets are made on
+
+    def _order(self, random: np.random.Generator) -> Iterator[Card]:
+        """Where suits mean nothing, they are given out in turn, for show."""
+        places = np.repeat(np.arange(len(DECK) + 1), card_counts(self.full))
+        if not self.suits:
+            places = places - places % 4 + (places < len(DECK)) * (np.arange(len(places)) % 4)
+        cards = (*DECK, JOKER)
+        while self.full.is_infinite:
+            yield cards[random.choice(places)]
+        yield from (cards[place] for place in random.permutation(places))

@@ -7,7 +7,7 @@ from typer import Exit, Option, Typer, echo
 from typer.core import TyperCommand, TyperOption
 
 import analyzer
-from analyzer.presentation.command import counting, designing, playing, pocket, writing
+from analyzer.presentation.command import counting, designing, playing, pocket, practising, writing
 
 COMMANDS = (
     playing.solve,
@@ -16,6 +16,7 @@ COMMANDS = (
     playing.errors,
     playing.advise,
     playing.simulate,
+    practising.play,
     designing.compare,
     designing.find_pay,
     designing.liability,

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.practice.table import Refused, Table
-from analyzer.presentation.practice.view import view
+from analyzer.presentation.practice.session import Session
+from analyzer.presentation.practice.table import Table
 from analyzer.results.simulation import seed_for
 from analyzer.rules.game import Game, shoe_for
+from analyzer.strategies.players import Strategy
 from analyzer.support.checks import need
-
-ACTIONS = "pick", "scroll", "put_down", "touch", "clear", "rebet", "deal", "play", "ask_coach"
 
 
 def practice_table(
@@ -23,10 +22,16 @@ def practice_table(
     minimum: int = 1,
     maximum: int = 500,
     seed: int | None = None,
+    penetration: float | None = None,
+    count: Iterable[int] | None = None,
+    strategy: Strategy | None = None,
 ) -> Any:
     """A notebook widget for playing a game with play money, with a coach. A seed fixes the cards.
 
     Each of the game's wagers has a spot, so give Card Sharks a `tie_bet` to practise that too.
+    The shoe is shuffled before every hand, unless `penetration` gives the share of it in front of
+    a cut card. `count` is 13 tags, deuces first, for the table to keep. The coach follows
+    `strategy` in place of best play, and quotes a pocket strategy's lines.
 
     >>> from analyzer import CatchAWave
     >>> practice_table(CatchAWave(), seed=1).view["message"]
@@ -36,10 +41,19 @@ def practice_table(
     from anywidget import AnyWidget
     from traitlets import Dict
 
-    shoe, seed = shoe_for(game, shoe), seed_for(seed)
     table = Table(
-        game, shoe, bankroll=bankroll, chips=chips, minimum=minimum, maximum=maximum, seed=seed
+        game,
+        shoe_for(game, shoe),
+        bankroll=bankroll,
+        chips=chips,
+        minimum=minimum,
+        maximum=maximum,
+        seed=seed_for(seed),
+        penetration=penetration,
+        count=count,
+        strategy=strategy,
     )
+    session = Session(table)
 
     class PracticeTable(AnyWidget):
         _esm = Path(__file__).with_name("table.js").read_text("utf-8")
@@ -47,15 +61,8 @@ def practice_table(
         view = Dict().tag(sync=True)
 
     def act(widget: PracticeTable, message: dict[str, Any], _buffers: object) -> None:
-        action, *arguments = message["action"]
-        notice = ""
-        try:
-            if action in ACTIONS:
-                getattr(table, action)(*arguments)
-        except Refused as refusal:
-            notice = str(refusal)
-        widget.view = view(table, notice)
+        widget.view = session.act(message.get("action"))
 
-    widget = PracticeTable(view=view(table))
+    widget = PracticeTable(view=session.view())
     widget.on_msg(act)
     return widget

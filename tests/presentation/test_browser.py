@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,12 +12,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.presentation.browser import PATIENCE, chromium
+
 pytestmark = pytest.mark.slow
 
 TIE = "TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25))"
 NOTEBOOKS = {
     "wave": "CatchAWave(), seed=39",
     "sharks": f"CardSharks(tie_bet={TIE}), seed=22",
+    "restart": "CatchAWave(), seed=1",
 }
 
 
@@ -44,6 +46,9 @@ def lab(tmp_path_factory):
             "extension_manager": "readonly",
         },
     }
+    saving = home / "lab/user-settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
+    saving.parent.mkdir(parents=True)
+    saving.write_text(json.dumps({"autosave": False}))  # or it would pass for Ctrl+S
     (home / "jupyter_server_config.json").write_text(json.dumps(settings))
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
     environment = os.environ | dict.fromkeys(folders, str(home))
@@ -62,15 +67,12 @@ def lab(tmp_path_factory):
 
 @pytest.fixture
 def table(lab, request):
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "this check needs chromium on PATH"
-    expect.set_options(timeout=120_000)
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+    expect.set_options(timeout=PATIENCE)
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page.set_default_timeout(PATIENCE)
         page.goto(f"{lab}/doc/tree/{request.param}.ipynb?token=test")
         expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
         for _ in range(6):  # JupyterLab can lose a widget that is made while it is still starting
@@ -80,7 +82,6 @@ def table(lab, request):
                 expect(page.locator(".hilo")).to_be_visible(timeout=20_000)
                 break
         yield page.locator(".hilo")
-        browser.close()
 
 
 def shows(table, selector, text):
@@ -89,13 +90,21 @@ def shows(table, selector, text):
     expect(table.locator(selector)).to_have_text(text)
 
 
+def answered(table):
+    from playwright.sync_api import expect
+
+    expect(table).to_have_attribute("data-unanswered", "0")
+
+
 def click(table, name):
     table.get_by_role("button", name=re.compile(rf"^{name}\b")).click()
+    answered(table)
 
 
 def picture(table, name):
     """Set SCREENSHOTS to a folder to keep them."""
-    table.screenshot(path=Path(os.environ.get("SCREENSHOTS", "."), f"{name}.png"))
+    if folder := os.environ.get("SCREENSHOTS"):
+        table.screenshot(path=Path(folder, f"{name}.png"))
 
 
 @pytest.mark.parametrize("table", ["wave"], indirect=True)
@@ -111,9 +120,9 @@ def test_catch_a_wave_with_the_mouse(table):
     click(table, "100 chip")
     for _ in range(6):
         click(table, "Box 2")
-    shows(table, ".message", "The maximum is 500 a spot.")
+    shows(table, ".message", re.compile("maximum is 500"))
     click(table, "Clear")
-    shows(table, ".balance b", "1,000")
+    shows(table, "[data-name=Balance] dd", "1,000")
 
     click(table, "25 chip")
     for box in ("Box 1", "Box 3"):
@@ -122,7 +131,7 @@ def test_catch_a_wave_with_the_mouse(table):
     for box in ("Box 1", "Box 3"):
         click(table, box)
     shows(table, ".total", ["30", "", "30", ""])
-    table.locator(".felt").click(position={"x": 200, "y": 130})
+    table.locator(".felt").click(position={"x": 6, "y": 130})
     shows(table, picked, [])
     click(table, "Box 3")
     shows(table, ".total", ["30", "", "25", ""])
@@ -139,11 +148,11 @@ def test_catch_a_wave_with_the_mouse(table):
     shows(table, ".message", "Your play on box 3.")
     click(table, "Low")
     shows(table, ".dealer .face b", ["K", "7"])
-    shows(table, ".won", ["+60", "", "−25", ""])  # four cards against two, and a wrong call
-    shows(table, ".balance b", "1,035")
-    shows(table, ".mistakes b", "0")
+    shows(table, ".result", ["Won 60", "", "Lost 25", ""])  # four cards to two; a wrong call
+    shows(table, "[data-name=Balance] dd", "1,035")
+    shows(table, "[data-name=Mistakes] dd", "0")
     click(table, "Rebet")
-    shows(table, ".balance b", "980")
+    shows(table, "[data-name=Balance] dd", "980")
 
 
 @pytest.mark.parametrize("table", ["sharks"], indirect=True)
@@ -151,11 +160,12 @@ def test_card_sharks_from_the_keyboard(table):
     def press(*keys):
         for key in keys:
             table.page.keyboard.press(key)
+            answered(table)
 
     table.focus()
     press("ArrowRight", "1", "1", "ArrowLeft", "2", "2", "2", "Escape", "2")
     shows(table, ".total", ["10", "2"])
-    assert "Tie on call 5, ace: 20 to 1" in table.locator(".spot.side").get_attribute("title")
+    shows(table, ".pays [data-name='Tie on call 5, ace'] dd", "20 to 1")
     press("d")
     for key, cards in zip("slhlkh", ("5", "5 J", "5 J 2", "5 J 2 A", "", ""), strict=True):
         if cards:
@@ -165,8 +175,22 @@ def test_card_sharks_from_the_keyboard(table):
     shows(table, ".face b", ["5", "J", "2", "A", "2", "A"])
     press("?", "h")  # Hi on an ace is a mistake, though this time it ties
     shows(table, ".outcome", "Tie on call 5, ace")
-    shows(table, ".won", ["+10", "+40"])
-    shows(table, ".balance b", "1,050")
+    shows(table, ".result", ["Won 10", "Won 40"])
+    shows(table, "[data-name=Balance] dd", "1,050")
     assert "Hi cost" in table.locator(".remark").inner_text()
-    assert table.locator(".mistakes b").inner_text().startswith("−")
+    assert table.locator("[data-name=Mistakes] dd").inner_text().startswith("−")
     picture(table, "card-sharks")
+
+
+@pytest.mark.parametrize("table", ["restart"], indirect=True)
+def test_jupyter_keeps_ctrl_s_and_a_restart_is_noticed(table):
+    page = table.page
+    table.focus()
+    page.keyboard.press("1")  # in a notebook, this would turn the cell into a heading
+    shows(table, ".total", ["1", "", "", ""])
+    with page.expect_request(lambda sent: sent.method == "PUT" and "/api/contents/" in sent.url):
+        page.keyboard.press("Control+s")
+
+    page.get_by_role("button", name=re.compile(r"^Restart the kernel( \(|$)")).click()
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    shows(table, ".message", "This table has lost its kernel. Run the cell again for a new one.")

@@ -1,158 +1,309 @@
 // Draws the view that Python sends, and sends back what the player did. No rule lives here.
 
+const MOVES = ["deal", "play"]; // they can't be taken back, and may take a solve to answer
+const PATIENCE = { blink: 300, chip: 5000, move: 20000 }; // milliseconds
+const SILENT =
+  "No answer from Python. It may still be busy. If the kernel was restarted or the command " +
+  "was stopped, run the cell or the command again.";
+const GONE = "This table has lost its kernel. Run the cell again for a new one.";
+
+// ---- Elements
+
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
-  element.className = className;
+  if (className) element.className = className;
   element.append(...children); // strings become text, never markup
   return element;
+}
+
+function control(className, label, action, key, ...children) {
+  const button = make("button", className, ...children);
+  button.type = "button";
+  button.dataset.action = JSON.stringify(action);
+  button.setAttribute("aria-label", label);
+  if (key) button.setAttribute("aria-keyshortcuts", key);
+  return button;
 }
 
 function lettered(label, key) {
   return make("span", "", label, make("kbd", "", key));
 }
 
+function toggle(label, action, key, on) {
+  const button = control("action toggle", label, [action], key, lettered(label, key));
+  button.setAttribute("aria-pressed", on);
+  return button;
+}
+
+function figures(className, rows) {
+  const figure = ([name, text]) => {
+    const drawn = make("div", "", make("dt", "", name), make("dd", "", text));
+    drawn.dataset.name = name;
+    return drawn;
+  };
+  return make("dl", className, ...rows.map(figure));
+}
+
+// Makes `shown` look like `wanted`, keeping the elements that it can. A button that was replaced
+// between press and release would lose its click, and a screen reader would lose its place.
+function update(shown, wanted) {
+  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
+  olds.slice(news.length).forEach((old) => old.remove());
+  news.forEach((fresh, place) => {
+    const old = olds[place];
+    if (!old) return shown.append(fresh);
+    if (old.isEqualNode(fresh)) return;
+    const alike = old.tagName === fresh.tagName && old.dataset?.action === fresh.dataset?.action;
+    if (!old.tagName || !alike) return old.replaceWith(fresh);
+    for (const name of old.getAttributeNames()) {
+      if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    }
+    for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+    update(old, fresh);
+  });
+}
+
+// ---- The parts of the table
+
+function chipClass(view, value) {
+  return `chip c${view.chips.findIndex((chip) => chip.value === value)}`;
+}
+
+function hand(cards) {
+  const drawn = cards.map(({ rank, suit, play, spent }) => {
+    const face = make("div", "face", make("b", "", rank), make("span", "", suit));
+    face.append(make("i", "", suit));
+    face.classList.toggle("red", "♥♦".includes(suit));
+    face.classList.toggle("joker", rank.length > 2);
+    face.setAttribute("role", "img");
+    face.setAttribute("aria-label", `${rank}${suit}${spent ? ", out of play" : ""}`);
+    return make("div", spent ? "card spent" : "card", face, make("small", "", play));
+  });
+  return make("div", "hand", ...drawn);
+}
+
+function place(view, { name, key, chips, total, result, won, action }, number) {
+  const stack = chips.slice(-6).map((value) => {
+    const { label } = view.chips.find((chip) => chip.value === value);
+    return make("span", chipClass(view, value), label);
+  });
+  const label = `${name}: ${total || "no bet"}`;
+  const ring = control(number ? "spot side" : "spot", label, action, key, ...stack);
+  if (!view.playing) ring.append(make("kbd", "", key));
+  const caption = make("div", "caption", make("small", "", name), make("b", "total", total));
+  caption.append(make("b", won ? "result up" : "result", result));
+  return make("div", "place", ring, caption);
+}
+
+function felt(view) {
+  const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
+  const dealer = make("div", "dealer");
+  if (view.dealer) dealer.append(make("small", "", "Dealer"), hand(view.dealer));
+  const several = view.boxes.length > 1;
+  const boxes = view.boxes.map(({ cards, outcome, spots, turn }) =>
+    make(
+      "div",
+      turn && several ? "box turn" : "box",
+      make("div", "cards", hand(cards), make("div", "outcome", outcome)),
+      make("div", "spots", ...spots.map((spot, number) => place(view, spot, number))),
+    ),
+  );
+  return make(
+    "div",
+    "felt",
+    make("div", "top", sign, dealer),
+    make("div", several ? "boxes several" : "boxes", ...boxes),
+    figures("standing", view.standing),
+  );
+}
+
+function talk(view, waiting) {
+  const said = make("div", "talk", make("p", "message", waiting || view.message));
+  if (!waiting) said.append(make("p", "remark", view.remark), make("p", "quote", view.quote));
+  said.setAttribute("role", "status");
+  return said;
+}
+
+function rail(view) {
+  const chips = view.chips.map(({ value, label, picked }) => {
+    const chip = control(chipClass(view, value), `${label} chip`, ["pick", value], "", label);
+    chip.setAttribute("aria-pressed", picked);
+    return chip;
+  });
+  const takeBack = control("take-back", "Take back", ["put_down"], "Escape", "Take back");
+  takeBack.setAttribute("aria-pressed", !view.chips.some((chip) => chip.picked));
+  const buttons = view.buttons.map(({ label, key, action, enabled, value, best, next }) => {
+    const spoken = value ? `${label}, worth ${value}${best ? ", the coach's play" : ""}` : label;
+    const button = control("action", spoken, action, key, lettered(label, key));
+    if (value) button.append(make("small", "value", `${best ? "★ " : ""}${value}`));
+    button.classList.toggle("best", Boolean(best));
+    button.classList.toggle("next", Boolean(next));
+    button.disabled = !enabled;
+    return button;
+  });
+  return make(
+    "div",
+    view.playing ? "rail playing" : "rail",
+    make("div", "tray", ...chips, takeBack),
+    make("div", "actions", ...buttons),
+  );
+}
+
+function books(view) {
+  const coach = toggle("Coach", "ask_coach", "?", view.coaching);
+  const edge = toggle("Edge", "ask_edge", "=", view.shows_edge);
+  return make(
+    "div",
+    "books",
+    make("div", "teaching", figures("shoe", view.shoe), make("div", "toggles", coach, edge)),
+    figures("ledger", [["Balance", view.balance], ...view.ledger]),
+    make("p", "help", "← → or the wheel over the chips: pick one · Esc: take bets back"),
+  );
+}
+
+function payTables(view) {
+  const tables = view.pay_tables.map(({ title, lines }) =>
+    make("section", "", make("h4", "", title), figures("pays", lines)),
+  );
+  return make("div", "pay-tables", ...tables);
+}
+
+// ---- The table at work
+
 function render({ model, el }) {
   const root = make("div", "hilo");
   root.tabIndex = 0;
   root.setAttribute("role", "group");
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys for its own
-  const felt = make("div", "felt");
-  const rail = make("div", "rail");
-  const ledger = make("div", "ledger");
-  const message = make("p", "message"); // kept across draws, so that screen readers announce it
-  message.setAttribute("role", "status");
-  root.append(felt, message, rail, ledger);
   el.append(root);
 
-  const send = (...action) => model.send({ action });
-  let keys = new Map();
-
-  function control(className, label, action, key, ...children) {
-    const button = make("button", className, ...children);
-    button.type = "button";
-    button.dataset.action = action.join(" ");
-    button.setAttribute("aria-label", label);
-    button.addEventListener("click", () => send(...action));
-    if (key) {
-      keys.set(key, action);
-      button.setAttribute("aria-keyshortcuts", key);
-    }
-    return button;
-  }
-
-  function hand(cards) {
-    const drawn = cards.map(({ rank, suit, play }) => {
-      const marks = [make("b", "", rank), make("span", "", suit), make("i", "", suit)];
-      const face = make("div", "face", ...marks);
-      face.classList.toggle("red", "♥♦".includes(suit));
-      return make("div", "card", face, make("small", "", play));
-    });
-    return make("div", "hand", ...drawn);
-  }
+  let unanswered = []; // the actions sent, oldest first
+  let step = model.get("view").step;
+  let waiting = ""; // what is said in place of the dealer's message
+  let timers = [];
+  let inUse = false; // whether the player has clicked here since the focus was last elsewhere
 
   function draw() {
     const view = model.get("view");
-    const focused = root.contains(document.activeElement) ? document.activeElement : null;
-    const colour = (value) => `chip c${view.chips.findIndex((chip) => chip.value === value)}`;
-    keys = new Map([
-      ["ArrowLeft", ["scroll", -1]],
-      ["ArrowRight", ["scroll", 1]],
-      ["Escape", ["put_down"]],
-    ]);
+    const hadFocus = root.contains(document.activeElement);
+    const wasInUse = inUse;
+    const parts = [felt(view), talk(view, waiting), rail(view), books(view), payTables(view)];
+    update(root, make("div", "", make("div", "layout", ...parts)));
     root.setAttribute("aria-label", `${view.title} practice table`);
-
-    function spot({ name, key, pays, chips, total, won, action }, number) {
-      const stack = chips.slice(-6).map((value, height) => {
-        const chip = make("span", colour(value), String(value));
-        chip.style.marginTop = `${-9 * height}px`;
-        return chip;
-      });
-      const ring = control("spot", `${name}: ${total || "no bet"}`, action, key, ...stack);
-      ring.title = pays; // a side bet's table is too long for the felt
-      ring.classList.toggle("side", number > 0);
-      if (!view.playing) ring.append(make("kbd", "", key));
-      const result = make("b", `won ${won.startsWith("+") ? "up" : ""}`, won);
-      const caption = [make("small", "", name), make("b", "total", total), result];
-      return make("div", "place", ring, make("div", "caption", ...caption));
+    root.dataset.state = [SILENT, GONE].includes(waiting) ? "lost" : waiting ? "working" : "live";
+    root.dataset.unanswered = unanswered.length;
+    const focused = document.activeElement;
+    if (hadFocus && (!root.contains(focused) || focused.disabled)) {
+      root.focus({ preventScroll: true });
     }
-
-    const boxes = view.boxes.map((box) => {
-      const spots = make("div", "spots", ...box.spots.map(spot));
-      const drawn = make("div", "box", hand(box.cards), make("div", "outcome", box.outcome), spots);
-      drawn.classList.toggle("turn", box.turn && view.boxes.length > 1);
-      return drawn;
-    });
-    const pays = view.pays.flatMap(([line, odds]) => [make("dt", "", line), make("dd", "", odds)]);
-    const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
-    const dealer = make("div", "dealer");
-    if (view.dealer) dealer.append(make("small", "", "Dealer"), hand(view.dealer));
-    felt.replaceChildren(
-      make("div", "top", sign, dealer, make("dl", "pays", ...pays)),
-      make("div", `boxes ${boxes.length > 1 ? "several" : ""}`, ...boxes),
-    );
-    message.replaceChildren(view.message, make("span", "remark", view.remark));
-
-    const chips = view.chips.map(({ value, picked }) => {
-      const chip = control(colour(value), `${value} chip`, ["pick", value], "", String(value));
-      chip.setAttribute("aria-pressed", picked);
-      return chip;
-    });
-    const buttons = view.buttons.map(({ label, key, action, enabled, value, best }) => {
-      const spoken = value ? `${label}, worth ${value}${best ? ", best" : ""}` : label;
-      const button = control("action", spoken, action, key, lettered(label, key));
-      if (value) button.append(make("small", "value", `${best ? "★ " : ""}${value}`));
-      button.classList.toggle("best", Boolean(best));
-      button.disabled = !enabled;
-      return button;
-    });
-    const coach = control("action coach", "Coach", ["ask_coach"], "?", lettered("Coach", "?"));
-    coach.setAttribute("aria-pressed", view.coaching);
-    rail.replaceChildren(make("div", "tray", ...chips), make("div", "actions", ...buttons), coach);
-
-    const entries = [["Balance", view.balance], ...view.ledger].map(([name, amount]) =>
-      make("div", name.toLowerCase(), make("small", "", name), make("b", "", amount)),
-    );
-    const help = make("p", "help", "← → or the wheel: pick a chip · Esc: put it down");
-    ledger.replaceChildren(...entries, help);
-
-    if (focused) {
-      const same = [...root.querySelectorAll("button:enabled")].find(
-        (button) => button.dataset.action === focused.dataset.action,
-      );
-      (same || root).focus({ preventScroll: true });
-    }
+    inUse = wasInUse;
   }
 
-  felt.addEventListener("click", (event) => {
-    if (!event.target.closest("button")) send("put_down");
+  function say(text) {
+    waiting = text;
+    draw();
+  }
+
+  const moving = () => unanswered.some((name) => MOVES.includes(name));
+
+  function startWaiting() {
+    timers.forEach(clearTimeout);
+    if (!unanswered.length) return;
+    const work = unanswered.includes("deal") ? "Dealing…" : "Working…";
+    timers = [
+      setTimeout(say, PATIENCE.blink, work),
+      setTimeout(say, moving() ? PATIENCE.move : PATIENCE.chip, SILENT),
+    ];
+  }
+
+  function send(action) {
+    const isMove = MOVES.includes(action[0]);
+    if (waiting === GONE) return;
+    if (isMove && moving()) return; // it would play a card that the player has not seen
+    unanswered.push(action[0]);
+    root.dataset.unanswered = unanswered.length;
+    if (waiting !== SILENT && (unanswered.length === 1 || isMove)) startWaiting();
+    model.send({ action });
+  }
+
+  function answered() {
+    const answers = model.get("view").step - step;
+    step += answers;
+    // After a silence, some actions may have been lost for good.
+    unanswered = waiting === SILENT ? [] : unanswered.slice(answers);
+    startWaiting();
+    say("");
+  }
+
+  function kernelChanged() {
+    timers.forEach(clearTimeout);
+    unanswered = [];
+    say(el.closest(".jupyter-widgets-disconnected") ? GONE : "");
+  }
+
+  // A click on the bare felt puts the chip down, unless it only brings the player to the table.
+  root.addEventListener("focusout", (event) => {
+    if (!root.contains(event.relatedTarget)) inUse = false;
+  });
+
+  let lastClicked = null;
+  root.addEventListener("click", ({ target, detail }) => {
+    const button = target.closest("button");
+    // Only a spot takes a double-click as two: elsewhere the second would land on the next play.
+    const again = detail > 1 && !(button?.matches(".spot") && button === lastClicked);
+    const bare = target.closest(".felt") && !target.closest(".place, .card");
+    if (!again && button) send(JSON.parse(button.dataset.action));
+    else if (!again && bare && inUse) send(["put_down"]);
+    if (!again) lastClicked = button;
+    inUse = true;
   });
 
   let turned = 0; // a trackpad sends many small steps
   root.addEventListener(
     "wheel",
     (event) => {
-      if (model.get("view").playing || event.ctrlKey) return;
+      if (!event.target.closest(".tray") || model.get("view").playing || event.ctrlKey) return;
       event.preventDefault();
       turned += event.deltaMode ? 50 * Math.sign(event.deltaY) : event.deltaY;
       if (Math.abs(turned) < 50) return;
-      send("scroll", Math.sign(turned));
+      send(["scroll", Math.sign(turned)]);
       turned = 0;
     },
     { passive: false },
   );
 
+  function actionFor(key) {
+    if (key === "ArrowLeft") return ["scroll", -1];
+    if (key === "ArrowRight") return ["scroll", 1];
+    const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
+      (one) => one.getAttribute("aria-keyshortcuts").toLowerCase() === key.toLowerCase(),
+    );
+    return button && JSON.parse(button.dataset.action);
+  }
+
+  const isChord = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
   root.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const action = keys.get(event.key) || keys.get(event.key.toLowerCase());
-    if (action || event.key === "Enter" || event.key === " ") event.stopPropagation();
-    if (!action) return;
-    event.preventDefault();
-    if (!event.repeat) send(...action);
+    if (isChord(event)) return;
+    const action = actionFor(event.key);
+    const presses = event.key === "Enter" || event.key === " ";
+    if (action || presses) event.stopPropagation();
+    if (action || (event.key === "Enter" && event.repeat)) event.preventDefault();
+    if (action && !event.repeat) send(action);
   });
 
-  model.on("change:view", draw);
+  // JupyterLab would take plain keys for its own, and must still get Ctrl+S. This runs before it.
+  const shareKeys = (event) => root.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+  window.addEventListener("keydown", shareKeys, true);
+
+  model.on("change:view", answered);
+  model.on("comm_live_update", kernelChanged); // only Jupyter sends this
   draw();
-  return () => model.off("change:view", draw);
+  return () => {
+    timers.forEach(clearTimeout);
+    window.removeEventListener("keydown", shareKeys, true);
+    model.off("change:view", answered);
+    model.off("comm_live_update", kernelChanged);
+  };
 }
 
 export default { render };

@@ -6,15 +6,11 @@ from typing import Any
 
 from analyzer.cards.card import Card
 from analyzer.presentation.formats import winning_lines
+from analyzer.presentation.practice.money import money
 from analyzer.presentation.practice.table import Table
 from analyzer.results.summary import wager_words
 
 Data = dict[str, Any]
-
-
-def money(amount: Fraction | float, signed: bool = False) -> str:
-    text = f"{float(amount):z,.2f}".removesuffix(".00").replace("-", "−")
-    return f"+{text}" if signed and round(float(amount), 2) > 0 else text
 
 
 def view(table: Table, notice: str = "") -> Data:
@@ -22,18 +18,26 @@ def view(table: Table, notice: str = "") -> Data:
     has_dealer = any(node.dealer for node in table.rules.flow.nodes)
     return {
         "title": table.game.name,
-        "limits": f"{table.shoe} · Min {table.minimum:,} · Max {table.maximum:,}",
-        "pays": winning_lines(table.game.wagers()[table.wagers[0]]),
+        "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
+        "pay_tables": _pay_tables(table),
         "balance": money(table.balance),
         "playing": table.playing,
         "dealer": _cards(table, None) if has_dealer else None,
         "boxes": [_box(table, box) for box in range(table.game.boxes)],
-        "chips": [{"value": chip, "picked": chip == table.chip} for chip in table.chips],
-        "buttons": _buttons(table),
+        "standing": [list(row) for row in table.standing()],
+        "chips": [
+            {"value": chip, "label": money(chip), "picked": chip == table.chip}
+            for chip in table.chips
+        ],
+        "buttons": _plays(table) if table.playing else _between_hands(table),
         "coaching": table.coaching,
+        "shows_edge": table.shows_edge,
+        "shoe": [list(row) for row in table.shoe_notes()],
         "message": notice or _prompt(table),
         "remark": table.remark if table.coaching else "",
+        "quote": table.quote if table.coaching else "",
         "ledger": [
+            ["Bought in", money(table.bought)],
             ["Hands", f"{table.hands:,}"],
             ["Expected", money(coach.expected, True)],
             ["Mistakes", money(-coach.mistakes, True)],
@@ -43,26 +47,47 @@ def view(table: Table, notice: str = "") -> Data:
     }
 
 
+def _pay_tables(table: Table) -> list[Data]:
+    tables = []
+    for name, wager in table.game.wagers().items():
+        if lines := winning_lines(wager):
+            tables.append({"title": f"{wager_words(name).capitalize()} bet pays", "lines": lines})
+    return tables
+
+
 def _prompt(table: Table) -> str:
+    if table.playing and table.game.boxes > 1:
+        return f"Your play on box {table.seats[table.turn] + 1}."
     if table.playing:
-        return (
-            f"Your play on box {table.seats[table.turn] + 1}."
-            if table.game.boxes > 1
-            else "Your play."
-        )
+        return "Your play."
+    if table.broke:
+        return f"{_verdict(table)} You don't have enough left to bet. Rebuy to play on.".strip()
     if table.round:
-        word = "win" if table.won > 0 else "lose"
-        return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
+        return _verdict(table)
+    if table.bets and table.problem:
+        return table.problem
     if table.chip is None:
         return "Click a bet to take back its last chip, or pick up a chip."
     return "Deal when you are ready." if table.bets else "Place your bets."
+
+
+def _verdict(table: Table) -> str:
+    """How the hand on the felt came out, if there is one."""
+    if not table.round:
+        return ""
+    word = "win" if table.won > 0 else "lose"
+    return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
 
 
 def _cards(table: Table, place: int | None) -> list[Data]:
     """A box's cards, or the dealer's."""
     owners = table.round.owners if table.round else []
     cards = [card for card, owner in zip(table.dealt, owners, strict=True) if owner == place]
-    return [_face(card) | {"play": table.made.get((place, i), "")} for i, card in enumerate(cards)]
+    spent = set() if place is None else table.spent(place)
+    return [
+        _face(card) | {"play": table.made.get((place, i), ""), "spent": i in spent}
+        for i, card in enumerate(cards)
+    ]
 
 
 def _face(card: Card) -> Data:
@@ -77,17 +102,17 @@ def _box(table: Table, box: int) -> Data:
     won = table.result(box, ending) if ending else {}
     spots = []
     for number, wager in enumerate(table.wagers):
-        chips = (table.last_bets if table.round else table.bets).get((box, wager), [])
+        chips = [] if ending else table.bets.get((box, wager), [])  # settled chips leave the felt
         name = f"Box {box + 1}" if table.game.boxes > 1 else "Bet"
-        lines = winning_lines(table.game.wagers()[wager]) if number else []
+        key = box * len(table.wagers) + number + 1
         spots.append(
             {
                 "name": wager_words(wager).capitalize() if number else name,
-                "key": str(box * len(table.wagers) + number + 1),
-                "pays": "\n".join(map(": ".join, lines)),
+                "key": str(key) if key <= 9 else "",
                 "chips": chips,
                 "total": money(sum(chips)) if chips else "",
-                "won": money(won[wager], True) if wager in won else "",
+                "result": _result(won[wager]) if wager in won else "",
+                "won": won.get(wager, 0) > 0,
                 "action": ["touch", box, wager],
             }
         )
@@ -100,21 +125,37 @@ def _box(table: Table, box: int) -> Data:
     }
 
 
-def _buttons(table: Table) -> list[Data]:
-    if table.advice is None:
-        ready = {"clear": table.bets or table.round, "rebet": table.last_bets, "deal": table.bets}
-        return [
-            {"label": name.capitalize(), "key": name[0], "action": [name], "enabled": bool(on)}
-            for name, on in ready.items()
-        ]
+def _result(won: Fraction) -> str:
+    if not won:
+        return "Push"
+    return f"{'Won' if won > 0 else 'Lost'} {money(abs(won))}"
+
+
+def _between_hands(table: Table) -> list[Data]:
+    """`next` marks the button that a player most likely wants."""
+    if table.broke:
+        return [{"label": "Rebuy", "key": "b", "action": ["rebuy"], "enabled": True, "next": True}]
+    ready = {"clear": table.bets or table.round, "rebet": table.last_bets, "deal": table.bets}
+    return [
+        {
+            "label": name.capitalize(),
+            "key": name[0],
+            "action": [name],
+            "enabled": bool(enabled),
+            "next": name == "deal" and bool(enabled) and not table.problem,
+        }
+        for name, enabled in ready.items()
+    ]
+
+
+def _plays(table: Table) -> list[Data]:
+    assert table.advice is not None
     buttons: list[Data] = []
     for play, value in table.advice.values.items():
-        free = (
-            k for k in play.lower() if k in ascii_lowercase and k not in [b["key"] for b in buttons]
-        )
+        taken = [button["key"] for button in buttons]
+        free = (key for key in play.lower() if key in ascii_lowercase and key not in taken)
         button = {"label": play, "key": next(free, ""), "action": ["play", play], "enabled": True}
         if table.coaching:
-            worth = f"{float(value):+z,.3f}".replace("-", "−")
-            button |= {"value": worth, "best": play in table.advice.best}
+            button |= {"value": money(value, True), "best": play in table.recommended}
         buttons.append(button)
     return buttons

@@ -1,0 +1,92 @@
+"""The practice table's page in Chromium. Set CHROMIUM if the browser is not on PATH.
+
+The test carries each action to Python itself, and the page's clock stands still until the test
+moves it, so nothing here depends on how busy the machine is.
+"""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from analyzer.presentation import practice
+from analyzer.presentation.practice.session import Session
+from analyzer.presentation.practice.table import Table
+from analyzer.rules.game import shoe_for
+
+FOLDER = Path(practice.__file__).parent
+PATIENCE = 120_000  # milliseconds
+HOST = """async ([source, view]) => {
+  const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const listeners = {};
+  window.sent = [];
+  window.answer = (next) => { view = next; listeners["change:view"](); };
+  const model = {
+    get: () => view,
+    on: (name, listener) => { listeners[name] = listener; },
+    send: ({ action }) => sent.push(action),
+  };
+  (await import(script)).default.render({ model, el: document.querySelector("main") });
+}"""
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert path, "this check needs chromium on PATH"
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield browser
+        browser.close()
+
+
+class Player:
+    def __init__(self, browser, game, shoe=None, **options):
+        usual = {"bankroll": 1000, "chips": (1, 5, 25, 100), "minimum": 1, "maximum": 500}
+        self.table = Table(game, shoe_for(game, shoe), **usual | {"seed": 1} | options)
+        self.session = Session(self.table)
+        self.page = page = browser.new_page(viewport={"width": 900, "height": 1000})
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error))
+        page.set_default_timeout(PATIENCE)
+        page.clock.install(time=0)
+        page.set_content('<body style="margin: 0; min-height: 3000px"><main></main><p><input>')
+        page.add_style_tag(path=FOLDER / "table.css")
+        page.evaluate(HOST, [(FOLDER / "table.js").read_text("utf-8"), self.session.view()])
+        page.clock.pause_at(10**6)
+
+    def answer(self):
+        """Let Python answer all that the page has sent, and say what that was."""
+        actions = self.page.evaluate("sent.splice(0)")
+        for action in actions:
+            self.page.evaluate("answer", self.session.act(action))
+        return actions
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=re.compile(rf"^{name}($|[:,])"))
+
+    def click(self, *names):
+        for name in names:
+            self.button(name).click()
+            self.answer()
+
+    def press(self, keys):
+        self.page.locator(".hilo").focus()
+        for key in keys.split():
+            self.page.keyboard.press(key)
+            self.answer()
+
+    def sees(self, selector):
+        return self.page.locator(selector).all_text_contents()
+
+    def figures(self, selector):
+        return dict(zip(self.sees(f"{selector} dt"), self.sees(f"{selector} dd"), strict=True))
+
+    def picture(self, name):
+        """Set SCREENSHOTS to a folder to keep them."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.locator(".hilo").screenshot(path=Path(folder, f"{name}.png"))

@@ -138,3 +138,22 @@ def test_the_practice_table_pays_a_raise():
             assert table.won == (30 if min(first, second) < third < max(first, second) else -10)
             raised.add(table.won)
     assert raised == {30, -10}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
+def test_every_hand_ends_within_what_the_practice_table_said_of_it(name):
+    shoe = Shoe.decks(2)
+    limits = {"bankroll": 10**4, "chips": [100], "minimum": 1, "maximum": 100}
+    table = Table(GAMES[name], shoe, seed=1, penetration=0.3, count={"2": 1, "A": -1}, **limits)
+    table.ask_edge()
+    for _ in range(20):
+        table.touch(0, "main")
+        table.deal()
+        said = []
+        while table.playing:
+            said.append(dict(table.standing()))
+            table.play(list(table.advice.values)[len(table.dealt) % 2])
+        assert not re.search(r"\b(nan|inf|None)\b|_", str([said, table.shoe_notes()]))
+        for rows in said:
+            assert round(table.won, 2) <= Fraction(rows["Can still win"].replace(",", ""))

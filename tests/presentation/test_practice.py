@@ -3,6 +3,7 @@
 import pytest
 
 from analyzer import Shoe, advise, solve
+from analyzer.presentation.practice.limits import least_bet
 from analyzer.presentation.practice.table import Refused, Table
 from analyzer.presentation.practice.view import view
 from analyzer.rules.fields import vary
@@ -103,3 +104,76 @@ def test_mistakes_are_kept_apart_from_luck(pick):
     assert coach.mistakes == pytest.approx(given_away, abs=1e-9)
     assert (coach.mistakes > 0) == (pick is min)
     assert coach.expected - coach.mistakes + coach.luck == pytest.approx(table.balance - 10**4)
+
+
+def test_a_seed_deals_the_cards_that_it_always_has():
+    table, hands = new(), []
+    for _ in range(2):
+        bet(table, 5)
+        table.deal()
+        table.play("Stay")
+        hands.append(" ".join(map(str, table.dealt)))
+    assert hands == ["8♠ 4♦ K♠", "5♣ 8♣ 2♣"]
+
+
+def test_a_bet_that_cannot_be_dealt_is_named():
+    table = new(minimum=10)
+    bet(table, 25)
+    assert table.problem == ""
+    bet(table, 5, box=2)
+    assert table.problem == "The bet on box 3 is 5, and the minimum is 10."
+    with pytest.raises(Refused, match="box 3"):
+        table.deal()
+    table = new(SHORT_TIE)
+    bet(table, 5)
+    bet(table, 1, wager="tie")
+    assert table.problem == "Your tie bet is 1, and the minimum is 2."
+
+
+def test_a_remark_names_its_own_box_and_prints_money_as_money():
+    table = new(chips=[10**5], bankroll=10**6, maximum=10**5)
+    bet(table, 10**5, box=1)
+    bet(table, 10**5, box=3)
+    table.deal()
+    up, mine, other = (card.rank for card in table.dealt)
+    exact = advise(RIPPLE, [mine], SHOE, dealer=up, seen=[other])
+    cost = float(10**5 * (exact.values[exact.play] - exact.values["Stay"]))
+    table.play("Stay")
+    assert table.seats[table.turn] == 3
+    assert table.remark == f"Box 2: Stay cost {cost:,.2f} against {exact.play}."
+
+
+def test_an_empty_bankroll_buys_in_again_and_keeps_the_ledger():
+    table = new(bankroll=60, minimum=10, maximum=50)
+    bet(table, 25, 25)
+    bet(table, 5, 5, box=1)
+    assert not table.broke  # the money is on the felt
+    with pytest.raises(Refused, match="enough for a bet"):
+        table.rebuy()
+    table.deal()
+    while table.playing:
+        assert not table.broke
+        table.play("Low")
+    assert (table.broke, table.balance) == (True, 0)
+    mistakes = table.coach.mistakes
+    table.rebuy()
+    assert (table.broke, table.balance, table.bought) == (False, 60, 120)
+    assert (table.hands, table.net, table.coach.mistakes) == (1, -60, mistakes)
+    table.rebet()
+    assert table.balance == 0
+
+
+def test_money_that_no_chip_can_bet_is_as_good_as_none():
+    assert new(chips=[25], bankroll=24).broke
+    assert not new(chips=[25], bankroll=25).broke
+    with pytest.raises(ValueError, match="no bet from 26 to 30"):
+        new(chips=[25], minimum=26)
+
+
+@pytest.mark.parametrize("chips", [(1,), (4, 7), (6, 10, 15), (5, 25), (9, 11, 40)])
+def test_the_least_bet_is_the_first_total_that_chips_make(chips):
+    totals = {0}
+    for _ in range(60):
+        totals |= {total + chip for total in totals for chip in chips if total < 60}
+    for minimum in range(1, 60):
+        assert least_bet(chips, minimum) == min(total for total in totals if total >= minimum)

@@ -21,6 +21,7 @@ from playwright.sync_api import expect, sync_playwright
 TIE_RULES = Path(__file__).resolve().parents[1] / "tables" / "card-sharks-tie-example.toml"
 COUNT = "1,1,1,1,1,1,0,-1,-1,-1,-1,-1,-1"
 BANKROLL, CHIP = 1000, 5
+PATIENCE = 180_000  # milliseconds: a new install compiles on its first deal
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 # Each game's options, the hands to play, and pays that its seed was chosen to reach.
 GAMES = {
@@ -30,7 +31,7 @@ GAMES = {
     "casino-war": (["--seed", "2"], 5, {-2, -1, 1, 10}),
     "dragon-tiger": (["--seed", "1"], 10, {-1, -0.5, 1, 8}),
     "ride-the-bus": (["--seed", "3"], 5, {-1, 1, 19}),
-    "hilo": (["--seed", "1"], 5, {-1}),
+    "hilo": (["--seed", "1"], 5, {-1, Fraction(99, 100) * Fraction(13, 12) - 1}),
 }
 
 
@@ -139,6 +140,7 @@ def main(analyzer, *names):
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
     assert chromium, "this check needs chromium on PATH"
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         for name in names or GAMES:
@@ -146,11 +148,11 @@ def main(analyzer, *names):
             pays = getattr(payouts, name.replace("-", "_"))
             with opened([analyzer, "play", name, "--no-browser", *options]) as address:
                 page = browser.new_page()
-                page.set_default_timeout(180_000)  # a new install compiles on its first deal
+                page.set_default_timeout(PATIENCE)
                 paid = play_game(page, address, pays, hands)
             page.close()
             listed = ", ".join(f"{float(pay):.3g}" for pay in sorted(paid))
-            assert reached <= paid and max(paid) > 0, f"{name} reached only {listed}"
+            assert reached <= paid, f"{name} reached only {listed}"
             print(f"{name}: {hands} hands paid rightly, at {listed}", flush=True)
 
 

@@ -27,6 +27,7 @@ from analyzer import (
     solve,
     solve_many,
 )
+from analyzer.games import HiLo
 from analyzer.games.card_sharks import tie_table
 from analyzer.games.card_sharks.rules import tie_outcome
 from analyzer.presentation.files.sheets import readings
@@ -172,3 +173,9 @@ def test_a_pay_of_many_digits_gives_what_the_recursion_gives():
         Shoe([1, 2] * 6 + [1]),
     )
     assert solve(game, shoe).outcomes == solve(game, shoe, engine="recursion").outcomes
+
+
+def test_many_long_pays_get_no_tally_each(monkeypatch):
+    monkeypatch.delattr("analyzer.engines.lattice.engine.best_by_referee")
+    game, shoe = HiLo(calls=3, payback=1 - Fraction(1, 7**20)), Shoe([1] * 13)
+    assert solve(game, shoe).ev == solve(game, shoe, engine="recursion").ev

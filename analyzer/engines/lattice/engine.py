@@ -24,7 +24,6 @@ from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
 UNNOTED = 3  # the last layers, in which float best play notes its choices only if they are wanted
-LONG_PAYS = 10**15  # past this common denominator, whole numbers in every column are too slow
 
 
 class LatticeEngine(Engine):
@@ -67,6 +66,11 @@ class LatticeEngine(Engine):
         return self._priced[pays]
 
 
+def _few_and_long(pays: Pays) -> bool:
+    """Whole numbers carry every digit of the pays, while the referee keeps a tally for each pay."""
+    return len(set(pays)) <= 32 and lcm(*(pay.denominator for pay in pays)) > 10**15
+
+
 class _Analysis(Analysis):
     """Exact figures are all found at once. In floats an EV is much quicker, so the rest waits."""
 
@@ -88,7 +92,7 @@ class _Analysis(Analysis):
             self._choices, self._ask = engine.choices_of(player)
         elif not exact:
             self._find_best(max(self._noted - unnoted, 0))
-        elif self.flow.heads or lcm(*(pay.denominator for pay in pays)) > LONG_PAYS:
+        elif self.flow.heads or _few_and_long(pays):
             self._choices = best_by_referee(self._sweep, pays, *engine.in_floats(pays))
         else:
             self._choices = best_in_integers(self._sweep, pays)

@@ -1,4 +1,4 @@
-"""Exactly best play, for a game with a tail or with pays of many digits.
+"""Exactly best play, for a game with a tail or with a few pays of many digits.
 
 A tail's exact value has hundreds of digits, too many to work out for every column. So the backward
 pass runs in floats, whose error has a known bound. A play that leads by more than twice that bound

@@ -29,6 +29,38 @@ HOST = """async ([source, view]) => {
   };
   (await import(script)).default.render({ model, el: document.querySelector("main") });
 }"""
+# The text that is cut off, out of its box, overprinted or under a card.
+FLAWS = """() => {
+  const table = document.querySelector(".hilo").getBoundingClientRect();
+  const marks = []; // every piece of text, and the whole of each card
+  const texts = document.createTreeWalker(document.querySelector(".hilo"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const range = document.createRange();
+    range.selectNode(texts.currentNode);
+    const owner = texts.currentNode.parentElement;
+    if (owner.matches(".face i, .spot .chip")) continue; // these may be covered
+    for (const at of range.getClientRects()) marks.push({ at, owner });
+  }
+  for (const owner of document.querySelectorAll(".face")) {
+    marks.push({ at: owner.getBoundingClientRect(), owner });
+  }
+  const flaws = [];
+  for (const [i, { at, owner }] of marks.entries()) {
+    const room = owner.closest(".box")?.getBoundingClientRect() ?? table;
+    if (at.left < room.left - 1 || at.right > room.right + 1) flaws.push([owner.textContent]);
+    for (const { at: other, owner: second } of marks.slice(i + 1)) {
+      const card = owner.closest(".face");
+      if (card && card === second.closest(".face")) continue;
+      const overlaps = owner === card && second.closest(".hand") === owner.closest(".hand");
+      const covers = card && second.matches(".face") && owner.compareDocumentPosition(second) & 2;
+      const across = Math.min(at.right, other.right) - Math.max(at.left, other.left);
+      const down = Math.min(at.bottom, other.bottom) - Math.max(at.top, other.top);
+      if (overlaps || covers || across < 1 || down < 4) continue; // cards may lie on one another
+      flaws.push([owner.textContent, second.textContent]);
+    }
+  }
+  return flaws;
+}"""
 
 
 @contextmanager
@@ -42,6 +74,12 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=quiet)
         yield browser
         browser.close()
+
+
+def picture(table, name):
+    """Set SCREENSHOTS to a folder to keep them."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        table.screenshot(path=Path(folder, f"{name}.png"), style=".hilo { outline: 0 !important }")
 
 
 class Player:
@@ -85,8 +123,3 @@ class Player:
 
     def figures(self, selector):
         return dict(zip(self.sees(f"{selector} dt"), self.sees(f"{selector} dd"), strict=True))
-
-    def picture(self, name):
-        """Set SCREENSHOTS to a folder to keep them."""
-        if folder := os.environ.get("SCREENSHOTS"):
-            self.page.locator(".hilo").screenshot(path=Path(folder, f"{name}.png"))

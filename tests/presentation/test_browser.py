@@ -8,11 +8,10 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
-from tests.presentation.browser import PATIENCE, chromium
+from tests.presentation.browser import FLAWS, PATIENCE, chromium, picture
 
 pytestmark = pytest.mark.slow
 
@@ -101,12 +100,6 @@ def click(table, name):
     answered(table)
 
 
-def picture(table, name):
-    """Set SCREENSHOTS to a folder to keep them."""
-    if folder := os.environ.get("SCREENSHOTS"):
-        table.screenshot(path=Path(folder, f"{name}.png"))
-
-
 @pytest.mark.parametrize("table", ["wave"], indirect=True)
 def test_catch_a_wave_with_the_mouse(table):
     page, picked = table.page, ".chip[aria-pressed=true]"
@@ -143,7 +136,8 @@ def test_catch_a_wave_with_the_mouse(table):
         shows(table, ".face b", cards.split())
     click(table, "Coach")
     shows(table, ".best > span", "Stays")  # the label, and its key
-    picture(table, "catch-a-wave")
+    assert not table.page.evaluate(FLAWS)  # under Jupyter's own styles
+    picture(table, "jupyter-catch-a-wave")
     click(table, "Stay")
     shows(table, ".message", "Your play on box 3.")
     click(table, "Low")
@@ -179,7 +173,8 @@ def test_card_sharks_from_the_keyboard(table):
     shows(table, "[data-name=Balance] dd", "1,050")
     assert "Hi cost" in table.locator(".remark").inner_text()
     assert table.locator("[data-name=Mistakes] dd").inner_text().startswith("−")
-    picture(table, "card-sharks")
+    assert not table.page.evaluate(FLAWS)  # under Jupyter's own styles
+    picture(table, "jupyter-card-sharks")
 
 
 @pytest.mark.parametrize("table", ["restart"], indirect=True)

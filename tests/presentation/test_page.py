@@ -7,42 +7,11 @@ import pytest
 from analyzer import CardSharks, CatchAWave, Shoe, pocket_strategy
 from analyzer.games import SHIPPED, RedDog
 from tests.cases import RIPPLE, TIE
-from tests.presentation.browser import Player, chromium
+from tests.presentation.browser import FLAWS, Player, chromium, picture
 
 pytestmark = pytest.mark.slow
 
 WIDTHS = [360, 600, 700, 1280]
-FLAWS = """() => {
-  const table = document.querySelector(".hilo").getBoundingClientRect();
-  const marks = []; // every piece of text, and the whole of each card
-  const texts = document.createTreeWalker(document.querySelector(".hilo"), NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const range = document.createRange();
-    range.selectNode(texts.currentNode);
-    const owner = texts.currentNode.parentElement;
-    if (owner.matches(".face i, .spot .chip")) continue; // these may be covered
-    for (const at of range.getClientRects()) marks.push({ at, owner });
-  }
-  for (const owner of document.querySelectorAll(".face")) {
-    marks.push({ at: owner.getBoundingClientRect(), owner });
-  }
-  const flaws = [];
-  for (const [i, { at, owner }] of marks.entries()) {
-    const room = owner.closest(".box")?.getBoundingClientRect() ?? table;
-    if (at.left < room.left - 1 || at.right > room.right + 1) flaws.push([owner.textContent]);
-    for (const { at: other, owner: second } of marks.slice(i + 1)) {
-      const card = owner.closest(".face");
-      if (card && card === second.closest(".face")) continue;
-      const overlaps = owner === card && second.closest(".hand") === owner.closest(".hand");
-      const covers = card && second.matches(".face") && owner.compareDocumentPosition(second) & 2;
-      const across = Math.min(at.right, other.right) - Math.max(at.left, other.left);
-      const down = Math.min(at.bottom, other.bottom) - Math.max(at.top, other.top);
-      if (overlaps || covers || across < 1 || down < 4) continue; // cards may lie on one another
-      flaws.push([owner.textContent, second.textContent]);
-    }
-  }
-  return flaws;
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -65,12 +34,12 @@ def sit(browser):
         assert not player.errors
 
 
-def reads_well(player, picture):
-    """At each width, no text is cut off, out of its box, overprinted or under a card."""
+def reads_well(player, name):
+    """The table has no flaw at any width."""
     for width in WIDTHS:
         player.page.set_viewport_size({"width": width, "height": 1000})
         assert not player.page.evaluate(FLAWS), width
-        player.picture(f"{picture}-{width}")
+        picture(player.page.locator(".hilo"), f"{name}-{width}")
 
 
 def test_card_sharks_shows_where_the_hand_stands(sit):

@@ -222,7 +222,11 @@ function render({ model, el }) {
     unanswered.push(action[0]);
     root.dataset.unanswered = unanswered.length;
     if (waiting !== SILENT && (unanswered.length === 1 || isMove)) startWaiting();
-    model.send({ action });
+    try {
+      model.send({ action });
+    } catch {
+      kernelChanged(null, "dead"); // Jupyter has closed the table's channel
+    }
   }
 
   function answered() {
@@ -234,10 +238,10 @@ function render({ model, el }) {
     say("");
   }
 
-  function kernelChanged() {
+  function kernelChanged(_kernel, status) {
+    if (!["restarting", "autorestarting", "dead"].includes(status)) return;
     timers.forEach(clearTimeout);
-    unanswered = [];
-    say(el.closest(".jupyter-widgets-disconnected") ? GONE : "");
+    say(GONE);
   }
 
   // A click on the bare felt puts the chip down, unless it only brings the player to the table.
@@ -296,13 +300,15 @@ function render({ model, el }) {
   window.addEventListener("keydown", shareKeys, true);
 
   model.on("change:view", answered);
-  model.on("comm_live_update", kernelChanged); // only Jupyter sends this
+  // JupyterLab tells of a restart at once. Elsewhere it shows when an action goes unanswered.
+  const kernelStatus = model.widget_manager?.kernel?.statusChanged;
+  kernelStatus?.connect(kernelChanged);
   draw();
   return () => {
     timers.forEach(clearTimeout);
     window.removeEventListener("keydown", shareKeys, true);
     model.off("change:view", answered);
-    model.off("comm_live_update", kernelChanged);
+    kernelStatus?.disconnect(kernelChanged);
   };
 }
 

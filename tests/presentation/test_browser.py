@@ -62,6 +62,9 @@ def lab(tmp_path_factory):
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(15)
+            server.kill()  # it may never finish stopping a kernel that is still restarting
 
 
 @pytest.fixture

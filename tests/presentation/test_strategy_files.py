@@ -124,7 +124,10 @@ deviations = st.builds(
 
 
 @examples(50)
-@given(tags=st.lists(st.integers(-2, 2), min_size=13, max_size=13), given=st.lists(deviations))
+@given(
+    tags=st.lists(st.integers(-2, 2), min_size=13, max_size=13),
+    given=st.lists(deviations, unique=True),  # a repeated one is told once
+)
 def test_any_count_survives_its_sentences(chart, tags, given):
     count = CountStrategy(chart, tags, given)
     assert parts(load_strategy(save_strategy(count, "count.txt"), RIPPLE)) == parts(count)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from analyzer.engines.engine import Position
-from analyzer.engines.lattice.backward import Floats, backward
+from analyzer.engines.lattice.backward import Floats, backward, follow
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.program import Choice
 from analyzer.engines.lattice.sweep import Choices, Place, Sweep
@@ -26,26 +26,18 @@ def values_at(
             asked[place].append((number, taken))
     tables = {place: np.zeros(sweep.layers[place.depth].width) for place in asked}
 
-    def follow(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        value = followed(choices[place.part][place.depth][choice.number, columns], values)
+    def keep(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+        value = follow(choices[place.part][place.depth][choice.number, columns], values)
         if place in tables:
             tables[place][columns] = value
         return value
 
-    backward(sweep, floats, follow)
+    backward(sweep, floats, keep)
     for place, wanted in asked.items():
         numbers, sets = zip(*wanted, strict=True)
         table = floats.tails.get(place, tables[place])
         found[list(numbers)] = table[find_columns(sweep.layers, np.transpose(sets))]
     return list(found)
-
-
-def followed(plays: Array, values: list[Array]) -> Array:
-    """In each column, the value of the play that is made."""
-    value = values[0]
-    for play in range(1, len(values)):
-        value = np.where(plays == play, values[play], value)
-    return value
 
 
 def _locate(sweep: Sweep, node: int, left: Array) -> tuple[Place, Array]:

@@ -69,28 +69,28 @@ class Result(Figures):
         findings: Findings,
     ) -> None:
         self.game, self.shoe, self.strategy, self.kind = game, shoe, strategy, kind
-        self._rules, self._findings = rules, findings
+        self.rules, self.findings = rules, findings
         self._shoe = Shoe.infinite() if shoe is None else shoe
         self._aces_low, self._boxes = game.aces_low is True, game.boxes
 
     @property
     def outcomes(self) -> dict[str, Number]:
         """The probability of each outcome, in the order of the main bet's pays."""
-        rules, never = self._rules, Fraction(0) if self.kind == "exact" else 0.0
+        rules, never = self.rules, Fraction(0) if self.kind == "exact" else 0.0
         chances: dict[str, Number] = dict.fromkeys(rules.wagers[rules.main].pays, never)
-        for ending, chance in zip(rules.flow.endings, self._findings.chances(), strict=True):
+        for ending, chance in zip(rules.flow.endings, self.findings.chances(), strict=True):
             chances[ending.outcome] = chances.get(ending.outcome, never) + chance
         return chances
 
     @property
     def wagers(self) -> dict[str, WagerResult]:
         """Each wager's own figures, by name: "main", and "tie" for the Tie bet."""
-        return _Wagers({name: WagerResult(self, name) for name in self._rules.wagers})
+        return _Wagers({name: WagerResult(self, name) for name in self.rules.wagers})
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result of all the wagers."""
-        return gather(zip(self._rules.pays, self._findings.chances(), strict=True))
+        return gather(zip(self.rules.pays, self.findings.chances(), strict=True))
 
     @property
     def ev(self) -> Number:
@@ -100,12 +100,12 @@ class Result(Figures):
     @property
     def initial_stake(self) -> Fraction:
         """What is staked on all the wagers before the first card, per unit of the main bet."""
-        return sum((wager.stake for wager in self._rules.wagers.values()), Fraction(0))
+        return sum((wager.stake for wager in self.rules.wagers.values()), Fraction(0))
 
     @property
     def average_stake(self) -> Number:
         """The mean of what is staked on all the wagers by the end of a hand, raises included."""
-        return self.initial_stake - 1 + self.wagers[self._rules.main].average_stake
+        return self.initial_stake - 1 + self.wagers[self.rules.main].average_stake
 
     @property
     def largest_possible_payout(self) -> Fraction:
@@ -116,7 +116,7 @@ class Result(Figures):
         >>> best.largest_payout, best.largest_possible_payout
         (Fraction(29, 10), Fraction(3, 1))
         """
-        return largest_possible(self._rules.flow, self._stock, self._rules.pays)
+        return largest_possible(self.rules.flow, self._stock, self.rules.pays)
 
     def liability(self, limits: Pay | Mapping[str, Pay], boxes: int | None = None) -> pd.DataFrame:
         """The most that a round can cost the table: a row for each wager, and one for them all.
@@ -131,13 +131,13 @@ class Result(Figures):
         0  main  100.0    600.0      4     2400.0     yes
         """
         boxes = self._boxes if boxes is None else boxes
-        return liability_table(self._rules, self._stock, limits, boxes)
+        return liability_table(self.rules, self._stock, limits, boxes)
 
     def return_table(
         self, wager: str | None = None, *, exact: bool = False, grouped: bool = False
     ) -> pd.DataFrame:
         """A wager's return table, the main bet's by default. See `WagerResult.return_table`."""
-        figures = self.wagers[self._rules.wager_named(wager)]
+        figures = self.wagers[self.rules.wager_named(wager)]
         return figures.return_table(exact=exact, grouped=grouped)
 
     def strategy_table(self) -> pd.DataFrame:
@@ -148,7 +148,7 @@ class Result(Figures):
         """
         from analyzer.results.tables import strategy_table
 
-        return strategy_table(self._rules.flow, self._findings.cells, own_chart(self.strategy))
+        return strategy_table(self.rules.flow, self.findings.cells, own_chart(self.strategy))
 
     def play_values(self) -> pd.DataFrame:
         """Each play's mean EV in each cell, with this strategy to follow. In floats.
@@ -161,7 +161,7 @@ class Result(Figures):
         """
         from analyzer.results.tables import play_values
 
-        return play_values(self._rules.flow, self._findings.cells)
+        return play_values(self.rules.flow, self.findings.cells)
 
     def opening_values(self) -> pd.DataFrame:
         """This strategy's `ev` by opening cards, with each opening's `probability`. In floats.
@@ -177,9 +177,9 @@ class Result(Figures):
         """
         from analyzer.results.openings import opening_table
 
-        kinds = self._rules.flow.kinds
+        kinds = self.rules.flow.kinds
         names = kind_names(kinds, self._aces_low, self._shoe.jokers > 0)
-        return opening_table(self._findings.computed(), kinds, names)
+        return opening_table(self.findings.computed(), kinds, names)
 
     def __repr__(self) -> str:
         return summary.text(self._heading, self._summary())
@@ -189,44 +189,35 @@ class Result(Figures):
 
     @cached_property
     def _ev(self) -> Number:
-        return self._findings.mean(self._rules.pays)
+        return self.findings.mean(self.rules.pays)
 
     @property
     def _heading(self) -> str:
-        return f"{self._rules.name}, {self._shoe}: {summary.KINDS[self.kind]}"
+        return f"{self.rules.name}, {self._shoe}: {summary.KINDS[self.kind]}"
 
     @property
     def _stock(self) -> Stock:
-        return self._rules.flow.stock(self._shoe)
+        return self.rules.flow.stock(self._shoe)
 
     @property
     def _deals(self) -> tuple[str, int] | None:
         """The name and total of a return table's column of counts, if it has one."""
-        flow, shoe = self._rules.flow, self.shoe
+        flow, shoe = self.rules.flow, self.shoe
         if self.kind != "exact" or shoe is None or shoe.is_infinite or flow.heads:
             return None
         return "combinations", perm(shoe.size, flow.cards_needed())
 
     def _summary(self) -> summary.Summary:
-        raised = can_raise(self._rules)
-        if len(self._rules.wagers) == 1:
+        raised = can_raise(self.rules)
+        if len(self.rules.wagers) == 1:
             return summary.of_one(self, raised)
-        stakes = [wager.stake for wager in self._rules.wagers.values()]
+        stakes = [wager.stake for wager in self.rules.wagers.values()]
         return summary.of_several(self.wagers, stakes, self, raised)
 
 
 def can_raise(rules: Rulebook) -> bool:
     """Whether the main bet can end at another stake than its first."""
     return any(ending.stake != 1 for ending in rules.flow.endings)
-
-
-def rules_of(result: Result) -> Rulebook:
-    """The game as it stood when the result was made."""
-    return result._rules
-
-
-def findings_of(result: Result) -> Findings:
-    return result._findings
 
 
 class _Wagers(dict[str, "WagerResult"]):
@@ -246,25 +237,25 @@ class WagerResult(Figures):
 
     def __init__(self, result: Result, name: str) -> None:
         # No reference back to the result, so that its large tables don't outlive it.
-        self.kind, self._rules, self._name = result.kind, result._rules, name
-        self._chances, self._deals = result._findings.chances(), result._deals
+        self.kind, self.rules, self._name = result.kind, result.rules, name
+        self._chances, self._deals = result.findings.chances(), result._deals
         self._stock = result._stock
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result."""
-        return gather(zip(self._rules.nets[self._name], self._chances, strict=True))
+        return gather(zip(self.rules.nets[self._name], self._chances, strict=True))
 
     @property
     def average_stake(self) -> Number:
         """The mean of what is staked by the end of a hand. Only the main bet is ever raised."""
-        endings = zip(self._rules.flow.endings, self._chances, strict=True)
-        return 1 + add((self._rules.terms(self._name, e)[1] - 1) * p for e, p in endings)
+        endings = zip(self.rules.flow.endings, self._chances, strict=True)
+        return 1 + add((self.rules.terms(self._name, e)[1] - 1) * p for e, p in endings)
 
     @property
     def largest_possible_payout(self) -> Fraction:
         """The largest net win, under any legal play, that this shoe can deal. Raises count."""
-        return largest_possible(self._rules.flow, self._stock, self._rules.nets[self._name])
+        return largest_possible(self.rules.flow, self._stock, self.rules.nets[self._name])
 
     def return_table(self, *, exact: bool = False, grouped: bool = False) -> pd.DataFrame:
         """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
@@ -278,11 +269,11 @@ class WagerResult(Figures):
 
         if exact and self.kind != "exact":
             raise ValueError(f"this result is {self.kind}: solve or evaluate with exact=True")
-        lines = return_lines(self._rules, self._name, self._chances)
+        lines = return_lines(self.rules, self._name, self._chances)
         if grouped:
             lines = grouped_lines(lines)
         return return_table(lines, self._deals, self.kind, exact)
 
     def __repr__(self) -> str:
-        raised = self._name == self._rules.main and can_raise(self._rules)
+        raised = self._name == self.rules.main and can_raise(self.rules)
         return summary.text(summary.KINDS[self.kind], summary.of_one(self, raised))

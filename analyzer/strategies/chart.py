@@ -36,12 +36,12 @@ class Chart(Mapping[Cell, str]):
         self._fill(game, layout, read_plays(layout, plays))
 
     def _fill(self, game: Game, layout: Layout, plays: Mapping[Cell, str]) -> None:
-        self.game, self._layout = game, layout
+        self.game, self.layout = game, layout
         self._plays = {cell: plays[cell] for cell in layout.cells if cell in plays}
 
     def replace(self, plays: Mapping[Any, str]) -> Chart:
         """A copy with some cells changed."""
-        return chart_with(self.game, self._layout, self._plays | read_plays(self._layout, plays))
+        return chart_with(self.game, self.layout, self._plays | read_plays(self.layout, plays))
 
     def table(self) -> pd.DataFrame:
         """The chart as a grid. A cell with no play is empty."""
@@ -51,7 +51,7 @@ class Chart(Mapping[Cell, str]):
         if isinstance(key, tuple) and key in self._plays:
             return self._plays[key]
         try:
-            return self._plays[self._layout.read_cell(key)]
+            return self._plays[self.layout.read_cell(key)]
         except ValueError as error:
             raise KeyError(str(error)) from None
 
@@ -94,12 +94,8 @@ def best_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> Chart:
     return chart_with(rules.game, rules.layout, plays)
 
 
-def layout_of(chart: Chart) -> Layout:
-    return chart._layout
-
-
 def grid_of(chart: Chart) -> Grid:
-    return Grid(chart._layout, chart._plays)
+    return Grid(chart.layout, chart._plays)
 
 
 class ChartPlayer(Player):
@@ -120,7 +116,7 @@ class ChartPlayer(Player):
         where = name_cell(self.flow.fields, choice.cell)
         if choice.cell not in self.chart._plays:
             raise ValueError(
-                f"this {self.chart._layout.name} chart has no play for {where}: add one, "
+                f"this {self.chart.layout.name} chart has no play for {where}: add one, "
                 "or use a chart made for this game, these rules and this shoe"
             )
         raise ValueError(

@@ -15,7 +15,7 @@ from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
-from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, layout_of, read_plays
+from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, read_plays
 from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
@@ -108,7 +108,7 @@ class CountStrategy:
         self._by_cell: dict[Cell, list[Deviation]] = {}
         for given in deviations:
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
-            ((cell, play),) = read_plays(layout_of(chart), {given.cell: given.play}).items()
+            ((cell, play),) = read_plays(chart.layout, {given.cell: given.play}).items()
             deviation = Deviation(cell, play, above=given.above, below=given.below)
             self._by_cell.setdefault(cell, []).append(deviation)
 
@@ -132,7 +132,7 @@ class CountStrategy:
             cell: [Trigger(each.play, each.above, each.below) for each in deviations]
             for cell, deviations in self._by_cell.items()
         }
-        return [*tags_in_words(self.tags), *triggers_in_words(triggers, layout_of(self.chart))]
+        return [*tags_in_words(self.tags), *triggers_in_words(triggers, self.chart.layout)]
 
 
 class CountPlayer(Player):

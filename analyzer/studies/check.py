@@ -14,7 +14,7 @@ from analyzer.cards.shoe import Shoe, shoe_of_cards
 from analyzer.engines import recursion_limit
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
-from analyzer.results.result import Result, findings_of
+from analyzer.results.result import Result
 from analyzer.results.simulation import MOST_ROUNDS, simulate
 from analyzer.results.solving import evaluate, set_up, solve
 from analyzer.rules.flow import START, Flow
@@ -118,7 +118,7 @@ def _shortcut(flow: Flow, exact: bool) -> Verdict:
 
 def _engines(game: Game, shoe: Shoe) -> Verdict:
     plain, fast = solve(game, shoe, engine="recursion"), solve(game, shoe, engine="lattice")
-    if list(findings_of(plain).chances()) == list(findings_of(fast).chances()):
+    if list(plain.findings.chances()) == list(fast.findings.chances()):
         return Verdict(True, "every probability is the same fraction")
     return Verdict(False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}")
 
@@ -127,7 +127,7 @@ def _floats(game: Game, shoe: Shoe, exact: Result | None = None) -> Verdict:
     exact = exact or solve(game, shoe, engine="lattice")
     ev = solve(game, shoe, exact=False, engine="lattice").ev
     followed = evaluate(game, exact.strategy, shoe, exact=False, engine="lattice")
-    pairs = zip(findings_of(exact).chances(), findings_of(followed).chances(), strict=True)
+    pairs = zip(exact.findings.chances(), followed.findings.chances(), strict=True)
     ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
     bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
     detail = f"the EVs differ by {ev_gap:.0e}, and the probabilities by at most {gap:.0e}"
@@ -135,7 +135,7 @@ def _floats(game: Game, shoe: Shoe, exact: Result | None = None) -> Verdict:
 
 
 def _total(exact: Result) -> Verdict:
-    chances = findings_of(exact).chances()
+    chances = exact.findings.chances()
     if sum(chances) == 1 and min(chances) >= 0:
         return Verdict(True, "exactly")
     return Verdict(False, f"they sum to {float(sum(chances))}, the least {float(min(chances))}")
@@ -144,11 +144,11 @@ def _total(exact: Result) -> Verdict:
 def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
     """Each ending's count must lie within Bernstein's bound, which holds for rare ones too."""
     run = simulate(exact.game, exact.strategy, exact.shoe, hands=hands, seed=seed, progress=False)
-    chances = list(map(float, findings_of(exact).chances()))
+    chances = list(map(float, exact.findings.chances()))
     odds = log(2 * len(chances) / FALSE_ALARM)
     holds = all(
         abs(share - p) * hands <= (sqrt(2 * odds * hands * p * (1 - p)) + odds if p else 0)
-        for p, share in zip(chances, findings_of(run).chances(), strict=True)
+        for p, share in zip(chances, run.findings.chances(), strict=True)
     )
     dealt = f"{counted(hands, 'hand')}, seed {seed}: EV {run.ev:.5f} ± {run.standard_error:.5f}"
     return Verdict(holds, f"{dealt}, against {float(exact.ev):.5f}")

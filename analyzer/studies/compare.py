@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.result import can_raise, rules_of
+from analyzer.results.result import can_raise
 from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
 from analyzer.rules.fields import rule_at, steps, vary
@@ -94,7 +94,7 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
 def _figures(exact: bool, case: tuple[Game, Shoe]) -> dict[str, object]:
     best = solve(*case, exact=exact)
     row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}
-    if can_raise(rules_of(best)):
+    if can_raise(best.rules):
         row["element_of_risk"] = float(best.element_of_risk)
     if len(best.wagers) > 1:
         row |= {f"house_edge_{name}": float(w.house_edge) for name, w in best.wagers.items()}

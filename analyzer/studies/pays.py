@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
-from analyzer.results.result import Result, findings_of, rules_of
+from analyzer.results.result import Result
 from analyzer.results.solving import set_up, solve
 from analyzer.rules.fields import leaves, vary
 from analyzer.rules.game import Game, shoe_for
@@ -64,11 +64,11 @@ def find_pay(
         edges: dict[Fraction, Fraction] = {}
         while guess not in edges and len(edges) < MOST_GUESSES:
             best = solve(vary(game, {pay: guess}), shoe, exact=exactly)
-            miss = _mean(best, _nets(rules_of(best), wager)) - target
+            miss = _mean(best, _nets(best.rules, wager)) - target
             edges[guess] = -(miss + target)
             if abs(miss) <= (0 if exactly else 1e-11):
                 break
-            if not _same_endings(rules, rules_of(best)):
+            if not _same_endings(rules, best.rules):
                 raise ValueError(
                     f"at {float(guess):g}, {pay} changes the course of the game as well as its "
                     "pays: vary it with compare()"
@@ -107,7 +107,7 @@ def ev_formula(result: Result, wager: str | None = None) -> sympy.Expr:
 
     if instance("result", result, Result, "solve(game)").kind != "exact":
         raise ValueError(f"a formula needs an exact result, and this one is {result.kind}")
-    rules = rules_of(result)
+    rules = result.rules
     now = Rulebook(result.game)
     if not _same_endings(rules, now) or (rules.nets, rules.pays) != (now.nets, now.pays):
         raise ValueError("the game has been changed since it was solved: solve it again")
@@ -122,7 +122,7 @@ def ev_formula(result: Result, wager: str | None = None) -> sympy.Expr:
 
 
 def _mean(result: Result, pays: Pays) -> Fraction:
-    return Fraction(findings_of(result).mean(pays))
+    return Fraction(result.findings.mean(pays))
 
 
 def _nets(rules: Rulebook, wager: str | None) -> Pays:

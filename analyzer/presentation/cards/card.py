@@ -8,7 +8,7 @@ from analyzer.presentation.cards.wallet import draw_wallet_card
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import image, new_figure
-from analyzer.results.result import Result, findings_of
+from analyzer.results.result import Result
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.solving import evaluate, solve
 from analyzer.rules.game import Game, shoe_for
@@ -57,7 +57,7 @@ def strategy_card(
     check_choices(rules, "has no strategy card")
     best = solve(game, shoe, exact=False)
     if given is None:
-        check_plays_differ(rules, findings_of(best).cells)
+        check_plays_differ(rules, best.findings.cells)
     shown = simple_chart(game, shoe) if given is None else given
     played = shown.strategy if isinstance(shown, CountSystem) else shown
     edge = percent(evaluate(game, played, shoe, exact=False).house_edge)
@@ -73,7 +73,7 @@ def strategy_card(
         notes = _notes(rules, best, f"{edge} by this card, from a fresh shuffle")
         draw_page(figure, name, dealt, grid, advice, notes, marked)
     elif isinstance(shown, Chart):
-        close = toss_ups(rules, findings_of(best).cells) if given is None else {}
+        close = toss_ups(rules, best.findings.cells) if given is None else {}
         how = "by this card, with no heed to other cards" if close else "by this card"
         grid, notes = Grid(rules.layout, dict(shown), close), _notes(rules, best, f"{edge} {how}")
         draw_page(figure, name, dealt, grid, toss_up_notes(rules, close), notes, set())

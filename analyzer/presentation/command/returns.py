@@ -19,7 +19,7 @@ from analyzer.presentation.command.output import (
 )
 from analyzer.presentation.formats import for_readers, heading, pay, printed_returns
 from analyzer.results import summary
-from analyzer.results.result import Result, WagerResult, can_raise, findings_of, rules_of
+from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import own_chart
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
@@ -71,7 +71,7 @@ def result_data(found: Result) -> Data:
 
 def _headline(found: Result) -> Part:
     """The figures that a result shows at the prompt, and two more."""
-    rules, lines = rules_of(found), repr(found).splitlines()
+    rules, lines = found.rules, repr(found).splitlines()
     if len(rules.wagers) == 1:
         figures, notes = summary.of_one(found, can_raise(rules))
         header = ["figure", "value"]
@@ -94,13 +94,13 @@ def _all_equal(found: Result) -> bool:
     """Asked only of an infinite shoe, where it can well be so, and costs little to ask."""
     if found.kind == "simulated" or found.shoe is None or not found.shoe.is_infinite:
         return False
-    cells = findings_of(found).cells
+    cells = found.findings.cells
     return bool(cells) and not plays_differ(cells)
 
 
 def _side_by_side(found: Sequence[Result]) -> list[Part]:
     """A table for each wager, with a column for each shoe."""
-    first, rules = found[0], rules_of(found[0])
+    first, rules = found[0], found[0].rules
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
     if len(rules.wagers) > 1:
         groups = {
@@ -124,7 +124,7 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
 def _detail(found: Result, which: Which) -> Answer:
     """The table that was asked for, and the keys that it adds."""
     if which in (Which.STRATEGY, Which.PLAY_VALUES):
-        check_choices(rules_of(found), "has no such table")
+        check_choices(found.rules, "has no such table")
     if which is Which.STRATEGY:
         rows = found.strategy_table()
         return Answer([_strategy(found)], {"strategy_table": rows}, rows)

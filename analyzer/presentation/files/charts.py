@@ -8,7 +8,7 @@ from analyzer.presentation.files.chart_words import NEVER
 from analyzer.presentation.files.sheets import csv_text, new_workbook
 from analyzer.rules.layout import Label, Layout
 from analyzer.rules.words import printed
-from analyzer.strategies.chart import Chart, grid_of, layout_of
+from analyzer.strategies.chart import Chart, grid_of
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 
@@ -64,7 +64,7 @@ def check_cells(layout: Layout) -> None:
 
 def check_savable(chart: Chart) -> None:
     """A file holds only what is printed, so that must tell everything apart."""
-    layout = layout_of(chart)
+    layout = chart.layout
     check_cells(layout)
     for field, labels in zip(layout.fields, layout.labels, strict=True):
         _check_apart(f"under {field!r}, the label", labels)

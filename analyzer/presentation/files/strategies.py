@@ -17,7 +17,7 @@ from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.words import plain
-from analyzer.strategies.chart import Chart, layout_of
+from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation
 from analyzer.strategies.count_words import TRUE_COUNT, read_tags_line, read_trigger_line
 from analyzer.strategies.pocket import ORDER, PocketStrategy
@@ -79,7 +79,7 @@ def _contents(strategy: object) -> tuple[list[str], Chart | None]:
     if isinstance(strategy, CountStrategy | CountSystem):
         chart = (strategy.strategy if isinstance(strategy, CountSystem) else strategy).chart
         charts.check_savable(chart)
-        title = f"analyzer count strategy format {FORMAT}: {layout_of(chart).name}"
+        title = f"analyzer count strategy format {FORMAT}: {chart.layout.name}"
         return [title, *strategy.lines], chart
     raise TypeError(
         "only a chart, a pocket strategy or a count can be saved, such as simple_chart(game) or "

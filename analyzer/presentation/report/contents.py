@@ -11,7 +11,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.report.recipe import Recipe, strategy_code
 from analyzer.results.openings import count_openings
-from analyzer.results.result import Result, can_raise, findings_of, rules_of
+from analyzer.results.result import Result, can_raise
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
 from analyzer.results.solving import evaluate, solve
@@ -47,11 +47,11 @@ class Contents:
 
     @property
     def why_no_chart(self) -> str:
-        return why_no_chart(rules_of(self.best), findings_of(self.best).cells)
+        return why_no_chart(self.best.rules, self.best.findings.cells)
 
     @property
     def has_choices(self) -> bool:
-        return bool(rules_of(self.best).flow.cells)
+        return bool(self.best.rules.flow.cells)
 
     @property
     def bands(self) -> dict[str, pd.DataFrame]:
@@ -73,15 +73,15 @@ class Contents:
     @property
     def grid(self) -> Grid:
         """The simple chart, showing each play where the best depends on the other cards."""
-        return Grid(rules_of(self.best).layout, dict(self.chart or {}), self._toss_ups)
+        return Grid(self.best.rules.layout, dict(self.chart or {}), self._toss_ups)
 
     @property
     def grid_notes(self) -> list[str]:
-        return toss_up_notes(rules_of(self.best), self._toss_ups)
+        return toss_up_notes(self.best.rules, self._toss_ups)
 
     @property
     def _toss_ups(self) -> dict[Cell, list[str]]:
-        return toss_ups(rules_of(self.best), findings_of(self.best).cells)
+        return toss_ups(self.best.rules, self.best.findings.cells)
 
     @property
     def own_name(self) -> str:
@@ -104,7 +104,7 @@ class Contents:
     @property
     def raised(self) -> list[str]:
         """The wagers whose stake can change: the main bet, or none."""
-        rules = rules_of(self.best)
+        rules = self.best.rules
         return [rules.main] if can_raise(rules) else []
 
     @property
@@ -115,7 +115,7 @@ class Contents:
 
     def openings(self, most: int) -> pd.DataFrame | None:
         """Best play's opening values, if there are several, and no more than so many."""
-        flow = rules_of(self.best).flow
+        flow = self.best.rules.flow
         if 1 < count_openings(flow, flow.stock(shoe_for(self.best.game, self.best.shoe))) <= most:
             return self.best.opening_values()
         return None
@@ -157,7 +157,7 @@ def gather(
         )
     own = None if strategy is None else evaluate(game, strategy, shoe, exact=exact)
     best, chart = solve(game, shoe, exact=exact), None
-    if not why_no_chart(rules_of(best), findings_of(best).cells):
+    if not why_no_chart(best.rules, best.findings.cells):
         chart = simple_chart(game, shoe)
     if strategy is not None:
         lines.append(f"strategy = {strategy_code(strategy, chart or simple_chart(game, shoe))}")

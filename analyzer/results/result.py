@@ -18,7 +18,6 @@ from analyzer.results.card_names import kind_names
 from analyzer.results.figures import Figures, Kind, gather
 from analyzer.results.liability import liability_table
 from analyzer.rules.flow import Cell
-from analyzer.rules.game import Game
 from analyzer.rules.pays import Pay
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
 from analyzer.strategies.players import Strategy, own_chart
@@ -59,19 +58,12 @@ class Result(Figures):
     """
 
     def __init__(
-        self,
-        game: Game,
-        shoe: Shoe | None,
-        strategy: Strategy,
-        kind: Kind,
-        *,
-        rules: Rulebook,
-        findings: Findings,
+        self, rules: Rulebook, shoe: Shoe | None, strategy: Strategy, kind: Kind, findings: Findings
     ) -> None:
-        self.game, self.shoe, self.strategy, self.kind = game, shoe, strategy, kind
+        self.game, self.shoe, self.strategy, self.kind = rules.game, shoe, strategy, kind
         self.rules, self.findings = rules, findings
         self._shoe = Shoe.infinite() if shoe is None else shoe
-        self._aces_low, self._boxes = game.aces_low is True, game.boxes
+        self._aces_low, self._boxes = self.game.aces_low is True, self.game.boxes
 
     @property
     def outcomes(self) -> dict[str, Number]:

@@ -21,8 +21,12 @@ def simple_chart(game: Game, shoe: Shoe | None = None) -> Chart:
     '0.0570%'
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    return simple_chart_of(rules, shoe)
+
+
+def simple_chart_of(rules: Rulebook, shoe: Shoe) -> Chart:
     chart, cells = complete_chart(rules, shoe)
-    return chart_with(game, rules.layout, {cell: chart[cell] for cell in cells})
+    return chart_with(rules.game, rules.layout, {cell: chart[cell] for cell in cells})
 
 
 def complete_chart(rules: Rulebook, shoe: Shoe) -> tuple[Chart, dict[Cell, CellFigures]]:

@@ -49,6 +49,7 @@ class _Dealt:
     rules: Rulebook
     shoe: Shoe
     player: Player
+    seed: int
     tally: Tally
 
     def chances(self) -> list[float]:
@@ -77,11 +78,9 @@ class Simulation(Result):
     ('simulated', 100000, 0.005)
     """
 
-    def __init__(
-        self, game: Game, shoe: Shoe, strategy: Strategy, seed: int, *, _dealt: _Dealt
-    ) -> None:
-        super().__init__(game, shoe, strategy, "simulated", rules=_dealt.rules, findings=_dealt)
-        self.seed, self.hands = seed, _dealt.tally.total()
+    def __init__(self, strategy: Strategy, dealt: _Dealt) -> None:
+        super().__init__(dealt.rules, dealt.shoe, strategy, "simulated", dealt)
+        self.seed, self.hands = dealt.seed, dealt.tally.total()
 
     @property
     def standard_error(self) -> float:
@@ -120,11 +119,11 @@ class BoxSimulation:
 
     kind = "simulated"
 
-    def __init__(self, bets: tuple[Fraction, ...], seed: int, *, _dealt: _Dealt) -> None:
-        flow, pays, tally = _dealt.rules.flow, _dealt.rules.pays, _dealt.tally
-        self.bets, self.seed, self.rounds = bets, seed, tally.total()
+    def __init__(self, bets: tuple[Fraction, ...], dealt: _Dealt) -> None:
+        flow, pays, tally = dealt.rules.flow, dealt.rules.pays, dealt.tally
+        self.bets, self.seed, self.rounds = bets, dealt.seed, tally.total()
         self.largest_payout = max(pays) * sum(bets)
-        stock = flow.stock(_dealt.shoe)
+        stock = flow.stock(dealt.shoe)
         try:
             most = largest_possible(flow, stock, pays)
             self.at_once = at_once(flow, stock, pays, most, len(bets))
@@ -188,9 +187,24 @@ def simulate(
     >>> abs(run.ev - best.ev) < 3 * run.standard_error
     True
     """
-    shoe, hands = shoe_for(game, shoe), whole("hands", hands, 1, MOST_ROUNDS)
-    seed, dealt = _run(game, strategy, shoe, 1, hands, seed, threads, progress)
-    return Simulation(game, shoe, strategy, seed, _dealt=dealt)
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    return simulate_rules(
+        rules, strategy, shoe, hands=hands, seed=seed, threads=threads, progress=progress
+    )
+
+
+def simulate_rules(
+    rules: Rulebook,
+    strategy: Strategy,
+    shoe: Shoe,
+    *,
+    hands: int,
+    seed: int | None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Simulation:
+    hands = whole("hands", hands, 1, MOST_ROUNDS)
+    return Simulation(strategy, _run(rules, strategy, shoe, 1, hands, seed, threads, progress))
 
 
 def simulate_boxes(
@@ -220,8 +234,8 @@ def simulate_boxes(
             f"{game.name} is played on {boxes}: "
             f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
-    seed, dealt = _run(game, strategy, shoe, len(amounts), rounds, seed, threads, progress)
-    return BoxSimulation(amounts, seed, _dealt=dealt)
+    dealt = _run(Rulebook(game), strategy, shoe, len(amounts), rounds, seed, threads, progress)
+    return BoxSimulation(amounts, dealt)
 
 
 def seed_for(seed: int | None) -> int:
@@ -229,7 +243,7 @@ def seed_for(seed: int | None) -> int:
 
 
 def _run(
-    game: Game,
+    rules: Rulebook,
     strategy: Strategy,
     shoe: Shoe,
     boxes: int,
@@ -237,13 +251,13 @@ def _run(
     seed: int | None,
     threads: int | None,
     progress: bool,
-) -> tuple[int, _Dealt]:
-    rules, seed = Rulebook(game), seed_for(seed)
+) -> _Dealt:
+    seed = seed_for(seed)
     rules.flow.check_shoe(shoe, boxes)
     player = player_for(strategy, rules)
     options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
-    blocks = deal(game, rules.flow, player, shoe, **options)
+    blocks = deal(rules.game, rules.flow, player, shoe, **options)
     tally: Tally = Counter()
     for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
         tally.update(block)
-    return seed, _Dealt(rules, shoe, player, tally)
+    return _Dealt(rules, shoe, player, seed, tally)

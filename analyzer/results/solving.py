@@ -28,8 +28,14 @@ def solve(
     Fraction(-2671945566172423, 150315624856472075)
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    return solve_rules(rules, shoe, exact=exact, engine=engine)
+
+
+def solve_rules(
+    rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
+) -> Result:
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(game, shoe, Solved(rules, analysis), _kind(exact), rules=rules, findings=analysis)
+    return Result(rules, shoe, Solved(rules, analysis), _kind(exact), analysis)
 
 
 def evaluate(
@@ -47,10 +53,21 @@ def evaluate(
     -0.01777621931667...
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    return evaluate_rules(rules, strategy, shoe, exact=exact, engine=engine)
+
+
+def evaluate_rules(
+    rules: Rulebook,
+    strategy: Strategy,
+    shoe: Shoe,
+    *,
+    exact: bool = True,
+    engine: EngineName | None = None,
+) -> Result:
     player = player_for(strategy, rules)
     analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
     analysis.chances()  # now, so that a strategy's faults are raised here
-    return Result(game, shoe, strategy, _kind(exact), rules=rules, findings=analysis)
+    return Result(rules, shoe, strategy, _kind(exact), analysis)
 
 
 def infinite_deck(game: Game) -> Result:
@@ -65,7 +82,7 @@ def infinite_deck(game: Game) -> Result:
     rules = Rulebook(game)
     analysis = set_up(rules, Shoe.infinite()).analyse(rules.pays, None, True)
     chart = best_chart(rules, analysis.cells)
-    return Result(game, None, chart, "exact", rules=rules, findings=analysis)
+    return Result(rules, None, chart, "exact", analysis)
 
 
 def set_up(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from graphlib import TopologicalSorter
+from typing import NamedTuple, TypeVar
 
 from analyzer.cards.kinds import Kinds, Stock
 from analyzer.cards.shoe import Shoe
@@ -18,6 +19,7 @@ LONGEST_HAND = 120  # cards
 MOST_STEPS = 700  # cards and choices in one hand, each one call deep in the recursion
 
 Cell = tuple[str | int, ...]
+T = TypeVar("T")
 
 
 class Node(NamedTuple):
@@ -51,9 +53,8 @@ class Flow:
     numbers: dict[Hashable, int]
     kinds: Kinds
     endings: list[Settle]
-    fields: tuple[str, ...]  # the names of a cell's parts
+    fields: tuple[str, ...]  # the names of a cell's labels
     heads: frozenset[int] = frozenset()
-    longest: dict[int, int] = field(default_factory=dict)  # cards to come; later nodes come first
     cells: dict[Cell, tuple[str, ...]] = field(default_factory=dict)  # legal plays, in chart order
     labels: list[list[str | int]] = field(default_factory=list)  # of each field, in chart order
     no_jokers: str = ""  # why the rules can't take a joker, if they can't
@@ -75,6 +76,39 @@ class Flow:
     def onward(self, number: int) -> tuple[int, ...]:
         """The next nodes, where a head counts as an end."""
         return () if number in self.heads else self.nodes[number].after
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The nodes short of the tails, later ones first. A cycle raises `CycleError`."""
+        graph = {number: self.onward(number) for number in sorted(self.reachable([START]))}
+        return list(TopologicalSorter(graph).static_order())
+
+    def fold(
+        self,
+        end: Callable[[int], T],
+        choose: Callable[[list[T]], T],
+        draw: Callable[[Node, list[T]], T],
+    ) -> dict[int, T]:
+        """A value for each node, carried back from the ends of the hand to its start.
+
+        `end` values an ending or a head, given its node's number. `choose` has the value after
+        each play, and `draw` the value after each kind of card. `longest` is an example.
+        """
+        values: dict[int, T] = {}
+        for number in self.order:
+            node, later = self.nodes[number], [values[after] for after in self.onward(number)]
+            if not later:
+                values[number] = end(number)
+            elif node.plays:
+                values[number] = choose(later)
+            else:
+                values[number] = draw(node, later)
+        return values
+
+    @cached_property
+    def longest(self) -> dict[int, int]:
+        """The most cards to come after each node, short of any tail."""
+        return self.fold(end=lambda _: 0, choose=max, draw=lambda _, later: 1 + max(later))
 
     def reachable(self, starts: Iterable[int], through_tails: bool = False) -> set[int]:
         found = set(starts)
@@ -137,12 +171,11 @@ class Flow:
         """The most cards that a round can use, short of any tail."""
         if boxes == 1:
             return self.longest[START]
-        own: dict[int, int] = {}  # the most cards to come that are the box's own
-        for number in self.longest:
-            node, onward = self.nodes[number], self.onward(number)
-            own[number] = max((own[after] for after in onward), default=0)
-            if onward and node.draws and not node.dealer:
-                own[number] += 1
+        own = self.fold(  # the most cards to come that are the box's own
+            end=lambda _: 0,
+            choose=max,
+            draw=lambda node, later: max(later) + (0 if node.dealer else 1),
+        )
         return self.longest[START] + (boxes - 1) * own[START]
 
     def stock(self, shoe: Shoe) -> Stock:

@@ -42,11 +42,13 @@ from .rules.game import Draw as Draw
 from .rules.game import Game as Game
 from .rules.game import Settle as Settle
 from .rules.pays import Wager as Wager
+from .rules.pays import spell as spell
 from .rules.shortcut import Shortcut as Shortcut
 from .strategies.chart import Chart as Chart
 from .strategies.count import CountStrategy as CountStrategy
 from .strategies.count import Deviation as Deviation
 from .strategies.function import Situation as Situation
+from .strategies.pocket import PocketStrategy as PocketStrategy
 from .studies.check import check as check
 from .studies.compare import compare as compare
 from .studies.counting.removal import effects_of_removal as effects_of_removal
@@ -56,10 +58,9 @@ from .studies.counting.system import CountSystem as CountSystem
 from .studies.counting.system import fit_count as fit_count
 from .studies.pays import ev_formula as ev_formula
 from .studies.pays import find_pay as find_pay
+from .studies.pocket.finding import pocket_curve as pocket_curve
+from .studies.pocket.finding import pocket_strategy as pocket_strategy
 from .studies.risk import Risk as Risk
 from .support.checks import TooLargeError as TooLargeError
 
 __version__: str
-from .strategies.pocket import PocketStrategy as PocketStrategy
-from .studies.pocket.finding import pocket_curve as pocket_curve
-from .studies.pocket.finding import pocket_strategy as pocket_strategy

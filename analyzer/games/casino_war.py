@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from analyzer import Choose, Draw, Game, Rank, Settle, Wager
+from analyzer import Choose, Draw, Game, Rank, Settle, Wager, spell
 
 
 class Dealing(NamedTuple):
@@ -17,7 +17,7 @@ class Tied(NamedTuple):
     card: Rank
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CasinoWar(Game):
     """Casino War. `second_tie_nets` is in first bets; `tie_stake` is the side bet's size.
 
@@ -27,9 +27,9 @@ class CasinoWar(Game):
     ['2.88%', '18.65%']
     """
 
-    second_tie_nets: Fraction | float = 1
-    tie_pays: Fraction | float = 10
-    tie_stake: Fraction | float = 0
+    second_tie_nets: Fraction = Fraction(1)
+    tie_pays: Fraction = Fraction(10)
+    tie_stake: Fraction = Fraction(0)
 
     name = "Casino War"
     captions: ClassVar[Mapping[str, str]] = {"card": "The tied card"}
@@ -61,7 +61,7 @@ class CasinoWar(Game):
     def wagers(self) -> Mapping[str, Wager]:
         # A war is paid on the doubled stake, so a net win of one bet is 1 to 2.
         after_a_tie = {
-            "Second tie": Fraction(str(self.second_tie_nets)) / 2,
+            "Second tie": self.second_tie_nets / 2,
             "Win the war": Fraction(1, 2),
             "Surrender": Fraction(-1, 2),
             "Lose the war": Fraction(-1),
@@ -79,8 +79,8 @@ class CasinoWar(Game):
             "nothing, and the ace is highest.",
             "On a tie the player surrenders half the bet, or doubles it and goes to war: both draw "
             "again.",
-            f"At war, a win nets 1 first bet, a second tie nets {self.second_tie_nets}, and a loss "
-            "costs 2.",
-            f"The Tie bet pays {self.tie_pays} to 1 if the first two cards tie. Its stake is "
-            f"{self.tie_stake} per unit of the main bet.",
+            f"At war, a win nets 1 first bet, a second tie nets {spell(self.second_tie_nets)}, and "
+            "a loss costs 2.",
+            f"The Tie bet pays {spell(self.tie_pays)} to 1 if the first two cards tie. Its stake "
+            f"is {spell(self.tie_stake)} per unit of the main bet.",
         ]

@@ -6,19 +6,17 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from analyzer import Card, Draw, Game, Rank, Settle, Wager
+from analyzer import Card, Draw, Game, Rank, Settle, Wager, spell
 
 RESULTS = DRAGON, TIGER, TIE, SUITED_TIE = "Dragon wins", "Tiger wins", "Tie", "Suited tie"
 SIZES = BIG, SEVEN, SMALL = "Dragon above 7", "Dragon on 7", "Dragon below 7"
-
-Number = Fraction | float
 
 
 class Dealing(NamedTuple):
     dragon: Card | Rank | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class DragonTiger(Game):
     """Dragon Tiger. Dragon is the main bet; each other wager has a stake of 0 unless one is given.
 
@@ -29,13 +27,13 @@ class DragonTiger(Game):
     Fraction(58, 415)
     """
 
-    tie_pays: Number = 8
-    suited_tie_pays: Number | None = 50
-    tiger_stake: Number = 0
-    tie_stake: Number = 0
-    suited_tie_stake: Number = 0
-    big_stake: Number = 0
-    small_stake: Number = 0
+    tie_pays: Fraction = Fraction(8)
+    suited_tie_pays: Fraction | None = Fraction(50)
+    tiger_stake: Fraction = Fraction(0)
+    tie_stake: Fraction = Fraction(0)
+    suited_tie_stake: Fraction = Fraction(0)
+    big_stake: Fraction = Fraction(0)
+    small_stake: Fraction = Fraction(0)
 
     name = "Dragon Tiger"
     decks = 8
@@ -69,13 +67,14 @@ class DragonTiger(Game):
         return wagers
 
     def describe(self) -> list[str]:
-        suited = f" Suited tie, the same rank and suit, pays {self.suited_tie_pays} to 1."
+        tie = f"Tie, suited or not, pays {spell(self.tie_pays)} to 1."
+        if self.suited_tie_pays is not None:
+            tie += f" Suited tie, the same rank and suit, pays {spell(self.suited_tie_pays)} to 1."
         return [
             "One card goes to the Dragon and one to the Tiger. The ace is lowest.",
             "Dragon, the main bet, and Tiger each pay 1 to 1 on the higher card, and lose half "
             "on a tie.",
-            f"Tie, suited or not, pays {self.tie_pays} to 1."
-            + ("" if self.suited_tie_pays is None else suited),
+            tie,
             "Big pays 1 to 1 if the Dragon's card is above 7, and Small if it is below. A 7 loses "
             "both.",
         ]
@@ -90,7 +89,9 @@ def _showdown(dragon: Card | Rank, tiger: Card | Rank) -> Settle:
     return Settle(f"{result}, {BIG if ours > 7 else SEVEN if ours == 7 else SMALL}")
 
 
-def _wager(stake: Number, pays: Mapping[str, Number], loss: str, alike: Mapping[str, str]) -> Wager:
+def _wager(
+    stake: Fraction | int, pays: Mapping[str, Fraction | float], loss: str, alike: Mapping[str, str]
+) -> Wager:
     """`pays` are by result or by size, and `alike` names some results together. The rest lose."""
     lines: dict[str, str] = {}
     for line in (*pays, loss):

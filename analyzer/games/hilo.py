@@ -3,10 +3,9 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, Wager
+from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, TooLargeError, Wager, spell
 
 WRONG = Settle("Wrong call")
 
@@ -29,7 +28,7 @@ class Calling(NamedTuple):
     wins: range  # the ranks, aces low
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HiLo(Game):
     """HiLo. A cash-out returns `payback` times the running return, and never more than `cap`.
 
@@ -40,8 +39,8 @@ class HiLo(Game):
 
     calls: int = 6
     skips: int = 0
-    cap: Fraction | float | None = None
-    payback: Fraction | float = 0.99
+    cap: Fraction | None = None
+    payback: Fraction = Fraction(99, 100)
 
     name = "HiLo"
     aces_low = True
@@ -62,9 +61,11 @@ class HiLo(Game):
     def __post_init__(self) -> None:
         if type(self.calls) is not int or type(self.skips) is not int:
             raise TypeError("calls and skips must be whole numbers")
-        if not (1 <= self.calls <= 7 and 0 <= self.skips <= 60):
-            raise ValueError("HiLo takes from 1 to 7 calls, and from 0 to 60 skips")
-        if any(n is not None and Fraction(str(n)) <= 0 for n in (self.cap, self.payback)):
+        if self.calls > 7 or self.skips > 60:
+            raise TooLargeError("HiLo takes at most 7 calls and 60 skips: give fewer")
+        if self.calls < 1 or self.skips < 0:
+            raise ValueError("HiLo needs at least 1 call, and 0 skips or more")
+        if any(n is not None and n <= 0 for n in (self.cap, self.payback)):
             raise ValueError("cap and payback must be above 0")
 
     def usual_shoe(self) -> Shoe:
@@ -80,7 +81,7 @@ class HiLo(Game):
             case Holding(run, card):
                 return self._choice(run, card)
             case Calling(run, wins):
-                if run.right == self.calls or self._worth(run) == self._cap:
+                if run.right == self.calls or self._worth(run) == self.cap:
                     paid = self._cash_out(run)
                     return Draw(lambda card: paid if card.aces_low in wins else WRONG)
                 return Draw(lambda card: Holding(run, card) if card.aces_low in wins else WRONG)
@@ -98,18 +99,10 @@ class HiLo(Game):
             cell["worth"] = int(self._worth(run)) if run.right else 0
         return Choose(plays, cell=cell | {"card": card}, announced=("Skip",))
 
-    @cached_property
-    def _cap(self) -> Fraction | None:
-        return None if self.cap is None else Fraction(str(self.cap))
-
-    @cached_property
-    def _payback(self) -> Fraction:
-        return Fraction(str(self.payback))
-
     def _worth(self, run: Run) -> Fraction:
         """What a cash-out would return."""
-        worth = self._payback * Fraction(13**run.right, run.ways)
-        return worth if self._cap is None else min(worth, self._cap)
+        worth = self.payback * Fraction(13**run.right, run.ways)
+        return worth if self.cap is None else min(worth, self.cap)
 
     def _cash_out(self, run: Run) -> Settle:
         return Settle("Cash out", pay=self._worth(run) - 1)
@@ -125,8 +118,8 @@ class HiLo(Game):
             "calls are Higher and Same; on a king, Lower and Same.",
             "A right call that wins on n of the 13 ranks multiplies the running return by 13/n. A "
             "wrong call loses the bet.",
-            f"After any right call the player may cash out for {self.payback} of that return. "
-            f"Right call number {self.calls} cashes out.",
+            f"After any right call the player may cash out for {spell(self.payback)} of that "
+            f"return. Right call number {self.calls} cashes out.",
         ]
         if self.skips:
             text.append(
@@ -135,8 +128,8 @@ class HiLo(Game):
             )
         if self.cap is not None:
             text.append(
-                f"No cash-out returns more than {self.cap} times the bet, and the hand ends once "
-                "one would reach that."
+                f"No cash-out returns more than {spell(self.cap)} times the bet, and the hand "
+                "ends once one would reach that."
             )
         return text
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from analyzer import Choose, Draw, Game, Rank, Settle, Wager
+from analyzer import Choose, Draw, Game, Rank, Settle, Wager, spell
 
 
 class Dealing(NamedTuple):
@@ -27,7 +27,7 @@ class Drawing(NamedTuple):
     stake: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RedDog(Game):
     """Red Dog. `spread_pays` are for spreads of 1, 2, ..., and the last is for any wider one too.
 
@@ -37,8 +37,8 @@ class RedDog(Game):
     (Fraction(-30721, 1116765), Fraction(991, 42435))
     """
 
-    spread_pays: tuple[Fraction | float, ...] = (5, 4, 2, 1)
-    three_of_a_kind_pays: Fraction | float = 11
+    spread_pays: tuple[Fraction, ...] = tuple(map(Fraction, (5, 4, 2, 1)))
+    three_of_a_kind_pays: Fraction = Fraction(11)
 
     name = "Red Dog"
     decks = 8
@@ -50,7 +50,7 @@ class RedDog(Game):
     }
 
     def __post_init__(self) -> None:
-        if not isinstance(self.spread_pays, tuple | list) or not 1 <= len(self.spread_pays) <= 11:
+        if not isinstance(self.spread_pays, tuple) or not 1 <= len(self.spread_pays) <= 11:
             raise ValueError("spread_pays needs from 1 to 11 pays, such as (5, 4, 2, 1)")
 
     def start(self) -> Dealing:
@@ -86,11 +86,14 @@ class RedDog(Game):
         return {"main": Wager(pays | {"Pair": 0, "Adjacent ranks": 0, "Lose": -1})}
 
     def describe(self) -> list[str]:
-        pays = (f"{self._win(n).lower()}, {pay} to 1" for n, pay in enumerate(self.spread_pays, 1))
+        pays = (
+            f"{self._win(n).lower()}, {spell(pay)} to 1"
+            for n, pay in enumerate(self.spread_pays, 1)
+        )
         return [
             "Two cards are dealt face up. Suits mean nothing, and the ace is highest.",
             "Adjacent ranks push. A pair draws a third card: three of a kind pays "
-            f"{self.three_of_a_kind_pays} to 1, and anything else pushes.",
+            f"{spell(self.three_of_a_kind_pays)} to 1, and anything else pushes.",
             "Otherwise the player may double the bet, and a third card wins if it lies strictly "
             "between the two.",
             f"The spread is the number of ranks between them. A win pays on the whole stake: "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from analyzer import Card, Choose, Draw, Game, Rank, Settle, Wager
+from analyzer import Card, Choose, Draw, Game, Rank, Settle, Wager, spell
 
 SUITS = {"Spades": "♠", "Hearts": "♥", "Clubs": "♣", "Diamonds": "♦"}
 CALLS = {1: ("Red", "Black"), 2: ("Higher", "Lower"), 3: ("Inside", "Outside"), 4: tuple(SUITS)}
@@ -22,7 +22,7 @@ class Calling(NamedTuple):
     play: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RideTheBus(Game):
     """Ride the Bus. `returns` are what comes back, bet included, after each right call.
 
@@ -31,7 +31,7 @@ class RideTheBus(Game):
     Fraction(6768, 5525)
     """
 
-    returns: tuple[Fraction | float, ...] = (2, 3, 4, 20)
+    returns: tuple[Fraction, ...] = tuple(map(Fraction, (2, 3, 4, 20)))
 
     name = "Ride the Bus"
     decks = 1
@@ -44,7 +44,7 @@ class RideTheBus(Game):
     } | {play: f"call {play}" for plays in CALLS.values() for play in plays}
 
     def __post_init__(self) -> None:
-        if not isinstance(self.returns, tuple | list) or len(self.returns) != len(CALLS):
+        if not isinstance(self.returns, tuple) or len(self.returns) != len(CALLS):
             raise ValueError("returns needs one for each of the four calls, such as (2, 3, 4, 20)")
 
     def start(self) -> Riding:
@@ -64,13 +64,13 @@ class RideTheBus(Game):
         )
 
     def wagers(self) -> Mapping[str, Wager]:
-        nets = [Fraction(str(amount)) - 1 for amount in self.returns]
+        nets = [amount - 1 for amount in self.returns]
         pays = {"All calls right": nets[3]}
         pays |= {f"Cash out after call {call}": nets[call - 1] for call in (3, 2, 1)}
         return {"main": Wager(pays | {f"Wrong on call {call}": -1 for call in (4, 3, 2, 1)})}
 
     def describe(self) -> list[str]:
-        first, second, third, last = self.returns
+        first, second, third, last = map(spell, self.returns)
         return [
             "The player makes up to four calls, each on a new card. A wrong call loses the bet. "
             "The ace is highest.",

@@ -1,163 +1,95 @@
-"""From a game to its flow: explore it, check that every hand ends, and lay out its cells."""
+"""From a game to its flow, once, for as long as nothing that its steps can see has changed.
 
-from collections.abc import Hashable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-from graphlib import CycleError, TopologicalSorter
+In a notebook a game changes under its own name: through a global, a class attribute, or a function
+that is reloaded. So a flow is kept with a snapshot of the game's code. It is also kept with the
+fields that the steps were seen to read. A game that differs only in another field, such as a pay
+that only `wagers` reads, has the same flow.
+"""
 
-from analyzer.cards.ranks import Rank
+from copy import copy
+from typing import Any, NamedTuple
+
+from analyzer.rules.checking import checked
 from analyzer.rules.exploring import explore
-from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow
+from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, check_game
-from analyzer.rules.identity import game_identity
-from analyzer.support.checks import TooLargeError
+from analyzer.rules.snapshot import Snapshot
+from analyzer.rules.values import members
 
-Graph = dict[int, tuple[int, ...]]
+MOST_KEPT = 16
+
+
+class _Kept(NamedTuple):
+    code: Snapshot
+    read: set[str]
+    fields: Snapshot
+    flow: Flow
+
+
+_kept: list[_Kept] = []  # the latest first
 
 
 def flow_of(game: Game) -> Flow:
-    """Frozen dataclasses are compiled once. Any other game might have changed since."""
+    """A frozen dataclass's flow may be one that was kept. Any other game is compiled afresh."""
     check_game(game)
-    key = game_identity(game)
-    return _compile(game) if key is None else _remembered(_Known(key, game))
-
-
-@dataclass(frozen=True)
-class _Known:
-    key: Hashable
-    game: Game = field(compare=False)
-
-
-@lru_cache(maxsize=16)
-def _remembered(known: _Known) -> Flow:
-    return _compile(known.game)
+    cls = type(game)
+    is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    own = {base.__module__ for base in cls.__mro__ if base not in Game.__mro__}
+    code = _snapshot(cls, own) if is_frozen else None
+    if code is None:
+        return _compile(game)
+    for kept in list(_kept):
+        if kept.code.contents == code.contents:
+            fields = _fields(game, kept.read)
+            if fields and fields.contents == kept.fields.contents:
+                return _keep(kept)
+    flow, read = _compile_watched(game)
+    fields = _fields(game, read)
+    return flow if fields is None else _keep(_Kept(code, read, fields, flow))
 
 
 def _compile(game: Game) -> Flow:
     """With jokers if the rules can take them. If not, the reason waits for a shoe that has one."""
+    aces_low = game.aces_low is True
     try:
-        return _checked(explore(game, jokers=True), game)
+        return checked(explore(game, jokers=True), aces_low)
     except Exception as error:  # a fault that is not the joker's is raised again below
         no_jokers = str(error)
-    flow = _checked(explore(game, jokers=False), game)
+    flow = checked(explore(game, jokers=False), aces_low)
     flow.no_jokers = no_jokers
     return flow
 
 
-def _checked(flow: Flow, game: Game) -> Flow:
-    _find_heads(flow)
-    _measure(flow)
-    _check_tails(flow)
-    _check_dealers_turn(flow)
-    _lay_out_cells(flow, game.aces_low is True)
-    return flow
+def _keep(kept: _Kept) -> Flow:
+    _kept[:] = [kept, *(other for other in list(_kept) if other is not kept)][:MOST_KEPT]
+    return kept.flow
 
 
-def _find_heads(flow: Flow) -> None:
-    """A tail starts at a shortcut. Or it starts at a draw that allows for an empty shoe, from
-    which the hand can cycle and meets no choice."""
-    nodes = flow.nodes
-    flow.heads = frozenset(number for number, node in enumerate(nodes) if node.shortcut)
-    met = flow.reachable([START])
-    if open_ended := {number for number in met - flow.heads if nodes[number].empty is not None}:
-        graph = {number: flow.onward(number) for number in met}
-        choices = {number for number in met if nodes[number].plays}
-        flow.heads |= open_ended - _ending(graph) - _leading_to(choices, graph)
-    flow.heads &= flow.reachable([START])
+def _fields(game: Game, read: set[str]) -> Snapshot | None:
+    """Those that were read. Steps that took the game whole, as `vars` does, read them all."""
+    fields = vars(game) | (members(game) or {})
+    is_whole = not read.isdisjoint({"__dict__", "__reduce_ex__"})
+    return _snapshot([field for field in fields.items() if is_whole or field[0] in read], set())
 
 
-def _ending(graph: Graph) -> set[int]:
-    """The nodes from which no cycle can be reached."""
-    sorter, found = TopologicalSorter(graph), set[int]()
-    with suppress(CycleError):  # the sorter still hands out all the others
-        sorter.prepare()
-    while ready := sorter.get_ready():
-        sorter.done(*ready)
-        found.update(ready)
-    return found
-
-
-def _leading_to(targets: set[int], graph: Graph) -> set[int]:
-    found = set(targets)
-    while more := {n for n in graph.keys() - found if not found.isdisjoint(graph[n])}:
-        found |= more
-    return found
-
-
-def _measure(flow: Flow) -> None:
-    graph = {number: flow.onward(number) for number in sorted(flow.reachable([START]))}
+def _snapshot(value: object, own: set[str]) -> Snapshot | None:
     try:
-        order = list(TopologicalSorter(graph).static_order())
-    except CycleError as error:
-        raise ValueError(
-            f"the game has no end: state {flow.nodes[error.args[1][0]].state!r} can lead back to "
-            "itself. Count the rounds in the state. A dealer with no card limit needs "
-            "empty=Settle(...) on each of her draws"
-        ) from None
-    steps: dict[int, int] = {}
-    for number in order:
-        onward = graph[number]
-        steps[number] = 1 + max(map(steps.__getitem__, onward), default=-1)
-        flow.longest[number] = max(map(flow.longest.__getitem__, onward), default=0)
-        if onward and flow.nodes[number].draws:
-            flow.longest[number] += 1
-    if flow.longest[START] > LONGEST_HAND or steps[START] > MOST_STEPS:
-        raise TooLargeError(
-            f"the longest hand has {flow.longest[START]} cards, and {steps[START]:,} cards and "
-            f"choices together. The limits are {LONGEST_HAND} and {MOST_STEPS}: shorten it"
-        )
+        return Snapshot(value, own)
+    except Exception:  # it holds something that can't be seen into, such as an open file
+        return None
 
 
-def _check_tails(flow: Flow) -> None:
-    named: dict[str, int] = {}
-    for number in flow.reachable(flow.heads, through_tails=True):
-        node = flow.nodes[number]
-        if node.plays:
-            raise ValueError(
-                f"state {node.state!r} is a choice after a shortcut, or in a game with no end: "
-                "only draws may follow a shortcut, or cycle"
-            )
-        if node.draws and (node.empty is None or flow.nodes[node.empty].ending is None):
-            raise ValueError(
-                f"state {node.state!r} draws in a tail, where the shoe may run out: "
-                "give its Draw empty=Settle(...)"
-            )
-        if node.ending is not None and any(flow.nodes[head].shortcut for head in flow.heads):
-            outcome = flow.endings[node.ending].outcome
-            if named.setdefault(outcome, node.ending) != node.ending:
-                raise ValueError(
-                    f"a shortcut names outcomes, and {outcome!r} follows one with two stakes or "
-                    "pays: give each its own name"
-                )
+def _compile_watched(game: Game) -> tuple[Flow, set[str]]:
+    """The flow, and the attributes that were read for it. A copy of the game notes each one."""
+    cls, read = type(game), set[str]()
 
+    def noting(self: Game, name: str) -> Any:
+        read.add(name)
+        return cls if name == "__class__" else cls.__getattribute__(self, name)
 
-def _check_dealers_turn(flow: Flow) -> None:
-    starts = (number for number, node in enumerate(flow.nodes) if node.dealers_turn)
-    for number in flow.reachable(starts):
-        if flow.nodes[number].plays:
-            raise ValueError(
-                f"state {flow.nodes[number].state!r} is a choice in the dealer's turn: "
-                "set dealers_turn only once the player has finished"
-            )
-
-
-def _lay_out_cells(flow: Flow, aces_low: bool) -> None:
-    """Numbers and ranks go in their own order, and then labels in the order of play."""
-    cells: dict[Cell, tuple[str, ...]] = {}
-    for number in reversed(flow.longest):
-        node = flow.nodes[number]
-        if node.plays and cells.setdefault(node.cell, node.plays) != node.plays:
-            raise ValueError(
-                f"state {node.state!r} offers {node.plays}, but another state in its cell offers "
-                f"{cells[node.cell]}: give them different cells"
-            )
-    first_met = {part: i for i, part in enumerate(dict.fromkeys(p for c in cells for p in c))}
-
-    def place(part: str | int) -> tuple[bool, int]:
-        if isinstance(part, str):
-            return True, first_met[part]
-        return False, part.aces_low if aces_low and isinstance(part, Rank) else int(part)
-
-    flow.cells = {cell: cells[cell] for cell in sorted(cells, key=lambda c: list(map(place, c)))}
-    flow.labels = [sorted(set(parts), key=place) for parts in zip(*flow.cells, strict=True)]
+    watching = type(cls.__name__, (cls,), {"__getattribute__": noting, "__slots__": ()})
+    watched = copy(game)
+    object.__setattr__(watched, "__class__", watching)
+    flow = _compile(watched)
+    object.__setattr__(watched, "__class__", cls)  # a state may hold it
+    return flow, read

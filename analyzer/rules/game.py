@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from analyzer.cards.card import Face, rank_of
 from analyzer.cards.shoe import Shoe
+from analyzer.rules.fields import Declared
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import brief
 
@@ -107,10 +108,11 @@ TABLE_TALK = {"high": "hi", "higher": "hi", "lower": "low", "stand": "stay", "sw
 """The synonyms of a game that lists none. Users' stored charts rely on them."""
 
 
-class Game(ABC):
+class Game(Declared):
     """Subclass this to add a game; docs/adding-a-game.md has a whole one.
 
-    As a frozen dataclass, a game is compiled once and its fields can be varied in studies.
+    As a frozen dataclass, a game's fields are read by their annotations, and can be varied and
+    saved. Its rules are then compiled again only when something that they use has changed.
 
     >>> from analyzer import solve
     >>> class HighCard(Game):
@@ -135,9 +137,6 @@ class Game(ABC):
 
     pocket_phrases: ClassVar[Mapping[str, str]] = {}
     """How each play and field reads in a sentence, such as {"Hi": "call Hi", "card": "on {}"}."""
-
-    pay_fields: ClassVar[tuple[str, ...]] = ()
-    """Fields that `start` and `step` never read, so that a new value needs no new compiling."""
 
     aces_low: ClassVar[bool] = False
     """Whether charts put the ace before the deuce."""

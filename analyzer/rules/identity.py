@@ -1,4 +1,4 @@
-"""When two states, or two games, are the same.
+"""When two states are the same.
 
 Python's `==` is too lenient for rules. It holds between `Hi(4)` and `Lo(4)` if both are named
 tuples, and between `True` and `1`. So two values are the same here only when they are equal and of
@@ -25,7 +25,7 @@ def identity(value: Any) -> Hashable:
 
 
 def _types(value: Any) -> Any:
-    cls: Any = type(value)
+    cls = value.__class__
     if cls in _PARTLESS:
         return cls
     if isinstance(value, tuple):
@@ -38,22 +38,3 @@ def _types(value: Any) -> Any:
 @lru_cache(maxsize=256)
 def _compared_fields(cls: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(cls) if field.compare) if is_dataclass(cls) else ()
-
-
-def game_identity(game: Any) -> Hashable | None:
-    """The key under which a game's compiled rules may be kept, or None if it might change.
-
-    Every field counts, even one that the game's own `==` passes over, but for its `pay_fields`. A
-    subclass doesn't inherit those, since its steps may well read them.
-    """
-    options = vars(type(game)).get("__dataclass_params__")
-    if options is None or not options.frozen:
-        return None
-    only_pays = vars(type(game)).get("pay_fields", ())
-    names = (field.name for field in fields(game) if field.name not in only_pays)
-    key = type(game), *[identity(getattr(game, name, None)) for name in names]
-    try:
-        hash((game, key))
-    except TypeError:
-        return None
-    return key if only_pays else (game, key)

@@ -59,7 +59,11 @@ def _decimal(text: str) -> Fraction:
 
 
 def spell(pay: Fraction) -> str:
-    """The shortest text that reads back as exactly this pay: 6, 6.2 or 19/3."""
+    """The shortest text that reads back as exactly this pay, for a game's `describe`.
+
+    >>> spell(Fraction(6)), spell(Fraction(31, 5)), spell(Fraction(19, 3))
+    ('6', '6.2', '19/3')
+    """
     decimal = f"{float(pay):.12f}".rstrip("0").rstrip(".")
     return decimal if Fraction(decimal) == pay else str(pay)
 

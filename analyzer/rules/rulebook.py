@@ -70,20 +70,20 @@ class Rulebook:
                 pay, stake = self.terms(wager, ending)
             except KeyError:
                 raise ValueError(
-                    f"the outcome {ending.outcome!r}, reached from state {self._source(number)!r}, "
+                    f"the outcome {ending.outcome!r}, reached from state {self._way_to(number)!r}, "
                     f"has no pay in the {wager!r} wager: add it to that wager's pays"
                 ) from None
             nets.append(pay * stake)
         return tuple(nets)
 
-    def _source(self, ending: int) -> object:
+    def _way_to(self, ending: int) -> object:
         """The first state that settles in this ending, or leads straight to it."""
         nodes = self.flow.nodes
         last = next(number for number, node in enumerate(nodes) if node.ending == ending)
         if not isinstance(nodes[last].state, Settle):
             return nodes[last].state
-        sources = (node.state for node in nodes if last in (*node.after, node.empty))
-        return next(sources, nodes[last].state)
+        leading = (node.state for node in nodes if last in (*node.after, node.empty))
+        return next(leading, nodes[last].state)
 
 
 def no_such_wager(wagers: Iterable[str], name: str) -> str:

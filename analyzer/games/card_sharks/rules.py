@@ -18,9 +18,9 @@ from analyzer.games.calls import (
     calls_in_words,
     is_right,
 )
-from analyzer.rules.fields import as_code
+from analyzer.rules.fields import Declared
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
-from analyzer.rules.pays import Pay, Wager, exact, spell
+from analyzer.rules.pays import Wager, exact, spell
 from analyzer.support.checks import flag, instance, listed, whole
 from analyzer.support.wording import counted
 
@@ -29,13 +29,8 @@ ALL_RIGHT = "All calls right"
 MOST_CALLS = 60
 
 
-def _pays(name: str, pays: object) -> tuple[Fraction, ...]:
-    given = listed(name, pays, "(1, 3)")
-    return tuple(exact(f"{name}[{i}]", pay, least=-1) for i, pay in enumerate(given))
-
-
-@dataclass(frozen=True, init=False)
-class TieBet:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TieBet(Declared):
     """The side bet that a call ends the hand on a tie: a pay for each call, aces apart.
 
     `stake` is its size against the main bet. At 0, best play serves the main bet alone.
@@ -46,14 +41,12 @@ class TieBet:
 
     non_ace: tuple[Fraction, ...]
     ace: tuple[Fraction, ...]
-    stake: Fraction
+    stake: Fraction = Fraction(1)
 
-    __repr__ = as_code
-
-    def __init__(self, *, non_ace: Sequence[Pay], ace: Sequence[Pay], stake: Pay = 1) -> None:
-        object.__setattr__(self, "non_ace", _pays("non_ace", non_ace))
-        object.__setattr__(self, "ace", _pays("ace", ace))
-        object.__setattr__(self, "stake", exact("stake", stake, least=0))
+    def __post_init__(self) -> None:
+        _check_pays("non_ace", self.non_ace)
+        _check_pays("ace", self.ace)
+        exact("stake", self.stake, least=0)
         if len(self.ace) != len(self.non_ace):
             raise ValueError(
                 f"non_ace has {len(self.non_ace)} pays and ace has {len(self.ace)}: "
@@ -94,7 +87,7 @@ class Calling(NamedTuple):
     call: str
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CardSharks(Game):
     """Card Sharks. `levels`, `pays` and `switch` have an entry for each level.
 
@@ -106,7 +99,14 @@ class CardSharks(Game):
     (True, True, True)
     """
 
-    pay_fields: ClassVar[tuple[str, ...]] = ("pays", "tie_bet")
+    levels: tuple[int, ...] = (3, 3)
+    pays: tuple[Fraction, ...] = (Fraction(1), Fraction(3))
+    switch: tuple[bool, ...] = _EveryLevel()
+    tie_wins: bool = False
+    tie_bet: TieBet | None = None
+    cash_out: tuple[Fraction | None, ...] | None = None
+
+    name = "Card Sharks"
     captions: ClassVar[Mapping[str, str]] = {"card": "Your current card"}
     play_synonyms: ClassVar[Mapping[str, str]] = CALL_SYNONYMS | {"swap": SWITCH}
     play_colours: ClassVar[Mapping[str, str]] = CALL_COLOURS | {
@@ -121,59 +121,26 @@ class CardSharks(Game):
         CASH_OUT: "cash out",
     }
 
-    levels: tuple[int, ...]
-    pays: tuple[Fraction, ...]
-    switch: tuple[bool, ...]
-    tie_wins: bool
-    tie_bet: TieBet | None
-    cash_out: tuple[Fraction | None, ...] | None
-
-    __repr__ = as_code
-
-    def __init__(
-        self,
-        *,
-        levels: Sequence[int] = (3, 3),
-        pays: Sequence[Pay] = (1, 3),
-        switch: Sequence[bool] | None = None,
-        tie_wins: bool = False,
-        tie_bet: TieBet | None = None,
-        cash_out: Sequence[Pay | None] | None = None,
-    ) -> None:
-        sizes = tuple(whole("a level's calls", n, 1) for n in listed("levels", levels, "(3, 3)"))
-        calls = whole("the number of calls in all levels", sum(sizes), 1, MOST_CALLS)
-        switches: tuple[bool, ...] = _EveryLevel([True] * len(sizes))
-        if switch is not None and not isinstance(switch, _EveryLevel):
-            switches = tuple(flag("switch", on) for on in listed("switch", switch, "(True, False)"))
-        ladder = None
-        if cash_out is not None:
-            ladder = tuple(
-                None if pay is None else exact(f"cash_out[{i}]", pay, least=-1)
-                for i, pay in enumerate(listed("cash_out", cash_out, "(None, 0, 0.5)"))
-            )
-        rules = {
-            "levels": sizes,
-            "pays": _pays("pays", pays),
-            "switch": switches,
-            "tie_wins": flag("tie_wins", tie_wins),
-            "tie_bet": tie_bet,
-            "cash_out": ladder,
-        }
-        for name, value in rules.items():
-            object.__setattr__(self, name, value)
-        _match("pays", self.pays, len(sizes), "level")
-        _match("switch", self.switch, len(sizes), "level")
-        if ladder is not None:
+    def __post_init__(self) -> None:
+        levels = [whole("a level's calls", n, 1) for n in listed("levels", self.levels, "(3, 3)")]
+        calls = whole("the number of calls in all levels", sum(levels), 1, MOST_CALLS)
+        if isinstance(self.switch, _EveryLevel | None):
+            object.__setattr__(self, "switch", _EveryLevel([True] * len(levels)))
+        _check_pays("pays", self.pays)
+        _match("pays", self.pays, len(levels), "level")
+        for switch in listed("switch", self.switch, "(True, False)"):
+            flag("switch", switch)
+        _match("switch", self.switch, len(levels), "level")
+        flag("tie_wins", self.tie_wins)
+        if self.cash_out is not None:
+            ladder = listed("cash_out", self.cash_out, "(None, 0, 0.5)")
+            _check_pays("cash_out", [pay or 0 for pay in ladder])
             _match("cash_out", ladder, calls, "call")
-        if tie_bet is not None:
-            instance("tie_bet", tie_bet, TieBet, "TieBet(non_ace=..., ace=...)")
-            _match("the Tie bet's non_ace", tie_bet.non_ace, calls, "call")
-            if tie_wins:
+        if self.tie_bet is not None:
+            instance("tie_bet", self.tie_bet, TieBet, "TieBet(non_ace=..., ace=...)")
+            _match("the Tie bet's non_ace", self.tie_bet.non_ace, calls, "call")
+            if self.tie_wins:
                 raise ValueError("a Tie bet needs ties to lose: drop tie_bet or tie_wins")
-
-    @property
-    def name(self) -> str:
-        return "Card Sharks"
 
     def start(self) -> State:
         return Dealing(0, switched=False)
@@ -277,6 +244,11 @@ def _on_an_8(situation: Any) -> str | None:
         return None
     left = situation.left.counts
     return LOW if sum(left[:6]) > sum(left[7:]) else HI
+
+
+def _check_pays(name: str, pays: object) -> None:
+    for index, pay in enumerate(listed(name, pays, "(1, 3)")):
+        exact(f"{name}[{index}]", pay, least=-1)
 
 
 def _match(name: str, values: Sequence[object], wanted: int, unit: str) -> None:

@@ -1,6 +1,6 @@
 """Catch a Wave: call your way to more cards than the dealer, or to a wave."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
@@ -19,7 +19,6 @@ from analyzer.games.calls import (
 )
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
-from analyzer.rules.fields import as_code
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, listed, whole
@@ -63,7 +62,7 @@ class DealerDrawing(NamedTuple):
     hers: int  # counted only as far as it matters, so these states cycle
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CatchAWave(Game):
     """Catch a Wave, for one box.
 
@@ -74,9 +73,15 @@ class CatchAWave(Game):
     True
     """
 
-    decks: ClassVar[int] = 8
-    boxes: ClassVar[int] = 4
-    pay_fields: ClassVar[tuple[str, ...]] = ("wave_pays",)
+    wave_cards: int = 7
+    wave_pays: Fraction = Fraction(6)
+    tie_wins: bool = False
+    dealer_stands: tuple[Rank, Rank] = (Rank.FIVE, Rank.TEN)
+    dealer_higher_to: Rank = Rank.SEVEN
+
+    name = "Catch a Wave"
+    decks = 8
+    boxes = 4
     captions: ClassVar[Mapping[str, str]] = {
         "held": "Cards held",
         "card": "Your last card",
@@ -90,48 +95,22 @@ class CatchAWave(Game):
         STAY: "stay",
     }
 
-    wave_cards: int
-    wave_pays: Fraction
-    tie_wins: bool
-    dealer_stands: tuple[Rank, Rank]
-    dealer_higher_to: Rank
-
-    __repr__ = as_code
-
-    def __init__(
-        self,
-        *,
-        wave_cards: int = 7,
-        wave_pays: Pay = 6,
-        tie_wins: bool = False,
-        dealer_stands: Sequence[int | str] = (5, 10),
-        dealer_higher_to: int | str = 7,
-    ) -> None:
-        band = tuple(map(Rank.parse, listed("dealer_stands", dealer_stands, "(5, 10)")))
+    def __post_init__(self) -> None:
+        whole("wave_cards", self.wave_cards, 2, MOST_WAVE_CARDS)
+        exact("wave_pays", self.wave_pays, least=-1)
+        flag("tie_wins", self.tie_wins)
+        band = tuple(map(Rank.parse, listed("dealer_stands", self.dealer_stands, "(5, 10)")))
         if len(band) != 2 or band[0] > band[1]:
             raise ValueError(
                 f"dealer_stands must be her lowest and highest standing ranks, such as (5, 10), "
-                f"not {dealer_stands!r}"
+                f"not {self.dealer_stands!r}"
             )
-        turn = Rank.parse(dealer_higher_to)
+        turn = Rank.parse(self.dealer_higher_to)
         if not band[0] - 1 <= turn <= band[1]:
             raise ValueError(
                 f"dealer_higher_to must be from {Rank(max(band[0] - 1, 2))} to {band[1]}, not "
                 f"{turn}: her first call has to turn inside dealer_stands or at its edge"
             )
-        rules = {
-            "wave_cards": whole("wave_cards", wave_cards, 2, MOST_WAVE_CARDS),
-            "wave_pays": exact("wave_pays", wave_pays, least=-1),
-            "tie_wins": flag("tie_wins", tie_wins),
-            "dealer_stands": band,
-            "dealer_higher_to": turn,
-        }
-        for name, value in rules.items():
-            object.__setattr__(self, name, value)
-
-    @property
-    def name(self) -> str:
-        return "Catch a Wave"
 
     def start(self) -> State:
         # The dealer's card is dealt first. The order changes no chance, and a card that is

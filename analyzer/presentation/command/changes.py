@@ -1,25 +1,25 @@
 """What `--set` and `--vary` ask for, as a rule's path and values of that rule's type."""
 
 import re
-from dataclasses import is_dataclass
 from types import NoneType
 from typing import Any
 
-from analyzer.presentation.files.slots import COLLECTIONS, Slot
-from analyzer.presentation.files.values import Word, read
-from analyzer.rules.fields import NONE, steps
 from analyzer.rules.game import Game
+from analyzer.rules.paths import slot_at
+from analyzer.rules.reading import Word, read_data
+from analyzer.rules.slots import Slot
+from analyzer.rules.values import COLLECTIONS, NONE
 
 
 def change(game: Game, text: str) -> tuple[str, Any]:
     path, value = _sides(text, "--set takes a rule and a value, such as wave_pays=6.2")
-    slot = _slot(game, path)
-    if _kinds(slot) == [str] or value.casefold() == NONE:  # text may hold commas and brackets
-        return path, read(_word(value), slot, path, {})
+    slot = slot_at(game, path)
+    if _classes(slot) == [str] or value.casefold() == NONE:  # text may hold commas and brackets
+        return path, read_data(_word(value), slot, path, {})
     items = _items(value, path)
     if len(items) == 1 and not value.endswith(","):
         return path, _read_one(items[0], slot, path)
-    return path, read(items, slot, path, {})
+    return path, read_data(items, slot, path, {})
 
 
 def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, list[Any]]:
@@ -30,7 +30,7 @@ def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, li
         path, values = _sides(text, "--vary takes a rule and its values, such as wave_pays=6,6.2")
         if path in found or path in fixed:
             raise ValueError(f"{path} is given twice: list all its values in one --vary")
-        found[path] = [_read_one(item, _slot(game, path), path) for item in _items(values, path)]
+        found[path] = [_read_one(item, slot_at(game, path), path) for item in _items(values, path)]
         if not found[path]:
             raise ValueError(f"--vary has no values for {path}: list them after the =")
     return found
@@ -50,27 +50,15 @@ def _sides(text: str, usage: str) -> tuple[str, str]:
 
 def _read_one(item: Any, slot: Slot, path: str) -> Any:
     """Where the rule is a list, a lone word is a list of one."""
-    kinds = _kinds(slot)
-    wants_list = bool(kinds) and all(issubclass(kind, COLLECTIONS) for kind in kinds)
+    classes = _classes(slot)
+    wants_list = bool(classes) and all(issubclass(cls, COLLECTIONS) for cls in classes)
     if wants_list and not isinstance(item, list) and item.casefold() != NONE:
         item = [item]
-    return read(item, slot, path, {})
+    return read_data(item, slot, path, {})
 
 
-def _kinds(slot: Slot) -> list[type]:
-    return [kind for kind in slot.declared() if kind is not NoneType]
-
-
-def _slot(game: Game, path: str) -> Slot:
-    """Nothing is known of a path that leads nowhere, which `vary` then refuses."""
-    slot = Slot(type(game), game)
-    for step in steps(path):
-        if re.fullmatch(r"-?\d+", step):
-            slot = slot.item(int(step))
-        else:
-            kind = next(filter(is_dataclass, slot.declared()), None)
-            slot = slot.field(kind, step) if kind else Slot()
-    return slot
+def _classes(slot: Slot) -> list[type]:
+    return [cls for cls in slot.declared() if cls is not NoneType]
 
 
 def _items(text: str, path: str) -> list[Any]:

@@ -2,18 +2,17 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from analyzer.games import SHIPPED
-from analyzer.presentation.files.slots import Slot
 from analyzer.presentation.files.text import check_format, decode, read_bytes
-from analyzer.presentation.files.values import Word, fits_float, parts, read, written
-from analyzer.rules.fields import names
 from analyzer.rules.game import Game, check_game
+from analyzer.rules.reading import Word, fits_float, read_data
+from analyzer.rules.slots import Slot
+from analyzer.rules.values import as_data, field_names, members, type_of, walk
 from analyzer.rules.words import plain
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -26,16 +25,16 @@ TYPE_NOTE = re.compile(r"^# type of (.+): (\w+) *$", re.MULTILINE)
 
 
 def game_named(name: object) -> type[Game] | None:
-    return next((kind for slug, kind in SHIPPED.items() if plain(slug) == plain(name)), None)
+    return next((cls for slug, cls in SHIPPED.items() if plain(slug) == plain(name)), None)
 
 
 def rules_text(game: Game) -> str:
     check_game(game)
-    if clash := {"format", "game"} & set(names(game)):
+    if clash := {"format", "game"} & set(field_names(type(game))):
         raise ValueError(f"a rules file has a key {min(clash)!r} of its own: rename that field")
-    slug = next((slug for slug, kind in SHIPPED.items() if kind is type(game)), type(game).__name__)
+    slug = next((slug for slug, cls in SHIPPED.items() if cls is type(game)), type(game).__name__)
     try:
-        data = written(game)
+        data = as_data(game)
         text = tomli_w.dumps({"format": FORMAT, "game": slug, **data})
         notes = _type_notes(game, data)
     except (TypeError, ValueError) as error:
@@ -51,28 +50,30 @@ def _type_notes(game: Game, data: dict[str, Any]) -> dict[str, str]:
 
     They are found by reading the data back, and so no file is written that gives other rules.
     """
-    every = {path: kind.__name__ for path, kind, _ in parts(game)}
-    if changed := _differences(game, _game(type(game), data, every)):
+    types = {path: type_of(value).__name__ for path, value in walk(game)}
+    try:
+        notes = {path: types[path] for path in _changed(game, _game(type(game), data, {}))}
+    except (TypeError, ValueError):
+        notes = types
+    if changed := _changed(game, _game(type(game), data, notes)):
         raise ValueError(f"{changed[0]} would change")
-    with suppress(TypeError, ValueError):  # most games need no note
-        if not _differences(game, _game(type(game), data, {})):
-            return {}
-    notes = dict(every)
-    for path in every:  # drop each note that can be done without
-        fewer = {other: name for other, name in notes.items() if other != path}
-        with suppress(TypeError, ValueError):
-            if not _differences(game, _game(type(game), data, fewer)):
-                notes = fewer
     return notes
 
 
-def _differences(game: Game, other: Game) -> list[str]:
+def _changed(game: Game, other: Game) -> list[str]:
     """The paths at which the value or the type differs."""
-    return [one[0] for one, two in zip(parts(game), parts(other), strict=False) if one != two]
+    theirs = {path: _own(value) for path, value in walk(other)}
+    return [path for path, value in walk(game) if theirs.get(path) != _own(value)]
 
 
-def _game(kind: type[Game], data: dict[str, Any], noted: dict[str, str]) -> Game:
-    game: Game = read(data, Slot(kind), "", noted)
+def _own(value: Any) -> tuple[type, Any]:
+    """What a value is, apart from its members."""
+    inner = members(value)
+    return type_of(value), value if inner is None else list(inner)
+
+
+def _game(cls: type[Game], data: dict[str, Any], noted: dict[str, str]) -> Game:
+    game: Game = read_data(data, Slot(cls), "", noted)
     return game
 
 

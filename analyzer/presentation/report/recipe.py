@@ -1,12 +1,11 @@
 """Python code that makes a game again, with the imports that it needs."""
 
 import sys
-from collections.abc import Mapping
 from dataclasses import is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from inspect import isclass, isfunction, signature
+from inspect import getargs, isclass, isfunction, unwrap
 from keyword import iskeyword
 from math import isfinite
 from pathlib import Path
@@ -16,12 +15,10 @@ import analyzer
 from analyzer import games
 from analyzer.cards.card import Card
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.files.slots import COLLECTIONS, type_of
 from analyzer.presentation.files.strategies import Kept
-from analyzer.presentation.files.values import in_order
 from analyzer.presentation.own_code import as_typed, is_own_file
-from analyzer.rules.fields import as_code, names, tuple_code
 from analyzer.rules.flow import Cell
+from analyzer.rules.values import as_code, members, type_of, walk
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import label
@@ -45,59 +42,39 @@ class Recipe:
         return ["from analyzer import *", *paths, *sorted(self._imports), *remarks]
 
     def code(self, value: Any) -> str:
-        kind = type_of(value)
-        if kind is float and not isfinite(value):
+        cls = type_of(value)
+        if cls is float and not isfinite(value):
             return f"float('{value}')"
-        if kind in (bool, int, float, str, bytes):
-            return repr(kind(value))
-        if kind is Shoe and not value.knows_suits:  # its repr may be whole decks, which do
+        if cls in (bool, int, float, str, bytes):
+            return repr(cls(value))
+        if cls is Shoe and not value.knows_suits:  # its repr may be whole decks, which do
             jokers = f", jokers={value.jokers}" if value.jokers else ""
             return f"Shoe({list(value.counts)}{jokers})"
-        if value is None or kind in (Shoe, Card):
+        if value is None or cls in (Shoe, Card):
             return repr(value)
-        if kind is Fraction:
-            return f"{self._name(kind)}({value.numerator}, {value.denominator})"
-        if kind is Decimal:
-            return f"{self._name(kind)}('{value}')"
+        if cls is Fraction:
+            return f"{self._name(cls)}({value.numerator}, {value.denominator})"
+        if cls is Decimal:
+            return f"{self._name(cls)}('{value}')"
         if isinstance(value, Enum):
             if value.name and value.name.isidentifier():
-                return f"{self._name(kind)}.{value.name}"
-            return f"{self._name(kind)}({self.code(value.value)})"
-        if isinstance(value, COLLECTIONS):
-            return self._collection(kind, [self.code(item) for item in in_order(value)])
-        if isinstance(value, Mapping):
-            entries = (f"{self.code(key)}: {self.code(item)}" for key, item in value.items())
-            return f"{{{', '.join(entries)}}}"
+                return f"{self._name(cls)}.{value.name}"
+            return f"{self._name(cls)}({self.code(value.value)})"
         if isclass(value) or (isfunction(value) and value.__name__ != "<lambda>"):
             return self._name(value)
-        return self._instance(value)
-
-    def _collection(self, kind: type, items: list[str]) -> str:
-        listing = ", ".join(items)
-        if kind is tuple:
-            return tuple_code(items)
-        if kind is list:
-            return f"[{listing}]"
-        if hasattr(kind, "_fields"):  # a NamedTuple
-            return f"{self._name(kind)}({listing})"
-        return f"{self._name(kind)}([{listing}])"
-
-    def _instance(self, value: Any) -> str:
-        kind: Any = type(value)
-        if kind.__repr__ is as_code and kind.__module__.startswith("analyzer."):
-            self._name(kind)  # our own games read the short form that they print
-            for name in names(value):
-                if is_dataclass(part := getattr(value, name)):
-                    self._name(type(part))
+        if cls.__module__.startswith("analyzer.games."):  # ours read the short form they print
+            for _, member in walk(value):
+                if is_dataclass(member):
+                    self._name(type(member))
             return repr(value)
-        if is_dataclass(value) and set(names(value)) == set(signature(kind).parameters):
-            given = (f"{name}={self.code(getattr(value, name))}" for name in names(value))
-            return f"{self._name(kind)}({', '.join(given)})"
+        inner = members(value)
+        if inner is not None and (not is_dataclass(value) or _arguments(cls) == set(inner)):
+            return as_code(value, self.code, self._name)
         holds_nothing = not callable(value) and getattr(value, "__dict__", None) == {}
-        if holds_nothing and not signature(kind).parameters:
-            return f"{self._name(kind)}()"
+        if holds_nothing and not _arguments(cls):
+            return f"{self._name(cls)}()"
         self._remarks.append(
-            f"In place of ..., give the {kind.__name__} that was used: "
+            f"In place of ..., give the {cls.__name__} that was used: "
             "only a dataclass's fields can be written out."
         )
         return "..."
@@ -142,6 +119,13 @@ def strategy_code(strategy: Kept, simple: Chart) -> str:
         return f"CountStrategy({chart}, {strategy.tags}, [\n{deviations}])"
     changes = {_typed(cell): play for cell, play in strategy.items() if simple.get(cell) != play}
     return f"simple_chart(game, shoe).replace({changes!r})"
+
+
+def _arguments(cls: Any) -> set[str]:
+    """Those of its `__init__`, found without evaluating any annotation."""
+    if cls.__init__ is object.__init__:
+        return set()
+    return set(getargs(unwrap(cls.__init__).__code__).args[1:])
 
 
 def _typed(cell: Cell) -> Cell:

@@ -1,0 +1,125 @@
+"""Finishing a flow: find its tails, check that every hand ends, and lay out its cells."""
+
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+
+from analyzer.cards.ranks import Rank
+from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow
+from analyzer.support.checks import TooLargeError
+
+Graph = dict[int, tuple[int, ...]]
+
+
+def checked(flow: Flow, aces_low: bool) -> Flow:
+    _find_heads(flow)
+    _measure(flow)
+    _check_tails(flow)
+    _check_dealers_turn(flow)
+    _lay_out_cells(flow, aces_low)
+    return flow
+
+
+def _find_heads(flow: Flow) -> None:
+    """A tail starts at a shortcut. Or it starts at a draw that allows for an empty shoe, from
+    which the hand can cycle and meets no choice."""
+    nodes = flow.nodes
+    flow.heads = frozenset(number for number, node in enumerate(nodes) if node.shortcut)
+    met = flow.reachable([START])
+    if open_ended := {number for number in met - flow.heads if nodes[number].empty is not None}:
+        graph = {number: flow.onward(number) for number in met}
+        choices = {number for number in met if nodes[number].plays}
+        flow.heads |= open_ended - _ending(graph) - _leading_to(choices, graph)
+    flow.heads &= flow.reachable([START])
+
+
+def _ending(graph: Graph) -> set[int]:
+    """The nodes from which no cycle can be reached."""
+    sorter, found = TopologicalSorter(graph), set[int]()
+    with suppress(CycleError):  # the sorter still hands out all the others
+        sorter.prepare()
+    while ready := sorter.get_ready():
+        sorter.done(*ready)
+        found.update(ready)
+    return found
+
+
+def _leading_to(targets: set[int], graph: Graph) -> set[int]:
+    found = set(targets)
+    while more := {n for n in graph.keys() - found if not found.isdisjoint(graph[n])}:
+        found |= more
+    return found
+
+
+def _measure(flow: Flow) -> None:
+    try:
+        steps = flow.fold(
+            end=lambda _: 0,
+            choose=lambda later: 1 + max(later),
+            draw=lambda _, later: 1 + max(later),
+        )
+    except CycleError as error:
+        raise ValueError(
+            f"the game has no end: state {flow.nodes[error.args[1][0]].state!r} can lead back to "
+            "itself. Count the rounds in the state. A dealer with no card limit needs "
+            "empty=Settle(...) on each of her draws"
+        ) from None
+    if flow.longest[START] > LONGEST_HAND or steps[START] > MOST_STEPS:
+        raise TooLargeError(
+            f"the longest hand has {flow.longest[START]} cards, and {steps[START]:,} cards and "
+            f"choices together. The limits are {LONGEST_HAND} and {MOST_STEPS}: shorten it"
+        )
+
+
+def _check_tails(flow: Flow) -> None:
+    named: dict[str, int] = {}
+    for number in flow.reachable(flow.heads, through_tails=True):
+        node = flow.nodes[number]
+        if node.plays:
+            raise ValueError(
+                f"state {node.state!r} is a choice after a shortcut, or in a game with no end: "
+                "only draws may follow a shortcut, or cycle"
+            )
+        if node.draws and (node.empty is None or flow.nodes[node.empty].ending is None):
+            raise ValueError(
+                f"state {node.state!r} draws in a tail, where the shoe may run out: "
+                "give its Draw empty=Settle(...)"
+            )
+        if node.ending is not None and any(flow.nodes[head].shortcut for head in flow.heads):
+            outcome = flow.endings[node.ending].outcome
+            if named.setdefault(outcome, node.ending) != node.ending:
+                raise ValueError(
+                    f"a shortcut names outcomes, and {outcome!r} follows one with two stakes or "
+                    "pays: give each its own name"
+                )
+
+
+def _check_dealers_turn(flow: Flow) -> None:
+    starts = (number for number, node in enumerate(flow.nodes) if node.dealers_turn)
+    for number in flow.reachable(starts):
+        if flow.nodes[number].plays:
+            raise ValueError(
+                f"state {flow.nodes[number].state!r} is a choice in the dealer's turn: "
+                "set dealers_turn only once the player has finished"
+            )
+
+
+def _lay_out_cells(flow: Flow, aces_low: bool) -> None:
+    """Numbers and ranks go in their own order, and then labels in the order of play."""
+    cells: dict[Cell, tuple[str, ...]] = {}
+    for number in reversed(flow.order):
+        node = flow.nodes[number]
+        if node.plays and cells.setdefault(node.cell, node.plays) != node.plays:
+            raise ValueError(
+                f"state {node.state!r} offers {node.plays}, but another state in its cell offers "
+                f"{cells[node.cell]}: give them different cells"
+            )
+    met = dict.fromkeys(label for cell in cells for label in cell)
+    first_met = {label: index for index, label in enumerate(met)}
+
+    def order(label: str | int) -> tuple[bool, int]:
+        if isinstance(label, str):
+            return True, first_met[label]
+        return False, label.aces_low if aces_low and isinstance(label, Rank) else int(label)
+
+    flow.cells = {cell: cells[cell] for cell in sorted(cells, key=lambda c: list(map(order, c)))}
+    flow.labels = [sorted(set(labels), key=order) for labels in zip(*flow.cells, strict=True)]

@@ -1,0 +1,85 @@
+"""A value as it stands, with all the code that it can run, to tell later whether it has changed.
+
+Pickle already follows lists, arrays and instances. It stops at a class or a function, which it
+saves by name. Here those are followed too, through their attributes and the globals that they use.
+"""
+
+import io
+import pickle
+import sys
+from collections.abc import Collection
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from typing import Any
+
+LIBRARIES = {*sys.stdlib_module_names, "analyzer", "numpy", "pandas"}
+"""Packages whose code is taken not to change."""
+
+
+class Snapshot(pickle.Pickler):
+    """Equal `contents` mean that nothing has changed, for as long as the first snapshot is kept.
+
+    `own` are modules to follow although they are a library's. What can't be pickled raises.
+    """
+
+    def __init__(self, value: object, own: Collection[str] = ()) -> None:
+        file = io.BytesIO()
+        super().__init__(file)
+        self.own = own
+        self.met: list[object] = []  # kept, so that no other object is given their ids
+        self.dump(value)
+        self.contents = file.getvalue()
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, FunctionType):
+            within = self._within_function(value)
+        elif isinstance(value, ModuleType):
+            within = _attributes(value) if self._follows(value.__name__) else None
+        elif isinstance(value, type) and value is not tuple:
+            is_followed = self._follows(value.__module__)
+            within = (value.__bases__, _attributes(value)) if is_followed else None
+        elif isinstance(value, MappingProxyType):
+            return tuple, (), dict(value)
+        elif not (within := _wrapped(value)):
+            return NotImplemented
+        self.met.append(value)
+        return tuple, (), (id(value), within)
+
+    def _follows(self, module: str) -> bool:
+        return module in self.own or module.partition(".")[0] not in LIBRARIES
+
+    def _within_function(self, function: FunctionType) -> Any:
+        code, scope = function.__code__, function.__globals__
+        if not self._follows(scope.get("__name__", "")):
+            return vars(function)  # where a library's decorator keeps what it wraps
+        self.met.append(code)
+        # A name that is no global may be that of a module which the function imports.
+        used = [scope[name] if name in scope else sys.modules.get(name) for name in _names(code)]
+        closed = [cell.cell_contents for cell in function.__closure__ or ()]
+        defaults = function.__defaults__, function.__kwdefaults__
+        return id(code), used, closed, defaults, vars(function)
+
+
+def _names(code: CodeType) -> list[str]:
+    """Those that a function uses, its lambdas included."""
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
+def _attributes(holder: type | ModuleType) -> dict[str, Any]:
+    """Python's own bookkeeping is left out, and so are the methods that it writes for a class."""
+    return {name: value for name, value in vars(holder).items() if _is_written(name, value)}
+
+
+def _is_written(name: str, value: Any) -> bool:
+    if isinstance(value, FunctionType):
+        return value.__code__.co_filename != "<string>" or not name.startswith("__")
+    return not name.startswith("__") and name != "_abc_impl"
+
+
+def _wrapped(value: Any) -> list[Any]:
+    """The function inside a property, a static method or a cache, which pickle would not reach."""
+    if not hasattr(type(value), "__get__"):
+        return []
+    return [
+        getattr(value, name) for name in ("fget", "func", "__wrapped__") if hasattr(value, name)
+    ]

@@ -11,6 +11,7 @@ import pandas as pd
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
+from analyzer.results.columns import DECIMAL, PAY, declare
 from analyzer.results.figures import Kind
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
@@ -22,11 +23,19 @@ LONGEST_RUN = 20  # of lines with one name, in a grouped table
 BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
 
 
-def frame(rows: Any, kind: Kind, columns: list[str] | None = None) -> pd.DataFrame:
-    """A DataFrame that says, in `attrs["kind"]`, how its figures were found."""
+def frame(
+    rows: Any,
+    kind: Kind,
+    columns: list[str] | None = None,
+    *,
+    formats: Mapping[str, str] | None = None,
+    headings: Mapping[str, str] | None = None,
+    spare: Mapping[str, Sequence[str]] | None = None,
+) -> pd.DataFrame:
+    """A DataFrame whose `attrs` say how its figures were found, and how they are printed."""
     table = pd.DataFrame(rows, columns=columns, copy=True)
     table.attrs["kind"] = kind
-    return table
+    return declare(table, formats, headings, spare)
 
 
 class Line(NamedTuple):
@@ -99,15 +108,22 @@ def return_table(
     }
     if all(line.stake == 1 for line in lines):
         del numbers["stake"]
-    table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind)
+    formats = {
+        "pays": PAY,
+        "stake": PAY,
+        "probability": DECIMAL,
+        "1 in N": ".2f",
+        "return": DECIMAL,
+    }
+    table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind, formats=formats)
     for name, column in numbers.items():
         readable = [np.nan if number is None else as_float(number) + 0.0 for number in column]
         table[name] = pd.Series(column, dtype=object) if exact else readable
     if deals:
         name, total = deals
         counts = [round(Fraction(chance) * total) for chance in chances]
-        place = list(table).index("probability")
-        table.insert(place, name, pd.Series([*counts, total], dtype=object))
+        index = list(table).index("probability")
+        table.insert(index, name, pd.Series([*counts, total], dtype=object))
     return table
 
 
@@ -124,7 +140,8 @@ def strategy_table(
             changed = float(figures.shares[:play].sum() + figures.shares[play + 1 :].sum())
             entry = legal[play], figures.margin(play), changed, figures.reach
         rows.append((*map(label, cell), *entry))
-    return frame(rows, "float", [*flow.fields, "play", "margin", "changed", "reached"])
+    formats = {"margin": ".6f", "changed": ".2%", "reached": ".6f"}
+    return frame(rows, "float", [*flow.fields, "play", *formats], formats=formats)
 
 
 def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
@@ -133,16 +150,16 @@ def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
     for row, (cell, legal) in zip(values, flow.cells.items(), strict=True):
         if cell in cells:
             row[[plays.index(play) for play in legal]] = cells[cell].values
-    table = frame(values, "float", plays)
+    table = frame(values, "float", plays, formats=dict.fromkeys(plays, ".6f"))
     return table.set_axis(_cell_index(flow)) if flow.cells else table
 
 
 def _cell_index(flow: Flow) -> pd.Index:
     """Its levels are in the chart's order, so that `unstack` doesn't put 10 before 2."""
     levels, codes = [], []
-    for labels, parts in zip(flow.labels, zip(*flow.cells, strict=True), strict=True):
-        level = list(dict.fromkeys(map(label, (*labels, *parts))))
+    for listed, used in zip(flow.labels, zip(*flow.cells, strict=True), strict=True):
+        level = list(dict.fromkeys(map(label, (*listed, *used))))
         levels.append(level)
-        codes.append([level.index(label(part)) for part in parts])
+        codes.append([level.index(label(each)) for each in used])
     index = pd.MultiIndex(levels, codes, names=flow.fields)
     return index if len(levels) > 1 else index.get_level_values(0)

@@ -1,0 +1,43 @@
+"""Rows of text, set as a table for a terminal or for a browser."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Sequence[bool], least: int = 0) -> str:
+    """Columns two spaces apart, each at `least` so wide, and set to the right unless `left`.
+
+    >>> print(aligned([["Hi", "0.25"], ["Stay", "-1"]], left=[True, False]))
+    Hi    0.25
+    Stay    -1
+    """
+    columns = []
+    for column, is_left in zip(zip(*rows, strict=True), left, strict=True):
+        width = max(least, *map(len, column))
+        columns.append([text.ljust(width) if is_left else text.rjust(width) for text in column])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+class HtmlCell(NamedTuple):
+    text: str
+    style: str = ""  # CSS
+    is_heading: bool = False
+
+
+def html_table(
+    header: Sequence[HtmlCell], rows: Iterable[Sequence[HtmlCell]], caption: HtmlCell | None = None
+) -> str:
+    """A `<table>`, in which no text is taken for markup. The header may be empty."""
+
+    def element(tag: str, cell: HtmlCell) -> str:
+        return f'<{tag} style="{cell.style}">{escape(cell.text)}</{tag}>'
+
+    def line(row: Sequence[HtmlCell]) -> str:
+        return f"<tr>{''.join(element('th' if c.is_heading else 'td', c) for c in row)}</tr>"
+
+    above = [element("caption", caption)] if caption else []
+    head = ["<thead>", line(header), "</thead>"] if header else []
+    return "\n".join(
+        ["<table>", *above, *head, "<tbody>", *map(line, rows), "</tbody>", "</table>"]
+    )

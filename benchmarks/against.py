@@ -19,7 +19,7 @@ from statistics import median
 from run import duration, show
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "50d920b"
+RELEASE = "76cbcf1"
 
 WORKER = """
 import sys, time
@@ -43,19 +43,26 @@ for line in sys.stdin:
 
 SOLVE = "solve(wave)"
 FASTER = [  # work, code, repeats, target
-    ("Exact Catch a Wave, fresh", SOLVE, 5, 1.5),
-    ("Exact Catch a Wave, dealt down", "solve(wave, dealt[0])", 3, 1.5),
-    ("Floats, 20 shoes of Card Sharks", "solve_many(sharks, dealt, threads=1, **quiet)", 15, 1.5),
-    ("Floats, 20 shoes of Catch a Wave", "solve_many(wave, dealt, threads=1, **quiet)", 15, 1.5),
-    ("A study of 8 shoes", "count_study(sharks, shoes=8, seed=1, workers=1, **quiet)", 3, 2.5),
-    (
-        "20,000 hands by a function of the cell",
-        "simulate(sharks, by_cell, hands=20_000, seed=1, threads=1, **quiet)",
-        3,
-        20,
-    ),
+    ("Exact Catch a Wave, fresh", SOLVE, 5, 1),
+    ("Exact Catch a Wave, dealt down", "solve(wave, dealt[0])", 3, 1),
     ("Exact Card Sharks", "solve(sharks, Shoe.decks(8))", 15, 1),
+    ("Floats, 20 shoes of Card Sharks", "solve_many(sharks, dealt, threads=1, **quiet)", 15, 1),
+    ("Floats, 20 shoes of Catch a Wave", "solve_many(wave, dealt, threads=1, **quiet)", 15, 1),
+    (
+        "Floats, 20 pays of Card Sharks",
+        "[solve(CardSharks(pays=(1, n)), exact=False).ev for n in range(20)]",
+        15,
+        1,
+    ),
+    ("A study of 8 shoes", "count_study(sharks, shoes=8, seed=1, workers=1, **quiet)", 3, 1),
+    (
+        "2 million hands by a function of the cell",
+        "simulate(sharks, by_cell, hands=2_000_000, seed=1, threads=1, **quiet)",
+        5,
+        1,
+    ),
 ]
+NOISE = 0.9  # the same code, on both sides, gives ratios as low as this
 VARIANTS = [
     "wave_pays=7",
     "wave_pays=9",
@@ -101,14 +108,12 @@ def in_turn(repeats, *works):
 def rows(ours, theirs):
     def faster(work, new, old, target):
         ratio = f"{old / new:.2f}× as fast"
-        return work, duration(new), duration(old), ratio, f"{target}×", old / new >= target
+        return work, duration(new), duration(old), ratio, f"{target}×", old / new >= NOISE * target
 
     for work, code, repeats, target in FASTER:
         both = (lambda side=side, code=code: side.time(code) for side in (ours, theirs))
         yield faster(work, *in_turn(repeats, *both), target)
-    yield faster(
-        "The first float Catch a Wave", *in_turn(3, ours.first_call, theirs.first_call), 2.5
-    )
+    yield faster("The first float Catch a Wave", *in_turn(3, ours.first_call, theirs.first_call), 1)
     for work, code, target in WITHIN:
         new, usual = in_turn(3, lambda code=code: ours.time(code), lambda: ours.time(SOLVE))
         against, ratio = f"our usual rules, {duration(usual)}", new / usual

@@ -71,9 +71,10 @@ def _attributes(holder: type | ModuleType) -> dict[str, Any]:
 
 
 def _is_written(name: str, value: Any) -> bool:
-    if isinstance(value, FunctionType):
-        return value.__code__.co_filename != "<string>" or not name.startswith("__")
-    return not name.startswith("__") and name != "_abc_impl"
+    if not name.startswith("__"):
+        return name != "_abc_impl"
+    is_a_method = isinstance(value, FunctionType) and not name.startswith("__annotate")
+    return is_a_method and value.__code__.co_filename != "<string>"
 
 
 def _wrapped(value: Any) -> list[Any]:

@@ -1,33 +1,19 @@
-"""How figures are printed, the same at the prompt, in Markdown and in the report."""
+"""Tables set for people to read: pays as odds, and any table as Markdown or HTML."""
 
 import re
-from collections.abc import Callable
-from decimal import Decimal
+from collections.abc import Sequence
 from fractions import Fraction
-from html import escape
-from math import isinf
-from typing import Any
 
 import pandas as pd
 
-from analyzer.cards.ranks import Rank
+from analyzer.results.columns import pay, printed
 from analyzer.results.result import WagerResult
-from analyzer.rules.fields import NONE
-from analyzer.rules.game import Game
-from analyzer.rules.pays import Wager, spell
+from analyzer.rules.pays import Wager
 from analyzer.strategies.chart import Chart
 from analyzer.support.checks import instance
-from analyzer.support.large import in_full
-from analyzer.support.wording import percent
+from analyzer.support.tabular import LEFT, RIGHT, HtmlCell, html_table
 
-
-def pay(amount: float | Fraction) -> str:
-    if isinstance(amount, Fraction) and amount.denominator > 10**14:  # too long to spell
-        amount = float(amount)
-    text = spell(amount) if isinstance(amount, Fraction) else f"{amount:z.10g}"
-    if isinstance(amount, Fraction) and "/" in text and 100 % amount.denominator == 0:
-        text = str(Decimal(amount.numerator) / amount.denominator)  # too large for `spell`
-    return text if len(text) <= 14 else f"{float(amount):z.10g}"
+WIDEST_GRID = 14  # the ranks and a joker
 
 
 def odds(amount: float | Fraction) -> str:
@@ -58,123 +44,16 @@ def winning_lines(wager: Wager) -> list[list[str]]:
     return [[line, odds(amount)] for line, amount in wins.items()]
 
 
-def rule_text(value: Any) -> str:
-    """A rule's value, much as it is typed: 6.2, (1, 3), K or none."""
-    if isinstance(value, tuple | list):
-        return f"({', '.join(map(rule_text, value))})"
-    if isinstance(value, float | Fraction):
-        return pay(value)
-    return NONE if value is None else str(value)
-
-
-def _fixed(places: int) -> Callable[[Any], str]:
-    return lambda number: f"{Decimal(number):z,.{places}f}"  # a float would round long counts
-
-
-def _share(places: int) -> Callable[[Any], str]:
-    return lambda number: percent(number, places)
-
-
-_STYLES: dict[str, Callable[[Any], str]] = {
-    **dict.fromkeys(("pays", "stake", "below", "above"), pay),
-    **dict.fromkeys(("probability", "return", "ev"), _fixed(9)),
-    **dict.fromkeys(("1 in N", "desirability_index", "score"), _fixed(2)),
-    **dict.fromkeys(("n0", "bankroll"), _fixed(0)),
-    **dict.fromkeys(("units_per_100", "gain_standard_error", "perfect"), _fixed(4)),
-    **dict.fromkeys(("low", "expected", "high", "changed", "advantage_frequency"), _share(2)),
-    **dict.fromkeys(("from", "to", "share", "penetration"), _share(0)),
-    "deepest_cut": _share(1),
-    "seed": str,
-    **dict.fromkeys(("house_edge", "cost"), _share(4)),
-    **dict.fromkeys(("hit_frequency", "mean_advantage", "element_of_risk"), _share(4)),
-}
-
-
-def readable(table: pd.DataFrame) -> list[list[str]]:
-    """A header and rows of text. Each column's name decides how its numbers are rounded."""
-    columns = []
-    for name, column in table.items():
-        values = column.tolist()
-        style = _style(str(name), values, table)
-        label = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
-        columns.append([heading(label), *(_cell(value, style) for value in values)])
-    return [list(row) for row in zip(*columns, strict=True)]
-
-
-def _style(name: str, values: list[Any], table: pd.DataFrame) -> Callable[[Any], str]:
-    if name in ("standard_error", "gain") and "units_per_100" in table:
-        name = "units_per_100"
-    if name.startswith("house_edge_"):  # of one wager
-        name = "house_edge"
-    is_a_play = name in ("low", "high") and "expected" not in table
-    if name in _STYLES and not is_a_play:
-        return _STYLES[name]
-    floats = [value for value in values if isinstance(value, float) and not _is_blank(value)]
-    if all(value == round(value) for value in floats):
-        return _fixed(0)
-    if all(value == round(value, 4) for value in floats):  # typed, as a pay or a bet is
-        return pay
-    return _fixed(6)
-
-
-def _cell(value: Any, style: Callable[[Any], str]) -> str:
-    if _is_blank(value):
-        return ""
-    if isinstance(value, Fraction):  # exact, and so not rounded
-        return pay(value) if style is pay else in_full(value)
-    if isinstance(value, int | float) and not isinstance(value, bool | Rank):
-        return style(value)
-    return rule_text(value)
-
-
-def _is_blank(value: Any) -> bool:
-    if isinstance(value, float):
-        return value != value or isinf(value)
-    return value is None or value is pd.NA
-
-
-def heading(column: str) -> str:
-    words = [word.upper() if word in ("ev", "n0", "score") else word for word in column.split("_")]
-    text = " ".join(words)
-    return text[:1].upper() + text[1:]
-
-
-def is_text(table: pd.DataFrame) -> list[bool]:
-    """Which columns hold words, and so are set to the left."""
-    return [
-        any(isinstance(value, str) and value[:2].isalpha() for value in column)
-        for _, column in table.items()
-    ]
-
-
-def for_readers(table: pd.DataFrame | Chart) -> pd.DataFrame:
-    """A table with its index as columns, unless that numbers the rows, and without Python's own."""
-    if isinstance(table, Chart):
-        table = table.table()
-    instance("table", table, pd.DataFrame, "solve(game).return_table()")
-    unread = [f"{name}_exact" for name in table]  # long fractions, beside their own decimals
-    if "game" in table and all(isinstance(game, Game) for game in table["game"]):
-        labels = table.loc[:, :"shoe"] if "shoe" in table else table[[]]
-        if len(labels.columns) and not labels.map(str).duplicated().any():
-            unread.append("game")  # the other columns tell the variants apart
-    table = table.loc[:, [name not in unread for name in table]]
-    for level in reversed(range(table.index.nlevels)):
-        index = table.index.get_level_values(level)
-        if index.name is not None or index.dtype.kind not in "iu":
-            table.insert(0, index.name or "", index, allow_duplicates=True)
-    return table.reset_index(drop=True)
-
-
-def plain_text(table: pd.DataFrame) -> str:
-    table = for_readers(table)
-    rows = readable(table)
-    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
-    pads = [str.ljust if left else str.rjust for left in is_text(table)]
-    lines = (
-        "  ".join(pad(cell, width) for cell, width, pad in zip(row, widths, pads, strict=True))
-        for row in rows
-    )
-    return "\n".join(line.rstrip() for line in lines)
+def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
+    """Openings of two cards, if they fit a grid: each EV as text, with the first card down."""
+    cards = list(openings.columns.drop(["probability", "ev"]))
+    if len(cards) != 2 or openings[cards].nunique().max() > WIDEST_GRID:
+        return None
+    down, across = cards
+    grid = openings.set_index(cards)["ev"].map(lambda ev: format(ev, style)).unstack()
+    order = pd.Index(pd.concat([openings[down], openings[across]]).unique())
+    grid = grid.loc[order.intersection(grid.index), order.intersection(grid.columns)]
+    return grid.rename_axis(index=down, columns=across)
 
 
 def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
@@ -184,8 +63,9 @@ def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
     def cell(text: str) -> str:
         return f"**{_escaped(text)}**" if bold and text.startswith(bold) else _escaped(text)
 
-    header, *rows = ([cell(text) for text in row] for row in readable(table))
-    sides = ["left" if left else "right" for left in is_text(table)]
+    texts, left = printed(table)
+    header, *rows = ([cell(text) for text in row] for row in texts)
+    sides = ["left" if is_left else "right" for is_left in left]
     return tabulate(rows, header, "pipe", disable_numparse=True, colalign=sides if rows else None)
 
 
@@ -201,7 +81,7 @@ def _escaped(text: str) -> str:
 def to_markdown(table: pd.DataFrame | Chart) -> str:
     """Any of this library's tables, or a chart, set for a Markdown page.
 
-    Figures are rounded to suit their column, Fractions stay exact, and what is missing is blank.
+    Figures are rounded as the table says, Fractions stay exact, and what is missing is blank.
     An index is shown unless it only numbers the rows. Text is never taken for markup.
 
     >>> from analyzer import CardSharks, compare
@@ -212,7 +92,7 @@ def to_markdown(table: pd.DataFrame | Chart) -> str:
     | 4 decks |     1.1483 % |
     | 8 decks |     2.0893 % |
     """
-    return markdown(for_readers(table))
+    return markdown(_as_table(table))
 
 
 def to_html(table: pd.DataFrame | Chart) -> str:
@@ -229,17 +109,17 @@ def to_html(table: pd.DataFrame | Chart) -> str:
     </tbody>
     </table>
     """
-    table = for_readers(table)
-    header, *rows = readable(table)
-    sides = ["left" if left else "right" for left in is_text(table)]
+    return html(*printed(_as_table(table)))
 
-    def line(tag: str, row: list[str]) -> str:
-        cells = (
-            f'<{tag} style="text-align:{side}">{escape(text)}</{tag}>'
-            for text, side in zip(row, sides, strict=True)
-        )
-        return f"<tr>{''.join(cells)}</tr>"
 
-    head = ["<thead>", line("th", header), "</thead>"]
-    body = ["<tbody>", *(line("td", row) for row in rows), "</tbody>"]
-    return "\n".join(["<table>", *head, *body, "</table>"])
+def html(texts: Sequence[Sequence[str]], left: Sequence[bool]) -> str:
+    """A header and rows, as `printed` gives them."""
+    sides = [LEFT if is_left else RIGHT for is_left in left]
+    header = [HtmlCell(text, side, True) for text, side in zip(texts[0], sides, strict=True)]
+    return html_table(header, (list(map(HtmlCell, row, sides)) for row in texts[1:]))
+
+
+def _as_table(table: pd.DataFrame | Chart) -> pd.DataFrame:
+    if isinstance(table, Chart):
+        return table.table()
+    return instance("table", table, pd.DataFrame, "solve(game).return_table()")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,23 +25,29 @@ BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
 def new_figure(purpose: str, size: tuple[float, float]) -> Figure:
     """A figure outside pyplot, so that none is left open, which still shows in a notebook."""
     need("matplotlib", "plot", purpose)
-    from analyzer.presentation.shown import Shown
+    from matplotlib.figure import Figure
 
-    return Shown(figsize=size)
+    figure = Figure(figsize=size)
+    figure._repr_png_ = partial(image, figure, "png", 100)  # type: ignore[attr-defined]
+    return figure
 
 
-def image(figure: Figure, kind: str, dpi: int = 200) -> bytes:
+def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
     """The same bytes on every run."""
-    from matplotlib import rc_context
-
     undated = {
         "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
         "pdf": {"CreationDate": None},
     }
     content = io.BytesIO()
-    with rc_context({"svg.hashsalt": "analyzer", "pdf.fonttype": 42}):
-        figure.savefig(content, format=kind, dpi=dpi, metadata=undated.get(kind))
-    return content.getvalue()
+    figure.savefig(content, format=suffix, dpi=dpi, metadata=undated.get(suffix))
+    return _numbered_ids(content.getvalue()) if suffix == "svg" else content.getvalue()
+
+
+def _numbered_ids(svg: bytes) -> bytes:
+    """Matplotlib ends each id in ten random digits, and only a global setting would fix them."""
+    for number, digits in enumerate(re.findall(rb' id="\w*([0-9a-f]{10})"', svg)):
+        svg = svg.replace(digits, b"%010d" % number)
+    return svg
 
 
 def plot_edge_by_depth(study: Study, axes: Axes | None = None) -> Figure:
@@ -73,13 +81,13 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
     """
     instance("effects", effects, pd.DataFrame, "effects_of_removal(game)")
     axes = _axes(axes)
-    places = np.arange(len(effects))
-    axes.bar(places - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed strategy")
-    axes.bar(places + 0.2, 100 * effects["solved_again"], 0.4, color=BEST, label="Solved again")
+    spots = np.arange(len(effects))
+    axes.bar(spots - 0.2, 100 * effects["fixed_chart"], 0.4, color=CHART, label="Fixed strategy")
+    axes.bar(spots + 0.2, 100 * effects["solved_again"], 0.4, color=BEST, label="Solved again")
     if "card" in effects:
-        axes.set_xticks(places, effects["card"], rotation=90, fontsize=7)
+        axes.set_xticks(spots, effects["card"], rotation=90, fontsize=7)
     else:
-        axes.set_xticks(places, effects["rank"])
+        axes.set_xticks(spots, effects["rank"])
     return _finish(axes, "Effects of removal", "Card removed", "Change in the player's edge (%)")
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from html import escape
+from textwrap import indent
 from typing import NamedTuple
 
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import spell
+from analyzer.support.tabular import LEFT, RIGHT, HtmlCell, aligned, html_table
 from analyzer.support.wording import percent
 
 KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
@@ -70,22 +72,16 @@ def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
 
 
 def text(heading: str, summary: Summary) -> str:
-    widths = [max(map(len, column)) + 1 for column in zip(*summary.rows, strict=True)]
-    if len(widths) <= MOST_ACROSS + 2:
-        widths = [18, *(max(14, width) for width in widths[1:])]
-    lines = (
-        " ".join([f"  {name:<{widths[0]}}", *map(str.rjust, cells, widths[1:])])
-        for name, *cells in summary.rows
-    )
-    return "\n".join([heading, *lines, *(f"  {note}" for note in summary.notes)])
+    figures = len(summary.rows[0]) - 1
+    least = 13 if figures <= MOST_ACROSS + 1 else 0  # so that one result lines up with the next
+    table = aligned(summary.rows, [True, *[False] * figures], least)
+    return heading + "\n" + indent("\n".join([table, *summary.notes]), "  ")
 
 
 def html(heading: str, summary: Summary) -> str:
-    lines = (
-        f'<tr><th style="text-align:left">{escape(name)}</th>'
-        + "".join(f'<td style="text-align:right">{escape(cell)}</td>' for cell in cells)
-        + "</tr>"
-        for name, *cells in summary.rows
+    rows = (
+        [HtmlCell(name, LEFT, is_heading=True), *(HtmlCell(figure, RIGHT) for figure in figures)]
+        for name, *figures in summary.rows
     )
     notes = f"<p>{escape(' '.join(summary.notes))}</p>" if summary.notes else ""
-    return f"<p><strong>{escape(heading)}</strong></p><table>{''.join(lines)}</table>{notes}"
+    return f"<p><strong>{escape(heading)}</strong></p>{html_table([], rows)}{notes}"

@@ -6,11 +6,13 @@ import re
 from collections.abc import Mapping
 from html import escape
 from itertools import cycle
+from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
+from analyzer.support.tabular import HtmlCell, aligned, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 PALETTE = "#0072b2", "#f0b13c", "#dea5c5", "#1b1f24", "#9ed2f1", "#007a59", "#f0e442", "#b34a00"
 TOSS_UP = "#c8e6d5"
 DARK, LIGHT = "#1b1f24", "#ffffff"
+TILE = "padding:3px 5px;text-align:center;border:1px solid #fff;font-size:11px;"
+CAPTION = "caption-side:top;text-align:left;font-weight:600;"
 
 
 def ink_on(fill: str) -> str:
@@ -30,9 +34,9 @@ def ink_on(fill: str) -> str:
     return DARK if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else LIGHT
 
 
-def label(part: str | int) -> str | int:
-    """A cell's part as it stands in a table."""
-    return str(part) if isinstance(part, Rank) else part
+def label(value: str | int) -> str | int:
+    """One of a cell's labels, as it stands in a table."""
+    return str(value) if isinstance(value, Rank) else value
 
 
 class Panel(NamedTuple):
@@ -104,37 +108,22 @@ class Grid:
             return "(no choices)"
         if self.strips:
             return "\n".join(map(self._strip_text, self.strips))
-        frame = self.frame().fillna("")
-        return (frame if self.down else frame.set_axis([""])).to_string()
+        gaps = [""] * (len(self.down) - 1)
+        lines = [[self.across, *gaps, *map(str, self.columns)]]
+        if self.down:
+            lines.append([*self.down, *[""] * len(self.columns)])
+        for row in self.rows:
+            lines.append([*(map(str, row or [""])), *(play or "" for play in self.row(row))])
+        return aligned(lines, [True] * (1 + len(gaps)) + [False] * len(self.columns))
 
     def _strip_text(self, strip: Panel) -> str:
         plays = [self.plays.get(cell, "") for cell in strip.rows[0][1]]
-        widths = [max(map(len, pair)) + 2 for pair in zip(strip.columns, plays, strict=True)]
-        lines = ("".join(map(str.rjust, line, widths)) for line in (strip.columns, plays))
-        return "\n".join([strip.heading, *filter(str.strip, lines)])
+        lines = [strip.columns, plays] if any(strip.columns) else [plays]
+        return f"{strip.heading}\n{indent(aligned(lines, [False] * len(plays)), '  ')}"
 
     def html(self) -> str:
         """Self-contained: notebooks and the report show it as it is."""
-        box = "padding:3px 5px;text-align:center;border:1px solid #fff;font-size:11px;"
-        head = f'<th style="{box}background:#fff;color:#1b1f24;white-space:nowrap;">'
-        above = "caption-side:top;text-align:left;font-weight:600;"
-        tables = []
-        for heading, columns, rows in self.panels():
-            lines = ["".join(f"{head}{escape(c)}</th>" for c in ("", *columns))] * any(columns)
-            for name, members in rows:
-                cells = [f"{head}{escape(name)}</th>"]
-                for play in map(self.plays.get, members):
-                    fill, ink = self.colours[play] if play else ("#fff", "#fff")
-                    style = f"{box}background:{fill};color:{ink};"
-                    cells.append(f'<td style="{style}">{escape(play or "")}</td>')
-                lines.append("".join(cells))
-            caption = f'<caption style="{above}">{escape(heading)}</caption>' if heading else ""
-            tables.append(
-                '<table class="chart" style="border-collapse:collapse;margin:0 0 12px;">'
-                + caption
-                + "".join(f"<tr>{line}</tr>" for line in lines)
-                + "</table>"
-            )
+        tables = map(self._panel_html, self.panels())
         style = "display:flex;flex-wrap:wrap;gap:0 18px;font-family:system-ui,sans-serif;"
         if self.is_wide:
             style += "flex-direction:column;align-items:start;"
@@ -142,9 +131,23 @@ class Grid:
         key = f'<p class="note">{escape(self.key)}</p>'
         return f'{key}<div class="{look}" style="{style}">{"".join(tables)}</div>'
 
+    def _panel_html(self, panel: Panel) -> str:
+        def name(text: str) -> HtmlCell:
+            return HtmlCell(text, f"{TILE}background:#fff;color:{DARK};white-space:nowrap;", True)
 
-def _heading(captions: list[str], parts: Cell) -> str:
-    return ", ".join(f"{name}: {part}" for name, part in zip(captions, parts, strict=False))
+        def tile(cell: Cell) -> HtmlCell:
+            play = self.plays.get(cell, "")
+            fill, ink = self.colours[play] if play else (LIGHT, LIGHT)
+            return HtmlCell(play, f"{TILE}background:{fill};color:{ink};")
+
+        header = [name(column) for column in ("", *panel.columns)] if any(panel.columns) else []
+        rows = ([name(row), *map(tile, cells)] for row, cells in panel.rows)
+        caption = HtmlCell(panel.heading, CAPTION) if panel.heading else None
+        return html_table(header, rows, caption, "border-collapse:collapse;margin:0 0 12px;")
+
+
+def _heading(captions: list[str], labels: Cell) -> str:
+    return ", ".join(f"{name}: {value}" for name, value in zip(captions, labels, strict=False))
 
 
 def _strips(layout: Layout) -> list[Panel]:
@@ -161,8 +164,8 @@ def _strips(layout: Layout) -> list[Panel]:
     for cell in layout.cells:
         groups.setdefault(cell[:-2], []).append(cell)
     strips = []
-    for parts, cells in groups.items():
-        heading, columns = _heading(layout.captions, parts), [""]
+    for labels, cells in groups.items():
+        heading, columns = _heading(layout.captions, labels), [""]
         varying = [field for field in (-2, -1) if len({cell[field] for cell in cells}) > 1]
         if len(varying) > 1:
             return []

@@ -1,8 +1,9 @@
 """Rows of text, set as a table for a terminal or for a browser."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import NamedTuple
+
+from markupsafe import escape
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Sequence[bool], least: int = 0) -> str:
@@ -19,6 +20,9 @@ def aligned(rows: Sequence[Sequence[str]], left: Sequence[bool], least: int = 0)
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
+LEFT, RIGHT = "text-align:left", "text-align:right"
+
+
 class HtmlCell(NamedTuple):
     text: str
     style: str = ""  # CSS
@@ -26,9 +30,12 @@ class HtmlCell(NamedTuple):
 
 
 def html_table(
-    header: Sequence[HtmlCell], rows: Iterable[Sequence[HtmlCell]], caption: HtmlCell | None = None
+    header: Sequence[HtmlCell],
+    rows: Iterable[Sequence[HtmlCell]],
+    caption: HtmlCell | None = None,
+    style: str = "",
 ) -> str:
-    """A `<table>`, in which no text is taken for markup. The header may be empty."""
+    """A `<table>`, in which no plain text is taken for markup. The header may be empty."""
 
     def element(tag: str, cell: HtmlCell) -> str:
         return f'<{tag} style="{cell.style}">{escape(cell.text)}</{tag}>'
@@ -36,8 +43,9 @@ def html_table(
     def line(row: Sequence[HtmlCell]) -> str:
         return f"<tr>{''.join(element('th' if c.is_heading else 'td', c) for c in row)}</tr>"
 
-    above = [element("caption", caption)] if caption else []
-    head = ["<thead>", line(header), "</thead>"] if header else []
-    return "\n".join(
-        ["<table>", *above, *head, "<tbody>", *map(line, rows), "</tbody>", "</table>"]
-    )
+    lines = [f'<table style="{style}">' if style else "<table>"]
+    if caption:
+        lines.append(element("caption", caption))
+    if header:
+        lines += ["<thead>", line(header), "</thead>"]
+    return "\n".join([*lines, "<tbody>", *map(line, rows), "</tbody>", "</table>"])

@@ -1,13 +1,14 @@
 """Tables set for a page, read back as a browser would read them."""
 
-from dataclasses import replace
+import json
+from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from analyzer import CardSharks, Shoe, compare, simple_chart, solve, to_html, to_markdown
+from analyzer import CardSharks, Risk, Shoe, compare, simple_chart, solve, to_html, to_markdown
 from analyzer.presentation.formats import markdown_text
 from tests.cases import RIPPLE
 
@@ -58,6 +59,33 @@ def test_a_comparison_shows_its_games_only_if_nothing_else_tells_them_apart():
     assert [row[-1] for row in cells(compare(games, shoes=[1], workers=1))[1:]] == list(
         map(str, games)
     )
+
+
+@dataclass(frozen=True)
+class Scored(CardSharks):
+    score: int = 14
+    cost: float = 0.5
+
+
+def test_a_name_decides_nothing():
+    names = ["score", "cost", "ev", "ev_exact", "seed", "house_edge"]
+    assert cells(pd.DataFrame([[14, 0.5, 0.25, 1, 2000, 0.1]], columns=names)) == [
+        ["Score", "Cost", "Ev", "Ev exact", "Seed", "House edge"],
+        ["14", "0.5", "0.25", "1", "2,000", "0.1"],
+    ]
+    game = Scored(levels=(1,), pays=(3,), switch=(False,))
+    grid = compare(game, {"score": [14], "cost": [0.5]}, shoes=[1], workers=1)
+    assert cells(grid[["score", "cost", "house_edge"]]) == [
+        ["Score", "Cost", "House edge"],
+        ["14", "0.5", "-189.5928 %"],
+    ]
+
+
+def test_formats_survive_selecting_rounding_and_json():
+    table = Risk(solve(ONE_CALL, DECK)).return_bands([100])
+    table.attrs = json.loads(json.dumps(table.attrs))  # as Parquet keeps them
+    assert cells(table[["expected"]].round(2)) == [["Expected"], ["290.00 %"]]
+    assert cells(table.round({"expected": 1}).loc[[0], ["expected"]])[1] == ["290.00 %"]
 
 
 def test_text_stays_text():

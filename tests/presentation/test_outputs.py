@@ -1,17 +1,22 @@
 """The report, the workbook, the card and the notebook's views."""
 
 import csv
+import pickle
 import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import openpyxl
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
+from matplotlib.figure import Figure
 
 import analyzer
 from analyzer import (
@@ -26,6 +31,7 @@ from analyzer import (
 )
 from analyzer.presentation.formats import markdown
 from analyzer.rules.fields import vary
+from analyzer.rules.rulebook import Rulebook
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
 from tests.results.test_page import Matching, Raise
 
@@ -111,6 +117,40 @@ def test_a_card_is_one_page_and_the_same_on_every_run(kind, start):
     assert kind != "pdf" or b"/Count 1 " in one
 
 
+@pytest.mark.parametrize("suffix", ["svg", "pdf"])
+def test_cards_drawn_at_once_are_the_same_and_leave_matplotlib_alone(suffix, monkeypatch):
+    def draw(name):
+        return strategy_card(SHORT, Shoe.decks(1), out=f"{name}.{suffix}").read_bytes()
+
+    def watched(*args, **options):
+        seen.append(dict.copy(matplotlib.rcParams))
+        return save(*args, **options)
+
+    alone, settings, seen, save = draw("alone"), dict.copy(matplotlib.rcParams), [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", watched)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(draw, "abcd")) == [alone] * 4
+    assert [*seen, dict.copy(matplotlib.rcParams)] == [settings] * 5
+
+
+def test_a_plot_shows_in_a_notebook_and_can_be_pickled():
+    figure = analyzer.plot_pocket_curve(analyzer.pocket_curve(SHORT, lines=1, exact=False))
+    for each in (figure, pickle.loads(pickle.dumps(figure))):
+        assert DisplayFormatter().format(each)[0]["image/png"]
+
+
+def test_a_report_and_a_card_compile_their_game_once(monkeypatch):
+    def counted(rules, game):
+        games.append(game)
+        build(rules, game)
+
+    games, build = [], Rulebook.__init__
+    monkeypatch.setattr(Rulebook, "__init__", counted)
+    report(SHORT, Shoe.decks(1), out="r.html", hands=100)
+    strategy_card(SHORT, Shoe.decks(1), out="card.svg")
+    assert games == [SHORT, SHORT]
+
+
 def test_only_reading_a_workbook_needs_the_xlsx_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
     chart = simple_chart(SHORT)
@@ -140,9 +180,9 @@ def test_text_stays_text_in_markdown():
     rows = [re.split(r" *(?<!\\)\| *", line)[1:-1] for line in markdown(table).splitlines()]
     assert rows[0] == [r"A\|b", "House edge pair"]
     assert rows[2:] == [
-        ["007", "50.0000 %"],
-        ["1e3", "25.0000 %"],
-        [r"x\|y \<b\>\*z\*", "0.0000 %"],
+        ["007", "0.5"],
+        ["1e3", "0.25"],
+        [r"x\|y \<b\>\*z\*", "0"],
     ]
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
+from analyzer.results.columns import PAY, PERCENT
 from analyzer.results.solving import set_up, solve
 from analyzer.results.tables import frame
 from analyzer.rules.fields import vary
@@ -95,7 +96,8 @@ def design_tie_table(
                     "tie_bet": TieBet(non_ace=non_ace, ace=ace),
                 }
             )
-    return frame(table, "exact")
+    formats = {"house_edge": PERCENT, "hit_frequency": PERCENT, "standard_deviation": ".6f"}
+    return frame(table, "exact", formats=formats)
 
 
 def _tie_chances(game: CardSharks, shoe: Shoe) -> list[Fraction]:
@@ -179,5 +181,7 @@ def tie_stake_gain(
         alone = simple["main"].ev + stake * simple["tie"].ev
         edges = (wager.house_edge for wager in joint.wagers.values())
         rows.append([float(n) for n in (stake, alone, joint.ev, joint.ev - alone, *edges)])
-    names = ["stake", "ev_main_play", "ev_joint_play", "gain", "house_edge_main", "house_edge_tie"]
-    return frame(rows, "exact", names)
+    formats = {"stake": PAY, "ev_main_play": ".6f", "ev_joint_play": ".6f", "gain": ".6f"}
+    formats |= {"house_edge_main": PERCENT, "house_edge_tie": PERCENT}
+    headings = {"ev_main_play": "EV main play", "ev_joint_play": "EV joint play"}
+    return frame(rows, "exact", list(formats), formats=formats, headings=headings)

@@ -1,4 +1,4 @@
-"""The strategy card: what it says, for each kind of strategy."""
+"""The strategy card: what it says, for each sort of strategy."""
 
 from pathlib import Path
 
@@ -9,8 +9,8 @@ from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import image, new_figure
 from analyzer.results.result import Result
-from analyzer.results.simple_chart import simple_chart
-from analyzer.results.solving import evaluate, solve
+from analyzer.results.simple_chart import simple_chart_of
+from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
@@ -32,35 +32,32 @@ def strategy_card(
     *,
     out: AnyPath,
     strategy: Kept | CountSystem | None = None,
-    chart: Kept | CountSystem | None = None,
     title: str | None = None,
 ) -> Path:
     """Draw a strategy, by default the simple chart, as PDF, SVG or PNG, by the file's ending.
 
-    A chart or a count takes a page, and a pocket strategy a wallet card. `chart` is another name
-    for `strategy`.
+    A chart or a count takes a page, and a pocket strategy a wallet card.
 
     >>> from analyzer import CardSharks
     >>> strategy_card(CardSharks(), out="card.pdf").name
     'card.pdf'
     """
-    kind = atomic.writable(out).suffix.lower().lstrip(".")
-    if kind not in ("pdf", "svg", "png"):
+    suffix = atomic.writable(out).suffix.lower().lstrip(".")
+    if suffix not in ("pdf", "svg", "png"):
         raise ValueError(f"a card is saved as .pdf, .svg or .png: rename {out}")
-    if chart is not None and strategy is not None:
-        raise ValueError("give strategy or chart, not both")
-    given = chart if strategy is None else strategy
-    if not isinstance(given, Kept | CountSystem | None):
-        raise TypeError(f"a card shows a Chart, a pocket strategy or a count, not {brief(given)}")
+    if not isinstance(strategy, Kept | CountSystem | None):
+        raise TypeError(
+            f"a card shows a Chart, a pocket strategy or a count, not {brief(strategy)}"
+        )
     figure = new_figure("A strategy card", (1, 1))
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     check_choices(rules, "has no strategy card")
-    best = solve(game, shoe, exact=False)
-    if given is None:
+    best = solve_rules(rules, shoe, exact=False)
+    if strategy is None:
         check_plays_differ(rules, best.findings.cells)
-    shown = simple_chart(game, shoe) if given is None else given
+    shown = simple_chart_of(rules, shoe) if strategy is None else strategy
     played = shown.strategy if isinstance(shown, CountSystem) else shown
-    edge = percent(evaluate(game, played, shoe, exact=False).house_edge)
+    edge = percent(evaluate_rules(rules, played, shoe, exact=False).house_edge)
     name, dealt = title or game.name, f"an {shoe}" if shoe.is_infinite else str(shoe)
 
     if isinstance(shown, PocketStrategy):
@@ -73,13 +70,12 @@ def strategy_card(
         notes = _notes(rules, best, f"{edge} by this card, from a fresh shuffle")
         draw_page(figure, name, dealt, grid, advice, notes, marked)
     elif isinstance(shown, Chart):
-        close = toss_ups(rules, best.findings.cells) if given is None else {}
+        close = toss_ups(rules, best.findings.cells) if strategy is None else {}
         how = "by this card, with no heed to other cards" if close else "by this card"
         grid, notes = Grid(rules.layout, dict(shown), close), _notes(rules, best, f"{edge} {how}")
         draw_page(figure, name, dealt, grid, toss_up_notes(rules, close), notes, set())
-    return atomic.write(
-        out, image(figure, kind, dpi=600 if isinstance(shown, PocketStrategy) else 200)
-    )
+    dpi = 600 if isinstance(shown, PocketStrategy) else 200
+    return atomic.write(out, image(figure, suffix, dpi))
 
 
 def _notes(rules: Rulebook, best: Result, edge: str) -> list[str]:

@@ -26,11 +26,11 @@ def write(page: Axes, x: float, y: float, text: object, size: float, **style: An
 
 
 def tile(
-    page: Axes, box: tuple[float, ...], colours: tuple[str, str], text: str, size: float
+    page: Axes, area: tuple[float, ...], colours: tuple[str, str], text: str, size: float
 ) -> None:
     from matplotlib.patches import Rectangle
 
-    x, y, width, height = box
+    x, y, width, height = area
     page.add_patch(Rectangle((x, y), width, height, fc=colours[0], ec="white", lw=0.8))
     write(page, x + width / 2, y + height / 2, text, size, color=colours[1], ha="center")
 

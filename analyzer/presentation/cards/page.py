@@ -85,7 +85,7 @@ def _short(grid: Grid, play: str) -> str:
 
 
 def _legend(grid: Grid) -> list[tuple[str, float, float]]:
-    """Each play, with its place from the left and its drop below the first line."""
+    """Each play, with its distance from the left and its drop below the first line."""
     entries, x, drop = [], MARGIN, 0.0
     for play in grid.plays_offered:
         if x > MARGIN and x + 0.3 + inches(play, 9.5) > WIDTH - MARGIN:
@@ -119,11 +119,11 @@ def _panel(
     for r, (name, cells) in enumerate(panel.rows):
         top = y + 0.5 + r * step
         write(page, x + side - 0.07, top + step / 2, name, size, ha="right", weight="bold")
-        for c, place in enumerate(cells):
-            if play := grid.plays.get(place):
-                box = x + side + c * cell, top, cell, step
+        for c, labels in enumerate(cells):
+            if play := grid.plays.get(labels):
+                area = x + side + c * cell, top, cell, step
                 letters = min(9.5, 42 * step, 115 * cell / (max(longest, len(texts[play])) + 0.6))
-                tile(page, box, grid.colours[play], texts[play], letters)
-                if place in marked:
-                    dot = box[0] + 0.84 * cell, top + 0.24 * step
+                tile(page, area, grid.colours[play], texts[play], letters)
+                if labels in marked:
+                    dot = area[0] + 0.84 * cell, top + 0.24 * step
                     page.plot(*dot, "o", color=grid.colours[play][1], markersize=min(4, 14 * step))

@@ -37,27 +37,13 @@ def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str)
     write(page, MARGIN, 0.19, title, min(10.5, 9 * room / inches(title, 10.5)), weight="bold")
     write(page, MARGIN, 0.35, ORDER, 5.5, color=GREY)
     y, spare = HEAD, min((height - used) / len(lines), 0.06)
-    for number, parts in enumerate(broken, 1):
+    for number, rows in enumerate(broken, 1):
         middle = y + size * LEADING / 2
-        write(
-            page,
-            MARGIN + INDENT - 0.06,
-            middle,
-            number,
-            size,
-            color=BEST,
-            weight="bold",
-            ha="right",
-        )
-        for part in parts:
-            write(page, MARGIN + INDENT, y + size * LEADING / 2, part, size)
+        right = MARGIN + INDENT - 0.06
+        write(page, right, middle, number, size, color=BEST, weight="bold", ha="right")
+        for row in rows:
+            write(page, MARGIN + INDENT, y + size * LEADING / 2, row, size)
             y += size * LEADING
         y += size * GAP + spare
-    write(
-        page,
-        MARGIN,
-        height - 0.14,
-        footing,
-        min(5.5, 5.5 * room / inches(footing, 5.5)),
-        color=GREY,
-    )
+    small = min(5.5, 5.5 * room / inches(footing, 5.5))
+    write(page, MARGIN, height - 0.14, footing, small, color=GREY)

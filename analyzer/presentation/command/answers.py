@@ -9,6 +9,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation.command.output import (
     Answer,
     about,
+    about_game,
     as_at_the_prompt,
     exact_text,
     numbered,
@@ -17,13 +18,14 @@ from analyzer.presentation.command.output import (
     words,
 )
 from analyzer.presentation.command.returns import result_data
-from analyzer.presentation.formats import pay, rule_text
 from analyzer.results.advice import Advice
+from analyzer.results.columns import declare_like, pay, rule_text
 from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation
 from analyzer.results.summary import KINDS, wager_words
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.pocket import ORDER
 from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.counting.system import CountSystem
@@ -31,14 +33,14 @@ from analyzer.support.large import in_full
 from analyzer.support.wording import counted, percent
 
 
-def boxes(game: Game, shoe: Shoe, run: BoxSimulation) -> Answer:
+def boxes(rules: Rulebook, shoe: Shoe, run: BoxSimulation) -> Answer:
     names = "rounds", "seed", "ev", "standard_error", "standard_deviation", "largest_payout"
-    data = about(game, shoe, run.kind) | {name: getattr(run, name) for name in names}
+    data = about(rules, shoe, run.kind) | {name: getattr(run, name) for name in names}
     data |= {"largest_possible_payout": run.largest_possible_payout, "at_once": run.at_once}
     data |= {"boxes": run.boxes(), "covariance": run.covariance().to_numpy().tolist()}
     bound = "" if run.at_once == "yes" else ", as an upper bound"
     parts = [
-        title(f"{game.name}, {shoe}"),
+        title(f"{rules.name}, {shoe}"),
         words(repr(run).splitlines()[0]),
         table(run.boxes()),
         table(run.covariance(), "Covariance"),
@@ -47,28 +49,32 @@ def boxes(game: Game, shoe: Shoe, run: BoxSimulation) -> Answer:
     return Answer(parts, data, run.boxes())
 
 
-def advice(game: Game, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answer:
+def advice(rules: Rulebook, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answer:
     # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
     question = "; ".join(f"{name} {cards}" for name, cards in asked.items() if cards)
     question = question or "before any card"
-    data = about(game, shoe, found.kind) | asked
+    data = about(rules, shoe, found.kind) | asked
     data |= {"play": found.play, "best": found.best, "values": dict(found.values)}
     if found.kind == "exact":
         data["values_exact"] = {play: in_full(value) for play, value in found.values.items()}
     values = [words(repr(found).splitlines()[0]), table(found.table())]
-    parts = [title(f"{game.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
+    parts = [title(f"{rules.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
     return Answer(parts, data, found.table())
 
 
-def checks(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
+def checks(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
     failed = int((~found["holds"]).sum())
     lines = "\n".join(
         f"{'holds' if holds else 'FAILS'}  {name}, on {where}\n       {detail}"
         for name, where, holds, detail in found.itertuples(index=False)
     )
     verdict = f"{failed} of {len(found)} checks fail" if failed else f"All {len(found)} checks hold"
-    data = about(game, shoe, "checks") | {"holds": not failed, "checks": found}
-    parts = [title(f"{game.name}, {shoe}"), as_at_the_prompt(lines, [table(found)]), words(verdict)]
+    data = about(rules, shoe, "checks") | {"holds": not failed, "checks": found}
+    parts = [
+        title(f"{rules.name}, {shoe}"),
+        as_at_the_prompt(lines, [table(found)]),
+        words(verdict),
+    ]
     return Answer(parts, data, found)
 
 
@@ -76,7 +82,7 @@ def pocket(lines: list[str], found: Result) -> Answer:
     edge = f"House edge: {percent(found.house_edge)} ({KINDS[found.kind]})"
     if len(found.wagers) > 1:
         edge += ", for all wagers, per main bet"
-    heading = f"{found.game.name}, {found.shoe}, in {counted(len(lines), 'line')}"
+    heading = f"{found.rules.name}, {found.shoe}, in {counted(len(lines), 'line')}"
     rows = pd.DataFrame({"line": range(1, len(lines) + 1), "sentence": lines})
     return Answer(
         [title(heading), words(ORDER), numbered(lines), words(edge)],
@@ -85,28 +91,28 @@ def pocket(lines: list[str], found: Result) -> Answer:
     )
 
 
-def curve(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
+def curve(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
     kind, figures = found.attrs["kind"], found.drop(columns="strategy")
     sentences = found["strategy"].map(lambda strategy: strategy.lines)
     parts = [
-        title(f"{game.name}, {shoe}: {KINDS[kind]}"),
+        title(f"{rules.name}, {shoe}: {KINDS[kind]}"),
         table(figures),
         words("The cost is against best play."),
     ]
-    data = about(game, shoe, kind) | {"curve": figures.assign(strategy=sentences)}
+    data = about(rules, shoe, kind) | {"curve": figures.assign(strategy=sentences)}
     return Answer(parts, data, figures.assign(strategy=sentences.map(" ".join)))
 
 
-def errors(game: Game, shoe: Shoe, found: pd.DataFrame) -> Answer:
-    data = about(game, shoe, "float") | {"gap": found.attrs["gap"], "errors": found}
-    parts = [title(f"{game.name}, {shoe}: the cost of errors, floating point"), table(found)]
+def errors(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
+    data = about(rules, shoe, "float") | {"gap": found.attrs["gap"], "errors": found}
+    parts = [title(f"{rules.name}, {shoe}: the cost of errors, floating point"), table(found)]
     return Answer(parts, data, found)
 
 
-def liability(game: Game, shoe: Shoe, largest: Fraction, found: pd.DataFrame) -> Answer:
-    data = about(game, shoe, "exact") | {"largest_possible_payout": largest, "liability": found}
+def liability(rules: Rulebook, shoe: Shoe, largest: Fraction, found: pd.DataFrame) -> Answer:
+    data = about(rules, shoe, "exact") | {"largest_possible_payout": largest, "liability": found}
     shown = found.assign(wager=found["wager"].map(wager_words))
-    parts = [title(f"{game.name}, {shoe}: the most that a round can pay, exact"), table(shown)]
+    parts = [title(f"{rules.name}, {shoe}: the most that a round can pay, exact"), table(shown)]
     if (found["at_once"] != "yes").any():
         parts.append(words("Where every box is not known to win at once, it is an upper bound."))
     return Answer(parts, data, found)
@@ -116,36 +122,36 @@ def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
     """Several games go by the names that were typed, since two files may hold one game."""
     if len(grids) > 1:
         grids = {name: grid.assign(name=name) for name, grid in grids.items()}
-    grid = pd.concat(grids.values(), ignore_index=True)
+    grid = declare_like(pd.concat(grids.values(), ignore_index=True), *grids.values())
     kind, variants = grid["kind"][0], [as_data(game) for game in grid.pop("game")]
     varied = grid.columns[1 : list(grid).index("shoe")]
     shown = grid.drop(columns=["cards", "kind"])
     if kind == "exact":
         grid["ev_exact"] = grid["ev_exact"].map(in_full)
-    as_json = {rule: pd.Series(map(as_data, grid[rule].tolist()), dtype=object) for rule in varied}
-    as_csv = {rule: grid[rule].map(rule_text) for rule in varied}
-    data = about(first, None, kind) | {"variants": grid.assign(**as_json, rules=variants)}
+    as_json = {path: pd.Series(map(as_data, grid[path].tolist()), dtype=object) for path in varied}
+    as_csv = {path: grid[path].map(rule_text) for path in varied}
+    data = about_game(first, kind) | {"variants": grid.assign(**as_json, rules=variants)}
     return Answer([title(f"Best play: {KINDS[kind]}"), table(shown)], data, grid.assign(**as_csv))
 
 
 def found_pay(
-    game: Game, shoe: Shoe, rule: str, value: Fraction, edge: Fraction, wager: str | None
+    rules: Rulebook, shoe: Shoe, path: str, value: Fraction, edge: Fraction, wager: str | None
 ) -> Answer:
-    row = {"pay": rule, "value": float(value), "value_exact": in_full(value)}
+    row = {"pay": path, "value": float(value), "value_exact": in_full(value)}
     row |= {"house_edge": float(edge), "wager": wager}
     whose = f" on the {wager_words(wager)} bet" if wager else ""
     short = pay(value if value.denominator <= 100 else float(value))
     parts = [
-        title(f"{game.name}, {shoe}: exact"),
-        words(f"{rule} = {short} gives a house edge of {percent(edge)}{whose}"),
+        title(f"{rules.name}, {shoe}: exact"),
+        words(f"{path} = {short} gives a house edge of {percent(edge)}{whose}"),
         words(f"Exact pay: {exact_text(value)}"),
     ]
-    return Answer(parts, about(game, shoe, "exact") | row, pd.DataFrame([row]))
+    return Answer(parts, about(rules, shoe, "exact") | row, pd.DataFrame([row]))
 
 
-def study(found: Study, system: CountSystem | None) -> Answer:
+def study(rules: Rulebook, found: Study, system: CountSystem | None) -> Answer:
     names = "penetration", "burn", "players", "wager", "spread", "shoes", "rounds", "seed"
-    data = about(found.game, found.shoe, found.kind)
+    data = about(rules, found.shoe, found.kind)
     data |= {n: getattr(found, n) for n in (*names, "flat_bet_ev", "flat_bet_standard_error")}
     tables = {
         "headline": found.headline(),

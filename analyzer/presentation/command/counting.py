@@ -38,7 +38,7 @@ def count(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Study what card counting earns, by pricing every round of many shoes."""
-    game, shoe = setting.game_and_shoe()
+    rules, shoe = setting.rules_and_shoe()
     from analyzer.presentation.command import answers
     from analyzer.studies.counting.system import given_tags
 
@@ -53,7 +53,7 @@ def count(
         raise ValueError("a count needs shoes to fit on and others to measure on: deal at least 4")
     try:
         study = analyzer.count_study(
-            game,
+            rules.game,
             shoe,
             penetration=penetration,
             shoes=shoes,
@@ -74,4 +74,4 @@ def count(
         system = analyzer.fit_count(
             study, play_tags=playing, bet_tags=betting, one_count=one_count, workers=workers
         )
-    echo(answers.study(study, system).written(style))
+    echo(answers.study(rules, study, system).written(style))

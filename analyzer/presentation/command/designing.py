@@ -8,7 +8,6 @@ from typer import Argument, Exit, Option, echo
 import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.spinner import working
 
 
 @takes_setting
@@ -39,8 +38,8 @@ def compare(
         for name, game in games.items()
     }
     grids = {
-        name: analyzer.compare(game, rules, shoes=shoes, exact=not floats, workers=workers)
-        for name, (game, rules, shoes) in cases.items()
+        name: analyzer.compare(game, varied, shoes=shoes, exact=not floats, workers=workers)
+        for name, (game, varied, shoes) in cases.items()
     }
     echo(answers.comparison(next(iter(games.values())), grids).written(style))
 
@@ -54,8 +53,8 @@ def find_pay(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Find the exact pay that gives a house edge, under best play."""
-    game, shoe = setting.game_and_shoe()
-    with working("Searching"):
+    rules, shoe = setting.rules_and_shoe()
+    with o.working("Searching"):
         from analyzer.presentation.command import answers
         from analyzer.presentation.command.changes import rule_path
         from analyzer.rules.pays import exact
@@ -63,8 +62,8 @@ def find_pay(
         edge, pay = exact("--house-edge", house_edge.removesuffix("%")), rule_path(pay)
         if house_edge.endswith("%"):
             edge /= 100
-        value = analyzer.find_pay(game, pay, shoe, house_edge=edge, wager=wager)
-    echo(answers.found_pay(game, shoe, pay, value, edge, wager).written(style))
+        value = analyzer.find_pay(rules.game, pay, shoe, house_edge=edge, wager=wager)
+    echo(answers.found_pay(rules, shoe, pay, value, edge, wager).written(style))
 
 
 @takes_setting
@@ -77,14 +76,15 @@ def liability(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Find the most that a round can cost the table, under any legal play."""
-    game, shoe = setting.game_and_shoe()
+    rules, shoe = setting.rules_and_shoe()
     limits = _limits(limit)
-    with working("Searching"):
+    with o.working("Searching"):
         from analyzer.presentation.command import answers
+        from analyzer.results.solving import solve_rules
 
-        result = analyzer.solve(game, shoe, exact=False)
+        result = solve_rules(rules, shoe, exact=False)
         found = result.liability(limits, boxes)
-    echo(answers.liability(game, shoe, result.largest_possible_payout, found).written(style))
+    echo(answers.liability(rules, shoe, result.largest_possible_payout, found).written(style))
 
 
 def _limits(texts: list[str]) -> str | dict[str, str]:
@@ -107,11 +107,11 @@ def check(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Hold the engines to each other on a game, and fail if any check does."""
-    game, shoe = setting.game_and_shoe()
-    with working("Checking"):
+    rules, shoe = setting.rules_and_shoe()
+    with o.working("Checking"):
         from analyzer.presentation.command import answers
 
-        found = analyzer.check(game, shoe, hands=hands, seed=seed)
-    echo(answers.checks(game, shoe, found).written(style))
+        found = analyzer.check(rules.game, shoe, hands=hands, seed=seed)
+    echo(answers.checks(rules, shoe, found).written(style))
     if not found["holds"].all():
         raise Exit(1)

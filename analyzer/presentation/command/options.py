@@ -1,6 +1,8 @@
-"""The options that several commands share, beyond the game and the shoe."""
+"""What several commands share, beyond the game and the shoe: options, and a sign of life."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -36,3 +38,18 @@ def whole_numbers(text: str) -> list[Any]:
     """A typed list, such as 1,0,-1. Any other word stays text, for the library to refuse."""
     words = re.findall(r"[^\s,;\[\]()]+", text)
     return [int(word) if re.fullmatch(r"[-+]?\d+", word) else word for word in words]
+
+
+@contextmanager
+def working(task: str) -> Iterator[None]:
+    """A spinner and a clock on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        bar.add_task(task)
+        yield

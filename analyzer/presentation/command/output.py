@@ -13,10 +13,11 @@ from analyzer.cards.card import DECK, SUITS
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.command.options import Style
 from analyzer.presentation.files.sheets import csv_text
-from analyzer.presentation.formats import markdown_text, plain_text, to_markdown
-from analyzer.rules.compiling import flow_of
+from analyzer.presentation.formats import markdown_text, to_markdown
+from analyzer.results.columns import plain_text
 from analyzer.rules.fields import as_data
 from analyzer.rules.game import Game
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.large import as_float, in_full
 
 Data = dict[str, Any]
@@ -90,17 +91,20 @@ def exact_text(number: Fraction | float) -> str:
     return text if len(text) < 70 else "see --format json"
 
 
-def about(game: Game, shoe: Shoe | None, kind: str) -> Data:
-    """The keys that every JSON answer starts with."""
+def about_game(game: Game, kind: str) -> Data:
+    """The keys that every JSON answer starts with. With several shoes, a shoe's are null."""
     data: Data = {"version": __version__, "game": game.name, "rules": as_data(game)}
-    data |= dict.fromkeys(("shoe", "suits", "jokers", "infinite")) | {"kind": kind}
-    if shoe is not None:
-        data |= {"shoe": shoe.counts, "jokers": shoe.jokers, "infinite": shoe.is_infinite}
-        if flow_of(game).kinds.need_suits:
-            data["suits"] = {
-                suit: [shoe.count(card, suits=True) for card in DECK if card.suit == suit]
-                for suit in SUITS
-            }
+    return data | dict.fromkeys(("shoe", "suits", "jokers", "infinite")) | {"kind": kind}
+
+
+def about(rules: Rulebook, shoe: Shoe, kind: str) -> Data:
+    data = about_game(rules.game, kind)
+    data |= {"shoe": shoe.counts, "jokers": shoe.jokers, "infinite": shoe.is_infinite}
+    if rules.flow.kinds.need_suits:
+        data["suits"] = {
+            suit: [shoe.count(card, suits=True) for card in DECK if card.suit == suit]
+            for suit in SUITS
+        }
     return data
 
 
@@ -110,11 +114,11 @@ def _other(value: object) -> str | None:
 
 
 def _plain(value: Any) -> Any:
-    """JSON has no NaN or infinity, and most of its readers round long integers."""
+    """JSON has no NaN or infinity."""
     if isinstance(value, pd.DataFrame):
         value = value.to_dict("records")
     if isinstance(value, dict):
-        return {k: str(v) if k == "combinations" else _plain(v) for k, v in value.items()}
+        return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     if isinstance(value, float | Fraction):

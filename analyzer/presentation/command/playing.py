@@ -7,7 +7,6 @@ from typer import Argument, Option, echo
 import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.spinner import working
 from analyzer.presentation.command.strategies import chart_named, strategy_named
 
 
@@ -20,10 +19,13 @@ def solve(
 ) -> None:
     """Find best play, and what it returns."""
     game = setting.game()
-    with working("Solving"):
+    with o.working("Solving"):
         from analyzer.presentation.command import returns
+        from analyzer.results.solving import solve_rules
+        from analyzer.rules.rulebook import Rulebook
 
-        found = [analyzer.solve(game, shoe, exact=not floats) for shoe in setting.shoes(game)]
+        rules = Rulebook(game)
+        found = [solve_rules(rules, shoe, exact=not floats) for shoe in setting.shoes(game)]
         answer = returns.results(found, table)
     echo(answer.written(style))
 
@@ -38,13 +40,15 @@ def evaluate(
 ) -> None:
     """Price a strategy, such as a chart of your own."""
     game = setting.game()
-    with working("Evaluating"):
+    with o.working("Evaluating"):
         from analyzer.presentation.command import returns
+        from analyzer.results.solving import evaluate_rules
+        from analyzer.rules.rulebook import Rulebook
 
-        found = []
+        rules, found = Rulebook(game), []
         for shoe in setting.shoes(game):
             player = strategy_named(strategy, game, shoe, exact=not floats)
-            found.append(analyzer.evaluate(game, player, shoe, exact=not floats))
+            found.append(evaluate_rules(rules, player, shoe, exact=not floats))
         answer = returns.results(found, table)
     echo(answer.written(style))
 
@@ -56,15 +60,14 @@ def errors(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """List a chart's wrong cells, dearest first, and its gap to best play."""
-    game, shoe = setting.game_and_shoe()
-    with working("Pricing each cell"):
+    rules, shoe = setting.rules_and_shoe()
+    with o.working("Pricing each cell"):
         from analyzer.presentation.command import answers
-        from analyzer.rules.rulebook import Rulebook
         from analyzer.strategies.worth import check_choices
 
-        check_choices(Rulebook(game), "has no errors to price")
-        found = analyzer.cost_of_errors(game, chart_named(strategy, game, shoe), shoe)
-    echo(answers.errors(game, shoe, found).written(style))
+        check_choices(rules, "has no errors to price")
+        found = analyzer.cost_of_errors(rules.game, chart_named(strategy, rules.game, shoe), shoe)
+    echo(answers.errors(rules, shoe, found).written(style))
 
 
 @takes_setting
@@ -79,14 +82,16 @@ def advise(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Give the value of every legal play at a point of a hand."""
-    game, shoe = setting.game_and_shoe()
-    with working("Solving"):
+    rules, shoe = setting.rules_and_shoe()
+    with o.working("Solving"):
         from analyzer.presentation.command import answers
 
         cards, others = " ".join(hand or ()), " ".join(seen or ())
-        advice = analyzer.advise(game, cards, shoe, dealer=dealer, seen=others, exact=not floats)
+        advice = analyzer.advise(
+            rules.game, cards, shoe, dealer=dealer, seen=others, exact=not floats
+        )
     asked = {"hand": cards, "dealer": dealer, "seen": others}
-    echo(answers.advice(game, shoe, asked, advice).written(style))
+    echo(answers.advice(rules, shoe, asked, advice).written(style))
 
 
 @takes_setting
@@ -100,18 +105,21 @@ def simulate(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Deal real cards."""
-    game, shoe = setting.game_and_shoe()
-    with working("Preparing the strategy"):
+    rules, shoe = setting.rules_and_shoe()
+    with o.working("Preparing the strategy"):
         from analyzer.presentation.command import answers, returns
+        from analyzer.results.simulation import simulate_rules
 
-        player = strategy_named(strategy, game, shoe)
+        player = strategy_named(strategy, rules.game, shoe)
     if bets is None:
-        run = analyzer.simulate(game, player, shoe, hands=hands, seed=seed, threads=threads)
+        run = simulate_rules(
+            rules, player, shoe, hands=hands, seed=seed, threads=threads, progress=True
+        )
         answer = returns.results([run])
     else:
         amounts = bets.replace(",", " ").split()
         boxes = analyzer.simulate_boxes(
-            game, player, shoe, bets=amounts, rounds=hands, seed=seed, threads=threads
+            rules.game, player, shoe, bets=amounts, rounds=hands, seed=seed, threads=threads
         )
-        answer = answers.boxes(game, shoe, boxes)
+        answer = answers.boxes(rules, shoe, boxes)
     echo(answer.written(style))

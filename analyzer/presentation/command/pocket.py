@@ -8,7 +8,6 @@ from typer import Option, echo
 import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.spinner import working
 from analyzer.support import atomic
 from analyzer.support.checks import need
 
@@ -30,23 +29,23 @@ def pocket(
     style: o.Format = o.Style.TEXT,
 ) -> None:
     """Find the best strategy of a few plain sentences, and price it."""
-    game, shoe = setting.game_and_shoe()
+    rules, shoe = setting.rules_and_shoe()
     if out:
         _check_out(out, PICTURES if curve else (*TEXTS, *PICTURES))
-    with working("Searching"):
+    with o.working("Searching"):
         from analyzer.presentation.command import answers
         from analyzer.presentation.plots import image
 
         if curve:
-            table = analyzer.pocket_curve(game, shoe, lines=lines, exact=not floats)
-            answer = answers.curve(game, shoe, table)
+            table = analyzer.pocket_curve(rules.game, shoe, lines=lines, exact=not floats)
+            answer = answers.curve(rules, shoe, table)
             if out:
                 atomic.write(out, image(analyzer.plot_pocket_curve(table), out.suffix[1:].lower()))
         else:
-            found = analyzer.pocket_strategy(game, shoe, lines=lines, exact=not floats)
+            found = analyzer.pocket_strategy(rules.game, shoe, lines=lines, exact=not floats)
             answer = answers.pocket(found.lines, found.result)
             if out and out.suffix.lower() in PICTURES:
-                analyzer.strategy_card(game, shoe, out=out, strategy=found)
+                analyzer.strategy_card(rules.game, shoe, out=out, strategy=found)
             elif out:
                 analyzer.save_strategy(found, out)
     echo(answer.written(style))
@@ -54,10 +53,10 @@ def pocket(
         echo(f"Wrote {out}", err=True)  # so that JSON and CSV stay readable
 
 
-def _check_out(out: Path, endings: tuple[str, ...]) -> None:
+def _check_out(out: Path, suffixes: tuple[str, ...]) -> None:
     """Before the search, which takes a while."""
-    ending = atomic.writable(out).suffix.lower()
-    if ending not in endings:
-        raise ValueError(f"this is saved as one of {', '.join(endings)}: rename {out}")
-    if ending in PICTURES:
+    suffix = atomic.writable(out).suffix.lower()
+    if suffix not in suffixes:
+        raise ValueError(f"this is saved as one of {', '.join(suffixes)}: rename {out}")
+    if suffix in PICTURES:
         need("matplotlib", "plot", "Drawing")

@@ -8,7 +8,6 @@ from typer import Option, echo
 
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.spinner import working
 from analyzer.presentation.command.strategies import kept_named
 from analyzer.support.checks import need, whole
 
@@ -46,7 +45,7 @@ def play(
     need("aiohttp", "play", "The table in a browser")
     game, shoe = setting.game_and_shoe()
     whole("--port", port, 0, 65535)
-    with working("Setting up the table"):
+    with o.working("Setting up the table"):
         import asyncio
         import webbrowser
 

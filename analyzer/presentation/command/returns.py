@@ -10,6 +10,7 @@ from analyzer.presentation.command.output import (
     Data,
     Part,
     about,
+    about_game,
     as_at_the_prompt,
     exact_text,
     numbered,
@@ -17,15 +18,14 @@ from analyzer.presentation.command.output import (
     title,
     words,
 )
-from analyzer.presentation.formats import for_readers, heading, pay, printed_returns
+from analyzer.presentation.formats import opening_grid, printed_returns
 from analyzer.results import summary
+from analyzer.results.columns import for_readers, pay
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import own_chart
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
 from analyzer.support.large import in_full
-
-WIDEST_GRID = 14  # the ranks and a joker
 
 
 def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
@@ -41,7 +41,7 @@ def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
         parts += [title(shoe), *detail.parts]
     every = [result_data(each) | details[str(each.shoe)].data for each in found]
     rows = pd.concat({shoe: detail.rows for shoe, detail in details.items()}, names=["shoe"])
-    data = about(first.game, None, first.kind) | {"results": every}
+    data = about_game(first.game, first.kind) | {"results": every}
     return Answer(parts, data, rows.reset_index(level=0))
 
 
@@ -53,10 +53,17 @@ def _figures(figures: Result | WagerResult) -> Data:
     return {name: getattr(figures, name) for name in (*names, *raises)} | exact | largest
 
 
+def _returns_data(wager: WagerResult) -> pd.DataFrame:
+    rows = wager.return_table()
+    if "combinations" in rows:  # as text, since most readers of JSON round long integers
+        rows["combinations"] = rows["combinations"].map(str)
+    return rows
+
+
 def result_data(found: Result) -> Data:
-    data = about(found.game, found.shoe, found.kind) | _figures(found)
+    data = about(found.rules, found.shoe, found.kind) | _figures(found)
     data["wagers"] = {
-        name: _figures(wager) | {"return_table": wager.return_table()}
+        name: _figures(wager) | {"return_table": _returns_data(wager)}
         for name, wager in found.wagers.items()
     }
     data["outcomes"] = dict(found.outcomes)
@@ -140,15 +147,11 @@ def _detail(found: Result, which: Which) -> Answer:
 
 def _openings(rows: pd.DataFrame) -> Part:
     """Openings of two cards are read more easily as a grid."""
-    cards = list(rows.columns.drop(["probability", "ev"]))
-    if len(cards) != 2 or rows[cards].nunique().max() > WIDEST_GRID:
+    grid = opening_grid(rows, "z.4f")
+    if grid is None:
         return table(rows, "EV by opening cards: floating point")
-    down, across = cards
-    evs = rows.set_index(cards)["ev"].map("{:z.4f}".format)
-    grid = evs.unstack().reindex(index=rows[down].unique(), columns=rows[across].unique())
-    return table(
-        grid, f"EV by opening cards, with {heading(across).lower()} across: floating point"
-    )
+    across = str(grid.columns.name).replace("_", " ")
+    return table(grid, f"EV by opening cards, with {across} across: floating point")
 
 
 def _returns(found: Result) -> Answer:

@@ -16,6 +16,7 @@ from analyzer.presentation.command.options import whole_numbers
 
 if TYPE_CHECKING:
     from analyzer import Game, Shoe
+    from analyzer.rules.rulebook import Rulebook
 
 
 def _option(name: str, words: str) -> Any:
@@ -115,6 +116,12 @@ class Setting:
                 "Only solve, evaluate and compare set several side by side"
             )
         return game, shoe
+
+    def rules_and_shoe(self) -> tuple[Rulebook, Shoe]:
+        from analyzer.rules.rulebook import Rulebook
+
+        game, shoe = self.game_and_shoe()
+        return Rulebook(game), shoe
 
 
 def takes_setting(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,7 +8,6 @@ from typer import Exit, Option, echo
 import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.spinner import working
 from analyzer.presentation.command.strategies import kept_named
 from analyzer.support.atomic import writable
 
@@ -29,18 +28,18 @@ def report(
 ) -> None:
     """Write the math report, or its workbook."""
     game, shoe = setting.game_and_shoe()
-    kind = writable(out).suffix.lower()
-    if kind not in (".html", ".htm", ".xlsx"):
+    suffix = writable(out).suffix.lower()
+    if suffix not in (".html", ".htm", ".xlsx"):
         raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
-    with working("Preparing the strategy"):
+    with o.working("Preparing the strategy"):
         player = kept_named(strategy, game, shoe)
     study = None
     if count_shoes:
         study = analyzer.count_study(
             game, shoe, penetration=penetration, shoes=count_shoes, seed=seed
         )
-    with working("Writing the report"):
-        write = analyzer.workbook if kind == ".xlsx" else analyzer.report
+    with o.working("Writing the report"):
+        write = analyzer.workbook if suffix == ".xlsx" else analyzer.report
         write(
             game,
             shoe,
@@ -72,7 +71,7 @@ def card(
     if strategy is not None and chart is not None:
         raise ValueError("give --strategy or --chart, not both")
     to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt")
-    with working("Drawing the card"):
+    with o.working("Drawing the card"):
         own = kept_named(strategy, game, shoe)
         if chart is not None:
             own = analyzer.load_chart(chart, game)
@@ -100,7 +99,7 @@ def tables(
     if counting:
         files = verdict.files(target, workers)
     else:
-        with working("Solving every table"):
+        with o.working("Solving every table"):
             files = returns.files()
     if not check:
         folder.write(target, files)

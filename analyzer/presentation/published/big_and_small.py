@@ -47,7 +47,8 @@ def earnings(study: Study) -> pd.DataFrame:
             for i, main_bet in enumerate(MAIN_BETS)
             for j, player in enumerate(PLAYERS)
         ]
-    return frame(rows, "simulated")
+    formats = {"penetration": ".0%", "units_per_100": ".4f", "standard_error": ".4f"}
+    return frame(rows, "simulated", formats=formats)
 
 
 def _wins(rounds: Rounds, wagers: list[str]) -> Array:

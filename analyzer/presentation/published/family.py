@@ -3,14 +3,12 @@
 from fractions import Fraction
 from typing import Any
 
-import pandas as pd
-
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Number
 from analyzer.games import CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus
 from analyzer.presentation.files.strategies import strategy_text
 from analyzer.presentation.published import big_and_small
-from analyzer.presentation.published.folder import Files, page_text, table_text
+from analyzer.presentation.published.folder import Files, own_table, page_text, table_text
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate, solve
 from analyzer.rules.game import Game
@@ -72,10 +70,10 @@ class Page:
             figures = float(wager.house_edge), float(wager.hit_frequency), wager.standard_deviation
             summaries.append((name.replace("_", " "), *figures, Fraction(wager.ev)))
         names = ["wager", "house_edge", "hit_frequency", "standard_deviation", "exact_ev"]
-        outside = pd.DataFrame(self.outside, columns=["figure", "theirs", "source", "ours", "same"])
+        outside = own_table(self.outside, ["figure", "theirs", "source", "ours", "same"])
         self.files[f"{self.slug}-published-figures.csv"] = table_text(outside)
         values |= {"slug": self.slug, "best": self.best, "returns": returns, "order": ORDER}
-        values |= {"summary": pd.DataFrame(summaries, columns=names), "outside": outside}
+        values |= {"summary": own_table(summaries, names), "outside": outside}
         return self.files | {f"{self.slug}.md": page_text(f"{self.slug}.md.jinja", **values)}
 
 
@@ -151,7 +149,7 @@ def hilo() -> Files:
     }
     rows = [(*labels, *_volatility(result)) for labels, result in results.items()]
     names = ["cap", "strategy", "house_edge", "hit_frequency", "standard_deviation", "largest_win"]
-    return page.written(ways=pd.DataFrame(rows, columns=names), leave=leave, ride_on=ride_on)
+    return page.written(ways=own_table(rows, names), leave=leave, ride_on=ride_on)
 
 
 def _volatility(result: Result) -> tuple[float, ...]:

@@ -3,19 +3,29 @@
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analyzer.presentation import formats
 from analyzer.presentation.files.sheets import csv_text
+from analyzer.results.columns import PERCENT, PLAIN, declare
 from analyzer.support import atomic
 from analyzer.support.wording import percent
 
 PAGE = "README.md"
 MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 
+FORMATS = {"house_edge": PERCENT, "cost": PERCENT, "hit_frequency": PERCENT, "seed": PLAIN}
+HEADINGS = {"exact_ev": "Exact EV", "simulated_ev": "Simulated EV"}
+
 Files = dict[str, str]
+
+
+def own_table(rows: Any, names: list[str]) -> pd.DataFrame:
+    """A table that these pages put together themselves."""
+    return declare(pd.DataFrame(rows, columns=names), FORMATS, HEADINGS)
 
 
 def table_text(table: pd.DataFrame) -> str:

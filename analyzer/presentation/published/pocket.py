@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from analyzer.games import CardSharks, CatchAWave
 from analyzer.presentation.files.strategies import strategy_text
+from analyzer.presentation.formats import opening_grid
 from analyzer.presentation.published.folder import Files, page_text, table_text
 from analyzer.results.solving import solve
 from analyzer.rules.game import Game
@@ -40,8 +41,7 @@ def _section(case: Case, found: Files) -> dict[str, Any]:
         found[f"{case.name}-pocket-{lines}.txt"] = strategy_text(strategies[lines])
     openings = best.opening_values()
     found[f"{case.name}-openings.csv"] = table_text(openings)
-    if "dealer" in openings:
-        figures = openings.assign(ev=openings["ev"].map("{:+z.3f}".format))
-        openings = figures.pivot_table("ev", "card", "dealer", "first", sort=False).reset_index()
+    if (grid := opening_grid(openings, "+z.3f")) is not None:
+        openings = grid
     shown = {lines: strategies[lines] for lines in case.shown}
     return {"name": case.name, "best": best, "curve": curve, "shown": shown, "openings": openings}

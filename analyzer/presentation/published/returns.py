@@ -16,7 +16,8 @@ from analyzer.presentation.files.charts import chart_rows
 from analyzer.presentation.files.rules import rules_text
 from analyzer.presentation.files.sheets import csv_text
 from analyzer.presentation.published import family, pocket
-from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
+from analyzer.presentation.published.folder import PAGE, Files, own_table, page_text, table_text
+from analyzer.results.columns import DECIMAL, declare
 from analyzer.results.result import Result
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import simulate
@@ -92,10 +93,8 @@ def files() -> Files:
     tables = _Tables()
     sections = _card_sharks(tables) | _catch_a_wave(tables)
     names = ["game", "strategy", "house_edge", "cost", "hit_frequency", "standard_deviation"]
-    edges = tables.add("house-edges", pd.DataFrame(tables.edges, columns=[*names, "exact_ev"]))
-    outside = pd.DataFrame(
-        tables.outside, columns=["figure", "theirs", "source", "ours", "difference"]
-    )
+    edges = tables.add("house-edges", own_table(tables.edges, [*names, "exact_ev"]))
+    outside = own_table(tables.outside, ["figure", "theirs", "source", "ours", "difference"])
     sections |= {"edges": edges[names], "outside": tables.add("published-figures", outside)}
     page = page_text("returns.md.jinja", others=family.GAMES, **sections)
     return tables.files | pocket.files() | family.files() | {PAGE: page}
@@ -120,12 +119,12 @@ def _card_sharks(tables: _Tables) -> dict[str, Any]:
     for decks, theirs in TIE_EDGES.items():
         tables.compare(f"Tie bet, {decks} decks", theirs, WIZARD, None)
     names = ["decks", "call", "non_ace", "ace", "exact_non_ace", "exact_ace"]
-    chances_ = tables.add("card-sharks-tie-probabilities", pd.DataFrame(ties, columns=names))
-    shown = chances_[["non_ace", "ace"]].map("{:.9f}".format).rename(columns={"non_ace": "non-ace"})
+    chances_ = tables.add("card-sharks-tie-probabilities", own_table(ties, names))
+    declare(chances_, {"non_ace": DECIMAL, "ace": DECIMAL}, {"non_ace": "Non-ace"})
     return {
         "sharks": games,
         "sharks_limit": infinite_deck(game),
-        "ties": chances_[["decks", "call"]].join(shown),
+        "ties": chances_[names[:4]],
         "example": example.iloc[0],
         "example_edge": EXAMPLE_EDGE,
         "tie_returns": tie_returns,
@@ -152,6 +151,6 @@ def _catch_a_wave(tables: _Tables) -> dict[str, Any]:
     return {
         "waves": games,
         "wave_limit": infinite_deck(CatchAWave()),
-        "runs": tables.add("catch-a-wave-simulation", pd.DataFrame(runs, columns=names)),
+        "runs": tables.add("catch-a-wave-simulation", own_table(runs, names)),
         "fair": digits,
     }

@@ -10,6 +10,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks
 from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
+from analyzer.results.columns import PERCENT, declare, declare_like
 from analyzer.rules.game import Game
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.removal import effects_of_removal
@@ -33,10 +34,15 @@ CASES = (
 SEED = 1
 HIGH_LOW = [1] * 6 + [0] + [-1] * 6
 
+# Of the columns that this page adds to the study's tables.
+FORMATS = {"penetration": ".0%", "deepest_cut": ".1%", "units_per_100": ".4f"}
+FORMATS |= {"advantage_frequency": ".2%", "mean_advantage": PERCENT}
+HEADINGS = {"flat_bet_ev": "Flat bet EV", "played_ev": "Played EV"}
+
 
 def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> Files:
     """The shoes are saved in the folder as they finish, so a second run goes on from the first."""
-    parts: dict[str, list[pd.DataFrame]] = {}
+    pieces: dict[str, list[pd.DataFrame]] = {}
     for game, decks, shoes, count_shoes in cases:
         path = folder / f"{game.name.lower().replace(' ', '-')}-{decks}-decks.sqlite"
         study = count_study(
@@ -44,8 +50,11 @@ def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> F
         )
         for name, table in _tables(study, count_shoes, workers).items():
             table.insert(0, "game", f"{game.name}, {study.shoe}")
-            parts.setdefault(name, []).append(table)
-    tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
+            pieces.setdefault(name, []).append(table)
+    tables = {
+        name: declare(declare_like(pd.concat(found, ignore_index=True), *found), FORMATS, HEADINGS)
+        for name, found in pieces.items()
+    }
     views = {"overview": _overview(tables["verdict"]), "leans": _leans(tables["by-true-count"])}
     page = page_text("verdict.md.jinja", t=tables, seed=SEED, **views)
     return {f"{name}.csv": table_text(table) for name, table in tables.items()} | {PAGE: page}
@@ -55,7 +64,7 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
     cuts = {0.5: study.at(0.5), 0.75: study}
 
     def stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
-        return pd.DataFrame(pd.concat(tables, names=[name])).reset_index(level=0)
+        return pd.concat(tables, names=[name]).reset_index(level=0)
 
     def rounds(cut: Study) -> pd.DataFrame:
         figures = cut.headline().set_index("figure")
@@ -68,7 +77,7 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
     deepest = [(scheme, limit, study.deepest_cut(limit, scheme)) for scheme, limit in limits]
     deviations = system.deviations
     cells = deviations.iloc[:, :-4].astype(str).to_dict("records")
-    where = [", ".join(f"{field} {part}" for field, part in cell.items()) for cell in cells]
+    where = [", ".join(f"{field} {label}" for field, label in cell.items()) for cell in cells]
     return {
         "verdict": stacked("penetration", {p: cut.summary() for p, cut in cuts.items()}),
         "gains": stacked("penetration", {p: cut.gains() for p, cut in cuts.items()}),
@@ -98,7 +107,7 @@ def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
     wide = best.assign(entry=list(entries)).pivot_table(
         "entry", ["game", "penetration"], "betting", "first", sort=False
     )
-    return wide.reset_index()
+    return declare(wide.reset_index(), FORMATS)
 
 
 def _leans(by_count: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import cast
 
 import pandas as pd
@@ -10,14 +11,16 @@ from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.report.recipe import Recipe, strategy_code
+from analyzer.results.columns import PERCENT, declare
 from analyzer.results.openings import count_openings
 from analyzer.results.result import Result, can_raise
-from analyzer.results.simple_chart import simple_chart
-from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate
-from analyzer.results.solving import evaluate, solve
+from analyzer.results.simple_chart import simple_chart_of
+from analyzer.results.simulation import MOST_ROUNDS, Simulation, simulate_rules
+from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.results.summary import wager_words
 from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
@@ -30,7 +33,33 @@ from analyzer.support.checks import brief, instance, whole
 from analyzer.support.wording import counted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What `report` or `workbook` was asked for, beyond the game and the shoe."""
+
+    title: str | None
+    hands: int
+    seed: int
+    study: Study | None
+    exact: bool
+    strategy: Kept | None
+
+    def check(self, game: Game, shoe: Shoe) -> None:
+        whole("hands", self.hands, 2, MOST_ROUNDS)
+        whole("seed", self.seed)
+        if self.title:
+            instance("title", self.title, str, repr("My game"))
+        if self.study is not None:
+            instance("study", self.study, Study, "count_study(game)")
+            if (self.study.game, self.study.shoe) != (game, shoe):
+                raise ValueError("the study is of other rules or another shoe: run it for these")
+        if not isinstance(self.strategy, Kept | None):
+            raise TypeError(
+                f"strategy must be a pocket strategy, count or chart, not {brief(self.strategy)}"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Contents:
     title: str
     best: Result
@@ -68,7 +97,8 @@ class Contents:
             (name, float(result.house_edge), float(self.best.ev - result.ev))
             for name, result in results.items()
         ]
-        return pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
+        table = pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
+        return declare(table, {"house_edge": PERCENT, "cost": PERCENT})
 
     @property
     def grid(self) -> Grid:
@@ -97,9 +127,10 @@ class Contents:
             dealt, error = float(self.run.wagers[name].ev), self.run.standard_errors[name]
             apart = abs(dealt - float(wager.ev)) / error if error else 0.0
             wording = wager_words(name).capitalize()
-            rows.append((wording, float(wager.ev), dealt, error, f"{apart:.2f}"))
-        names = ["wager", "computed_ev", "simulated_ev", "standard_error", "standard_errors_apart"]
-        return pd.DataFrame(rows, columns=names)
+            rows.append((wording, float(wager.ev), dealt, error, apart))
+        formats = dict.fromkeys(("Computed EV", "Simulated EV", "Standard error"), ".6f")
+        formats["Standard errors apart"] = ".2f"
+        return declare(pd.DataFrame(rows, columns=["Wager", *formats]), formats)
 
     @property
     def raised(self) -> list[str]:
@@ -122,49 +153,44 @@ class Contents:
 
     @property
     def stakes(self) -> dict[str, Fraction]:
-        return {name: wager.stake for name, wager in self.best.game.wagers().items()}
+        return {name: wager.stake for name, wager in self.best.rules.wagers.items()}
 
 
-def gather(
-    maker: str,
-    game: Game,
-    shoe: Shoe | None,
-    title: str | None,
-    hands: int,
-    seed: int,
-    study: Study | None,
-    exact: bool,
-    strategy: Kept | None,
-) -> Contents:
-    shoe = shoe_for(game, shoe)
-    whole("hands", hands, 2, MOST_ROUNDS)
-    whole("seed", seed)
-    options = [f"hands={hands}", f"seed={seed}", f"exact={exact}"]
-    options += [f"title={instance('title', title, str, repr('My game'))!r}"] if title else []
+def gather(game: Game, shoe: Shoe | None, request: Request, *, maker: str) -> Contents:
+    """`maker` names the function that was called: "report" or "workbook"."""
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    request.check(game, shoe)
+    price = partial(evaluate_rules, rules, shoe=shoe, exact=request.exact)
+    own = None if request.strategy is None else price(request.strategy)
+    best = solve_rules(rules, shoe, exact=request.exact)
+    chart = None if why_no_chart(rules, best.findings.cells) else simple_chart_of(rules, shoe)
+    return Contents(
+        title=request.title or game.name,
+        best=best,
+        by_chart=None if chart is None else price(chart),
+        run=simulate_rules(rules, best.strategy, shoe, hands=request.hands, seed=request.seed),
+        study=request.study,
+        own=own,
+        remake=_remake(maker, rules, shoe, request, chart),
+    )
+
+
+def _remake(maker: str, rules: Rulebook, shoe: Shoe, request: Request, chart: Chart | None) -> str:
+    """The Python that makes this report again."""
     recipe = Recipe()
-    lines = [f"game = {recipe.code(game)}", f"shoe = {recipe.code(shoe)}"]
-    if study is not None:
-        instance("study", study, Study, "count_study(game)")
-        if (study.game, study.shoe) != (game, shoe):
-            raise ValueError("the study is of other rules or another shoe: run it for these")
+    lines = [f"game = {recipe.code(rules.game)}", f"shoe = {recipe.code(shoe)}"]
+    options = [f"hands={request.hands}", f"seed={request.seed}", f"exact={request.exact}"]
+    if request.title:
+        options.append(f"title={request.title!r}")
+    if request.study is not None:
         names = "penetration", "shoes", "seed", "burn", "players", "wager", "spread"
-        given = ", ".join(f"{name}={recipe.code(getattr(study, name))}" for name in names)
+        given = ", ".join(f"{name}={recipe.code(getattr(request.study, name))}" for name in names)
         lines.append(f"study = count_study(game, shoe, {given})")
         options.append("study=study")
-    if not isinstance(strategy, Kept | None):
-        raise TypeError(
-            f"strategy must be a pocket strategy, count or chart, not {brief(strategy)}"
-        )
-    own = None if strategy is None else evaluate(game, strategy, shoe, exact=exact)
-    best, chart = solve(game, shoe, exact=exact), None
-    if not why_no_chart(best.rules, best.findings.cells):
-        chart = simple_chart(game, shoe)
-    if strategy is not None:
-        lines.append(f"strategy = {strategy_code(strategy, chart or simple_chart(game, shoe))}")
+    if request.strategy is not None:
+        simple = chart or simple_chart_of(rules, shoe)
+        lines.append(f"strategy = {strategy_code(request.strategy, simple)}")
         options.append("strategy=strategy")
-    ending = "html" if maker == "report" else "xlsx"
-    lines.append(f"{maker}(game, shoe, out='report.{ending}', {', '.join(options)})")
-    by_chart = None if chart is None else evaluate(game, chart, shoe, exact=exact)
-    run = simulate(game, best.strategy, shoe, hands=hands, seed=seed, progress=False)
-    remake = "\n".join([*recipe.preamble(), *lines])
-    return Contents(title or game.name, best, by_chart, run, study, own, remake)
+    suffix = "html" if maker == "report" else "xlsx"
+    lines.append(f"{maker}(game, shoe, out='report.{suffix}', {', '.join(options)})")
+    return "\n".join([*recipe.preamble(), *lines])

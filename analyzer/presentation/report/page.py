@@ -13,7 +13,8 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation import formats
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
-from analyzer.presentation.report.contents import Contents, gather
+from analyzer.presentation.report.contents import Contents, Request, gather
+from analyzer.results.columns import pay, printed
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game
@@ -26,7 +27,6 @@ from analyzer.support.large import in_full
 from analyzer.support.wording import percent
 
 MOST_LINES = 30  # of opening values in a list
-WIDEST_GRID = 14  # the ranks and a joker
 _WHOSE = {
     "card": "the player's card",
     "card_1": "the player's first card",
@@ -61,20 +61,19 @@ def report(
     atomic.writable(out)
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
-    contents = gather("report", game, shoe, title, hands, seed, study, exact, strategy)
+    request = Request(
+        title=title, hands=hands, seed=seed, study=study, exact=exact, strategy=strategy
+    )
+    contents = gather(game, shoe, request, maker="report")
     pages = Environment(
         loader=PackageLoader("analyzer.presentation.report", "."),
         autoescape=True,
         undefined=StrictUndefined,
     )
-    pages.filters |= {"percent": percent, "pay": formats.pay, "odds_table": _odds_table}
+    pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
     pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
     pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
-    pages.globals |= {
-        "readable": formats.readable,
-        "is_text": formats.is_text,
-        "Risk": Risk,
-    }
+    pages.globals |= {"table": _table, "Risk": Risk}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
         c=contents,
@@ -86,6 +85,15 @@ def report(
     return atomic.write(out, page)
 
 
+def _table(table: pd.DataFrame, look: str = "") -> Markup:
+    def typeset(text: str, is_words: bool) -> str:
+        return _whole_words(text if is_words else re.sub("^-", "\N{MINUS SIGN}", text))
+
+    (header, *rows), left = printed(table)
+    content = formats.html([header, *(list(map(typeset, row, left)) for row in rows)], left)
+    return Markup(f'<div class="scroll figures {look}">{content}</div>')
+
+
 def _whole_words(text: str) -> Markup:
     """Escaped text, in which no line breaks at a word's hyphen."""
     safe = str(escape(text))
@@ -95,29 +103,22 @@ def _whole_words(text: str) -> Markup:
 def _liability(contents: Contents) -> pd.DataFrame:
     table = contents.liability
     table["wager"] = table["wager"].str.capitalize()
-    for column in ("per_box", "liability"):
-        table[column] = table[column].map(formats.pay)
     several_boxes = table["boxes"].max() > 1
     return table if several_boxes else table[["wager", "liability"]]
 
 
 def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
     """The opening values and a key to them, if they fit a list, or a grid of two cards."""
-    table = contents.openings(WIDEST_GRID**2)
+    table = contents.openings(formats.WIDEST_GRID**2)
     if table is None:
         return None
     if len(table) <= MOST_LINES:
         return "", table
-    cards = list(table.columns[:-2])
-    if len(cards) != 2 or table[cards].nunique().max() > WIDEST_GRID:
+    grid = formats.opening_grid(table, "z.3f")
+    if grid is None:
         return None
-    down, across = cards
-    order = pd.Index(pd.unique(pd.concat([table[down], table[across]])))
-    grid = table.pivot(index=down, columns=across, values="ev")
-    grid = grid.loc[order.intersection(grid.index), order.intersection(grid.columns)]
-    grid = grid.map(lambda ev: "" if pd.isna(ev) else f"{ev:z.3f}")
-    key = f"{_WHOSE[down].capitalize()} runs down, and {_WHOSE[across]} across."
-    return key, grid.rename_axis("").reset_index()
+    down, across = _WHOSE[str(grid.index.name)], _WHOSE[str(grid.columns.name)]
+    return f"{down.capitalize()} runs down, and {across} across.", grid.rename_axis("")
 
 
 def _odds_table(wager: WagerResult) -> pd.DataFrame:

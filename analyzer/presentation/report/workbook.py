@@ -13,8 +13,8 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.charts import write_sheet
 from analyzer.presentation.files.sheets import new_workbook
 from analyzer.presentation.files.strategies import Kept, strategy_text
-from analyzer.presentation.formats import heading
-from analyzer.presentation.report.contents import Contents, gather
+from analyzer.presentation.report.contents import Contents, Request, gather
+from analyzer.results import columns
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game
@@ -72,8 +72,11 @@ def workbook(
     >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
     'report.xlsx'
     """
+    request = Request(
+        title=title, hands=hands, seed=seed, study=study, exact=exact, strategy=strategy
+    )
     with new_workbook(atomic.writable(out)) as book:
-        contents = gather("workbook", game, shoe, title, hands, seed, study, exact, strategy)
+        contents = gather(game, shoe, request, maker="workbook")
         best = contents.best
         summary = _Sheet(book, "Summary", contents.title, [28, *[16] * max(3, len(best.wagers))])
         sheets = [
@@ -93,12 +96,8 @@ def workbook(
         if contents.chart or contents.own:
             _static(book, "Chart cost", "What the simple chart costs", contents.costs)
         if contents.chart:
-            _static(
-                book,
-                "Best play",
-                "Best play, cell by cell",
-                best.strategy_table().rename(columns={"play": "usual_play"}),
-            )
+            cells = columns.declare(best.strategy_table(), headings={"play": "Usual play"})
+            _static(book, "Best play", "Best play, cell by cell", cells)
         if isinstance(strategy, PocketStrategy | CountStrategy):
             told = _Sheet(book, "Strategy", contents.own_name, [120])
             for line in strategy_text(strategy).splitlines()[1:]:
@@ -274,13 +273,16 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
 def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
     sheet = _Sheet(book, name, title, [20] * len(table.columns))
     sheet.note(STATIC)
-    sheet.header(list(map(heading, table.columns)))
-    shares = "low", "expected", "high", "house_edge", "cost", "changed"
-    for row in table.to_dict("records"):
-        cells = [
-            (value, {"num_format": PERCENT if column in shares else "General", "align": side})
-            for (column, value), side in zip(
-                row.items(), ["left"] + ["right"] * len(row), strict=False
-            )
-        ]
-        sheet.add(cells)
+    sheet.header([columns.heading_of(table, column) for column in table])
+    looks = [{"num_format": _excel(columns.format_of(table, c)), "align": "right"} for c in table]
+    looks[0]["align"] = "left"
+    for row in table.itertuples(index=False):
+        sheet.add(zip(row, looks, strict=True))
+
+
+def _excel(style: str) -> str:
+    """A column's format as a spreadsheet writes it: ".2%" is "#,##0.00%"."""
+    if not style.startswith("."):
+        return "General"
+    digits = "#,##0." + "0" * int(style[1:-1])
+    return digits.rstrip(".") + ("%" if style.endswith("%") else "")

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
+from analyzer.results.columns import DECIMAL
 from analyzer.results.figures import Figures
 from analyzer.results.tables import frame
 from analyzer.rules.pays import Pay, exact
@@ -54,7 +55,8 @@ class Risk:
                 "use fewer hands, or return_bands()"
             )
         net, chances, method = totals
-        table = frame({"net": net, "probability": chances, "cumulative": chances.cumsum()}, "float")
+        columns = {"net": net, "probability": chances, "cumulative": chances.cumsum()}
+        table = frame(columns, "float", formats={"probability": DECIMAL, "cumulative": DECIMAL})
         table.attrs["method"] = method
         return table
 
@@ -66,15 +68,16 @@ class Risk:
         rows = []
         for count in [whole("hands", n, 1, MOST_HANDS) for n in listed("hands", hands, "[1000]")]:
             if totals := totals_after(self._amounts, self._chances, count):
-                places = totals.chances.cumsum().searchsorted([tail, 1 - tail])
-                means, method = totals.nets.take(places, mode="clip") / count, totals.method
+                indices = totals.chances.cumsum().searchsorted([tail, 1 - tail])
+                means, method = totals.nets.take(indices, mode="clip") / count, totals.method
             else:
                 reach = self.volatility_index(confidence) / sqrt(count)
                 means, method = self._mean + np.array([-reach, reach]), "normal approximation"
                 means = means.clip(float(self._amounts[0]), float(self._amounts[-1]))
             low, high = 1 + means / self._staked
             rows.append((count, low, self._return, high, method))
-        return frame(rows, "float", ["hands", "low", "expected", "high", "method"])
+        formats = dict.fromkeys(("low", "expected", "high"), ".2%")
+        return frame(rows, "float", ["hands", *formats, "method"], formats=formats)
 
     def volatility_index(self, confidence: float = 0.9) -> float:
         """The standard deviation times the normal quantile, as test labs define it."""

@@ -50,10 +50,13 @@ def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
     if len(cards) != 2 or openings[cards].nunique().max() > WIDEST_GRID:
         return None
     down, across = cards
-    grid = openings.set_index(cards)["ev"].map(lambda ev: format(ev, style)).unstack()
+    texts = openings.assign(ev=[format(ev, style) for ev in openings["ev"]])
+    grid = texts.pivot(index=down, columns=across, values="ev")
     order = pd.Index(pd.concat([openings[down], openings[across]]).unique())
-    grid = grid.loc[order.intersection(grid.index), order.intersection(grid.columns)]
-    return grid.rename_axis(index=down, columns=across)
+    return grid.reindex(
+        index=order.intersection(grid.index).rename(down),
+        columns=order.intersection(grid.columns).rename(across),
+    )
 
 
 def markdown(table: pd.DataFrame, bold: str | None = None) -> str:

@@ -134,7 +134,7 @@ def test_cards_drawn_at_once_are_the_same_and_leave_matplotlib_alone(suffix, mon
 
 
 def test_a_plot_shows_in_a_notebook_and_can_be_pickled():
-    figure = analyzer.plot_pocket_curve(analyzer.pocket_curve(SHORT, lines=1, exact=False))
+    figure = analyzer.plot_pocket_curve(analyzer.pocket_curve(SHORT, lines=3, exact=False))
     for each in (figure, pickle.loads(pickle.dumps(figure))):
         assert DisplayFormatter().format(each)[0]["image/png"]
 

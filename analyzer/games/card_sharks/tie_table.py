@@ -13,7 +13,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
 from analyzer.results.columns import PAY, PERCENT
-from analyzer.results.solving import set_up, solve
+from analyzer.results.solving import set_up, solve, solve_rules
 from analyzer.results.tables import frame
 from analyzer.rules.fields import vary
 from analyzer.rules.pays import Pay, exact, spell
@@ -57,11 +57,11 @@ def design_tie_table(
     whole("best", best, 1, 1000)
     calls = sum(game.levels)
     gap = _gap(len(allowed), calls, order)
-    game = replace(game, tie_bet=None)
+    rules = Rulebook(replace(game, tie_bet=None))
     for shoe in shoes:  # so that nothing is refused half way
-        set_up(Rulebook(game), shoe).check_exact()
+        set_up(rules, shoe).check_exact()
 
-    chances = [_tie_chances(game, shoes[0])]
+    chances = [_tie_chances(rules, shoes[0], calls)]
     back = np.array(allowed, float) + 1  # what a winning unit brings back
     halves = np.array(chances[0], float).reshape(2, calls)
     meanest = gap * np.arange(calls)
@@ -75,7 +75,7 @@ def design_tie_table(
             f"{percent(1 - most, 2)} to {percent(1 - least, 2)}. Allow other pays, or another order"
         )
 
-    chances += [_tie_chances(game, shoe) for shoe in shoes[1:]]
+    chances += [_tie_chances(rules, shoe, calls) for shoe in shoes[1:]]
     rows = _rows(len(allowed), calls, gap)
     returns = back[rows] @ halves[0], back[rows + gap] @ halves[1]
     table = []
@@ -93,20 +93,21 @@ def design_tie_table(
                     "house_edge": float(-ev),
                     "hit_frequency": float(sum(p for pay, p in lines if pay > 0)),
                     "standard_deviation": float(square - ev**2) ** 0.5,
-                    "tie_bet": TieBet(non_ace=non_ace, ace=ace),
+                    "tie_bet": TieBet(non_ace=tuple(non_ace), ace=tuple(ace)),
                 }
             )
     formats = {"house_edge": PERCENT, "hit_frequency": PERCENT, "standard_deviation": ".6f"}
     return frame(table, "exact", formats=formats)
 
 
-def _tie_chances(game: CardSharks, shoe: Shoe) -> list[Fraction]:
-    outcomes, calls = solve(game, shoe).outcomes, range(1, sum(game.levels) + 1)
-    return [Fraction(outcomes[tie_outcome(call, ace)]) for ace in (False, True) for call in calls]
+def _tie_chances(rules: Rulebook, shoe: Shoe, calls: int) -> list[Fraction]:
+    outcomes = solve_rules(rules, shoe).outcomes
+    ties = (tie_outcome(call, ace) for ace in (False, True) for call in range(1, calls + 1))
+    return [Fraction(outcomes[tie]) for tie in ties]
 
 
 def _gap(pays: int, calls: int, order: str) -> int:
-    """How many places up the pays each one must be from the last. Refuses too few, or too many."""
+    """How many steps up the pays each one must be from the last. Refuses too few, or too many."""
     if order not in ("rising", "never falling"):
         raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
     rising = order == "rising"
@@ -117,10 +118,10 @@ def _gap(pays: int, calls: int, order: str) -> int:
 
 
 def _rows(pays: int, calls: int, gap: int) -> Array:
-    """Every non-ace row in order, as places among the pays. The ace rows are `gap` places up."""
+    """Every non-ace row in order, as indices into the pays. The ace rows are `gap` higher."""
     choose = combinations if gap else combinations_with_replacement
-    places = chain.from_iterable(choose(range(pays - gap), calls))
-    return np.fromiter(places, np.int32).reshape(-1, calls)
+    indices = chain.from_iterable(choose(range(pays - gap), calls))
+    return np.fromiter(indices, np.int32).reshape(-1, calls)
 
 
 def _nearest(
@@ -135,20 +136,20 @@ def _nearest(
     aces, wanted = returns[1][by_return], target - returns[0]
     lowest = np.searchsorted(aces, returns[1])  # no partner returns less than the row's own twin
     ideal = np.maximum(np.searchsorted(aces, wanted), lowest)
-    plains, places = np.tile(np.arange(len(rows)), 2), np.concatenate([ideal, ideal - 1])
+    plains, indices = np.tile(np.arange(len(rows)), 2), np.concatenate([ideal, ideal - 1])
     ways = np.repeat([1, -1], len(rows))
     found: list[tuple[float, int, int]] = []
     while True:
-        misses = np.abs(aces.take(places, mode="clip") - wanted[plains])
+        misses = np.abs(aces.take(indices, mode="clip") - wanted[plains])
         bound = found[-1][0] if len(found) == best else np.inf
-        hopeful = (lowest[plains] <= places) & (places < len(aces)) & (misses < bound)
-        plains, places, ways, misses = (each[hopeful] for each in (plains, places, ways, misses))
+        hopeful = (lowest[plains] <= indices) & (indices < len(aces)) & (misses < bound)
+        plains, indices, ways, misses = (each[hopeful] for each in (plains, indices, ways, misses))
         if not len(plains):
             return [(plain, ace) for _, plain, ace in found]
         now = np.argpartition(misses, min(BATCH, len(misses)) - 1)[:BATCH]  # the most hopeful
         run = np.arange(min(BATCH // len(now), len(aces)))
-        tried = (places[now, None] + ways[now, None] * run).ravel()
-        places[now] += ways[now] * len(run)
+        tried = (indices[now, None] + ways[now, None] * run).ravel()
+        indices[now] += ways[now] * len(run)
         inside = (tried >= 0) & (tried < len(aces))
         plain, ace = plains[now].repeat(len(run))[inside], by_return[tried[inside]]
         in_order = (rows[ace] >= rows[plain]).all(axis=1)

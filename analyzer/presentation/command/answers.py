@@ -39,14 +39,14 @@ def boxes(rules: Rulebook, shoe: Shoe, run: BoxSimulation) -> Answer:
     data |= {"largest_possible_payout": run.largest_possible_payout, "at_once": run.at_once}
     data |= {"boxes": run.boxes(), "covariance": run.covariance().to_numpy().tolist()}
     bound = "" if run.at_once == "yes" else ", as an upper bound"
-    parts = [
+    passages = [
         title(f"{rules.name}, {shoe}"),
         words(repr(run).splitlines()[0]),
         table(run.boxes()),
         table(run.covariance(), "Covariance"),
         words(f"Largest possible payout: {pay(run.largest_possible_payout)}{bound}"),
     ]
-    return Answer(parts, data, run.boxes())
+    return Answer(passages, data, run.boxes())
 
 
 def advice(rules: Rulebook, shoe: Shoe, asked: dict[str, str], found: Advice) -> Answer:
@@ -58,8 +58,8 @@ def advice(rules: Rulebook, shoe: Shoe, asked: dict[str, str], found: Advice) ->
     if found.kind == "exact":
         data["values_exact"] = {play: in_full(value) for play, value in found.values.items()}
     values = [words(repr(found).splitlines()[0]), table(found.table())]
-    parts = [title(f"{rules.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
-    return Answer(parts, data, found.table())
+    passages = [title(f"{rules.name}, {shoe}: {question}"), as_at_the_prompt(repr(found), values)]
+    return Answer(passages, data, found.table())
 
 
 def checks(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
@@ -70,12 +70,12 @@ def checks(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
     )
     verdict = f"{failed} of {len(found)} checks fail" if failed else f"All {len(found)} checks hold"
     data = about(rules, shoe, "checks") | {"holds": not failed, "checks": found}
-    parts = [
+    passages = [
         title(f"{rules.name}, {shoe}"),
         as_at_the_prompt(lines, [table(found)]),
         words(verdict),
     ]
-    return Answer(parts, data, found)
+    return Answer(passages, data, found)
 
 
 def pocket(lines: list[str], found: Result) -> Answer:
@@ -94,28 +94,28 @@ def pocket(lines: list[str], found: Result) -> Answer:
 def curve(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
     kind, figures = found.attrs["kind"], found.drop(columns="strategy")
     sentences = found["strategy"].map(lambda strategy: strategy.lines)
-    parts = [
+    passages = [
         title(f"{rules.name}, {shoe}: {KINDS[kind]}"),
         table(figures),
         words("The cost is against best play."),
     ]
     data = about(rules, shoe, kind) | {"curve": figures.assign(strategy=sentences)}
-    return Answer(parts, data, figures.assign(strategy=sentences.map(" ".join)))
+    return Answer(passages, data, figures.assign(strategy=sentences.map(" ".join)))
 
 
 def errors(rules: Rulebook, shoe: Shoe, found: pd.DataFrame) -> Answer:
     data = about(rules, shoe, "float") | {"gap": found.attrs["gap"], "errors": found}
-    parts = [title(f"{rules.name}, {shoe}: the cost of errors, floating point"), table(found)]
-    return Answer(parts, data, found)
+    passages = [title(f"{rules.name}, {shoe}: the cost of errors, floating point"), table(found)]
+    return Answer(passages, data, found)
 
 
 def liability(rules: Rulebook, shoe: Shoe, largest: Fraction, found: pd.DataFrame) -> Answer:
     data = about(rules, shoe, "exact") | {"largest_possible_payout": largest, "liability": found}
     shown = found.assign(wager=found["wager"].map(wager_words))
-    parts = [title(f"{rules.name}, {shoe}: the most that a round can pay, exact"), table(shown)]
+    passages = [title(f"{rules.name}, {shoe}: the most that a round can pay, exact"), table(shown)]
     if (found["at_once"] != "yes").any():
-        parts.append(words("Where every box is not known to win at once, it is an upper bound."))
-    return Answer(parts, data, found)
+        passages.append(words("Where every box is not known to win at once, it is an upper bound."))
+    return Answer(passages, data, found)
 
 
 def comparison(first: Game, grids: Mapping[str, pd.DataFrame]) -> Answer:
@@ -141,12 +141,12 @@ def found_pay(
     row |= {"house_edge": float(edge), "wager": wager}
     whose = f" on the {wager_words(wager)} bet" if wager else ""
     short = pay(value if value.denominator <= 100 else float(value))
-    parts = [
+    passages = [
         title(f"{rules.name}, {shoe}: exact"),
         words(f"{path} = {short} gives a house edge of {percent(edge)}{whose}"),
         words(f"Exact pay: {exact_text(value)}"),
     ]
-    return Answer(parts, about(rules, shoe, "exact") | row, pd.DataFrame([row]))
+    return Answer(passages, about(rules, shoe, "exact") | row, pd.DataFrame([row]))
 
 
 def study(rules: Rulebook, found: Study, system: CountSystem | None) -> Answer:
@@ -159,11 +159,11 @@ def study(rules: Rulebook, found: Study, system: CountSystem | None) -> Answer:
         "gains": found.gains(),
         "by_depth": found.by_depth(),
     }
-    parts = [title(heading_of(found)), *map(table, tables.values())]
+    passages = [title(heading_of(found)), *map(table, tables.values())]
     if system:
         lists = {"deviations": system.deviations, "bets": system.bets, "earnings": system.earnings}
         data["count"] = {"play_tags": system.play_tags, "bet_tags": system.bet_tags} | lists
         data["count"]["lines"] = system.lines
-        parts += [table(system.tags(), "A count to keep"), numbered(system.lines)]
-        parts.append(table(system.earnings))
-    return Answer(parts, data | tables, tables["summary"])
+        passages += [table(system.tags(), "A count to keep"), numbered(system.lines)]
+        passages.append(table(system.earnings))
+    return Answer(passages, data | tables, tables["summary"])

@@ -23,42 +23,42 @@ from analyzer.support.large import as_float, in_full
 Data = dict[str, Any]
 
 
-class Part(NamedTuple):
+class Passage(NamedTuple):
     """A stretch of an answer for people to read, set both ways."""
 
     text: str
     markdown: str
 
 
-def words(text: str) -> Part:
-    return Part(text, markdown_text(text))
+def words(text: str) -> Passage:
+    return Passage(text, markdown_text(text))
 
 
-def title(text: str) -> Part:
-    return Part(text, f"## {markdown_text(text)}")
+def title(text: str) -> Passage:
+    return Passage(text, f"## {markdown_text(text)}")
 
 
-def table(rows: pd.DataFrame, caption: str = "") -> Part:
+def table(rows: pd.DataFrame, caption: str = "") -> Passage:
     if not caption:
-        return Part(plain_text(rows), to_markdown(rows))
-    return Part(
+        return Passage(plain_text(rows), to_markdown(rows))
+    return Passage(
         f"{caption}\n{plain_text(rows)}", f"### {markdown_text(caption)}\n\n{to_markdown(rows)}"
     )
 
 
-def numbered(lines: Iterable[str]) -> Part:
+def numbered(lines: Iterable[str]) -> Passage:
     items = list(enumerate(lines, 1))
     text = "\n".join(f"{number:>3}. {line}" for number, line in items)
-    return Part(text, "\n".join(f"{number}. {markdown_text(line)}" for number, line in items))
+    return Passage(text, "\n".join(f"{number}. {markdown_text(line)}" for number, line in items))
 
 
-def as_at_the_prompt(text: str, parts: Iterable[Part]) -> Part:
-    """Something that has its own plain text. Markdown shows the parts in its place."""
-    return Part(text, "\n\n".join(part.markdown for part in parts))
+def as_at_the_prompt(text: str, passages: Iterable[Passage]) -> Passage:
+    """Something that has its own plain text. Markdown shows the passages in its place."""
+    return Passage(text, "\n\n".join(each.markdown for each in passages))
 
 
 class Answer(NamedTuple):
-    parts: list[Part]
+    passages: list[Passage]
     data: Data  # for JSON
     rows: pd.DataFrame  # for CSV
 
@@ -71,8 +71,8 @@ class Answer(NamedTuple):
             cells = (map(_for_csv, row) for row in rows.itertuples(index=False))
             return csv_text([rows.columns, *cells]).rstrip("\n")
         if style is Style.MARKDOWN:
-            return "\n\n".join(part.markdown for part in self.parts)
-        return "\n\n".join(part.text for part in self.parts)
+            return "\n\n".join(each.markdown for each in self.passages)
+        return "\n\n".join(each.text for each in self.passages)
 
 
 class _InFull(Fraction):

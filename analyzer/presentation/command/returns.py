@@ -8,7 +8,7 @@ from analyzer.presentation.command.options import Which
 from analyzer.presentation.command.output import (
     Answer,
     Data,
-    Part,
+    Passage,
     about,
     about_game,
     as_at_the_prompt,
@@ -34,15 +34,15 @@ def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
     if len(found) == 1:
         (detail,) = details.values()
         return Answer(
-            [_headline(first), *detail.parts], result_data(first) | detail.data, detail.rows
+            [_headline(first), *detail.passages], result_data(first) | detail.data, detail.rows
         )
-    parts = [title(f"{first.game.name}: {summary.KINDS[first.kind]}"), *_side_by_side(found)]
+    passages = [title(f"{first.game.name}: {summary.KINDS[first.kind]}"), *_side_by_side(found)]
     for shoe, detail in details.items():
-        parts += [title(shoe), *detail.parts]
+        passages += [title(shoe), *detail.passages]
     every = [result_data(each) | details[str(each.shoe)].data for each in found]
     rows = pd.concat({shoe: detail.rows for shoe, detail in details.items()}, names=["shoe"])
     data = about_game(first.game, first.kind) | {"results": every}
-    return Answer(parts, data, rows.reset_index(level=0))
+    return Answer(passages, data, rows.reset_index(level=0))
 
 
 def _figures(figures: Result | WagerResult) -> Data:
@@ -76,7 +76,7 @@ def result_data(found: Result) -> Data:
     return data
 
 
-def _headline(found: Result) -> Part:
+def _headline(found: Result) -> Passage:
     """The figures that a result shows at the prompt, and two more."""
     rules, lines = found.rules, repr(found).splitlines()
     if len(rules.wagers) == 1:
@@ -92,9 +92,9 @@ def _headline(found: Result) -> Part:
         more.append(f"Exact EV: {exact_text(found.ev)}")
     if _all_equal(found):
         more += [ALL_EQUAL, "Hit frequency and standard deviation are for the plays made here."]
-    parts = [title(lines[0]), table(pd.DataFrame(figures, columns=header))]
-    parts += [words(text) for text in (" ".join(notes), *more) if text]
-    return as_at_the_prompt("\n  ".join([repr(found), *more]), parts)
+    passages = [title(lines[0]), table(pd.DataFrame(figures, columns=header))]
+    passages += [words(text) for text in (" ".join(notes), *more) if text]
+    return as_at_the_prompt("\n  ".join([repr(found), *more]), passages)
 
 
 def _all_equal(found: Result) -> bool:
@@ -105,7 +105,7 @@ def _all_equal(found: Result) -> bool:
     return bool(cells) and not plays_differ(cells)
 
 
-def _side_by_side(found: Sequence[Result]) -> list[Part]:
+def _side_by_side(found: Sequence[Result]) -> list[Passage]:
     """A table for each wager, with a column for each shoe."""
     first, rules = found[0], found[0].rules
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
@@ -116,7 +116,7 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
         }
         staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
         groups[f"All wagers: {staked}, and amounts are in main bets"] = found
-    parts = []
+    passages = []
     for caption, group in groups.items():
         columns = {}
         for result, figures in zip(found, group, strict=True):
@@ -124,8 +124,8 @@ def _side_by_side(found: Sequence[Result]) -> list[Part]:
             column = pd.Series(texts, names)
             column["Largest possible payout"] = pay(figures.largest_possible_payout)
             columns[str(result.shoe)] = column
-        parts.append(table(pd.DataFrame(columns), caption))
-    return parts
+        passages.append(table(pd.DataFrame(columns), caption))
+    return passages
 
 
 def _detail(found: Result, which: Which) -> Answer:
@@ -145,7 +145,7 @@ def _detail(found: Result, which: Which) -> Answer:
     return _returns(found)
 
 
-def _openings(rows: pd.DataFrame) -> Part:
+def _openings(rows: pd.DataFrame) -> Passage:
     """Openings of two cards are read more easily as a grid."""
     grid = opening_grid(rows, "z.4f")
     if grid is None:
@@ -156,7 +156,7 @@ def _openings(rows: pd.DataFrame) -> Part:
 
 def _returns(found: Result) -> Answer:
     tables = {name: wager.return_table() for name, wager in found.wagers.items()}
-    parts = [
+    passages = [
         table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
         for name, wager in found.wagers.items()
     ]
@@ -164,16 +164,16 @@ def _returns(found: Result) -> Answer:
     if isinstance(found, Simulation):
         errors = rows["wager"].map(found.standard_errors)
         rows["standard_error"] = errors.where(rows["pays"].isna())
-    return Answer(parts, {}, rows)
+    return Answer(passages, {}, rows)
 
 
-def _strategy(found: Result) -> Part:
+def _strategy(found: Result) -> Passage:
     """In Markdown, a strategy's own table or else its chart, and then whatever it has in words."""
     strategy = found.strategy
     charted = strategy if hasattr(strategy, "table") else own_chart(strategy)
-    parts = [table(charted.table())] if charted else []
+    passages = [table(charted.table())] if charted else []
     if hasattr(strategy, "notes"):
-        parts += map(words, strategy.notes())
+        passages += map(words, strategy.notes())
     if hasattr(strategy, "lines"):
-        parts.append(numbered(strategy.lines))
-    return as_at_the_prompt(repr(strategy), parts)
+        passages.append(numbered(strategy.lines))
+    return as_at_the_prompt(repr(strategy), passages)

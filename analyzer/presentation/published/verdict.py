@@ -64,7 +64,8 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
     cuts = {0.5: study.at(0.5), 0.75: study}
 
     def stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
-        return pd.concat(tables, names=[name]).reset_index(level=0)
+        whole: pd.DataFrame = pd.concat(tables, names=[name])
+        return whole.reset_index(level=0)
 
     def rounds(cut: Study) -> pd.DataFrame:
         figures = cut.headline().set_index("figure")

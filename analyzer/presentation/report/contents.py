@@ -1,7 +1,6 @@
 """Everything that a report says, worked out once for the page and the workbook."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import cast
 
@@ -150,10 +149,6 @@ class Contents:
         if 1 < count_openings(flow, flow.stock(shoe_for(self.best.game, self.best.shoe))) <= most:
             return self.best.opening_values()
         return None
-
-    @property
-    def stakes(self) -> dict[str, Fraction]:
-        return {name: wager.stake for name, wager in self.best.rules.wagers.items()}
 
 
 def gather(game: Game, shoe: Shoe | None, request: Request, *, maker: str) -> Contents:

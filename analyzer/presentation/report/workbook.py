@@ -253,7 +253,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
             mean = f"SUMPRODUCT({stakes}*{chances})"
             figures["Average stake"] = mean, wager.average_stake, "0.0000"
             figures["Element of risk"] = f"-{ev}/{staked}", wager.element_of_risk, PERCENT
-        rows.setdefault("Stake", []).append((contents.stakes[name], INPUT))
+        rows.setdefault("Stake", []).append((best.rules.wagers[name].stake, INPUT))
         for label, (formula, value, look) in figures.items():
             rows.setdefault(label, []).append((Formula(f"={formula}", value), look))
     for label, cells in rows.items():

@@ -122,8 +122,8 @@ def _hand_by_hand(walk: Walk, room: int, top: int, hands: int) -> float:
         else:
             moved = np.zeros(worst + len(alive))
             for shift, chance in zip(shifts, walk.chances, strict=True):
-                place = moved[shift:][: len(alive)]
-                place += chance * alive[: len(place)]
+                target = moved[shift:][: len(alive)]
+                target += chance * alive[: len(target)]
         ruined += moved[:worst].sum()
         alive = moved[worst:][: min(top + 1, remaining * worst)]  # with more, it can't be lost
     return min(max(float(ruined), 0.0), 1.0)
@@ -152,8 +152,10 @@ def _by_equations(walk: Walk, room: int, rate: float) -> float:
     """
     worst = -int(walk.steps[0])
     size = 10 * worst
-    below, part = np.divmod(walk.steps, 1)
-    up = np.expm1(-rate * part) / np.expm1(-rate)  # this sharing between neighbours keeps the rate
+    below, excess = np.divmod(walk.steps, 1)
+    up = np.expm1(-rate * excess) / np.expm1(
+        -rate
+    )  # this sharing between neighbours keeps the rate
     steps = np.concatenate([below, below + 1])
     weights = np.concatenate([1 - up, up]) * np.tile(walk.chances, 2) * np.exp(-rate * steps)
     steps = np.where(steps < size, steps, size + steps % worst).astype(int)

@@ -38,13 +38,13 @@ def _evenly_spaced(amounts: Sequence[Fraction], chances: Array, hands: int) -> T
     first, size = _window(walk, hands)
     if size > MOST_TOTALS:
         return None
-    places, found = _above_noise(_repeat(walk, hands, first, size))
+    indices, found = _above_noise(_repeat(walk, hands, first, size))
     start = hands * amounts[0] + first * grain
     unit = start.denominator * grain.denominator
     if unit < 2**53:  # one division, so that a total of 0.3 is the float 0.3
-        nets = (float(start * unit) + places * float(grain * unit)) / unit
+        nets = (float(start * unit) + indices * float(grain * unit)) / unit
     else:
-        nets = float(start) + places * float(grain)
+        nets = float(start) + indices * float(grain)
     return Totals(nets, found / found.sum(), REAL)
 
 
@@ -65,17 +65,17 @@ def _on_grids(walk: Walk, hands: int) -> Totals | None:
     sizes = np.abs(walk.steps)
     usual = np.exp(np.average(np.log(sizes[sizes > 0]), weights=walk.chances[sizes > 0]))
     tiers = np.log((sizes / usual).clip(min=1)) // np.log(TIER)
-    parts = []
+    pieces = []
     for tier in np.unique(tiers):
         if walk.chances[tiers <= tier].sum() ** hands > 1e-17:
-            part = _tier(walk, tiers, tier, hands)
-            if part is None:
+            piece = _tier(walk, tiers, tier, hands)
+            if piece is None:
                 return None
-            parts.append(part)
-    nets, chances = map(np.concatenate, zip(*parts, strict=True))
+            pieces.append(piece)
+    nets, chances = map(np.concatenate, zip(*pieces, strict=True))
     nets = nets.clip(hands * walk.steps[0], hands * walk.steps[-1])
-    nets, places = np.unique(nets, return_inverse=True)
-    return Totals(nets, np.bincount(places, chances) / chances.sum(), GRID)
+    nets, indices = np.unique(nets, return_inverse=True)
+    return Totals(nets, np.bincount(indices, chances) / chances.sum(), GRID)
 
 
 def _tier(walk: Walk, tiers: Array, tier: float, hands: int) -> tuple[Array, Array] | None:
@@ -99,8 +99,8 @@ def _tier(walk: Walk, tiers: Array, tier: float, hands: int) -> tuple[Array, Arr
                 return None
             chances = _repeat(up_to.on_grid(grain), hands, first, size)
             chances -= _repeat(under.on_grid(grain), hands, first, size)
-            places, found = _above_noise(chances)
-            return (float(first) + places) * grain, found
+            indices, found = _above_noise(chances)
+            return (float(first) + indices) * grain, found
     return None
 
 
@@ -117,5 +117,5 @@ def _repeat(walk: Walk, hands: int, first: int, size: int) -> Array:
 
 
 def _above_noise(chances: Array) -> tuple[Array, Array]:
-    places = np.flatnonzero(chances > max(1e-15, -4 * chances.min()))
-    return places, chances[places]
+    indices = np.flatnonzero(chances > max(1e-15, -4 * chances.min()))
+    return indices, chances[indices]

@@ -35,16 +35,16 @@ class Walk(NamedTuple):
 
         That keeps the mean, so the errors of many hands cancel where plain rounding's would add up.
         """
-        below, part = np.divmod(self.steps / grain, 1)
-        chances = np.concatenate([self.chances * (1 - part), self.chances * part])
-        steps, places = np.unique(np.concatenate([below, below + 1]), return_inverse=True)
-        chances = np.bincount(places, chances)
+        below, excess = np.divmod(self.steps / grain, 1)
+        chances = np.concatenate([self.chances * (1 - excess), self.chances * excess])
+        steps, indices = np.unique(np.concatenate([below, below + 1]), return_inverse=True)
+        chances = np.bincount(indices, chances)
         return Walk(steps[chances > 0], chances[chances > 0])
 
     def blur(self, grain: float) -> float:
         """The variance that such a grid adds to each hand."""
-        part = self.steps / grain % 1
-        return float(part * (1 - part) @ self.chances) * grain**2
+        excess = self.steps / grain % 1
+        return float(excess * (1 - excess) @ self.chances) * grain**2
 
     def likely(self, hands: int) -> tuple[float, float]:
         """The least and the most that some hands come to, but for a negligible chance."""

@@ -25,7 +25,7 @@ def words(cards: Cards) -> list[Word]:
         given = re.findall(r"[^\s,;]+", cards)
     else:
         given = cards if isinstance(cards, Iterable) else [cards]
-    return [part for word in given for part in _apart(word)]
+    return [card for word in given for card in _apart(word)]
 
 
 def _apart(word: Word) -> list[Word]:

@@ -49,11 +49,10 @@ class Engine(ABC):
 
 
 class Analysis(ABC):
-    """What an engine found for one way to play: in Fractions if `exact`, and otherwise floats."""
+    """What an engine found for one way to play: in Fractions if exact, and otherwise floats."""
 
-    def __init__(self, engine: Engine, pays: Pays, exact: bool) -> None:
-        self.flow, self.stock, self.root = engine.flow, engine.stock, engine.root
-        self.pays, self.exact = pays, exact
+    def __init__(self, engine: Engine, pays: Pays) -> None:
+        self.flow, self.stock, self.root, self.pays = engine.flow, engine.stock, engine.root, pays
 
     @abstractmethod
     def chances(self) -> Sequence[Number]:

@@ -30,7 +30,7 @@ class Hands(NamedTuple):
 
 
 class Player(ABC):
-    """A strategy, set to one game's flow. A play is given by its place among the legal ones."""
+    """A strategy, set to one game's flow. A play is given by its index among the legal ones."""
 
     sees: Kinds | None = None
     """The cards that it tells apart, which the engine must then deal apart too."""
@@ -44,7 +44,7 @@ class Player(ABC):
     answers_anywhere = False
     """Whether `plays` is quick and safe for hands that never arise."""
 
-    source: Analysis | None = None
+    repeats: Analysis | None = None
     """The analysis that it repeats, whose engine then has no need to ask."""
 
     @abstractmethod

@@ -87,15 +87,15 @@ def _onward(flow: Flow, so_far: _Round) -> Iterator[_Round]:
 def _steps_to(targets: list[int], flow: Flow, stock: Stock) -> dict[int, int]:
     """The fewest steps from each node that can lead to a target, if no kind ran short."""
     kinds = [kind for kind, count in enumerate(stock.counts) if count]
-    sources = defaultdict[int, list[int]](list)
+    leading_to = defaultdict[int, list[int]](list)
     for number, node in enumerate(flow.nodes):
         for after in {node.after[kind] for kind in kinds} if node.draws else node.after:
-            sources[after].append(number)
+            leading_to[after].append(number)
     steps, queue = dict.fromkeys(targets, 0), deque(targets)
     while queue:
         number = queue.popleft()
-        for source in sources[number]:
-            if source not in steps:
-                steps[source] = steps[number] + 1
-                queue.append(source)
+        for before in leading_to[number]:
+            if before not in steps:
+                steps[before] = steps[number] + 1
+                queue.append(before)
     return steps

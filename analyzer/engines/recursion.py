@@ -133,7 +133,8 @@ class _Analysis(Analysis):
     """The work is always exact. If floats are asked for, the answers are rounded."""
 
     def __init__(self, engine: Engine, pays: Pays, player: Player | None, exact: bool) -> None:
-        super().__init__(engine, pays, exact)
+        super().__init__(engine, pays)
+        self.exact = exact
         self._engine, self._found = engine, Recursion(engine, pays, player, try_all=player is None)
 
     def chances(self) -> list[Number]:

@@ -28,7 +28,7 @@ def within(flow: Flow, stock: Stock, root: int, branches: float) -> bool:
     than the shoe can deal.
     """
     kinds = [kind for kind, count in enumerate(stock.counts) if count]
-    order = {number: place for place, number in enumerate(flow.longest)}
+    order = {number: index for index, number in enumerate(flow.order)}
     most_cards = MOST_STEPS if flow.heads else flow.longest[root]
     paths = defaultdict[int, float](float, {root: 1})
     for sets in stock.sets(min(sum(stock.counts), most_cards)):

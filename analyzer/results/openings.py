@@ -1,6 +1,7 @@
 """The EV by opening: the cards dealt before the first choice, a tail, or the end of the hand."""
 
 from collections import defaultdict
+from itertools import compress
 from typing import NamedTuple
 
 import pandas as pd
@@ -27,13 +28,12 @@ class Opening(NamedTuple):
 
 def count_openings(flow: Flow, stock: Stock) -> int:
     """How many there are at most: a short shoe may not hold the cards for them all."""
-    counts: dict[int, int] = {}
-    for number in flow.longest:
-        counts[number] = 1
-        if _deals_on(flow, number):
-            onward = zip(flow.nodes[number].after, stock.counts, strict=True)
-            counts[number] = sum(counts[after] for after, cards in onward if cards)
-    return counts[START]
+    openings = flow.fold(
+        end=lambda _: 1,
+        choose=lambda _: 1,
+        draw=lambda _, later: sum(compress(later, stock.counts)),
+    )
+    return openings[START]
 
 
 def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd
     openings = _deal(analysis.flow, analysis.stock)
     values = analysis.values([(opening.node, opening.left) for opening in openings])
     in_order = list(names)
-    place = {
+    index = {
         finer: in_order.index(kinds.of(card) or 0)
         for finer, card in enumerate(analysis.flow.kinds.examples)
         if analysis.stock.counts[finer]
@@ -49,7 +49,7 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd
     chances = defaultdict[tuple[Hand, Hand], float](float)
     returns = defaultdict[tuple[Hand, Hand], float](float)
     for opening, value in zip(openings, values, strict=True):
-        cards = tuple(place[k] for k in opening.own), tuple(place[k] for k in opening.dealers)
+        cards = tuple(index[k] for k in opening.own), tuple(index[k] for k in opening.dealers)
         chances[cards] += opening.chance
         returns[cards] += opening.chance * value
 
@@ -71,10 +71,6 @@ def _columns(name: str, cards: int) -> list[str]:
     return [name] if cards == 1 else [f"{name}_{n}" for n in range(1, cards + 1)]
 
 
-def _deals_on(flow: Flow, number: int) -> bool:
-    return flow.nodes[number].draws and number not in flow.heads
-
-
 def _deal(flow: Flow, stock: Stock) -> list[Opening]:
     if (count := count_openings(flow, stock)) > MOST_OPENINGS:
         raise TooLargeError(
@@ -84,7 +80,7 @@ def _deal(flow: Flow, stock: Stock) -> list[Opening]:
     openings, dealing = [], [Opening((), (), START, stock, 1.0)]
     while dealing:
         own, dealers, number, left, chance = so_far = dealing.pop()
-        if not _deals_on(flow, number):
+        if not flow.nodes[number].draws or number in flow.heads:
             openings.append(so_far)
             continue
         node, cards = flow.nodes[number], sum(left.counts)

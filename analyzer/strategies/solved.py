@@ -87,7 +87,7 @@ class Solved:
 class SolvedPlayer(Player):
     def __init__(self, solved: Solved, flow: Flow) -> None:
         self.solved, self.flow, self.own = solved, flow, solved._analysis
-        self.source = self.own
+        self.repeats = self.own
         if not self.own.stock.put_back:
             self.sees = self.own.flow.kinds
 
@@ -111,6 +111,6 @@ class SolvedPlayer(Player):
         if number is None or own.nodes[number].cell != here.cell:
             return np.full(seen.shape[1], -1, np.int8)
         names = own.nodes[number].plays
-        places = [here.plays.index(name) if name in here.plays else -1 for name in names]
-        plays: Array = np.array([*places, -1], np.int8)[self.own.recall(number, seen)]
+        indexes = [here.plays.index(name) if name in here.plays else -1 for name in names]
+        plays: Array = np.array([*indexes, -1], np.int8)[self.own.recall(number, seen)]
         return plays

@@ -64,8 +64,8 @@ event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 def _fingerprint(function: Callable[..., Any]) -> str:
     """A digest of all that goes into a kernel. Numba itself watches only the kernel's file."""
     names = function.__globals__
-    sources = [each["__loader__"].get_data(each["__file__"]) for each in (names, globals())]
-    return sha256(repr((__version__, sources, _constants(names))).encode()).hexdigest()[:12]
+    texts = [each["__loader__"].get_data(each["__file__"]) for each in (names, globals())]
+    return sha256(repr((__version__, texts, _constants(names))).encode()).hexdigest()[:12]
 
 
 def _constants(names: dict[str, Any]) -> list[tuple[str, object]]:
@@ -83,7 +83,7 @@ def _built_in(value: Any) -> object:
         return repr(value.__members__)
     if isinstance(value, type) and hasattr(value, "_field_defaults"):  # a NamedTuple
         fields = get_type_hints(value).items()
-        return [(name, _built_in(kind)) for name, kind in fields], _constants(value._field_defaults)
+        return [(name, _built_in(cls)) for name, cls in fields], _constants(value._field_defaults)
     if isinstance(value, tuple):
         return _built_in(type(value)), list(map(_built_in, value))
     if isinstance(value, np.ndarray):

@@ -70,7 +70,7 @@ def assemble(
     """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
 
     `at_choices` is BETTER, to find best play; LARGER, for only its value; or FOLLOW, to price
-    the choices as they stand. The `last` layer's program, if given, is folded in.
+    a playbook as it stands. The `last` layer's program, if given, is folded in.
     """
     program = unfolded(own) if last is None else fold(own, last)
     terms = [op for op in program.operations if isinstance(op, Term) and op.ends]
@@ -82,32 +82,32 @@ def assemble(
     return Assembly(np.array(writer.instructions, records), writer.registers, base)
 
 
-Source = int | None
+Holder = int | None
 """The operation that holds a value, or None if the value is zero."""
 
 
 def _without_zeros(
     program: Folded, zero_endings: set[int]
-) -> tuple[list[Source], dict[int, list[Source]]]:
-    """Each operation's source; and the operations that remain, with the sources that they read."""
-    sources: list[Source] = []
-    reads: dict[int, list[Source]] = {}
-    for place, operation in enumerate(program.operations):
-        read: list[Source] = []
+) -> tuple[list[Holder], dict[int, list[Holder]]]:
+    """Each operation's holder; and the operations that remain, with the holders that they read."""
+    holders: list[Holder] = []
+    reads: dict[int, list[Holder]] = {}
+    for index, operation in enumerate(program.operations):
+        read: list[Holder] = []
         if isinstance(operation, Choice):
-            read = [sources[play] for play in operation.plays]
+            read = [holders[play] for play in operation.plays]
         elif isinstance(operation, AfterCard):
-            read = [sources[operation.operation]]
+            read = [holders[operation.operation]]
         elif isinstance(operation, Through):
-            read = [sources[earlier] for earlier in (operation.operation, *operation.plus)]
+            read = [holders[earlier] for earlier in (operation.operation, *operation.plus)]
         elif isinstance(operation, Term):
-            read = [sources[earlier] for earlier in operation.plus if sources[earlier] is not None]
+            read = [holders[earlier] for earlier in operation.plus if holders[earlier] is not None]
             if operation.ends and operation.target in zero_endings and len(read) < 2:
-                sources.append(read[0] if read else None)  # it adds nothing to what it reads
+                holders.append(read[0] if read else None)  # it adds nothing to what it reads
                 continue
-        sources.append(place)
-        reads[place] = read
-    return sources, reads
+        holders.append(index)
+        reads[index] = read
+    return holders, reads
 
 
 class _Writer:
@@ -117,29 +117,29 @@ class _Writer:
         self,
         program: Folded,
         at_choices: int,
-        sources: list[Source],
-        reads: dict[int, list[Source]],
+        holders: list[Holder],
+        reads: dict[int, list[Holder]],
     ) -> None:
         self.program, self.at_choices = program, at_choices
         self.instructions: list[Instruction] = []
         self.registers = ZERO + 1
         self._free: list[int] = []
-        self._entries: dict[Source, list[int]] = defaultdict(list)
+        self._entries: dict[Holder, list[int]] = defaultdict(list)
         for entry, (_, operation) in enumerate(program.entries):
-            self._entries[sources[operation]].append(entry)
+            self._entries[holders[operation]].append(entry)
 
-        last_reader = {source: place for place, read in reads.items() for source in read}
-        register: dict[Source, int] = {None: ZERO}
+        last_reader = {holder: index for index, read in reads.items() for holder in read}
+        register: dict[Holder, int] = {None: ZERO}
         self._store(None, ZERO)
-        for place, read in reads.items():
-            register[place] = self._compute(place, [register[source] for source in read])
-            self._store(place, register[place])
-            for source in {*read, place} - {None}:
-                if last_reader.get(source, place) == place:
-                    self._free.append(register[source])
+        for index, read in reads.items():
+            register[index] = self._compute(index, [register[holder] for holder in read])
+            self._store(index, register[index])
+            for holder in {*read, index} - {None}:
+                if last_reader.get(holder, index) == index:
+                    self._free.append(register[holder])
 
-    def _compute(self, place: int, read: list[int]) -> int:
-        match self.program.operations[place]:
+    def _compute(self, index: int, read: list[int]) -> int:
+        match self.program.operations[index]:
             case Term(kind, ends, target):
                 first, second, *_ = *read, ZERO, ZERO
                 return self._write(ENDS if ends else GOES_ON, first, second, kind, target)
@@ -177,7 +177,7 @@ class _Writer:
         self.instructions.append(Instruction(action, out, first, second, which, target))
         return out
 
-    def _store(self, source: Source, register: int) -> None:
-        for entry in self._entries[source]:
+    def _store(self, holder: Holder, register: int) -> None:
+        for entry in self._entries[holder]:
             kind = self.program.entries[entry].kind
             self.instructions.append(Instruction(STORE, ZERO, register, ZERO, kind, entry))

@@ -1,4 +1,4 @@
-"""The backward pass: values flow from the last layer to the first, and decide the choices.
+"""The backward pass: values flow from the last layer to the first, and decide the plays.
 
 The pass runs each layer's program. A term needs the value of an entry into the next layer, which is
 why the deepest layer goes first. What is done at a choice is up to the caller, and so is the
@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from analyzer.engines.lattice.program import Choice, Settled, Tail, Term
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.support.arrays import Array
 
@@ -124,7 +124,7 @@ def _layer(
     pays_after = arithmetic.pays(cards - 1, draws - 1, dtype) if draws else ()
     entering = np.empty((len(program.entries), *arithmetic.shape, layer.into.shape[1]), dtype)
 
-    for columns, sources in sweep.chunks(part, depth):
+    for columns, feeders in sweep.chunks(part, depth):
         left = sweep.left(part, depth, columns).clip(min=0)
         chances = arithmetic.chances(left, cards).astype(dtype, copy=False)
         onward = below[..., columns].astype(dtype, copy=False)
@@ -143,18 +143,18 @@ def _layer(
                 case Settled(ending):
                     value = np.full((*arithmetic.shape, left.shape[1]), pays_now[ending], dtype)
             values.append(value)
-        reached = [into[run] - columns.start for into, run in zip(layer.into, sources, strict=True)]
+        reached = [into[run] - columns.start for into, run in zip(layer.into, feeders, strict=True)]
         for entry, (kind, operation_) in enumerate(program.entries):
-            entering[entry, ..., sources[kind]] = values[operation_].take(reached[kind], axis=-1)
+            entering[entry, ..., feeders[kind]] = values[operation_].take(reached[kind], axis=-1)
     return entering
 
 
-def best_in_integers(sweep: Sweep, pays: Sequence[Fraction]) -> Choices:
+def best_in_integers(sweep: Sweep, pays: Sequence[Fraction]) -> Playbook:
     """Exactly best play, for a game with no tail. Of equal plays the first is made."""
-    choices = sweep.blank_choices()
+    playbook = sweep.blank_playbook()
 
     def first_best(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        best, made = values[0], choices[place.part][place.depth][choice.number, columns]
+        best, made = values[0], playbook[place.part][place.depth][choice.number, columns]
         for play in range(1, len(values)):
             np.maximum(made, (values[play] > best) * np.int8(play), out=made)
             best = np.maximum(best, values[play])
@@ -162,4 +162,4 @@ def best_in_integers(sweep: Sweep, pays: Sequence[Fraction]) -> Choices:
 
     if sweep.flow.choices:
         backward(sweep, Integers(pays), first_best)
-    return choices
+    return playbook

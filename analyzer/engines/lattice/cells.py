@@ -7,7 +7,7 @@ from analyzer.engines.lattice.backward import Floats, backward, follow
 from analyzer.engines.lattice.chances import order_chances
 from analyzer.engines.lattice.forward import Goal, forward
 from analyzer.engines.lattice.program import Choice
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.player import Player
 from analyzer.engines.tolerance import unit_of
 from analyzer.rules.flow import Cell
@@ -15,16 +15,16 @@ from analyzer.support.arrays import Array
 
 
 def cell_figures(
-    sweep: Sweep, floats: Floats, choices: Choices, ask: Player | None, afterwards: Choices
+    sweep: Sweep, floats: Floats, playbook: Playbook, ask: Player | None, afterwards: Playbook
 ) -> dict[Cell, CellFigures]:
-    """Hands come to a cell by `choices`, and go on from it by `afterwards`."""
+    """Hands come to a cell by `playbook`, and go on from it by `afterwards`."""
     nodes, sums = sweep.flow.nodes, CellSums()
     chances = [order_chances(sweep, part) for part in sweep.parts]
 
     def arrivals(goal: Goal, player: Player | None) -> dict[Place, Array]:
         return {
             Place(orders.part, orders.depth, node): counts
-            for orders in forward(sweep, choices, goal, player)
+            for orders in forward(sweep, playbook, goal, player)
             for node, counts in orders.nodes.items()
             if nodes[node].plays and counts.any()
         }
@@ -40,7 +40,7 @@ def cell_figures(
         }
 
     def add_up(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        made = choices[place.part][place.depth][choice.number, columns]
+        made = playbook[place.part][place.depth][choice.number, columns]
         if place in orders:
             weight = (
                 orders[place][columns].astype(float) * chances[place.part][place.depth][columns]

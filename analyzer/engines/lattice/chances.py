@@ -12,7 +12,7 @@ from math import perm
 import numpy as np
 
 from analyzer.engines.lattice.forward import Goal, forward
-from analyzer.engines.lattice.sweep import Choices, Part, Place, Sweep
+from analyzer.engines.lattice.sweep import Part, Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import tail_chances
 from analyzer.engines.player import Player
 from analyzer.engines.shortcuts import by_rank, by_shortcut
@@ -20,11 +20,11 @@ from analyzer.rules.shortcut import Arrivals
 from analyzer.support.arrays import Array
 
 
-def exact_chances(sweep: Sweep, choices: Choices, ask: Player | None = None) -> list[Fraction]:
+def exact_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -> list[Fraction]:
     flow = sweep.flow
     chances = [Fraction(0)] * len(flow.endings)
     arrivals: dict[int, list[Arrivals]] = defaultdict(list)
-    for orders in forward(sweep, choices, Goal.ENDINGS, ask):
+    for orders in forward(sweep, playbook, Goal.ENDINGS, ask):
         part, depth = sweep.parts[orders.part], orders.depth
         for by_ending, cards in ((orders.settled, depth), (orders.drawn, depth + 1)):
             if by_ending:
@@ -45,11 +45,11 @@ def exact_chances(sweep: Sweep, choices: Choices, ask: Player | None = None) -> 
     return chances
 
 
-def float_chances(sweep: Sweep, choices: Choices, ask: Player | None = None) -> list[float]:
+def float_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -> list[float]:
     chances = np.zeros(len(sweep.flow.endings))
     weights = [order_chances(sweep, part) for part in sweep.parts]
     at_tails = {}
-    for orders in forward(sweep, choices, Goal.ENDINGS, ask):
+    for orders in forward(sweep, playbook, Goal.ENDINGS, ask):
         weight = weights[orders.part][orders.depth]
         cards = sweep.parts[orders.part].cards_left(orders.depth)
         for ending, counts in orders.settled.items():

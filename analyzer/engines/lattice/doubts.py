@@ -1,10 +1,10 @@
-"""Settling, exactly, the plays that floats can't tell apart.
+"""Resolving, exactly, the plays that floats can't tell apart.
 
 Nearly all of them are true ties, by the thousand: Hi and Low on an 8, with as many cards left on
-each side. Those are proved without any long number. A play's value has two parts:
+each side. Those are proved without any long number. A play's value is the sum of two things:
 
 - What is paid without a tail. One more backward pass counts, in whole numbers, the deals that come
-  to each pay. If Hi and Low both have 1,200 deals to a win and 1,500 to a loss, those parts tie.
+  to each pay. If Hi and Low both have 1,200 deals to a win and 1,500 to a loss, they tie so far.
 - What comes by tails. For each play we list the tails that it can come to, each with its deals.
   Tails that their shortcut knows to be alike are listed together, and so cancel.
 
@@ -23,7 +23,7 @@ import numpy as np
 from analyzer.cards.shoe import Counts
 from analyzer.engines.lattice.backward import backward_part, follow, integers_up_to
 from analyzer.engines.lattice.program import Choice
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.shortcuts import rank_counts
 from analyzer.rules.rulebook import Pays
 from analyzer.rules.shortcut import Arrivals
@@ -46,7 +46,7 @@ class Tallies:
     """
 
     def __init__(self, sweep: Sweep, pays: Pays) -> None:
-        ends = {sweep.flow.nodes[number].ending for number in sweep.flow.longest}
+        ends = {sweep.flow.nodes[number].ending for number in sweep.flow.order}
         paid = sorted({pays[ending] for ending in ends if ending is not None})
         self.lowest, *self.others = paid or [Fraction(0)]
         self.shape: tuple[int, ...] = (len(self.others) + 1,)
@@ -73,25 +73,25 @@ class Tallies:
         return sum(((pay - self.lowest) * deals for pay, deals in pays), Fraction(0))
 
 
-def settle(sweep: Sweep, pays: Pays, choices: Choices, doubts: Doubts) -> None:
-    """Correct the choices. Later ones are settled first, since earlier values depend on them."""
+def resolve(sweep: Sweep, pays: Pays, playbook: Playbook, doubts: Doubts) -> None:
+    """Correct the playbook. Later doubts go first, since earlier values depend on them."""
     if doubts:
-        settler = _Settler(sweep, pays, choices, doubts)
+        resolver = _Resolver(sweep, pays, playbook, doubts)
         for part in sorted({place.part for place, _ in doubts}):
             earliest = min(place.depth for place, _ in doubts if place.part == part)
-            backward_part(sweep, part, settler.tallies, settler.decide, earliest)
+            backward_part(sweep, part, resolver.tallies, resolver.decide, earliest)
 
 
-class _Settler:
-    def __init__(self, sweep: Sweep, pays: Pays, choices: Choices, doubts: Doubts) -> None:
-        self.sweep, self.pays, self.choices, self.doubts = sweep, pays, choices, doubts
+class _Resolver:
+    def __init__(self, sweep: Sweep, pays: Pays, playbook: Playbook, doubts: Doubts) -> None:
+        self.sweep, self.pays, self.playbook, self.doubts = sweep, pays, playbook, doubts
         self.nodes, self.tallies = sweep.flow.nodes, Tallies(sweep, pays)
-        self.has_tail: dict[Place, Array] = {}  # by column, under the choices as settled
+        self.has_tail: dict[Place, Array] = {}  # by column, under the playbook as corrected
         self.examples: dict[Hashable, tuple[int, Counts]] = {}  # of each sort of tail
         self.tails, self.price = cache(self._tails), cache(self._price)
 
     def decide(self, place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        made = self.choices[place.part][place.depth][choice.number]
+        made = self.playbook[place.part][place.depth][choice.number]
         if doubt := self.doubts.get((place, columns.start)):
             for play in range(1, len(values)):
                 rivalled = doubt.columns[doubt.close[play] & (made[doubt.columns] < play)]
@@ -124,7 +124,7 @@ class _Settler:
             return found
         if node.plays:
             choice = sweep.parts[part].programs[depth].choices[number]
-            after = node.after[self.choices[part][depth][choice, column]]
+            after = node.after[self.playbook[part][depth][choice, column]]
             return self.tails(Place(part, depth, after), column)
         left = tuple(sweep.left(sweep.parts[part], depth, slice(column, column + 1))[:, 0].tolist())
         if node.shortcut:

@@ -14,7 +14,7 @@ from analyzer.engines.lattice.chances import exact_chances, float_chances
 from analyzer.engines.lattice.forward import ask_everywhere, prepare
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.referee import best_by_referee
-from analyzer.engines.lattice.sweep import Choices, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues, tail_values
 from analyzer.engines.lattice.values import values_at
 from analyzer.engines.player import Player
@@ -23,7 +23,7 @@ from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
-UNNOTED = 3  # the last layers, in which float best play notes its choices only if they are wanted
+UNNOTED = 3  # the last layers, in which float best play notes its plays only if they are wanted
 
 
 class LatticeEngine(Engine):
@@ -48,14 +48,21 @@ class LatticeEngine(Engine):
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
         if exact:
             self.check_exact()
-        return _Analysis(self, pays, player, exact)
+        if player is None and exact:
+            return _Exact(self, pays, self._exactly_best(pays))
+        if player is None:
+            return _BestInFloats(self, pays, noted=max(len(self.sweep.layers) - UNNOTED, 0))
+        playbook, ask = self.playbook_of(player)
+        if exact:
+            return _Exact(self, pays, playbook, ask)
+        ask_everywhere(self.sweep, playbook, ask)
+        return _InFloats(self, pays, playbook, ask)
 
-    def choices_of(self, player: Player) -> tuple[Choices, Player | None]:
-        """A player's choices; and the player again, if a forward pass has yet to ask for some."""
-        known = player.source
-        same = isinstance(known, _Analysis) and known.flow is self.flow and known.root == self.root
-        if isinstance(known, _Analysis) and same and known.stock == self.stock:
-            return known.choices, None
+    def playbook_of(self, player: Player) -> tuple[Playbook, Player | None]:
+        """A player's plays; and the player again, if a forward pass has yet to ask for some."""
+        known, here = player.repeats, (self.flow, self.stock, self.root)
+        if isinstance(known, _InFloats) and (known.flow, known.stock, known.root) == here:
+            return known.playbook(), None
         return prepare(self.sweep, player)
 
     def in_floats(self, pays: Pays) -> tuple[Array, TailValues]:
@@ -65,77 +72,50 @@ class LatticeEngine(Engine):
             self._priced[pays] = floats, tail_values(self.sweep, floats)
         return self._priced[pays]
 
+    def _exactly_best(self, pays: Pays) -> Playbook:
+        # Whole numbers carry every digit of the pays, while the referee keeps a tally for each pay.
+        few_and_long = len(set(pays)) <= 32 and lcm(*(pay.denominator for pay in pays)) > 10**15
+        if self.flow.heads or few_and_long:
+            return best_by_referee(self.sweep, pays, *self.in_floats(pays))
+        return best_in_integers(self.sweep, pays)
 
-def _few_and_long(pays: Pays) -> bool:
-    """Whole numbers carry every digit of the pays, while the referee keeps a tally for each pay."""
-    return len(set(pays)) <= 32 and lcm(*(pay.denominator for pay in pays)) > 10**15
 
+class _InFloats(Analysis):
+    """What follows from a playbook. An EV is much quicker than the chances, so those wait.
 
-class _Analysis(Analysis):
-    """Exact figures are all found at once. In floats an EV is much quicker, so the rest waits."""
+    `ask` is the player, if the playbook has only the hands that their own play leads to.
+    """
 
     def __init__(
-        self,
-        engine: LatticeEngine,
-        pays: Pays,
-        player: Player | None,
-        exact: bool,
-        unnoted: int = UNNOTED,
+        self, engine: LatticeEngine, pays: Pays, playbook: Playbook, ask: Player | None = None
     ) -> None:
-        super().__init__(engine, pays, exact)
-        self._engine, self._sweep = engine, engine.sweep
+        super().__init__(engine, pays)
+        self._engine, self._sweep, self._playbook, self._ask = engine, engine.sweep, playbook, ask
         self._chances: Sequence[Number] | None = None
-        self._ask: Player | None = None
-        self._ev: float | None = None
-        self._noted = len(self._sweep.layers)  # the layers whose choices are in `_choices`
-        if player is not None:
-            self._choices, self._ask = engine.choices_of(player)
-        elif not exact:
-            self._find_best(max(self._noted - unnoted, 0))
-        elif self.flow.heads or _few_and_long(pays):
-            self._choices = best_by_referee(self._sweep, pays, *engine.in_floats(pays))
-        else:
-            self._choices = best_in_integers(self._sweep, pays)
-        if exact:
-            self._chances = exact_chances(self._sweep, self._choices, self._ask)
-        else:
-            ask_everywhere(self._sweep, self._choices, self._ask)
 
-    def _find_best(self, layers: int) -> None:
-        from analyzer.engines.lattice import floats  # Numba loads only if it is needed
-
-        priced = self._engine.in_floats(self.pays)
-        self._choices, ev = floats.best_play(self._sweep, *priced, layers)
-        self._noted, self._ev = layers, ev if self._ev is None else self._ev  # to its last bit
-
-    @property
-    def choices(self) -> Choices:
-        if self._noted < len(self._sweep.layers):
-            self._find_best(len(self._sweep.layers))
-        return self._choices
+    def playbook(self) -> Playbook:
+        return self._playbook
 
     def chances(self) -> Sequence[Number]:
         if self._chances is None:
-            self._chances = float_chances(self._sweep, self.choices)
+            self._chances = float_chances(self._sweep, self.playbook())
         return self._chances
 
     def mean(self, pays: Pays) -> Number:
-        if self._ev is not None and pays == self.pays:
-            return self._ev
         if self._chances is not None:
             return super().mean(pays)
-        from analyzer.engines.lattice import floats
+        from analyzer.engines.lattice import floats  # Numba loads only if it is needed
 
-        return floats.mean(self._sweep, *self._engine.in_floats(pays), self.choices)
+        return floats.mean(self._sweep, *self._engine.in_floats(pays), self.playbook())
 
     def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
         floats = Floats(*self._engine.in_floats(self.pays))
-        then = afterwards.choices if isinstance(afterwards, _Analysis) else self.choices
-        return cell_figures(self._sweep, floats, self.choices, self._ask, then)
+        then = afterwards if isinstance(afterwards, _InFloats) else self
+        return cell_figures(self._sweep, floats, self.playbook(), self._ask, then.playbook())
 
     def values(self, positions: Sequence[Position]) -> list[float]:
         floats = Floats(*self._engine.in_floats(self.pays))
-        return values_at(self._sweep, floats, self.choices, positions)
+        return values_at(self._sweep, floats, self.playbook(), positions)
 
     def recall(self, node: int, seen: Array) -> Array:
         plays = np.full(seen.shape[1], -1, np.int8)
@@ -144,16 +124,59 @@ class _Analysis(Analysis):
             if 0 <= depth < len(part.programs) and node in part.programs[depth].choices:
                 taken = seen - (np.arange(len(seen)) == part.opening)[:, None]
                 known = ((taken >= 0) & (taken <= np.array(part.counts)[:, None])).all(axis=0)
-                if depth >= self._noted and known.tolist() == [True]:
-                    return self._solve_from(node, seen)
-                columns = find_columns(self._sweep.layers, taken[:, known])
-                choices = self._choices if depth < self._noted else self.choices
-                plays[known] = choices[index][depth][part.programs[depth].choices[node], columns]
+                if known.any():
+                    plays[known] = self._look_up(Place(index, depth, node), taken[:, known])
                 break
         return plays
 
-    def _solve_from(self, node: int, seen: Array) -> Array:
-        """One late choice is far quicker solved by itself than noted with all the others."""
-        left = Stock(tuple((self.stock.counts - seen[:, 0]).tolist()))
-        rest = _Analysis(LatticeEngine(self.flow, left, node), self.pays, None, False, unnoted=0)
-        return rest.recall(node, 0 * seen)
+    def _look_up(self, place: Place, taken: Array) -> Array:
+        """The plays at a choice, for some sets of cards gone from its part's shoe."""
+        choice = self._sweep.parts[place.part].programs[place.depth].choices[place.node]
+        columns = find_columns(self._sweep.layers, taken)
+        plays: Array = self._playbook[place.part][place.depth][choice, columns]
+        return plays
+
+
+class _Exact(_InFloats):
+    """The same with exact chances, found at once by the forward pass that asks the player."""
+
+    def __init__(
+        self, engine: LatticeEngine, pays: Pays, playbook: Playbook, ask: Player | None = None
+    ) -> None:
+        super().__init__(engine, pays, playbook, ask)
+        self._chances = exact_chances(self._sweep, playbook, ask)
+
+
+class _BestInFloats(_InFloats):
+    """Best play's EV at once. Its playbook has only the first `noted` layers, until it is read."""
+
+    def __init__(self, engine: LatticeEngine, pays: Pays, noted: int) -> None:
+        playbook, self._ev = _best_play(engine, pays, noted)
+        super().__init__(engine, pays, playbook)
+        self._noted = noted
+
+    def playbook(self) -> Playbook:
+        if self._noted < (layers := len(self._sweep.layers)):
+            self._playbook, _ = _best_play(self._engine, self.pays, layers)
+            self._noted = layers
+        return self._playbook
+
+    def mean(self, pays: Pays) -> Number:
+        return self._ev if pays == self.pays else super().mean(pays)
+
+    def _look_up(self, place: Place, taken: Array) -> Array:
+        if place.depth >= self._noted and taken.shape[1] == 1:
+            # One late choice is far quicker solved by itself than noted with all the others.
+            left = self._sweep.parts[place.part].counts - taken[:, 0]
+            rest = LatticeEngine(self.flow, Stock(tuple(left.tolist())), place.node)
+            alone = _BestInFloats(rest, self.pays, noted=len(rest.sweep.layers))
+            return alone.recall(place.node, np.zeros_like(taken))
+        if place.depth >= self._noted:
+            self.playbook()  # which notes the rest
+        return super()._look_up(place, taken)
+
+
+def _best_play(engine: LatticeEngine, pays: Pays, noted: int) -> tuple[Playbook, float]:
+    from analyzer.engines.lattice import floats
+
+    return floats.best_play(engine.sweep, *engine.in_floats(pays), noted)

@@ -24,7 +24,7 @@ from analyzer.engines.lattice.assembly import (
     assemble,
 )
 from analyzer.engines.lattice.layers import BLOCK
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.engines.tolerance import TOLERANCE, unit_of
 from analyzer.support.arrays import Array
@@ -45,7 +45,7 @@ class Columns(NamedTuple):
     counts: Array
     taken: Array
     into: Array
-    sources: Array
+    feeders: Array
 
 
 class LastLayer(NamedTuple):
@@ -62,23 +62,23 @@ class Prices(NamedTuple):
     base_above: float  # and from which the layer above wants them
 
 
-def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tuple[Choices, float]:
-    """Best play's EV, and its choices in the first so many layers.
+def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tuple[Playbook, float]:
+    """Best play's EV, and its plays in the first so many layers.
 
-    Noting a choice takes longer than finding its value, and most choices are in the last layers.
+    Noting a play takes longer than finding its value, and most choices are in the last layers.
     """
-    choices = sweep.blank_choices(layers)
+    playbook = sweep.blank_playbook(layers)
     actions = [BETTER if depth < layers else LARGER for depth in range(len(sweep.layers))]
-    return choices, _backward(sweep, pays, tails, choices, actions)
+    return playbook, _backward(sweep, pays, tails, playbook, actions)
 
 
-def mean(sweep: Sweep, pays: Array, tails: TailValues, choices: Choices) -> float:
-    """The EV of some pays under given choices."""
-    return _backward(sweep, pays, tails, choices, [FOLLOW] * len(sweep.layers))
+def mean(sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook) -> float:
+    """The EV of some pays under a given playbook."""
+    return _backward(sweep, pays, tails, playbook, [FOLLOW] * len(sweep.layers))
 
 
 def _backward(
-    sweep: Sweep, pays: Array, tails: TailValues, choices: Choices, at_choices: list[int]
+    sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook, at_choices: list[int]
 ) -> float:
     unit, firsts = unit_of(pays.tolist()), dict[float, int]()
     alike = tuple(
@@ -109,13 +109,13 @@ def _backward(
             _run(
                 code[depth].instructions,
                 held,
-                Columns(counts, layer.taken, layer.into, layer.sources),
+                Columns(counts, layer.taken, layer.into, layer.feeders),
                 Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
                 _stacked([tails[Place(index, depth, head)] for head in program.tails]),
                 last,
                 below,
                 entering,
-                choices[index][depth],
+                playbook[index][depth],
             )
             below = entering
         total += float(below[0, 0]) * part.ways / part.out_of
@@ -144,14 +144,14 @@ def _run(
 
     Indexes are unsigned, which spares each of them a test for counting from the end.
     """
-    counts, taken, into, sources = columns
+    counts, taken, into, feeders = columns
     pays, unit, base, base_above = prices
     cards = 0
     for kind in range(len(counts)):
         cards += counts[kind] - taken[kind, 0]
     one_card, one_fewer = 1 / max(cards, 1), cards / max(cards - 1, 1)
     last_tails, into_last = last
-    for block in range(sources.shape[1] - 1):
+    for block in range(feeders.shape[1] - 1):
         start = np.uint64(block * BLOCK)
         width = np.uint64(min(BLOCK, taken.shape[1] - block * BLOCK))
         for each in instructions:
@@ -188,7 +188,7 @@ def _run(
             elif action == STORE:
                 rebase = base - base_above
                 for j in range(
-                    np.uint64(sources[which, block]), np.uint64(sources[which, block + 1])
+                    np.uint64(feeders[which, block]), np.uint64(feeders[which, block + 1])
                 ):
                     entering[target, j] = held[first, into[which, j] - start] + rebase
             elif action == THROUGH:

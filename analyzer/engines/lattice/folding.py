@@ -62,11 +62,11 @@ class _Folder:
     def __init__(self, above: Program, last: Program) -> None:
         self.above, self.last = above, last
         self.items: list[Item] = []
-        self._places: dict[tuple[type, Item], int] = {}
+        self._indexes: dict[tuple[type, Item], int] = {}
         self.own, self._sum = lru_cache(None)(self._own), lru_cache(None)(self._last_sum)
 
-    def _own(self, place: int) -> int:
-        match operation := self.above.operations[place]:
+    def _own(self, index: int) -> int:
+        match operation := self.above.operations[index]:
             case Term(kind, ends, target, plus):
                 plus = tuple(map(self.own, plus))
                 if ends:
@@ -76,11 +76,11 @@ class _Folder:
                 return self._write(Choice(node, tuple(map(self.own, plays)), number))
         return self._write(operation)
 
-    def _exit(self, kind: int, place: int) -> int:
+    def _exit(self, kind: int, index: int) -> int:
         """The value of an operation of the last layer, after a card of some kind."""
-        match operation := self.last.operations[place]:
+        match operation := self.last.operations[index]:
             case Term():
-                return self._best_exit(kind, 0, (place,))
+                return self._best_exit(kind, 0, (index,))
             case Tail(node):
                 return self._write(TailAfterCard(kind, node))
             case Choice(node, plays):
@@ -88,7 +88,12 @@ class _Folder:
         return self._write(operation)
 
     def _best_exit(self, kind: int, node: int, plays: tuple[int, ...]) -> int:
-        """Draws that the card would end alike lose the same, so only the best is corrected."""
+        """The best of some plays of the last layer, after a card of some kind.
+
+        The card takes its own pay out of each draw's sum. Say that it loses under both Hi and Low,
+        whose sums are 4 and 1. They become 5 and 2: Hi is still ahead. So draws are grouped by the
+        ending that this kind brings them, and only each group's best has the card taken out.
+        """
         draws: dict[int, list[int]] = defaultdict(list)
         values = []
         for play in plays:
@@ -103,23 +108,23 @@ class _Folder:
     def _largest(self, node: int, values: list[int]) -> int:
         return values[0] if len(values) == 1 else self._write(Choice(node, tuple(values), 0))
 
-    def _last_sum(self, place: int) -> int:
-        kind, _, ending, plus = self._term(place)
+    def _last_sum(self, index: int) -> int:
+        kind, _, ending, plus = self._term(index)
         return self._write(Term(kind, True, ending, tuple(map(self._sum, plus))))
 
-    def _ending(self, place: int, kind: int) -> int:
+    def _ending(self, index: int, kind: int) -> int:
         """Where a kind leads in a draw, whose terms hang from its last one."""
-        terms = [self._term(place)]
+        terms = [self._term(index)]
         while terms[-1].kind != kind:
             earlier = terms.pop().plus
             terms += map(self._term, earlier)
         return terms[-1].target
 
-    def _term(self, place: int) -> Term:
-        return cast(Term, self.last.operations[place])
+    def _term(self, index: int) -> Term:
+        return cast(Term, self.last.operations[index])
 
     def _write(self, item: Item) -> int:
-        place = self._places.setdefault((type(item), item), len(self.items))
-        if place == len(self.items):
+        index = self._indexes.setdefault((type(item), item), len(self.items))
+        if index == len(self.items):
             self.items.append(item)
-        return place
+        return index

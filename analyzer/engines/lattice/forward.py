@@ -19,7 +19,7 @@ import numpy as np
 
 from analyzer.engines.lattice.backward import integers_up_to
 from analyzer.engines.lattice.program import Choice, Settled, Tail, Term
-from analyzer.engines.lattice.sweep import Choices, Chunk, Sweep
+from analyzer.engines.lattice.sweep import Chunk, Playbook, Sweep
 from analyzer.engines.player import Player
 from analyzer.support.arrays import Array
 
@@ -46,13 +46,13 @@ class Orders:
 
 
 def forward(
-    sweep: Sweep, choices: Choices, goal: Goal, ask: Player | None = None
+    sweep: Sweep, playbook: Playbook, goal: Goal, ask: Player | None = None
 ) -> Iterator[Orders]:
-    """Follow `choices`, first filling them in from `ask`, if given, wherever a hand arrives."""
+    """Follow `playbook`, first filling it in from `ask`, if given, wherever a hand arrives."""
     for index, part in enumerate(sweep.parts):
         entering = np.ones((1, 1), np.int32)
         for depth in range(len(part.programs)):
-            layer = _LayerPass(sweep, index, depth, choices[index][depth], goal, ask)
+            layer = _LayerPass(sweep, index, depth, playbook[index][depth], goal, ask)
             for chunk in sweep.chunks(part, depth):
                 layer.run(chunk, entering)
             entering = layer.leaving
@@ -81,11 +81,11 @@ class _LayerPass:
         columns, operations = chunk.columns, self.part.programs[self.depth].operations
         left = self.sweep.left(self.part, self.depth, columns).astype(self.dtype)
         waiting = self._enter(chunk, entering)
-        for place in reversed(range(len(operations))):
-            if place not in waiting:
+        for index in reversed(range(len(operations))):
+            if index not in waiting:
                 continue
-            orders = waiting.pop(place)
-            match operation := operations[place]:
+            orders = waiting.pop(index)
+            match operation := operations[index]:
                 case Term(kind, ends, target, plus):
                     for earlier in plus:
                         _add(waiting, earlier, orders)
@@ -105,14 +105,14 @@ class _LayerPass:
 
     def _enter(self, chunk: Chunk, entering: Array) -> dict[int, Array]:
         """The orders that reach each operation straight from the layer above."""
-        (columns, sources), into = chunk, self.sweep.layers[self.depth].into
+        (columns, feeders), into = chunk, self.sweep.layers[self.depth].into
         waiting: dict[int, Array] = {}
         for entry, (kind, operation) in enumerate(self.part.programs[self.depth].entries):
-            arriving = entering[entry, sources[kind]]
+            arriving = entering[entry, feeders[kind]]
             live = np.flatnonzero(arriving)
             if len(live):
                 orders = np.zeros(columns.stop - columns.start, self.dtype)
-                orders[into[kind, sources[kind]][live] - columns.start] = arriving[live]
+                orders[into[kind, feeders[kind]][live] - columns.start] = arriving[live]
                 _add(waiting, operation, orders)
         return waiting
 
@@ -132,14 +132,14 @@ class _LayerPass:
         return [(earlier, orders * (made == play)) for play, earlier in enumerate(choice.plays)]
 
 
-def _add(waiting: dict[int, Array], place: int, orders: Array) -> None:
-    waiting[place] = waiting[place] + orders if place in waiting else orders
+def _add(waiting: dict[int, Array], index: int, orders: Array) -> None:
+    waiting[index] = waiting[index] + orders if index in waiting else orders
 
 
-def prepare(sweep: Sweep, player: Player) -> tuple[Choices, Player | None]:
-    """The choices that a player can give at once; and the player again, if some remain to ask."""
-    choices, complete = sweep.blank_choices(), True
-    for part, tables in zip(sweep.parts, choices, strict=True):
+def prepare(sweep: Sweep, player: Player) -> tuple[Playbook, Player | None]:
+    """The plays that a player can give at once; and the player again, if some remain to ask."""
+    playbook, complete = sweep.blank_playbook(), True
+    for part, tables in zip(sweep.parts, playbook, strict=True):
         for depth, program in enumerate(part.programs):
             hands = None
             for node, number in program.choices.items():
@@ -150,10 +150,10 @@ def prepare(sweep: Sweep, player: Player) -> tuple[Choices, Player | None]:
                     tables[depth][number] = player.plays(node, hands)
                 else:
                     complete = False
-    return choices, None if complete else player
+    return playbook, None if complete else player
 
 
-def ask_everywhere(sweep: Sweep, choices: Choices, ask: Player | None) -> None:
-    """Fill in the choices wherever the player's own play leads."""
+def ask_everywhere(sweep: Sweep, playbook: Playbook, ask: Player | None) -> None:
+    """Fill in the playbook wherever the player's own play leads."""
     if ask is not None:
-        deque(forward(sweep, choices, Goal.CHOICES, ask), maxlen=0)
+        deque(forward(sweep, playbook, Goal.CHOICES, ask), maxlen=0)

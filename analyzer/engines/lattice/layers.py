@@ -43,7 +43,7 @@ class Layer:
         return len(self.parent)
 
     @cached_property
-    def sources(self) -> Array:
+    def feeders(self) -> Array:
         """[kind, block]: the first column above that leads into the block, or beyond it."""
         starts = np.arange(0, self.width + BLOCK, BLOCK, dtype=self.into.dtype)
         return np.array([np.searchsorted(columns, starts) for columns in self.into], np.uint32)

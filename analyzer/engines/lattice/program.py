@@ -1,7 +1,7 @@
 """The rules, compiled to a program for each layer.
 
 A program is a list of operations. Each has a value for every column of the layer, and refers to
-earlier operations by their place in the list. A draw is a sum, with one term for each kind. With
+earlier operations by their index in the list. A draw is a sum, with one term for each kind. With
 three kinds, "Hi on the middle one" is
 
     0  Term(kind 0, ends in Lose)
@@ -110,7 +110,7 @@ class _Writer:
     def __init__(self, flow: Flow, arriving: set[int]) -> None:
         self.flow, self.program = flow, Program()
         self.exits: dict[tuple[int, int], int] = {}  # the next layer's entries, by (kind, node)
-        self._places: dict[tuple[type, Operation], int] = {}
+        self._indexes: dict[tuple[type, Operation], int] = {}
         self._valued: dict[int, int] = {}
         nodes = flow.through_choices(arriving) - flow.heads
         draws = {flow.nodes[number].after for number in nodes if flow.nodes[number].draws}
@@ -121,17 +121,17 @@ class _Writer:
         if number not in self._valued:
             node = self.flow.nodes[number]
             if node.ending is not None:
-                place = self._write(Settled(node.ending))
+                index = self._write(Settled(node.ending))
             elif number in self.flow.heads:
                 self.program.tails.append(number)
-                place = self._write(Tail(number))
+                index = self._write(Tail(number))
             elif node.plays:
                 plays = tuple(map(self.value_of, node.after))
                 self.program.choices[number] = len(self.program.choices)
-                place = self._write(Choice(number, plays, self.program.choices[number]))
+                index = self._write(Choice(number, plays, self.program.choices[number]))
             else:
-                place = self._draw(node.after)
-            self._valued[number] = place
+                index = self._draw(node.after)
+            self._valued[number] = index
         return self._valued[number]
 
     def _draw(self, after: tuple[int, ...]) -> int:
@@ -167,7 +167,7 @@ class _Writer:
         return self._write(Term(kind, False, entry, plus))
 
     def _write(self, operation: Operation) -> int:
-        place = self._places.setdefault((type(operation), operation), len(self._places))
-        if place == len(self.program.operations):
+        index = self._indexes.setdefault((type(operation), operation), len(self._indexes))
+        if index == len(self.program.operations):
             self.program.operations.append(operation)
-        return place
+        return index

@@ -2,19 +2,19 @@
 
 A tail's exact value has hundreds of digits, too many to work out for every column. So the backward
 pass runs in floats, whose error has a known bound. A play that leads by more than twice that bound
-truly leads. Where two plays are closer, there is a *doubt*, and `doubts.py` settles it exactly.
+truly leads. Where two plays are closer, there is a *doubt*, and `doubts.py` resolves it exactly.
 """
 
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from math import lcm, perm
 
 import numpy as np
 
 from analyzer.engines.lattice.backward import Floats, backward
-from analyzer.engines.lattice.doubts import Doubt, settle
+from analyzer.engines.lattice.doubts import Doubt, resolve
 from analyzer.engines.lattice.program import Choice
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
@@ -22,33 +22,41 @@ from analyzer.support.arrays import Array
 # A float value is off by a shortcut's 1e-12 of the tail's largest pay, and by 60 roundings of 2^-53
 # for each of at most 120 cards, of the mean size of its pays. Twice that is well inside this.
 MARGIN = 1e-11
+LEAST_SIZE = 1e-250  # keeps a margin above zero, where floats underflow and lose their digits
 
 
-def best_by_referee(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) -> Choices:
+def best_by_referee(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) -> Playbook:
     referee = _Referee(sweep, pays)
     backward(sweep, Floats(floats, tails), referee.decide)
-    settle(sweep, pays, referee.choices, referee.doubts)
-    return referee.choices
+    resolve(sweep, pays, referee.playbook, referee.doubts)
+    return referee.playbook
 
 
 class _Referee:
     def __init__(self, sweep: Sweep, pays: Pays) -> None:
         self.sweep, self.nodes = sweep, sweep.flow.nodes
-        self.choices = sweep.blank_choices()
+        self.playbook = sweep.blank_playbook()
         self.doubts: dict[tuple[Place, int], Doubt] = {}
-        self.meets_tail = cache(self._meets_tail)
-        # The mean size of a hand's pays is at most its value plus twice the largest loss. So a
-        # jackpot widens the margin only where it can be won.
+        heads = sweep.flow.heads
+        self.meets_tail = sweep.flow.fold(heads.__contains__, any, lambda _, later: any(later))
+
+        # A value's error grows with the mean size of its pays, which the value may hide: wins of 5
+        # and losses of 5 cancel. Losses hide at most twice the largest of them, and a shortcut's
+        # error goes by its largest pay. So a jackpot widens the margin only where it can be won.
+        largest_loss = -min(*pays, Fraction(0))
         in_tails = (abs(pays[ending]) for ending in sweep.flow.tail_endings.values())
-        self.floor = max(float(max(in_tails, default=0) - 2 * min(*pays, Fraction(0))), 1e-250)
-        largest = Fraction(self.floor) + max(map(abs, pays))
-        self.finest = 1 / (4 * Fraction(MARGIN) * largest * lcm(*(p.denominator for p in pays)))
+        self.hidden_size = max(float(2 * largest_loss + max(in_tails, default=0)), LEAST_SIZE)
+
+        # A value over so many deals is a multiple of 1 / (deals × the pays' denominator). With
+        # fewer deals than this, two values that differ at all are over four margins apart.
+        widest_margin = Fraction(MARGIN) * (Fraction(self.hidden_size) + max(map(abs, pays)))
+        self.most_coarse_deals = 1 / (4 * widest_margin * lcm(*(pay.denominator for pay in pays)))
 
     def decide(self, place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
         best: Array = reduce(np.maximum, values)
-        least = best - MARGIN * (np.abs(best) + self.floor)
+        least = best - MARGIN * (np.abs(best) + self.hidden_size)
         close = [value >= least for value in values]
-        made = self.choices[place.part][place.depth][choice.number, columns]
+        made = self.playbook[place.part][place.depth][choice.number, columns]
         rivals = np.zeros_like(made)
         for play in range(len(values)):  # the first that is close, for now
             made += (rivals == 0) & ~close[play]
@@ -73,8 +81,5 @@ class _Referee:
         With 40 cards left, 2 draws to come and whole pays, every value is a multiple of
         1 / (40 × 39). That is far more than the margin.
         """
-        draws = cards if self.meets_tail(node) else self.sweep.flow.longest[node]
-        return draws < 20 and perm(cards, draws) < self.finest
-
-    def _meets_tail(self, node: int) -> bool:
-        return node in self.sweep.flow.heads or any(map(self.meets_tail, self.nodes[node].after))
+        draws = cards if self.meets_tail[node] else self.sweep.flow.longest[node]
+        return draws < 20 and perm(cards, draws) < self.most_coarse_deals

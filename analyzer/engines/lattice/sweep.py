@@ -19,8 +19,8 @@ MOST_POSITIONS = 150_000_000
 MOST_BLOCKS = 16  # that NumPy works on at once, so that their values stay in cache
 MOST_VALUES = 20_000_000  # held at once for a long program, which then takes fewer blocks
 
-Choices = list[list[Array]]
-"""[part][depth][choice, column]: the play made, by its place among the legal ones."""
+Playbook = list[list[Array]]
+"""[part][depth][choice, column]: the play made, by its index among the legal ones."""
 
 
 class Place(NamedTuple):
@@ -48,7 +48,7 @@ class Chunk(NamedTuple):
     """A run of a layer's columns, and for each kind the run of columns above that lead into it."""
 
     columns: slice
-    sources: list[slice]
+    feeders: list[slice]
 
 
 class Sweep:
@@ -89,8 +89,8 @@ class Sweep:
         """The most cards that any hand can still take from a layer, short of a tail."""
         return self.flow.longest[self.root] - (sum(self.stock.counts) - part.cards_left(depth))
 
-    def blank_choices(self, layers: int = LONGEST_HAND + 1) -> Choices:
-        """With room for the choices of the first so many layers."""
+    def blank_playbook(self, layers: int = LONGEST_HAND + 1) -> Playbook:
+        """With room for the plays of the first so many layers."""
         shapes = [
             [
                 (len(program.choices), self.layers[n].width if n < layers else 0)
@@ -100,19 +100,19 @@ class Sweep:
         ]
         # One allocation, since each hands the GIL to another thread.
         room = np.zeros(sum(count * width for part in shapes for count, width in part), np.int8)
-        choices: Choices = [[] for _ in shapes]
-        for tables, part in zip(choices, shapes, strict=True):
+        playbook: Playbook = [[] for _ in shapes]
+        for tables, part in zip(playbook, shapes, strict=True):
             for count, width in part:
                 tables.append(room[: count * width].reshape(count, width))
                 room = room[count * width :]
-        return choices
+        return playbook
 
     def chunks(self, part: Part, depth: int) -> Iterator[Chunk]:
         layer, operations = self.layers[depth], len(part.programs[depth].operations)
         blocks = max(1, min(MOST_BLOCKS, MOST_VALUES // (operations * BLOCK)))
-        for first in range(0, layer.sources.shape[1] - 1, blocks):
+        for first in range(0, layer.feeders.shape[1] - 1, blocks):
             columns = slice(first * BLOCK, min((first + blocks) * BLOCK, layer.width))
-            ends = layer.sources[:, first : first + blocks + 1]
+            ends = layer.feeders[:, first : first + blocks + 1]
             yield Chunk(columns, list(map(slice, ends[:, 0].tolist(), ends[:, -1].tolist())))
 
     def left(self, part: Part, depth: int, columns: slice | Array) -> Array:

@@ -9,12 +9,12 @@ from analyzer.engines.engine import Position
 from analyzer.engines.lattice.backward import Floats, backward, follow
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.program import Choice
-from analyzer.engines.lattice.sweep import Choices, Place, Sweep
+from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.support.arrays import Array
 
 
 def values_at(
-    sweep: Sweep, floats: Floats, choices: Choices, positions: Sequence[Position]
+    sweep: Sweep, floats: Floats, playbook: Playbook, positions: Sequence[Position]
 ) -> list[float]:
     found = np.zeros(len(positions))
     asked = defaultdict[Place, list[tuple[int, Array]]](list)
@@ -27,7 +27,7 @@ def values_at(
     tables = {place: np.zeros(sweep.layers[place.depth].width) for place in asked}
 
     def keep(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        value = follow(choices[place.part][place.depth][choice.number, columns], values)
+        value = follow(playbook[place.part][place.depth][choice.number, columns], values)
         if place in tables:
             tables[place][columns] = value
         return value

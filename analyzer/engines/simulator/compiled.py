@@ -11,7 +11,7 @@ from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.lattice.forward import ask_everywhere
 from analyzer.engines.player import Hands, Player
 from analyzer.engines.simulator.by_hand import Tally
-from analyzer.engines.simulator.kernels import Book, Rules, deal_hands, deal_rounds
+from analyzer.engines.simulator.kernels import Book, Steps, deal_hands, deal_rounds
 from analyzer.rules.flow import START, Flow
 
 Dealer = Callable[[np.random.Generator, int], Tally]
@@ -21,11 +21,11 @@ Dealer = Callable[[np.random.Generator, int], Tally]
 def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Dealer:
     stock, cards = flow.stock(shoe), flow.kinds.unshuffled(shoe)
     fixed = _fixed_plays(flow, player, stock)
-    rules = _rules(flow, fixed or {}, stock.put_back)
+    steps = _steps(flow, fixed or {}, stock.put_back)
 
     def one_box(random: np.random.Generator, rounds: int) -> Tally:
         tally = np.zeros(len(flow.endings), np.int64)
-        deal_hands(random, cards.copy(), rules, rounds, tally)
+        deal_hands(random, cards.copy(), steps, rounds, tally)
         return Counter({(ending,): n for ending, n in enumerate(tally.tolist())})
 
     if fixed is not None and boxes == 1:
@@ -34,7 +34,7 @@ def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Deale
 
     def table(random: np.random.Generator, rounds: int) -> Tally:
         endings = np.empty((boxes, rounds), np.int64)
-        deal_rounds(random, cards.copy(), rules, book, endings)
+        deal_rounds(random, cards.copy(), steps, book, endings)
         shape = (len(flow.endings),) * boxes
         codes, times = np.unique(np.ravel_multi_index(tuple(endings), shape), return_counts=True)
         distinct = map(tuple, np.transpose(np.unravel_index(codes, shape)).tolist())
@@ -65,7 +65,7 @@ def _fixed_plays(flow: Flow, player: Player, stock: Stock) -> dict[int, int] | N
     return plays
 
 
-def _rules(flow: Flow, fixed: dict[int, int], put_back: bool) -> Rules:
+def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> Steps:
     def next_stop(number: int) -> int:
         """The first node from here that needs the kernel's attention, or ~ending."""
         while number in fixed:
@@ -78,7 +78,7 @@ def _rules(flow: Flow, fixed: dict[int, int], put_back: bool) -> Rules:
     after = np.zeros((len(nodes), max(len(node.after) for node in nodes) or 1), np.int32)
     for number, node in enumerate(nodes):
         after[number, : len(node.after)] = [stops[n] for n in node.after]
-    return Rules(
+    return Steps(
         start=stops[START],
         after=after,
         empty=np.array([stops[node.empty or START] for node in nodes], np.int32),
@@ -91,11 +91,11 @@ def _rules(flow: Flow, fixed: dict[int, int], put_back: bool) -> Rules:
 
 def _book(flow: Flow, stock: Stock, player: Player) -> Book:
     engine = LatticeEngine(flow, stock)
-    sweep, (choices, ask) = engine.sweep, engine.choices_of(player)
-    ask_everywhere(sweep, choices, ask)
+    sweep, (playbook, ask) = engine.sweep, engine.playbook_of(player)
+    ask_everywhere(sweep, playbook, ask)
     first_play = np.zeros((len(flow.nodes), len(sweep.layers)), np.int64)
     start = 0
-    for part, tables in zip(sweep.parts, choices, strict=True):
+    for part, tables in zip(sweep.parts, playbook, strict=True):
         for depth, table in enumerate(tables):
             for node, choice in part.programs[depth].choices.items():
                 first_play[node, depth] = start + choice * table.shape[1]
@@ -105,7 +105,7 @@ def _book(flow: Flow, stock: Stock, player: Player) -> Book:
         *(layer.into.T for layer in sweep.layers[1:]),
     ]
     return Book(
-        plays=np.concatenate([table.ravel() for tables in choices for table in tables]),
+        plays=np.concatenate([table.ravel() for tables in playbook for table in tables]),
         first_play=first_play,
         into=np.ascontiguousarray(np.vstack(into)),
         first_column=np.cumsum([len(columns) for columns in into]),
@@ -114,6 +114,6 @@ def _book(flow: Flow, stock: Stock, player: Player) -> Book:
 
 
 def _no_book(kinds: int) -> Book:
-    """For fixed plays, which the rules already hold."""
+    """For fixed plays, which the steps already hold."""
     nowhere, no_columns = np.zeros((1, 1), np.int64), np.zeros((0, kinds), np.uint32)
     return Book(np.zeros(0, np.int8), nowhere, no_columns, np.zeros(1, np.int64), 0)

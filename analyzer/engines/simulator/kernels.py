@@ -13,7 +13,7 @@ from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
 
-class Rules(NamedTuple):
+class Steps(NamedTuple):
     """A flow as arrays by node. A choice whose play is fixed is passed over."""
 
     start: int
@@ -26,7 +26,7 @@ class Rules(NamedTuple):
 
 
 class Book(NamedTuple):
-    """A strategy's play for every hand: the lattice's choices and layers, laid end to end."""
+    """A strategy's play for every hand: the lattice's playbook and layers, laid end to end."""
 
     plays: Array
     first_play: Array  # [node, depth]: where that choice's columns start in `plays`
@@ -46,21 +46,21 @@ def _draw(random: np.random.Generator, shoe: Array, left: int) -> int:
 
 @jit
 def deal_hands(
-    random: np.random.Generator, shoe: Array, rules: Rules, hands: int, tally: Array
+    random: np.random.Generator, shoe: Array, steps: Steps, hands: int, tally: Array
 ) -> None:
     """One box whose every play is fixed, so that only draws remain."""
-    after, empty = rules.after, rules.empty
+    after, empty = steps.after, steps.empty
     for _ in range(hands):
-        node, left = rules.start, len(shoe)
+        node, left = steps.start, len(shoe)
         while node >= 0 and left:
             node = after[np.uint32(node), _draw(random, shoe, left)]
-            left -= rules.used_up
+            left -= steps.used_up
         tally[~node if node < 0 else ~empty[node]] += 1
 
 
 @jit
 def deal_rounds(
-    random: np.random.Generator, shoe: Array, rules: Rules, book: Book, endings: Array
+    random: np.random.Generator, shoe: Array, steps: Steps, book: Book, endings: Array
 ) -> None:
     """Any number of boxes, and any strategy that heeds only its own hand. Fills [box, round].
 
@@ -69,7 +69,7 @@ def deal_rounds(
     cards equally likely, so it doesn't matter which unseen card is handed out first, provided that
     no play depends on another box's cards. A strategy that watches the table is dealt by hand.
     """
-    start, after, empty, is_choice, is_dealers_card, is_dealers_turn, used_up = rules
+    start, after, empty, is_choice, is_dealers_card, is_dealers_turn, used_up = steps
     plays, first_play, into, first_column, first_depth = book
     boxes, layers = len(endings), len(first_column)
     her_cards = np.empty(max(len(shoe), 128), np.uint8)

@@ -59,16 +59,10 @@ class Outlook:
 
     def _back(self, amounts: Sequence[Fraction], play: Pick, card: Pick) -> dict[int, Fraction]:
         """Carry the endings' amounts back to every node, picking among plays and among cards."""
-        flow, found = self.flow, dict[int, Fraction]()
-        for number in flow.longest:  # later nodes come first
-            node = flow.nodes[number]
-            if node.ending is not None:
-                found[number] = amounts[node.ending]
-            elif number in flow.heads:
-                tail = flow.reachable([number], through_tails=True)
-                endings = (flow.nodes[n].ending for n in tail)
-                found[number] = card(amounts[ending] for ending in endings if ending is not None)
-            else:
-                pick = play if node.plays else card
-                found[number] = pick(found[after] for after in set(node.after))
-        return found
+        flow = self.flow
+
+        def at_end(number: int) -> Fraction:
+            endings = (flow.nodes[n].ending for n in flow.reachable([number], through_tails=True))
+            return card(amounts[ending] for ending in endings if ending is not None)
+
+        return flow.fold(at_end, play, lambda _, later: card(later))

@@ -1,1 +1,1 @@
-"""The best few sentences: a quick `model` prices lines, `search` tries many, `boxes` draws each."""
+"""The best few sentences: `model` prices lines, `search` tries many, `regions` draws each."""

@@ -17,8 +17,8 @@ from analyzer.strategies.pocket import (
     sentences_for,
 )
 from analyzer.strategies.worth import check_choices, check_plays_differ
-from analyzer.studies.pocket.boxes import Boxes
 from analyzer.studies.pocket.model import Model
+from analyzer.studies.pocket.regions import Regions
 from analyzer.studies.pocket.search import Search
 from analyzer.studies.pocket.tidying import plainest
 from analyzer.support.checks import flag, whole
@@ -97,7 +97,7 @@ def _best_by_length(
     model = Model(rules, shoe)
     best: tuple[float, list[str]] | None = None
     tried: set[tuple[str, ...]] = set()
-    search = Search(model, Boxes(rules.layout))
+    search = Search(model, Regions(rules.layout))
     for length, finalists in enumerate(search.finalists(most), 1):
         for drafts in finalists:
             sentences = sentences_for(plainest(drafts, search, rules.layout), rules.layout)

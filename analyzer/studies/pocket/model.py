@@ -54,7 +54,7 @@ class Model:
         )  # [option, cell]
         self.simple = np.array([plays.index(chart[cell]) for cell in flow.cells])
 
-        self._nodes = [number for number in reversed(flow.longest) if flow.nodes[number].plays]
+        self._nodes = [number for number in reversed(flow.order) if flow.nodes[number].plays]
         self._links = self._link(flow, shoe)
         self._usual = _reach(self._links, self.simple)
         self._find_leads(rules, shoe, ChartPlayer(chart, flow))
@@ -72,14 +72,14 @@ class Model:
         return _worth(self._links, plan, _reach(self._links, plan) + self._usual / 20)
 
     def _link(self, flow: Flow, shoe: Shoe) -> Links:
-        place = {node: number for number, node in enumerate(self._nodes)}
+        index = {node: number for number, node in enumerate(self._nodes)}
         cells = {cell: number for number, cell in enumerate(flow.cells)}
         counts = flow.stock(shoe).counts
 
         @cache
         def next_choices(number: int) -> dict[int, float]:
-            if number in place:
-                return {place[number]: 1.0}
+            if number in index:
+                return {index[number]: 1.0}
             chances: dict[int, float] = defaultdict(float)
             for after, count in zip(flow.onward(number), counts, strict=False):
                 for choice, chance in next_choices(after).items():
@@ -98,8 +98,8 @@ class Model:
                 first.append(len(targets))
         return Links(
             cell=np.array([cells[flow.nodes[number].cell] for number in self._nodes]),
-            leads=np.zeros((len(place), len(self.options))),
-            opening=np.array([next_choices(START).get(choice, 0.0) for choice in place.values()]),
+            leads=np.zeros((len(index), len(self.options))),
+            opening=np.array([next_choices(START).get(choice, 0.0) for choice in index.values()]),
             first=np.array(first, np.uint32),
             target=np.array(targets, np.uint32),
             chance=np.array(chances, float),
@@ -108,10 +108,10 @@ class Model:
     def _find_leads(self, rules: Rulebook, shoe: Shoe, simple: Player) -> None:
         flow, leads = _a_cell_for_each_choice(rules.flow), self._links.leads
         analysis = engine_for(flow, flow.stock(shoe)).analyse(rules.pays, simple, exact=False)
-        for place, number in enumerate(self._nodes):
+        for index, number in enumerate(self._nodes):
             if figures := analysis.cells.get(flow.nodes[number].cell):
                 options = [self.options.index(play) for play in flow.nodes[number].plays]
-                leads[place, options] = figures.values - figures.values @ figures.shares
+                leads[index, options] = figures.values - figures.values @ figures.shares
         for option, habit in enumerate(self.options):
             if isinstance(habit, Habit):  # its whole gain, shared evenly among its cells
                 own: Player = FunctionPlayer(habit.function, rules)

@@ -1,6 +1,6 @@
 """A search for the best lines, under the model.
 
-Each try takes one to three lines out, and puts in the best lines that it can find for those places.
+Each try takes one to three lines out, and puts in the best lines that it can find in their stead.
 A try that is only a little worse is kept too, so that the search can leave a local best. Lines are
 added one at a time, each search starting from the last. The number of tries is fixed, and the
 random numbers are seeded, so the answer is the same on every run.
@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.strategies.pocket import Habit
-from analyzer.studies.pocket.boxes import Boxes
 from analyzer.studies.pocket.model import Model
+from analyzer.studies.pocket.regions import Regions
 from analyzer.support.arrays import Array
 
 TRIES = 600  # for each number of lines
@@ -28,7 +28,7 @@ class Draft(NamedTuple):
     """A line in the making."""
 
     option: int
-    box: Array
+    region: Array
     cells: Array  # which it fits
 
 
@@ -38,8 +38,8 @@ class Candidate(NamedTuple):
 
 
 class Search:
-    def __init__(self, model: Model, boxes: Boxes) -> None:
-        self.model, self.boxes, self.random = model, boxes, Random(1)
+    def __init__(self, model: Model, regions: Regions) -> None:
+        self.model, self.regions, self.random = model, regions, Random(1)
         worth = model.worth(model.simple)
         self._ideal = model.gain(np.where(model.legal, worth, -np.inf).argmax(axis=0))
         self._gap = 10 * float(np.abs(worth).sum()) + 1  # for a cell with no line: dearer than any
@@ -59,8 +59,8 @@ class Search:
             np.putmask(plan, draft.cells, draft.option)
         return plan
 
-    def draft(self, option: int, box: Array) -> Draft:
-        return Draft(option, box, self.boxes.inside(box) & self.model.legal[option])
+    def draft(self, option: int, region: Array) -> Draft:
+        return Draft(option, region, self.regions.inside(region) & self.model.legal[option])
 
     def _improve(self, start: Candidate, lines: int) -> list[Candidate]:
         now = self._try(start.drafts, 0, lines)
@@ -89,42 +89,46 @@ class Search:
         return self._redrawn(drafts)
 
     def _with_another(self, drafts: list[Draft]) -> list[Draft]:
-        """The lines, and the best one more that is found in two places picked at random."""
+        """The lines, and the best one more that is found at two indexes picked at random."""
         worth, tried = self._worth(drafts), []
-        for place in {self.random.randint(0, len(drafts)) for _ in range(2)}:
-            by_option = self._gains(drafts, place, worth)
+        for index in {self.random.randint(0, len(drafts)) for _ in range(2)}:
+            by_option = self._gains(drafts, index, worth)
             for option, gains in enumerate(by_option):
-                start = self.boxes.whole
+                start = self.regions.whole
                 if self.random.random() < 0.7:  # around a cell, the likelier the more it gains
                     sums = gains.clip(min=0).cumsum()
-                    start = self.boxes.around(
+                    start = self.regions.around(
                         int(sums.searchsorted(self.random.random() * sums[-1]))
                     )
                 line = self._best_line(option, gains, start)
-                tried.append(self._priced([*drafts[:place], line, *drafts[place:]]))
+                tried.append(self._priced([*drafts[:index], line, *drafts[index:]]))
         return max(tried, key=attrgetter("gain")).drafts
 
     def _redrawn(self, drafts: list[Draft]) -> Candidate:
-        """Let each line's box settle, now that the others have moved."""
+        """Draw each line's region again, now that the others have moved."""
         best, worth = self._priced(drafts), self._worth(drafts)
-        for place, (option, box, cells) in enumerate(drafts):
-            before, after = best.drafts[:place], best.drafts[place + 1 :]
-            line = self._best_line(option, self._gains(before + after, place, worth)[option], box)
+        for index, (option, region, cells) in enumerate(drafts):
+            before, after = best.drafts[:index], best.drafts[index + 1 :]
+            line = self._best_line(
+                option, self._gains(before + after, index, worth)[option], region
+            )
             if (line.cells != cells).any():
                 best = max(best, self._priced([*before, line, *after]), key=attrgetter("gain"))
         return best
 
-    def _gains(self, drafts: list[Draft], place: int, worth: Array) -> Array:
-        """[option, cell]: what a new line at some place would gain in each cell that it took."""
+    def _gains(self, drafts: list[Draft], index: int, worth: Array) -> Array:
+        """[option, cell]: what a new line at some index would gain in each cell that it took."""
         plan = self.plan(drafts)
         present = np.where(plan == NONE, -self._gap, worth[plan, np.arange(len(plan))])
-        gains: Array = (worth - present) * (self.model.legal & (self.plan(drafts[:place]) == NONE))
+        gains: Array = (worth - present) * (self.model.legal & (self.plan(drafts[:index]) == NONE))
         return gains
 
     def _best_line(self, option: int, gains: Array, start: Array) -> Draft:
         if isinstance(self.model.options[option], Habit):  # which is taken whole, or not at all
-            return self.draft(option, self.boxes.whole)
-        return self.draft(option, self.boxes.climb(gains, start, self.random.randrange(len(start))))
+            return self.draft(option, self.regions.whole)
+        return self.draft(
+            option, self.regions.climb(gains, start, self.random.randrange(len(start)))
+        )
 
     def _worth(self, drafts: list[Draft]) -> Array:
         plan = self.plan(drafts)

@@ -26,33 +26,33 @@ def plainest(drafts: list[Draft], search: Search, layout: Layout) -> list[Line |
 
 def _simplifications(drafts: list[Draft], search: Search) -> Iterator[list[Draft]]:
     """Drop a line; drop a condition, or tidy it; or put two lines in the order of the chart."""
-    for place in range(len(drafts)):
-        yield drafts[:place] + drafts[place + 1 :]
-    for place, draft in enumerate(drafts):
+    for index in range(len(drafts)):
+        yield drafts[:index] + drafts[index + 1 :]
+    for index, draft in enumerate(drafts):
         if not isinstance(search.model.options[draft.option], Habit):
-            played = draft.cells & (search.plan(drafts[:place]) == NONE)
-            for line in _simpler_boxes(draft, search.boxes.labels_of[played], search):
-                yield [*drafts[:place], line, *drafts[place + 1 :]]
-    for place in range(len(drafts) - 1):
-        this, following = drafts[place : place + 2]
+            played = draft.cells & (search.plan(drafts[:index]) == NONE)
+            for line in _simpler_regions(draft, search.regions.labels_of[played], search):
+                yield [*drafts[:index], line, *drafts[index + 1 :]]
+    for index in range(len(drafts) - 1):
+        this, following = drafts[index : index + 2]
         if following.cells.argmax() < this.cells.argmax():
-            yield [*drafts[:place], following, this, *drafts[place + 2 :]]
+            yield [*drafts[:index], following, this, *drafts[index + 2 :]]
 
 
-def _simpler_boxes(draft: Draft, played: Array, search: Search) -> Iterator[Draft]:
+def _simpler_regions(draft: Draft, played: Array, search: Search) -> Iterator[Draft]:
     """In each field: all the labels; the range of those where the line is played; just those."""
-    places = np.arange(draft.box.shape[1])
-    for field, whole in enumerate(search.boxes.whole):
+    indexes = np.arange(draft.region.shape[1])
+    for field, whole in enumerate(search.regions.whole):
         used = played[:, field]
-        simplest_first = [whole, np.isin(places, used)]
-        if used.max() < search.boxes.ordered[field]:
-            simplest_first.insert(1, (used.min() <= places) & (places <= used.max()))
+        simplest_first = [whole, np.isin(indexes, used)]
+        if used.max() < search.regions.ordered[field]:
+            simplest_first.insert(1, (used.min() <= indexes) & (indexes <= used.max()))
         for labels in simplest_first:
-            if np.array_equal(labels, draft.box[field]):
+            if np.array_equal(labels, draft.region[field]):
                 break
-            box = draft.box.copy()
-            box[field] = labels
-            yield search.draft(draft.option, box)
+            region = draft.region.copy()
+            region[field] = labels
+            yield search.draft(draft.option, region)
 
 
 def _as_line(draft: Draft, search: Search, layout: Layout) -> Line | Habit:
@@ -60,8 +60,8 @@ def _as_line(draft: Draft, search: Search, layout: Layout) -> Line | Habit:
     if isinstance(option, Habit):
         return option
     chosen = [
-        frozenset(label for label, inside in zip(labels, box, strict=False) if inside)
-        for labels, box in zip(layout.labels, draft.box, strict=True)
+        frozenset(label for label, inside in zip(labels, region, strict=False) if inside)
+        for labels, region in zip(layout.labels, draft.region, strict=True)
     ]
     pairs = zip(chosen, layout.labels, strict=True)
     return Line(option, tuple(None if len(ours) == len(labels) else ours for ours, labels in pairs))

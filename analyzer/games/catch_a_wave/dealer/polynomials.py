@@ -29,7 +29,7 @@ SHORT = 6  # terms. FLINT multiplies by a polynomial this short term by term, wh
 def chances(
     house_way: HouseWay, arrivals: Sequence[Arrivals], size: int
 ) -> Iterator[tuple[int, int | None, Fraction]]:
-    """Parts of the whole chance, as (player's cards, her cards or None if she fails, chance).
+    """Pieces of the whole chance, as (player's cards, her cards or None if she fails, chance).
 
     Hands longer than the player's all pay alike, so they are given together, as 2 against 1.
     """
@@ -143,11 +143,11 @@ def _pieces(weight: fmpz_poly) -> Iterator[tuple[int, fmpz_poly]]:
 
 
 def _weighted_sum(partners: Partners, runs: dict[Side, fmpz_poly]) -> fmpz_poly:
-    def part(power: int) -> fmpz_poly:
+    def term(power: int) -> fmpz_poly:
         products = (weight * runs[side] for side, weight in partners[power])
         return reduce(add, products).left_shift(power)
 
-    return reduce(add, map(part, partners))
+    return reduce(add, map(term, partners))
 
 
 def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]]:
@@ -217,8 +217,8 @@ def _work(house_way: HouseWay, counts: Counts, taken: int) -> int:
     pairs = [1] + [0] * taken
     for side in (low, high):
         for same in Counter(filter(None, side)).values():
-            for part in range(1, same + 1):  # ranks with equal counts are interchangeable
-                for n in islice(range(taken + 1), part, None):
-                    pairs[n] += pairs[n - part]
+            for size in range(1, same + 1):  # ranks with equal counts are interchangeable
+                for n in islice(range(taken + 1), size, None):
+                    pairs[n] += pairs[n - size]
     few, many = sorted((sum(low), sum(high)))
     return (sum(pairs) + 330) * (few + 2) * many * (few + many) ** 2

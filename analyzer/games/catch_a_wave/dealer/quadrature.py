@@ -135,10 +135,10 @@ def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
 
 
 def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
-    """The distinct items, and the place of every item among them."""
-    places: dict[Hashable, int] = {}
-    place_of = [places.setdefault(item, len(places)) for item in items]
-    return np.array(list(places), np.int64), place_of
+    """The distinct items, and the index of every item among them."""
+    indexes: dict[Hashable, int] = {}
+    index_of = [indexes.setdefault(item, len(indexes)) for item in items]
+    return np.array(list(indexes), np.int64), index_of
 
 
 def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> Plan:

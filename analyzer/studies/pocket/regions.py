@@ -1,10 +1,10 @@
-"""The best box of cells for a line: one range or short list of labels in each field.
+"""The best region of cells for a line: one range or short list of labels in each field.
 
 Say that staying gains -2, 1, 3, -1, 2 and -4 on six cards in a row. The best range is the second
 to the fifth, which gains 5. The best short list is the three that gain, with 6. Each field is set
 in this way in turn, with the others held, until none can do better.
 
-A *box* is an array [field, label], true for the labels that are in it.
+A *region* is an array [field, label], true for the labels that are in it.
 """
 
 import numpy as np
@@ -17,12 +17,12 @@ LONGEST_LIST = 3
 SLIGHT = 1e-15  # a gain that is only rounding
 
 
-class Boxes:
+class Regions:
     def __init__(self, layout: Layout) -> None:
-        places = [{label: n for n, label in enumerate(labels)} for labels in layout.labels]
+        indexes = [{label: n for n, label in enumerate(labels)} for labels in layout.labels]
         self.labels_of = np.array(
             [
-                [place[part] for place, part in zip(places, cell, strict=True)]
+                [index[label] for index, label in zip(indexes, cell, strict=True)]
                 for cell in layout.cells
             ],
             np.uint32,
@@ -35,49 +35,49 @@ class Boxes:
         )
 
     def around(self, cell: int) -> Array:
-        box: Array = np.arange(self.whole.shape[1]) == self.labels_of[cell][:, None]
-        return box
+        region: Array = np.arange(self.whole.shape[1]) == self.labels_of[cell][:, None]
+        return region
 
-    def inside(self, box: Array) -> Array:
-        """Which cells are in a box."""
-        return _inside(box, self.labels_of)
+    def inside(self, region: Array) -> Array:
+        """Which cells are in a region."""
+        return _inside(region, self.labels_of)
 
     def climb(self, gains: Array, start: Array, first: int) -> Array:
-        """The box that is reached from `start`, field by field from the `first`."""
-        box = start.copy()
-        _climb(gains, box, first, self.labels_of, self.whole, self.ordered)
-        return box
+        """The region that is reached from `start`, field by field from the `first`."""
+        region = start.copy()
+        _climb(gains, region, first, self.labels_of, self.whole, self.ordered)
+        return region
 
 
 @jit
-def _inside(box: Array, labels_of: Array) -> Array:
+def _inside(region: Array, labels_of: Array) -> Array:
     inside = np.ones(len(labels_of), np.bool_)
-    for field in range(len(box)):
+    for field in range(len(region)):
         for cell in range(len(labels_of)):
-            inside[cell] &= box[field, labels_of[cell, field]]
+            inside[cell] &= region[field, labels_of[cell, field]]
     return inside
 
 
 @jit
 def _climb(
-    gains: Array, box: Array, field: int, labels_of: Array, whole: Array, ordered: Array
+    gains: Array, region: Array, field: int, labels_of: Array, whole: Array, ordered: Array
 ) -> None:
-    total, settled = -np.inf, 0
-    while settled < len(box):
-        by_label = np.zeros(box.shape[1])
+    total, unchanged = -np.inf, 0
+    while unchanged < len(region):
+        by_label = np.zeros(region.shape[1])
         for cell in range(len(gains)):
             held = gains[cell] != 0
-            for other in range(len(box)):
-                held = held and (other == field or box[other, labels_of[cell, other]])
+            for other in range(len(region)):
+                held = held and (other == field or region[other, labels_of[cell, other]])
             if held:
                 by_label[labels_of[cell, field]] += gains[cell]
         chosen = whole[field].copy()
         gain = _best_labels(by_label, chosen, ordered[field])
         if gain > total + SLIGHT:
             for label in range(len(chosen)):
-                box[field, label] = chosen[label]
-            total, settled = gain, 0
-        settled, field = settled + 1, (field + 1) % len(box)
+                region[field, label] = chosen[label]
+            total, unchanged = gain, 0
+        unchanged, field = unchanged + 1, (field + 1) % len(region)
 
 
 @jit

@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.cards.card import DECK, JOKER, PLACE, Card
+from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card
 from analyzer.cards.ranks import RANKS
-from analyzer.cards.shoe import NO_SUITS, Counts, Shoe, card_counts, less, shoe_of_cards
+from analyzer.cards.shoe import NO_SUITS, Counts, Shoe, less, shoe_of_cards
 from analyzer.support.arrays import Array
 
 
@@ -79,7 +79,7 @@ class Kinds:
 
     def of(self, card: Card) -> int | None:
         """A card's kind. Only the joker may have none."""
-        return None if card.is_joker and not self.allow_jokers else self.of_card[PLACE[card]]
+        return None if card.is_joker and not self.allow_jokers else self.of_card[DECK_INDEX[card]]
 
     def split(self, other: Kinds) -> Kinds:
         """These kinds, split wherever the other ones tell two cards apart."""
@@ -117,7 +117,7 @@ class Kinds:
     def _card_counts(self, shoe: Shoe) -> Counts:
         if self.need_suits and not shoe.knows_suits:
             raise ValueError(f"this game looks at suits, which the shoe doesn't know: {NO_SUITS}")
-        return card_counts(shoe)[: len(self.of_card)]
+        return shoe.card_counts[: len(self.of_card)]
 
 
 BY_RANK = Kinds.by(card.rank for card in DECK)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, cast
+from dataclasses import dataclass, field
+from typing import Any
 
-from analyzer.cards.card import DECK, JOKER, PLACE, SUITS, Card, Face
+from analyzer.cards.card import DECK, DECK_INDEX, JOKER, SUITS, Card, Face
 from analyzer.cards.labels import labelled
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.typed import (
@@ -42,10 +42,8 @@ class Shoe:
 
     counts: Counts
     jokers: int
-
-    # These two are no fields, so that `dataclasses.replace(shoe, counts=...)` leaves them behind.
-    _cards = cast(Counts | None, None)  # the count of each of the 52 cards, if suits are known
-    _infinite = False
+    by_card: Counts | None = field(default=None, init=False)  # of the 52, if suits are known
+    is_infinite: bool = field(default=False, init=False)  # whether every card is put back
 
     def __init__(self, counts: Iterable[int] | Mapping[Any, int], *, jokers: int = 0) -> None:
         if (pairs := labelled("a shoe's counts", counts)) is not None:
@@ -54,7 +52,7 @@ class Shoe:
                 raise ValueError("the jokers are counted twice: leave out the label, or jokers=")
             jokers = faces.pop(JOKER, jokers)
             if cards := _whole_cards(faces):
-                object.__setattr__(self, "_cards", cards)
+                object.__setattr__(self, "by_card", cards)
             counts = _by_rank(cards) if cards else [faces.get(rank, 0) for rank in RANKS]
         given = listed("a shoe's counts", counts, "[4] * 13 (for whole decks, use Shoe.decks)")
         if len(given) != len(RANKS):
@@ -79,18 +77,19 @@ class Shoe:
     def infinite(cls, *, jokers: int = 0) -> "Shoe":
         """A shoe in which every card is put back. Its counts are those of one deck."""
         shoe = cls.decks(1, jokers=jokers)
-        object.__setattr__(shoe, "_infinite", True)
+        object.__setattr__(shoe, "is_infinite", True)
         return shoe
-
-    @property
-    def is_infinite(self) -> bool:
-        """Whether every card is put back."""
-        return self._infinite
 
     @property
     def knows_suits(self) -> bool:
         """Whether a game that looks at suits can be dealt from it."""
-        return self._cards is not None
+        return self.by_card is not None
+
+    @property
+    def card_counts(self) -> Counts:
+        """The count of each of the 52 cards, then of jokers. Unknown suits are all spades."""
+        cards = self.by_card or tuple(n for count in self.counts for n in (count, 0, 0, 0))
+        return *cards, self.jokers
 
     @property
     def size(self) -> int:
@@ -120,7 +119,7 @@ class Shoe:
                     f"{self._holds(face)}: check the cards, or use more decks"
                 )
         jokers = self.jokers - gone.pop(JOKER, 0)
-        if self._cards is not None and (suits or not gone):
+        if self.by_card is not None and (suits or not gone):
             return shoe_of_cards(tuple(self._holds(card) - gone[card] for card in DECK), jokers)
         return Shoe([self._holds(rank) - gone[rank] for rank in RANKS], jokers=jokers)
 
@@ -129,9 +128,9 @@ class Shoe:
             return self.counts[face - 2]
         if face.is_joker:
             return self.jokers
-        if self._cards is None:
+        if self.by_card is None:
             raise ValueError(f"this shoe can't tell the {face} from its rank: {NO_SUITS}")
-        return self._cards[PLACE[face]]
+        return self.by_card[DECK_INDEX[face]]
 
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Shoe) else NotImplemented
@@ -142,7 +141,7 @@ class Shoe:
     @property
     def _identity(self) -> tuple[object, ...]:
         """Suits count only where they are uneven, so `Shoe([4] * 13)` equals `Shoe.decks(1)`."""
-        return self.counts, self.jokers, self._infinite, self._missing_cards()
+        return self.counts, self.jokers, self.is_infinite, self._missing_cards()
 
     def __len__(self) -> int:
         return self.size
@@ -154,8 +153,8 @@ class Shoe:
         jokers = [f"jokers={self.jokers}"] if self.jokers else []
         if self.is_infinite:
             return f"Shoe.infinite({', '.join(jokers)})"
-        if self._cards and (missing := self._missing_cards()):
-            decks = ", ".join([str(max(self._cards)), *jokers])
+        if self.by_card and (missing := self._missing_cards()):
+            decks = ", ".join([str(max(self.by_card)), *jokers])
             return f"Shoe.decks({decks}).without({missing!r}, suits=True)"
         if self._decks:
             return f"Shoe.decks({', '.join([str(self._decks), *jokers])})"
@@ -165,8 +164,8 @@ class Shoe:
         jokers = f" and {counted(self.jokers, 'joker')}" if self.jokers else ""
         if self.is_infinite:
             return f"infinite deck{jokers}"
-        if self._cards and (missing := self._missing_cards()):
-            return f"{counted(max(self._cards), 'deck', commas=False)}{jokers}, without {missing}"
+        if self.by_card and (missing := self._missing_cards()):
+            return f"{counted(max(self.by_card), 'deck', commas=False)}{jokers}, without {missing}"
         if self._decks:
             return counted(self._decks, "deck", commas=False) + jokers
         cards = counted(sum(self.counts), "card", commas=False)
@@ -180,10 +179,10 @@ class Shoe:
 
     def _missing_cards(self) -> str:
         """The cards that whole decks have more, as typed. Empty if suits are unknown."""
-        if self._cards is None:
+        if self.by_card is None:
             return ""
-        decks = max(self._cards)
-        pairs = zip(DECK, self._cards, strict=True)
+        decks = max(self.by_card)
+        pairs = zip(DECK, self.by_card, strict=True)
         return " ".join(str(card) for card, count in pairs for _ in range(decks - count))
 
 
@@ -196,7 +195,7 @@ NO_SUITS = (
 def shoe_of_cards(cards: Counts, jokers: int = 0) -> Shoe:
     """The shoe with so many of each of the 52 cards."""
     shoe = Shoe(_by_rank(cards), jokers=jokers)
-    object.__setattr__(shoe, "_cards", cards)
+    object.__setattr__(shoe, "by_card", cards)
     return shoe
 
 
@@ -217,9 +216,7 @@ def _whole_cards(faces: Mapping[Face, int]) -> Counts | None:
 
 
 def card_counts(shoe: Shoe) -> Counts:
-    """The count of each of the 52 cards, then of jokers. Unknown suits are all given as spades."""
-    cards = shoe._cards or tuple(n for count in shoe.counts for n in (count, 0, 0, 0))
-    return *cards, shoe.jokers
+    return shoe.card_counts
 
 
 def less(counts: Counts, index: int) -> Counts:

@@ -62,6 +62,7 @@ class Analysis(ABC):
         """The EV of any pays, under this same play."""
         return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
 
+    @property
     def computed(self) -> Analysis:
         """Itself. A simulation, which stands in for one in a result, has to compute one."""
         return self

@@ -55,6 +55,9 @@ class Player(ABC):
     def plays(self, node: int, hands: Hands) -> Array | int:
         """Its play for each hand. With none, it raises a ValueError that names the cell."""
 
+    def freeze(self) -> None:  # noqa: B027
+        """Keep to its present plays, for a result whose tables will ask it again."""
+
     def play(self, node: int, hand: Hands) -> int:
         """Its play for a single hand."""
         fixed = self.fixed_play(node)

@@ -11,7 +11,7 @@ from analyzer.cards.typed import Cards, read_cards
 from analyzer.engines.engine import Number
 from analyzer.engines.picking import engine_for
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.figures import Kind
+from analyzer.results.figures import Precision
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
@@ -41,7 +41,7 @@ class Advice:
 
     values: dict[str, Number]
     best: tuple[str, ...]
-    kind: Kind
+    kind: Precision
 
     @property
     def play(self) -> str:

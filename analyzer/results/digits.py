@@ -17,7 +17,8 @@ class Digits(mpmath.mpf):  # type: ignore[misc]
         return number
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Digits, (mpmath.nstr(self, self.digits + SPARE), self.digits)
+        signed = abs(int(self.man)) * (-1 if self < 0 else 1)
+        return Digits, ((signed, int(self.exp)), self.digits)  # in binary, so that no bit moves
 
     def __str__(self) -> str:
         return str(mpmath.nstr(self, self.digits))
@@ -28,7 +29,8 @@ class Digits(mpmath.mpf):  # type: ignore[misc]
 
 def to_digits(figures: Mapping[str, Fraction], digits: int) -> dict[str, Digits]:
     """Some exact figures, and the root of their variance."""
-    with mpmath.workdps(digits + SPARE):
-        numbers = {name: mpmath.fdiv(n.numerator, n.denominator) for name, n in figures.items()}
-        numbers["standard_deviation"] = mpmath.sqrt(numbers["variance"])
+    own = mpmath.MPContext()  # the shared one's precision is the user's, and every thread's
+    own.dps = digits + SPARE
+    numbers = {name: own.fdiv(n.numerator, n.denominator) for name, n in figures.items()}
+    numbers["standard_deviation"] = own.sqrt(numbers["variance"])
     return {name: Digits(number, digits) for name, number in numbers.items()}

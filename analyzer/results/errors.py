@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.improving import follow, improve
-from analyzer.results.simple_chart import complete_chart
+from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
@@ -82,13 +81,15 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
 
 
 def _mend(rules: Rulebook, engine: Engine, chart: Chart, simple: Chart) -> tuple[Chart, Analysis]:
-    """The simple chart, unless improving this one does as well with fewer changes.
+    """The simple chart, unless improving this one does better, or as well with fewer changes.
 
     Several charts can be equally good, such as a chart and its mirror image.
     """
     improved, own = improve(rules, engine, chart)
     usual = follow(rules, engine, simple)
     ev = float(usual.mean(rules.pays))
-    is_as_good = own.mean(rules.pays) >= ev - tolerance(ev, unit_of(rules.pays))
+    lead, slack = own.mean(rules.pays) - ev, tolerance(ev, unit_of(rules.pays))
     is_nearer = len(improved.items() - chart.items()) < len(simple.items() - chart.items())
-    return (improved, own) if is_as_good and is_nearer else (simple, usual)
+    if lead > slack or (lead >= -slack and is_nearer):
+        return improved, own
+    return simple, usual

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from analyzer.engines.engine import Number, add
 from analyzer.support.checks import whole
 
-Kind = Literal["exact", "float", "simulated"]
+Precision = Literal["exact", "float", "simulated"]
+Kind = Precision
 
 MOST_DIGITS = 100_000
 _RATIONAL = (
@@ -36,7 +37,7 @@ def gather(terms: Iterable[tuple[Fraction, Number]]) -> dict[Fraction, Number]:
 class Figures(ABC):
     """Fractions when `kind` is "exact". Floats when it is "float" or "simulated"."""
 
-    kind: Kind
+    kind: Precision
 
     @property
     @abstractmethod

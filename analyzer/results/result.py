@@ -15,12 +15,13 @@ from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.possible import largest_possible
 from analyzer.results import summary
 from analyzer.results.card_names import kind_names
-from analyzer.results.figures import Figures, Kind, gather
+from analyzer.results.figures import Figures, Precision, gather
 from analyzer.results.liability import liability_table
 from analyzer.rules.flow import Cell
 from analyzer.rules.pays import Pay
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
 from analyzer.strategies.players import Strategy, own_chart
+from analyzer.strategies.solved import Solved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +37,7 @@ class Findings(Protocol):
     @property
     def cells(self) -> dict[Cell, CellFigures]: ...
 
+    @property
     def computed(self) -> Analysis: ...
 
 
@@ -58,12 +60,13 @@ class Result(Figures):
     """
 
     def __init__(
-        self, rules: Rulebook, shoe: Shoe | None, strategy: Strategy, kind: Kind, findings: Findings
+        self, rules: Rulebook, shoe: Shoe, strategy: Strategy, kind: Precision, findings: Findings
     ) -> None:
         self.game, self.shoe, self.strategy, self.kind = rules.game, shoe, strategy, kind
         self.rules, self.findings = rules, findings
-        self._shoe = Shoe.infinite() if shoe is None else shoe
         self._aces_low, self._boxes = self.game.aces_low is True, self.game.boxes
+        # Taken now, as a strategy may be given another. A solution's is slow to make, and final.
+        self._chart = None if isinstance(strategy, Solved) else own_chart(strategy)
 
     @property
     def outcomes(self) -> dict[str, Number]:
@@ -140,7 +143,8 @@ class Result(Figures):
         """
         from analyzer.results.tables import strategy_table
 
-        return strategy_table(self.rules.flow, self.findings.cells, own_chart(self.strategy))
+        chart = self.strategy.chart if isinstance(self.strategy, Solved) else self._chart
+        return strategy_table(self.rules.flow, self.findings.cells, chart)
 
     def play_values(self) -> pd.DataFrame:
         """Each play's mean EV in each cell, with this strategy to follow. In floats.
@@ -170,8 +174,8 @@ class Result(Figures):
         from analyzer.results.openings import opening_table
 
         kinds = self.rules.flow.kinds
-        names = kind_names(kinds, self._aces_low, self._shoe.jokers > 0)
-        return opening_table(self.findings.computed(), kinds, names)
+        names = kind_names(kinds, self._aces_low, self.shoe.jokers > 0)
+        return opening_table(self.findings.computed, kinds, names)
 
     def __repr__(self) -> str:
         return summary.text(self._heading, self._summary())
@@ -185,17 +189,17 @@ class Result(Figures):
 
     @property
     def _heading(self) -> str:
-        return f"{self.rules.name}, {self._shoe}: {summary.KINDS[self.kind]}"
+        return f"{self.rules.name}, {self.shoe}: {summary.KINDS[self.kind]}"
 
     @property
     def _stock(self) -> Stock:
-        return self.rules.flow.stock(self._shoe)
+        return self.rules.flow.stock(self.shoe)
 
     @property
     def _deals(self) -> tuple[str, int] | None:
         """The name and total of a return table's column of counts, if it has one."""
         flow, shoe = self.rules.flow, self.shoe
-        if self.kind != "exact" or shoe is None or shoe.is_infinite or flow.heads:
+        if self.kind != "exact" or shoe.is_infinite or flow.heads:
             return None
         return "combinations", perm(shoe.size, flow.cards_needed())
 

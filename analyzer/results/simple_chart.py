@@ -1,13 +1,21 @@
-"""The best chart that ignores the other cards of the hand."""
+"""The best chart that ignores the other cards of the hand, and how a chart is improved.
+
+A cell's figures say what another play gains there, if the rest of the hand is played as before.
+That is only a suggestion where several cells change together, or a hand can meet the cell again:
+Hit may gain only because Stand follows it, in that same cell. Such changes are priced.
+"""
+
+from math import inf
 
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
-from analyzer.results.improving import improve
+from analyzer.engines.engine import Analysis, Engine
+from analyzer.engines.tolerance import tolerance, unit_of
 from analyzer.results.solving import set_up
 from analyzer.rules.flow import Cell
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import Chart, best_chart, chart_with
+from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
 from analyzer.strategies.solved import cells_with_cards_put_back
 
 
@@ -26,7 +34,7 @@ def simple_chart(game: Game, shoe: Shoe | None = None) -> Chart:
 
 def simple_chart_of(rules: Rulebook, shoe: Shoe) -> Chart:
     chart, cells = complete_chart(rules, shoe)
-    return chart_with(rules.game, rules.layout, {cell: chart[cell] for cell in cells})
+    return Chart.of(rules.game, rules.layout, {cell: chart[cell] for cell in cells})
 
 
 def complete_chart(rules: Rulebook, shoe: Shoe) -> tuple[Chart, dict[Cell, CellFigures]]:
@@ -34,3 +42,55 @@ def complete_chart(rules: Rulebook, shoe: Shoe) -> tuple[Chart, dict[Cell, CellF
     start = best_chart(rules, cells_with_cards_put_back(rules))
     chart, analysis = improve(rules, set_up(rules, shoe), start)
     return chart, analysis.cells
+
+
+def follow(rules: Rulebook, engine: Engine, chart: Chart) -> Analysis:
+    return engine.analyse(rules.pays, ChartPlayer(chart, rules.flow), exact=False)
+
+
+def improve(rules: Rulebook, engine: Engine, chart: Chart) -> tuple[Chart, Analysis]:
+    """A chart that no change of one cell helps, and its analysis. Every cell needs a play."""
+    tried: list[Chart] = []
+    while chart not in tried:  # taking every suggestion at once nearly always ends the matter
+        tried.append(chart)
+        analysis = follow(rules, engine, chart)
+        suggested = _suggestions(rules, chart, analysis)
+        if not suggested and not rules.flow.cells_met_twice:
+            return chart, analysis
+        chart = chart.replace(suggested)
+    return _by_priced_changes(rules, engine, tried)
+
+
+def _suggestions(rules: Rulebook, chart: Chart, analysis: Analysis) -> dict[Cell, str]:
+    legal = rules.flow.cells
+    return {
+        cell: legal[cell][figures.best]
+        for cell, figures in analysis.cells.items()
+        if figures.margin(legal[cell].index(chart[cell])) < 0
+    }
+
+
+def _by_priced_changes(
+    rules: Rulebook, engine: Engine, tried: list[Chart]
+) -> tuple[Chart, Analysis]:
+    """From the best chart tried, change one cell at a time, and keep only what truly gains."""
+    chart, ev, unit = tried[-1], -inf, unit_of(rules.pays)
+
+    def keep_if_better(rival: Chart) -> None:
+        nonlocal chart, ev
+        rivals_ev = float(follow(rules, engine, rival).mean(rules.pays))
+        if rivals_ev > ev + tolerance(rivals_ev, unit):
+            chart, ev = rival, rivals_ev
+
+    for rival in reversed(tried):
+        keep_if_better(rival)
+    while True:
+        before, analysis = chart, follow(rules, engine, chart)
+        doubtful = rules.flow.cells_met_twice | _suggestions(rules, chart, analysis).keys()
+        for cell, plays in rules.flow.cells.items():
+            if cell in doubtful and cell in analysis.cells and analysis.cells[cell].reach:
+                for play in plays:
+                    if play != chart[cell]:
+                        keep_if_better(chart.replace({cell: play}))
+        if chart is before:
+            return chart, analysis

@@ -60,10 +60,11 @@ class _Dealt:
         by_pay = gather(zip(pays, self.chances(), strict=True))
         return add(pay * chance for pay, chance in by_pay.items())
 
-    @cached_property
+    @property
     def cells(self) -> dict[Cell, CellFigures]:
-        return self.computed().cells
+        return self.computed.cells
 
+    @cached_property
     def computed(self) -> Analysis:
         engine = set_up(self.rules, self.shoe, self.player)
         return engine.analyse(self.rules.pays, self.player, exact=False)
@@ -260,4 +261,5 @@ def _run(
     tally: Tally = Counter()
     for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
         tally.update(block)
+    player.freeze()
     return _Dealt(rules, shoe, player, seed, tally)

@@ -4,11 +4,10 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Engine
 from analyzer.engines.picking import EngineName, engine_for
 from analyzer.engines.player import Player
-from analyzer.results.figures import Kind
+from analyzer.results.figures import Precision
 from analyzer.results.result import Result
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import best_chart
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.strategies.solved import Solved
 from analyzer.support.checks import flag
@@ -35,7 +34,7 @@ def solve_rules(
     rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
 ) -> Result:
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(rules, shoe, Solved(rules, analysis), _kind(exact), analysis)
+    return Result(rules, shoe, Solved(rules, analysis), _precision(exact), analysis)
 
 
 def evaluate(
@@ -67,22 +66,18 @@ def evaluate_rules(
     player = player_for(strategy, rules)
     analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
     analysis.chances()  # now, so that a strategy's faults are raised here
-    return Result(rules, shoe, strategy, _kind(exact), analysis)
+    player.freeze()
+    return Result(rules, shoe, strategy, _precision(exact), analysis)
 
 
 def infinite_deck(game: Game) -> Result:
-    """The exact limit of best play as the number of decks grows. Its `shoe` is None.
-
-    These are the figures of `solve(game, Shoe.infinite())`, with a plain chart for the strategy.
+    """The exact limit of best play as the decks grow: `solve(game, Shoe.infinite())`.
 
     >>> from analyzer import CardSharks
     >>> infinite_deck(CardSharks(levels=(1,), pays=(1,), switch=(False,))).ev
     Fraction(71, 169)
     """
-    rules = Rulebook(game)
-    analysis = set_up(rules, Shoe.infinite()).analyse(rules.pays, None, True)
-    chart = best_chart(rules, analysis.cells)
-    return Result(rules, None, chart, "exact", analysis)
+    return solve(game, Shoe.infinite())
 
 
 def set_up(
@@ -94,5 +89,5 @@ def set_up(
     return engine_for(flow, flow.stock(shoe), name)
 
 
-def _kind(exact: bool) -> Kind:
+def _precision(exact: bool) -> Precision:
     return "exact" if exact else "float"

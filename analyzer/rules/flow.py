@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from graphlib import TopologicalSorter
+from operator import or_
 from typing import NamedTuple, TypeVar
 
 from analyzer.cards.kinds import Kinds, Stock
@@ -148,6 +149,20 @@ class Flow:
     @cached_property
     def choices(self) -> list[int]:
         return [number for number, node in enumerate(self.nodes) if node.plays]
+
+    @cached_property
+    def cells_met_twice(self) -> set[Cell]:
+        """The cells that one hand might come to more than once."""
+        bits = {cell: 1 << index for index, cell in enumerate(self.cells)}
+        ahead: dict[int, int] = {}  # a bit for each cell that a hand can meet from this node on
+        twice = set()
+        for number in self.order:
+            ahead[number] = reduce(or_, (ahead[after] for after in self.onward(number)), 0)
+            if (node := self.nodes[number]).plays:
+                if ahead[number] & bits[node.cell]:
+                    twice.add(node.cell)
+                ahead[number] |= bits[node.cell]
+        return twice
 
     def split(self, kinds: Kinds | None) -> Flow:
         """The same nodes, dealt by finer kinds, for a strategy that sees more than the rules."""

@@ -35,17 +35,29 @@ class Chart(Mapping[Cell, str]):
         layout = Layout(game, flow_of(game))
         self._fill(game, layout, read_plays(layout, plays))
 
+    @classmethod
+    def of(cls, game: Game, layout: Layout, plays: Mapping[Cell, str]) -> Chart:
+        """A chart of cells and plays that need no reading, for a game as it stood in `layout`."""
+        chart = cls.__new__(cls)
+        chart._fill(game, layout, plays)
+        return chart
+
     def _fill(self, game: Game, layout: Layout, plays: Mapping[Cell, str]) -> None:
         self.game, self.layout = game, layout
         self._plays = {cell: plays[cell] for cell in layout.cells if cell in plays}
 
     def replace(self, plays: Mapping[Any, str]) -> Chart:
         """A copy with some cells changed."""
-        return chart_with(self.game, self.layout, self._plays | read_plays(self.layout, plays))
+        return Chart.of(self.game, self.layout, self._plays | read_plays(self.layout, plays))
+
+    @property
+    def grid(self) -> Grid:
+        """Its plays, laid out to be shown."""
+        return Grid(self.layout, dict(self._plays))
 
     def table(self) -> pd.DataFrame:
         """The chart as a grid. A cell with no play is empty."""
-        return grid_of(self).frame()
+        return self.grid.frame()
 
     def __getitem__(self, key: object) -> str:
         if isinstance(key, tuple) and key in self._plays:
@@ -62,10 +74,10 @@ class Chart(Mapping[Cell, str]):
         return len(self._plays)
 
     def __repr__(self) -> str:
-        return grid_of(self).text()
+        return self.grid.text()
 
     def _repr_html_(self) -> str:
-        return grid_of(self).html()
+        return self.grid.html()
 
 
 def read_plays(layout: Layout, plays: Mapping[Any, str]) -> dict[Cell, str]:
@@ -81,21 +93,17 @@ def read_plays(layout: Layout, plays: Mapping[Any, str]) -> dict[Cell, str]:
     return found
 
 
-def chart_with(game: Game, layout: Layout, plays: Mapping[Cell, str]) -> Chart:
-    """A chart of cells and plays that need no reading, for a game as it stood in `layout`."""
-    chart = Chart.__new__(Chart)
-    chart._fill(game, layout, plays)
-    return chart
+chart_with = Chart.of
 
 
 def best_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> Chart:
     """The chart that makes, in each cell, the play that is best there on average."""
     plays = {cell: rules.flow.cells[cell][figures.best] for cell, figures in cells.items()}
-    return chart_with(rules.game, rules.layout, plays)
+    return Chart.of(rules.game, rules.layout, plays)
 
 
 def grid_of(chart: Chart) -> Grid:
-    return Grid(chart.layout, chart._plays)
+    return chart.grid
 
 
 class ChartPlayer(Player):

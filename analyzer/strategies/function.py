@@ -1,6 +1,6 @@
 """A strategy written as a Python function of the situation."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -15,6 +15,10 @@ from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
+from analyzer.support.copies import as_it_stands
+
+MOST_REMEMBERED = 20_000  # answers, by which to tell that a function has changed
+MOST_AT_ONCE = 50  # of those, from one batch of hands
 
 
 class _Cards(NamedTuple):
@@ -86,7 +90,10 @@ class Situation:
         return self.cell[name]
 
 
-def answers_in(function: Callable[[Situation], str | None], layout: Layout) -> set[Cell]:
+Function = Callable[[Situation], str | None]
+
+
+def answers_in(function: Function, layout: Layout) -> set[Cell]:
     """The cells in which a function names a play, or looks at the cards in order to."""
     cells = set()
     for cell, legal in layout.cells.items():
@@ -106,39 +113,68 @@ def _fields(layout: Layout, cell: Cell) -> Mapping[str, str | int]:
 
 
 class FunctionPlayer(Player):
-    """Asks once for each cell. Only where the function looks at the cards is it asked for each
-    hand."""
+    """Asks once for each cell, or for each hand where the function looks at the cards.
+
+    A result's tables need the hands that follow other plays too, and ask for them only when they
+    are wanted. By then a variable that the function reads may have moved on. So `freeze` keeps a
+    copy of the function, which must repeat some remembered answers before it is believed.
+    """
 
     watches_table = True
 
-    def __init__(self, function: Callable[[Situation], str | None], rules: Rulebook) -> None:
+    def __init__(self, function: Function, rules: Rulebook) -> None:
         self.function, self.nodes, self.layout = function, rules.flow.nodes, rules.layout
         self.fixed: dict[Cell, int] = {}
         for cell in rules.flow.cells:
             cards = _NoCards()
             with suppress(Exception):  # raised again if a real hand comes to this cell
-                (self.fixed[cell],) = self._ask(cell, [cards])
+                (self.fixed[cell],) = self._ask(function, cell, [cards])
             if cards.wanted:
                 self.fixed.pop(cell, None)
                 self.sees = self.sees or as_seen(rules.flow.kinds)
         self.runs_python = len(self.fixed) < len(rules.flow.cells)
+        self._remembered: list[tuple[Cell, _Cards, int]] = []
+        self._untested: list[Function] = []  # once frozen: what may stand for it, best first
 
     def fixed_play(self, node: int) -> int | None:
         return self.fixed.get(self.nodes[node].cell)
 
     def plays(self, node: int, hands: Hands) -> Array:
+        if self._untested:
+            self.function, self._untested = self._unchanged(), []
         kinds, cell = self.sees or hands.kinds, self.nodes[node].cell
         seen, left = (kinds.regroup(n, hands.kinds).T.tolist() for n in (hands.seen, hands.left))
-        cards = (
+        cards = [
             _Cards(kinds, tuple(gone), tuple(rest), hands.stock.put_back)
             for gone, rest in zip(seen, left, strict=True)
-        )
-        return np.array(self._ask(cell, cards), np.int8)
+        ]
+        plays = self._ask(self.function, cell, cards)
+        if len(self._remembered) < MOST_REMEMBERED:
+            sample = range(0, len(cards), 1 + len(cards) // MOST_AT_ONCE)
+            self._remembered += [(cell, cards[hand], plays[hand]) for hand in sample]
+        return np.array(plays, np.int8)
 
-    def _ask(self, cell: Cell, hands: Iterable[_Cards | _NoCards]) -> list[int]:
+    def freeze(self) -> None:
+        if self.runs_python and not self._untested:
+            self._untested = [as_it_stands(self.function), self.function]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_untested": self._untested[-1:]}  # pickle can't name the copy
+
+    def _unchanged(self) -> Function:
+        for function in self._untested:
+            with suppress(Exception):  # an error is a changed answer too
+                if all(self._ask(function, c, [cards]) == [p] for c, cards, p in self._remembered):
+                    return function
+        raise ValueError(
+            "the strategy function no longer plays as it did when this result was made, so the "
+            "table would not be this result's: evaluate or simulate it again"
+        )
+
+    def _ask(self, function: Function, cell: Cell, hands: Sequence[_Cards | _NoCards]) -> list[int]:
         legal, fields, plays = self.layout.cells[cell], _fields(self.layout, cell), []
         for cards in hands:
-            answer = self.function(Situation(legal, fields, cards))
+            answer = function(Situation(legal, fields, cards))
             try:
                 plays.append(legal.index(self.layout.read_play(cell, answer)))
             except ValueError as error:

@@ -15,8 +15,8 @@ from analyzer.engines import recursion_limit
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
 from analyzer.results.result import Result
-from analyzer.results.simulation import MOST_ROUNDS, simulate
-from analyzer.results.solving import evaluate, set_up, solve
+from analyzer.results.simulation import MOST_ROUNDS, simulate_rules
+from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.rules.flow import START, Flow
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
@@ -64,7 +64,7 @@ def check(
 
 
 def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Check]:
-    game, flow = rules.game, rules.flow
+    flow = rules.flow
     if by_shortcut(flow, sorted(flow.heads)):
         where = counted(len(small_shoes(flow)), "small shoe")
         yield "exact shortcut against its steps", where, partial(_shortcut, flow, True)
@@ -72,8 +72,8 @@ def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Chec
     made_up = _made_up_shoes(flow, Random(seed))
     for small in made_up:
         if _lattice_serves(rules, small):
-            yield "recursion against lattice", small, partial(_engines, game, small)
-            yield "exact against float", small, partial(_floats, game, small)
+            yield "recursion against lattice", small, partial(_engines, rules, small)
+            yield "exact against float", small, partial(_floats, rules, small)
     try:
         engine = set_up(rules, shoe)
         if isinstance(engine, LatticeEngine):
@@ -82,9 +82,9 @@ def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Chec
         if not made_up:
             raise
         shoe, engine = made_up[0], set_up(rules, made_up[0])
-    best = cache(partial(solve, game, shoe))
+    best = cache(partial(solve_rules, rules, shoe))
     if isinstance(engine, LatticeEngine) and shoe not in made_up:
-        yield "exact against float", shoe, lambda: _floats(game, shoe, best())
+        yield "exact against float", shoe, lambda: _floats(rules, shoe, best())
     yield "probabilities sum to 1", shoe, lambda: _total(best())
     yield "simulator against exact", shoe, lambda: _dealt(best(), hands, seed)
 
@@ -116,17 +116,18 @@ def _shortcut(flow: Flow, exact: bool) -> Verdict:
     return Verdict(not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}")
 
 
-def _engines(game: Game, shoe: Shoe) -> Verdict:
-    plain, fast = solve(game, shoe, engine="recursion"), solve(game, shoe, engine="lattice")
+def _engines(rules: Rulebook, shoe: Shoe) -> Verdict:
+    plain = solve_rules(rules, shoe, engine="recursion")
+    fast = solve_rules(rules, shoe, engine="lattice")
     if list(plain.findings.chances()) == list(fast.findings.chances()):
         return Verdict(True, "every probability is the same fraction")
     return Verdict(False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}")
 
 
-def _floats(game: Game, shoe: Shoe, exact: Result | None = None) -> Verdict:
-    exact = exact or solve(game, shoe, engine="lattice")
-    ev = solve(game, shoe, exact=False, engine="lattice").ev
-    followed = evaluate(game, exact.strategy, shoe, exact=False, engine="lattice")
+def _floats(rules: Rulebook, shoe: Shoe, exact: Result | None = None) -> Verdict:
+    exact = exact or solve_rules(rules, shoe, engine="lattice")
+    ev = solve_rules(rules, shoe, exact=False, engine="lattice").ev
+    followed = evaluate_rules(rules, exact.strategy, shoe, exact=False, engine="lattice")
     pairs = zip(exact.findings.chances(), followed.findings.chances(), strict=True)
     ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
     bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
@@ -143,7 +144,7 @@ def _total(exact: Result) -> Verdict:
 
 def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
     """Each ending's count must lie within Bernstein's bound, which holds for rare ones too."""
-    run = simulate(exact.game, exact.strategy, exact.shoe, hands=hands, seed=seed, progress=False)
+    run = simulate_rules(exact.rules, exact.strategy, exact.shoe, hands=hands, seed=seed)
     chances = list(map(float, exact.findings.chances()))
     odds = log(2 * len(chances) / FALSE_ALARM)
     holds = all(

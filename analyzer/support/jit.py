@@ -1,10 +1,13 @@
 """How every kernel is compiled."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from enum import Enum, EnumType
 from hashlib import sha256
 from numbers import Number
+from pathlib import Path
+from pickletools import genops
 from types import ModuleType
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
@@ -36,9 +39,23 @@ def _compiled(function: F, **options: Any) -> F:
     function.__qualname__ += f"_{_fingerprint(function)}"  # which names its file in the cache
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        kernel = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         return cast(F, numba.njit(**options)(function))
+    for file in Path(kernel.stats.cache_path).glob(f"*.{function.__qualname__}-*.nb[ic]"):
+        _remove_if_damaged(file)
+    return cast(F, kernel)
+
+
+def _remove_if_damaged(file: Path) -> None:
+    """Numba compiles again for a missing file, but fails on one that is not whole pickles."""
+    try:
+        with file.open("rb") as stream:
+            deque(genops(stream), maxlen=0)
+            if file.suffix == ".nbi":  # an index is two
+                deque(genops(stream), maxlen=0)
+    except (OSError, ValueError, MemoryError):
+        file.unlink(missing_ok=True)
 
 
 class _Notice(event.Listener):

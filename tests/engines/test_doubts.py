@@ -1,4 +1,4 @@
-"""Plays too close for floats, beside a shortcut, are settled exactly and without a cliff."""
+"""Plays too close for floats, beside a shortcut, are resolved exactly and without a cliff."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer import CatchAWave, Shoe, solve
-from analyzer.engines.lattice import doubts, referee
+from analyzer.engines.lattice import referee
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
 from tests.cases import examples, tables, waves
 
 
 @examples(25)
 @given(tables(waves(), most=9), st.sampled_from([1e-11, 0.02, 0.3]), st.booleans())
-def test_whatever_is_left_in_doubt_is_settled_as_the_recursion_would(table, margin, alike):
-    """A wide margin sends clear choices there too, so that every way of settling is used."""
+def test_whatever_is_left_in_doubt_is_resolved_as_the_recursion_would(table, margin, alike):
+    """A wide margin sends clear choices there too, so that every way of resolving is used."""
     game, shoe = table
     game = replace(game, wave_pays=game.wave_pays + Fraction(1, 10**30))  # no value is coarse
     with pytest.MonkeyPatch.context() as patch:
@@ -32,6 +32,13 @@ def test_whatever_is_left_in_doubt_is_settled_as_the_recursion_would(table, marg
 def test_true_ties_are_proved_without_pricing_a_tail(rules, monkeypatch):
     game = CatchAWave(**{"wave_cards": 5, "wave_pays": "3.000000000000000000001"} | rules)
     shoe = Shoe.decks(2)
-    monkeypatch.setattr(doubts._Settler, "_price", lambda *_: pytest.fail("a tail was priced"))
+    priced, price = [], DealerShortcut.exact
+
+    def counting(shortcut, arrivals, cards):
+        priced.append(cards)
+        return price(shortcut, arrivals, cards)
+
+    monkeypatch.setattr(DealerShortcut, "exact", counting)
     exact, floats = solve(game, shoe), solve(game, shoe, exact=False)
+    assert not [cards for cards in priced if 50 < cards < 104]  # the chances take the whole shoe
     assert floats.outcomes == pytest.approx(exact.outcomes, abs=1e-12)  # the same choice of equals

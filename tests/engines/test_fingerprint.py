@@ -1,8 +1,9 @@
-"""No release runs another's compiled code, even with the same version and kernels' files."""
+"""No release runs damaged compiled code, or another's, even with the same version and files."""
 
 import os
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -43,17 +44,33 @@ print(kernel(Outer(Inner(low=1, high=2))), len(kernel.stats.cache_misses))
 """
 
 
-def test_a_kernel_is_compiled_anew_only_when_what_goes_into_it_changes():
-    def run(file="parts.py", old="", new=""):
-        """The kernel's answer, and how many times it was compiled."""
-        Path(file).write_text(Path(file).read_text().replace(old, new))
-        os.utime(file, (10**9, 10**9))  # as in a reproducible build
-        environment = os.environ | {"PYTHONPATH": str(Path(analyzer.__file__).parents[1])}
-        printed = subprocess.check_output([sys.executable, "-B", "-c", CALL], env=environment)
-        return [*map(int, printed.split())]
-
+@pytest.fixture(autouse=True)
+def a_kernel():
     Path("parts.py").write_text(PARTS)
     Path("kernel.py").write_text(KERNEL)
+
+
+def run(file="parts.py", old="", new=""):
+    """The kernel's answer, and how many times it was compiled."""
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    os.utime(file, (10**9, 10**9))  # as in a reproducible build
+    environment = os.environ | {"PYTHONPATH": str(Path(analyzer.__file__).parents[1])}
+    environment["NUMBA_CACHE_DIR"] = os.path.abspath("cache")
+    printed = subprocess.check_output([sys.executable, "-B", "-c", CALL], env=environment)
+    return [*map(int, printed.split())]
+
+
+def test_a_damaged_cache_is_compiled_anew():
+    assert run() == [112, 1]
+    damages = [lambda _: b"", lambda data: data[: len(data) // 2], lambda data: bytes(len(data))]
+    for suffix, damage in product(("nbi", "nbc"), damages):
+        (file,) = Path("cache").rglob(f"*.{suffix}")
+        file.write_bytes(damage(file.read_bytes()))
+        assert run() == [112, 1]
+    assert run() == [112, 0]
+
+
+def test_a_kernel_is_compiled_anew_only_when_what_goes_into_it_changes():
     assert run("kernel.py") == [112, 1]
     assert run("parts.py", "unused = 1", "unused = 2") == [112, 0]
     assert run("parts.py", "low: int\n    high: int", "high: int\n    low: int") == [112, 1]

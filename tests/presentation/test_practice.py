@@ -3,8 +3,7 @@
 import pytest
 
 from analyzer import Shoe, advise, solve
-from analyzer.presentation.practice.limits import least_bet
-from analyzer.presentation.practice.table import Refused, Table
+from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
 from analyzer.rules.fields import vary
 from tests.cases import RIPPLE, SHORT_TIE

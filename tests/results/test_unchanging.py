@@ -1,12 +1,17 @@
 """A result never changes, whatever is done to what it hands out, or to its game."""
 
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy, deepcopy
 from fractions import Fraction
+from functools import partial
 
 import mpmath
 import pytest
 
 from analyzer import (
     Choose,
+    CountStrategy,
     Draw,
     Game,
     Settle,
@@ -75,6 +80,84 @@ def test_changing_the_game_leaves_an_old_result_alone(ask):
     assert everything(result) == everything(ask(Changeable())) != everything(ask(game))
 
 
+FEW = Shoe({2: 2, 5: 2, 8: 2, 13: 2})
+PLAYED = [
+    partial(evaluate, shoe=FEW),
+    partial(evaluate, shoe=FEW, exact=False),
+    partial(evaluate, shoe=FEW, engine="recursion"),
+    partial(simulate, shoe=FEW, hands=300, seed=1),
+]
+LIMIT = 0
+
+
+def hi_if(at, limit):
+    if "Keep" in at.plays:
+        return "Keep"
+    return "Hi" if at.card + at.left.count(2) < limit else "Low"
+
+
+def by_a_global(at):
+    return hi_if(at, LIMIT)
+
+
+class Limited:
+    limit = 9
+
+    def __call__(self, at):
+        return hi_if(at, self.limit)
+
+
+def tables(result):
+    made = result.strategy_table(), result.play_values(), result.opening_values()
+    return [result.ev, *(table.to_csv() for table in made)]
+
+
+@pytest.mark.parametrize("ask", PLAYED)
+def test_a_function_s_variables_may_move_on(ask, monkeypatch):
+    limit, limits, player = 9, [9], Limited()
+    player.limit = 9
+    monkeypatch.setitem(globals(), "LIMIT", 9)
+    functions = [lambda at: hi_if(at, limit), lambda at: hi_if(at, *limits), by_a_global, player]
+    results, right = [ask(SHORT, each) for each in functions], tables(ask(SHORT, player))
+    limit = limits[0] = player.limit = globals()["LIMIT"] = 4
+    assert [tables(result) for result in results] == [right] * 4
+    assert tables(ask(SHORT, player)) != right
+
+
+@pytest.mark.parametrize("ask", PLAYED)
+def test_a_variable_that_only_other_plays_lead_to_is_kept_too(ask):
+    def after_a_switch(at):
+        return hi_if(at, limit if at.decision == "Call 1" and at.seen.size > 1 else 9)
+
+    limit = 9
+    result, right = ask(SHORT, after_a_switch), tables(ask(SHORT, after_a_switch))
+    limit = 4
+    assert tables(result) == right != tables(ask(SHORT, after_a_switch))
+
+
+@pytest.mark.parametrize("ask", PLAYED)
+def test_a_function_that_changes_in_a_way_that_cannot_be_kept_is_refused(ask, monkeypatch):
+    result = ask(SHORT, Limited())
+    monkeypatch.setattr(Limited, "limit", 4)
+    with pytest.raises(ValueError, match="no longer plays as it did"):
+        result.strategy_table()
+    monkeypatch.undo()
+    assert tables(result) == tables(ask(SHORT, Limited()))
+
+
+def test_a_function_s_result_can_be_pickled(monkeypatch):
+    monkeypatch.setitem(globals(), "LIMIT", 9)
+    result = evaluate(SHORT, by_a_global, DECK)
+    assert tables(pickle.loads(pickle.dumps(result))) == tables(result)
+
+
+def test_a_count_may_be_given_another_chart():
+    count = CountStrategy(simple_chart(SHORT), [0] * 12 + [1], [])
+    result, right = evaluate(SHORT, count, DECK), tables(evaluate(SHORT, count, DECK))
+    count.chart = count.chart.replace({("Call 1", 2): "Low"})
+    assert tables(result) == right
+
+
 def test_advice_and_boxes_hand_out_copies_too():
     advice = advise(SHORT, "5", DECK)
     advice.values["Keep"] = 99
@@ -99,3 +182,27 @@ def test_decimals_are_right_to_their_last_digit_and_leave_mpmath_alone():
     assert all(isinstance(figure, mpmath.mpf) for figure in figures.values())
     with pytest.raises(ValueError, match="exact=True"):
         solve(SHORT, exact=False).decimals(50)
+
+
+def test_decimals_never_touch_mpmath_s_precision_and_so_are_right_on_threads(monkeypatch):
+    best = solve(SHORT_TIE, DECK)
+    alone = {digits: best.decimals(digits) for digits in (5, 500)}
+    monkeypatch.setattr(type(mpmath.mp), "dps", property(lambda _: 15, spy(type(mpmath.mp).dps)))
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(best.decimals, [5, 500] * 20)) == [alone[5], alone[500]] * 20
+
+
+def spy(setting):
+    def set_unless_shared(context, value):
+        assert context is not mpmath.mp
+        setting.fset(context, value)
+
+    return set_unless_shared
+
+
+@pytest.mark.parametrize("again", [copy, deepcopy, lambda n: pickle.loads(pickle.dumps(n))])
+@pytest.mark.parametrize("digits", [3, 30, 5000])
+def test_a_copy_of_a_decimal_is_equal_to_it(again, digits):
+    for figure in solve(SHORT_TIE, DECK).decimals(digits).values():
+        assert again(figure) == figure
+        assert str(again(figure)) == str(figure)

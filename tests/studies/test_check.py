@@ -37,7 +37,7 @@ def test_a_faulty_shortcut_fails_its_row_and_raises_nothing():
 
 
 def test_wrong_play_in_the_lattice_fails(monkeypatch):
-    monkeypatch.setattr(engine, "best_in_integers", lambda sweep, pays: sweep.blank_choices())
+    monkeypatch.setattr(engine, "best_in_integers", lambda sweep, pays: sweep.blank_playbook())
     assert failing() == {"recursion against lattice", "exact against float"}
 
 

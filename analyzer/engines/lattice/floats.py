@@ -27,9 +27,8 @@ from analyzer.engines.lattice.layers import BLOCK
 from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.engines.tolerance import TOLERANCE, unit_of
-from analyzer.support.arrays import Array
+from analyzer.support.arrays import Array, Scratch
 from analyzer.support.jit import jit
-from analyzer.support.scratch import Scratch
 
 LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
 LARGEST_FOLDED = 200  # in units. Folding subtracts a pay, and so has the same danger.

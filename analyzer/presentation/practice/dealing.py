@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from analyzer.cards.card import DECK, JOKER, Card, Face
-from analyzer.cards.shoe import Shoe, card_counts
+from analyzer.cards.shoe import Shoe
 from analyzer.engines.simulator import stream
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.counting.dealing import Plan
@@ -56,10 +56,10 @@ class DealingShoe:
 
     def _order(self, random: np.random.Generator) -> Iterator[Card]:
         """Where suits mean nothing, they are given out in turn, for show."""
-        places = np.repeat(np.arange(len(DECK) + 1), card_counts(self.full))
+        indexes = np.repeat(np.arange(len(DECK) + 1), self.full.card_counts)
         if not self.suits:
-            places = places - places % 4 + (places < len(DECK)) * (np.arange(len(places)) % 4)
+            indexes = indexes - indexes % 4 + (indexes < len(DECK)) * (np.arange(len(indexes)) % 4)
         cards = (*DECK, JOKER)
         while self.full.is_infinite:
-            yield cards[random.choice(places)]
-        yield from (cards[place] for place in random.permutation(places))
+            yield cards[random.choice(indexes)]
+        yield from (cards[index] for index in random.permutation(indexes))

@@ -38,15 +38,15 @@ def _stage(outlook: Outlook, choice: int) -> list[Row]:
 
 
 def _cell(outlook: Outlook, choice: int) -> list[Row]:
-    """The hand's place in a chart, but for its cards, which lie on the table."""
+    """The hand's cell in a chart, but for its cards, which lie on the table."""
     layout, cell = outlook.rules.layout, outlook.flow.nodes[choice].cell
     rows = []
-    for caption, labels, part in zip(layout.captions, layout.labels, cell, strict=True):
-        is_card = any(isinstance(label, Rank) for label in labels)
+    for caption, labels, label in zip(layout.captions, layout.labels, cell, strict=True):
+        is_card = any(isinstance(each, Rank) for each in labels)
         # A word among numbers, such as "any", says that the field has no bearing here.
-        is_blank = isinstance(part, str) and any(isinstance(label, int) for label in labels)
+        is_blank = isinstance(label, str) and any(isinstance(each, int) for each in labels)
         if not is_card and not is_blank:
-            rows.append(_numbered(str(part), map(str, labels)) or (caption, str(part)))
+            rows.append(_numbered(str(label), map(str, labels)) or (caption, str(label)))
     return rows
 
 

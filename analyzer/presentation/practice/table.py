@@ -1,6 +1,6 @@
 """The table: chips, bets, the hand in play and the player's money."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from analyzer.cards.card import Card
@@ -8,7 +8,6 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation.practice.coach import Coach, remark_on
 from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.following import Answer, Following
-from analyzer.presentation.practice.limits import least_bet
 from analyzer.presentation.practice.money import money
 from analyzer.presentation.practice.outlook import Outlook
 from analyzer.presentation.practice.shoe_notes import count_rows, depth_rows, edge_rows
@@ -310,3 +309,20 @@ class Table:
     def _clear_cards(self) -> None:
         self.round, self.seats, self.dealt, self.made, self.remark = None, [], [], {}, ""
         self.switched = set()
+
+
+def least_bet(chips: Sequence[int], minimum: int) -> int:
+    """The smallest total of chips that meets the minimum.
+
+    >>> least_bet([25, 100], 10), least_bet([4, 7], 10)
+    (25, 11)
+    """
+    # Stacks that differ only by smallest chips are one case, of which the lowest is kept.
+    smallest, lowest, stacks = min(chips), {0: 0}, [0]
+    while stacks:
+        stack = stacks.pop(0)
+        for total in (stack + chip for chip in chips):
+            if total < lowest.get(total % smallest, minimum + smallest):
+                lowest[total % smallest] = total
+                stacks.append(total)
+    return min(max(total, minimum + (total - minimum) % smallest) for total in lowest.values())

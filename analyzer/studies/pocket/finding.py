@@ -6,7 +6,7 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.results.result import Result
-from analyzer.results.solving import evaluate, set_up, solve
+from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
@@ -30,11 +30,11 @@ MOST_LINES = 30
 class FoundStrategy(PocketStrategy):
     """A pocket strategy that was found for a `shoe`. Its `result` is what it earns there."""
 
-    def __init__(self, game: Game, lines: list[str], shoe: Shoe, exact: bool) -> None:
-        super().__init__(game, lines)
+    def __init__(self, rules: Rulebook, lines: list[str], shoe: Shoe, exact: bool) -> None:
+        super().__init__(rules.game, lines)
         self.shoe = shoe
-        # Of a plain copy, so that neither keeps the other alive.
-        self.result: Result = evaluate(game, PocketStrategy(game, lines), shoe, exact=exact)
+        plain = PocketStrategy(rules.game, lines)  # so that neither keeps the other alive
+        self.result: Result = evaluate_rules(rules, plain, shoe, exact=exact)
 
     def __repr__(self) -> str:
         edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
@@ -54,9 +54,9 @@ def pocket_strategy(
     >>> len(short.lines), short.result.kind
     (2, 'exact')
     """
-    shoe = shoe_for(game, shoe)
-    *_, (_, sentences) = _best_by_length(game, shoe, lines, exact)
-    return FoundStrategy(game, sentences, shoe, exact)
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    *_, (_, sentences) = _best_by_length(rules, shoe, lines, exact)
+    return FoundStrategy(rules, sentences, shoe, exact)
 
 
 def pocket_curve(
@@ -71,13 +71,13 @@ def pocket_curve(
     >>> curve["lines"].tolist(), curve["house_edge"].is_monotonic_decreasing
     ([1, 2, 3], True)
     """
-    shoe = shoe_for(game, shoe)
-    lengths = list(_best_by_length(game, shoe, lines, exact))
-    best, rows = solve(game, shoe, exact=exact), []
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    lengths = list(_best_by_length(rules, shoe, lines, exact))
+    best, rows = solve_rules(rules, shoe, exact=exact), []
     found: FoundStrategy | None = None
     for length, sentences in lengths:
         if found is None or found.lines != sentences:
-            found = FoundStrategy(game, sentences, shoe, exact)
+            found = FoundStrategy(rules, sentences, shoe, exact)
         rows.append(
             (length, float(found.result.house_edge), float(best.ev - found.result.ev), found)
         )
@@ -85,10 +85,10 @@ def pocket_curve(
 
 
 def _best_by_length(
-    game: Game, shoe: Shoe, most: int, exact: bool
+    rules: Rulebook, shoe: Shoe, most: int, exact: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """The model's finalists are priced properly. A longer one must beat the shorter ones."""
-    rules, most = Rulebook(game), whole("lines", most, 1, MOST_LINES)
+    most = whole("lines", most, 1, MOST_LINES)
     check_choices(rules, "needs no strategy")
     engine = set_up(rules, shoe)
     if flag("exact", exact):
@@ -103,7 +103,7 @@ def _best_by_length(
             sentences = sentences_for(plainest(drafts, search, rules.layout), rules.layout)
             if tuple(sentences) not in tried:
                 tried.add(tuple(sentences))
-                player = pocket_player(PocketStrategy(game, sentences), rules)
+                player = pocket_player(PocketStrategy(rules.game, sentences), rules)
                 own = engine if player.sees is None else set_up(rules, shoe, player)
                 ev = float(own.analyse(rules.pays, player, exact=False).mean(rules.pays))
                 if best is None or ev > best[0] + 1e-11:

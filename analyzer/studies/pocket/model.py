@@ -58,7 +58,10 @@ class Model:
         self._links = self._link(flow, shoe)
         self._usual = _reach(self._links, self.simple)
         self._find_leads(rules, shoe, ChartPlayer(chart, flow))
-        self.size = len(self._links.target) + self._links.leads.size
+        self._twice = np.flatnonzero([cell in flow.cells_met_twice for cell in flow.cells])
+        # A try takes about ten prices for each `worth`, which takes one for each of these changes.
+        changes = len(self._twice) * len(self.options)
+        self.size = (len(self._links.target) + self._links.leads.size) * (1 + changes // 10)
 
     def gain(self, plan: Array) -> float:
         """A plan's EV, less the simple chart's."""
@@ -69,7 +72,10 @@ class Model:
 
         A cell that the plan never reaches still counts a little, so that it is played sensibly.
         """
-        return _worth(self._links, plan, _reach(self._links, plan) + self._usual / 20)
+        worth = _worth(self._links, plan, _reach(self._links, plan) + self._usual / 20)
+        if len(self._twice):  # where a change also alters the rest of the hand
+            _price_changes(self._links, plan, self._twice, worth)
+        return worth
 
     def _link(self, flow: Flow, shoe: Shoe) -> Links:
         index = {node: number for number, node in enumerate(self._nodes)}
@@ -155,6 +161,18 @@ def _worth(links: Links, plan: Array, weights: Array) -> Array:
             if option == plan[cell]:
                 followed[choice] = value
     return worth
+
+
+@jit
+def _price_changes(links: Links, plan: Array, cells: Array, worth: Array) -> None:
+    """In those of some cells that the plan reaches, put each option's true gain in `worth`."""
+    reach, before = _reach(links, plan), _gain(links, plan)
+    for cell in cells:
+        if reach[links.cell == cell].any():
+            changed = plan.copy()
+            for option in range(len(worth)):
+                changed[cell] = option
+                worth[option, cell] = _gain(links, changed) - before
 
 
 def _a_cell_for_each_choice(flow: Flow) -> Flow:

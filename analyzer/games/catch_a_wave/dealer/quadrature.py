@@ -18,8 +18,7 @@ from analyzer.games.catch_a_wave.dealer import kernels
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
-from analyzer.support.arrays import Array
-from analyzer.support.scratch import Scratch
+from analyzer.support.arrays import Array, Scratch
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from analyzer.cards.card import JOKER
@@ -11,6 +12,7 @@ from analyzer.cards.typed import Cards, read_cards
 from analyzer.engines.engine import Number
 from analyzer.engines.picking import engine_for
 from analyzer.engines.tolerance import tolerance, unit_of
+from analyzer.results.columns import DECIMAL, PERCENT
 from analyzer.results.figures import Precision
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
@@ -20,6 +22,7 @@ from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.worth import check_choices
 from analyzer.support.checks import flag
 from analyzer.support.copies import hands_out_copies
+from analyzer.support.tabular import aligned
 from analyzer.support.wording import either
 
 if TYPE_CHECKING:
@@ -57,13 +60,14 @@ class Advice:
             (play, float(ev), 0.0 if play in self.best else float(top - ev), play in self.best)
             for play, ev in self.values.items()
         ]
-        return frame(rows, self.kind, ["play", "ev", "cost", "best"])
+        names, formats = ["play", "ev", "cost", "best"], {"ev": DECIMAL, "cost": PERCENT}
+        return frame(rows, self.kind, names, formats=formats, headings={"ev": "EV"})
 
     def __repr__(self) -> str:
         equal = f"; {either(self.best, 'and')} are equal" if len(self.best) > 1 else ""
-        width = max(10, *(len(play) + 1 for play in self.values))
-        lines = (f"  {play:<{width}}{float(ev):>+z13.9f}" for play, ev in self.values.items())
-        return "\n".join([f"{self.play} ({KINDS[self.kind]}{equal})", *lines])
+        rows = [(play, f"{float(ev):+z.9f}") for play, ev in self.values.items()]
+        values = indent(aligned(rows, left=[True, False], least=9), "  ")
+        return f"{self.play} ({KINDS[self.kind]}{equal})\n{values}"
 
 
 def advise(

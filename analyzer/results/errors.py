@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.tolerance import tolerance, unit_of
+from analyzer.results.columns import PERCENT
 from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
@@ -75,7 +76,9 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     closing = ({OFFSET: offset} if offset else {}) | {BEYOND: beyond, TOTAL: gap}
     blanks = [""] * (len(rules.flow.fields) + 1)
     rows = errors + [(name, *blanks, nan, cost) for name, cost in closing.items()]
-    table = frame(rows, "float", [*rules.flow.fields, "play", "better_play", "reached", "cost"])
+    formats = {"reached": ".6f", "cost": PERCENT}
+    names = [*rules.flow.fields, "play", "better_play", *formats]
+    table = frame(rows, "float", names, formats=formats)
     table.attrs["gap"] = gap
     return table
 

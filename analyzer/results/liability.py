@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.possible import can_all_win, largest_possible
+from analyzer.results.columns import PAY
 from analyzer.rules.flow import Flow
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
@@ -46,7 +47,8 @@ def liability_table(
         most = largest_possible(rules.flow, stock, pays)
         possible = at_once(rules.flow, stock, pays, most, boxes)
         rows.append((name, limit, float(most), boxes, float(most * boxes), possible))
-    return frame(rows, "exact", ["wager", "limit", "per_box", "boxes", "liability", "at_once"])
+    names = ["wager", "limit", "per_box", "boxes", "liability", "at_once"]
+    return frame(rows, "exact", names, formats={"limit": PAY, "per_box": PAY, "liability": PAY})
 
 
 def _read_limits(rules: Rulebook, limits: Pay | Mapping[str, Pay]) -> dict[str, Fraction]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from analyzer.cards.kinds import Kinds, Stock
 from analyzer.engines.engine import Analysis
+from analyzer.results.columns import DECIMAL
 from analyzer.results.tables import frame
 from analyzer.rules.flow import START, Flow
 from analyzer.support.checks import TooLargeError
@@ -23,7 +24,8 @@ class Opening(NamedTuple):
     dealers: Hand
     node: int
     left: Stock
-    chance: float
+    ways: int  # to deal these cards
+    out_of: int
 
 
 def count_openings(flow: Flow, stock: Stock) -> int:
@@ -46,25 +48,27 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd
         for finer, card in enumerate(analysis.flow.kinds.examples)
         if analysis.stock.counts[finer]
     }
-    chances = defaultdict[tuple[Hand, Hand], float](float)
-    returns = defaultdict[tuple[Hand, Hand], float](float)
+    alike = defaultdict[tuple[Hand, Hand], list[tuple[Opening, float]]](list)
     for opening, value in zip(openings, values, strict=True):
         cards = tuple(index[k] for k in opening.own), tuple(index[k] for k in opening.dealers)
-        chances[cards] += opening.chance
-        returns[cards] += opening.chance * value
+        alike[cards].append((opening, value))
 
     words = list(names.values())
-    most_own, most_dealers = (max(map(len, hands)) for hands in zip(*chances, strict=True))
+    most_own, most_dealers = (max(map(len, hands)) for hands in zip(*alike, strict=True))
 
     def spell(hand: Hand, most: int) -> list[str]:
         return [words[card] for card in hand] + [""] * (most - len(hand))
 
-    rows = [
-        (*spell(own, most_own), *spell(hers, most_dealers), chance, returns[own, hers] / chance)
-        for (own, hers), chance in sorted(chances.items())
-    ]
+    rows = []
+    for own, hers in sorted(alike):
+        # Weighted by whole numbers, since a long opening's chance may be too small for a float.
+        valued = alike[own, hers]
+        ways, out_of = sum(opening.ways for opening, _ in valued), valued[0][0].out_of
+        ev = sum(opening.ways / ways * value for opening, value in valued)
+        rows.append((*spell(own, most_own), *spell(hers, most_dealers), ways / out_of, ev))
     columns = [*_columns("card", most_own), *_columns("dealer", most_dealers)]
-    return frame(rows, "float", [*columns, "probability", "ev"])
+    formats = {"probability": DECIMAL, "ev": DECIMAL}
+    return frame(rows, "float", [*columns, *formats], formats=formats, headings={"ev": "EV"})
 
 
 def _columns(name: str, cards: int) -> list[str]:
@@ -77,14 +81,14 @@ def _deal(flow: Flow, stock: Stock) -> list[Opening]:
             f"this game has up to {count:,} openings, and the limit is {MOST_OPENINGS:,}: "
             "read its return_table() instead, or use a shoe with fewer kinds of card"
         )
-    openings, dealing = [], [Opening((), (), START, stock, 1.0)]
+    openings, dealing = [], [Opening((), (), START, stock, 1, 1)]
     while dealing:
-        own, dealers, number, left, chance = so_far = dealing.pop()
+        own, dealers, number, left, ways, out_of = so_far = dealing.pop()
         if not flow.nodes[number].draws or number in flow.heads:
             openings.append(so_far)
             continue
         node, cards = flow.nodes[number], sum(left.counts)
         for kind, count, rest in left.deals():
             hands = (own, (*dealers, kind)) if node.dealer else ((*own, kind), dealers)
-            dealing.append(Opening(*hands, node.after[kind], rest, chance * count / cards))
+            dealing.append(Opening(*hands, node.after[kind], rest, ways * count, out_of * cards))
     return openings

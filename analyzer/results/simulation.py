@@ -19,6 +19,7 @@ from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.player import Player
 from analyzer.engines.possible import largest_possible
 from analyzer.engines.simulator import BLOCK, Tally, deal
+from analyzer.results.columns import DECIMAL, PAY, plain_text
 from analyzer.results.figures import gather
 from analyzer.results.liability import at_once
 from analyzer.results.result import Result
@@ -150,21 +151,24 @@ class BoxSimulation:
                 zip(self.bets, self._means, errors, strict=True), 1
             )
         ]
-        names = ["box", "bet", "ev", "standard_error", "ev_per_unit", "standard_error_per_unit"]
-        return frame(rows, "simulated", names)
+        formats = {"bet": PAY, "ev": DECIMAL, "standard_error": ".6f"}
+        formats |= {"ev_per_unit": ".6f", "standard_error_per_unit": ".6f"}
+        headings = {"ev": "EV", "ev_per_unit": "EV per unit"}
+        return frame(rows, "simulated", ["box", *formats], formats=formats, headings=headings)
 
     def covariance(self) -> pd.DataFrame:
         """The covariance between the boxes' net results."""
         from analyzer.results.tables import frame
 
         names = [f"box {box}" for box in range(1, len(self.bets) + 1)]
-        return frame(self._covariance, "simulated", names).set_axis(names)
+        table = frame(self._covariance, "simulated", names, formats=dict.fromkeys(names, ".6f"))
+        return table.set_axis(names)
 
     def __repr__(self) -> str:
         return (
             f"Simulated, {counted(self.rounds, 'round')}, seed {self.seed}: "
             f"EV per round {self.ev:z.6f}, standard error {self.standard_error:.6f}\n"
-            f"{self.boxes().to_string(index=False)}"
+            f"{plain_text(self.boxes())}"
         )
 
 

@@ -21,7 +21,7 @@ from analyzer import (
 )
 
 PLAYS = ("Stop", "Left", "Right")
-SHOE = Shoe([2] * 3 + [0] * 10)
+SHOE = Shoe([8] * 3 + [0] * 10)
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,24 @@ def test_openings_are_for_the_results_own_strategy():
     assert list(with_joker["card"]) == ["black", "red", "Joker"]
 
 
+def test_an_opening_too_rare_for_a_float_still_has_its_ev():
+    class Aces(Game):
+        def start(self):
+            return 0
+
+        def step(self, aces):
+            if aces == 115:
+                return Settle("Win")
+            return Draw(lambda card: aces + 1 if card == 14 else Settle("Lose"))
+
+        def wagers(self):
+            return {"main": Wager({"Win": 7, "Lose": -1})}
+
+    openings = solve(Aces(), Shoe({2: 40_000, 14: 115})).opening_values()
+    assert openings["ev"].value_counts().to_dict() == {-1: 115, 7: 1}
+    assert openings["probability"].min() == 0
+
+
 def test_openings_of_a_game_with_no_choices_run_to_its_end():
     openings = solve(Matching(3, shared=True), Shoe.decks(1)).opening_values()
     assert list(openings) == ["card_1", "card_2", "dealer", "probability", "ev"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.results.columns import PERCENT
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS
@@ -81,7 +82,8 @@ def pocket_curve(
         rows.append(
             (length, float(found.result.house_edge), float(best.ev - found.result.ev), found)
         )
-    return frame(rows, best.kind, ["lines", "house_edge", "cost", "strategy"])
+    formats = {"house_edge": PERCENT, "cost": PERCENT}
+    return frame(rows, best.kind, ["lines", *formats, "strategy"], formats=formats)
 
 
 def _best_by_length(

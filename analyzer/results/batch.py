@@ -8,28 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from analyzer.cards.labels import is_table, is_written_card
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.engine import Analysis, Engine
-from analyzer.engines.player import Player
+from analyzer.engines.pricing import Pricer
+from analyzer.results.columns import DECIMAL
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.support.checks import listed
-from analyzer.support.work import cores, threaded, tracked
+from analyzer.support.work import cores, tracked
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def price(rules: Rulebook, engine: Engine, player: Player | None) -> tuple[list[float], Analysis]:
-    """Each wager's EV in floats, for a player or for best play; and the analysis behind them."""
-    analysis = engine.analyse(rules.pays, player, exact=False)
-    main = float(analysis.mean(rules.pays))  # once the side bets are taken from it
-    sides = []
-    for name, wager in list(rules.wagers.items())[1:]:
-        sides.append(float(analysis.mean(rules.nets[name])))
-        main -= float(wager.stake) * sides[-1]
-    return [main, *sides], analysis
 
 
 def solve_many(
@@ -56,22 +45,27 @@ def solve_many(
     given = _read_shoes(shoes)
     rules = Rulebook(game)
     player = None if strategy is None else player_for(strategy, rules)
-    workers = 1 if player and player.runs_python else cores("threads", threads)
+    pricer, stocks = Pricer(rules, [player]), []
     for number, shoe in enumerate(given):
         try:
-            set_up(rules, shoe, player)
+            stocks.append(set_up(rules, shoe, player).stock)
         except ValueError as error:
             raise type(error)(f"shoes[{number}]: {error}") from None
 
-    def row(shoe: Shoe) -> tuple[object, ...]:
-        evs, _ = price(rules, set_up(rules, shoe, player), player)
+    prices = tracked(
+        pricer.prices(stocks, cores("threads", threads)), len(given), "shoes", progress
+    )
+    table = []
+    for shoe, price in zip(given, prices, strict=True):
+        (evs,) = price.evs.tolist()
         total = sum(float(w.stake) * ev for w, ev in zip(rules.wagers.values(), evs, strict=True))
-        return str(shoe), inf if shoe.is_infinite else shoe.size, total, *evs, "float"
-
-    priced = map(row, given) if workers == 1 else threaded(row, given, workers)
-    table = list(tracked(priced, len(given), "shoes", progress))
-    names = ["shoe", "cards", "ev", *(f"ev_{name}" for name in rules.wagers), "kind"]
-    return frame(table, "float", names)
+        table.append((str(shoe), inf if shoe.is_infinite else shoe.size, total, *evs, "float"))
+    evs = ["ev", *(f"ev_{name}" for name in rules.wagers)]
+    formats = dict.fromkeys(evs, ".6f") | {"ev": DECIMAL}
+    headings = {name: "EV" + name[2:].replace("_", " ") for name in evs}
+    return frame(
+        table, "float", ["shoe", "cards", *evs, "kind"], formats=formats, headings=headings
+    )
 
 
 def _read_shoes(shoes: Any) -> list[Shoe]:

@@ -9,13 +9,14 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.results.columns import DECIMAL, PERCENT, declare
 from analyzer.results.result import can_raise
-from analyzer.results.solving import set_up, solve
+from analyzer.results.solving import set_up, solve_rules
 from analyzer.results.tables import frame
 from analyzer.rules.fields import rule_at, steps, vary
 from analyzer.rules.game import Game, check_game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.studies.workers import Workers
+from analyzer.studies.workers import Pinned, Workers
 from analyzer.support.checks import flag, listed, whole
 
 MOST_VARIANTS = 10_000
@@ -61,22 +62,33 @@ def compare(
         check_game(base)
         changes = dict(zip(axes, values, strict=True))
         game = vary(base, changes)
+        compiled = Rulebook(game)
+        pinned = Pinned(compiled)
         for asked in dealt:
             shoe = shoe_for(game, asked)
-            engine = set_up(Rulebook(game), shoe)  # so that nothing is refused half way
+            engine = set_up(compiled, shoe)  # so that nothing is refused half way
             if flag("exact", exact):
                 engine.check_exact()
             cards = inf if shoe.is_infinite else shoe.size
             labels.append(
                 {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": cards}
             )
-            cases.append((game, shoe))
-    figures = Workers(workers, progress).map(partial(_figures, exact), cases, size, "variants")
+            cases.append((pinned, shoe))
+    figures = list(Workers(workers, progress).map(partial(_figures, exact), cases, "variants"))
     rows = [
-        label | found | {"game": game}
-        for found, label, (game, _) in zip(figures, labels, cases, strict=True)
+        label | found | {"game": pinned.game}
+        for found, label, (pinned, _) in zip(figures, labels, cases, strict=True)
     ]
-    return frame(rows, "exact" if exact else "float")
+    table = frame(
+        rows, "exact" if exact else "float", headings={"ev": "EV", "ev_exact": "EV exact"}
+    )
+    named = list(labels[0])
+    shares = "house_edge", "hit_frequency", "element_of_risk"
+    formats = {name: PERCENT for row in figures for name in row if name.startswith(shares)}
+    spare = {"ev_exact": ["ev"]}
+    if not table[named].map(str).duplicated().any():
+        spare["game"] = [name for name in named if name != "cards"]  # these tell the rows apart
+    return declare(table, formats | {"ev": DECIMAL, "standard_deviation": ".6f"}, spare=spare)
 
 
 def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,8 +103,9 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
     return labels
 
 
-def _figures(exact: bool, case: tuple[Game, Shoe]) -> dict[str, object]:
-    best = solve(*case, exact=exact)
+def _figures(exact: bool, case: tuple[Pinned, Shoe]) -> dict[str, object]:
+    pinned, shoe = case
+    best = solve_rules(pinned.compiled(), shoe, exact=exact)
     row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}
     if can_raise(best.rules):
         row["element_of_risk"] = float(best.element_of_risk)

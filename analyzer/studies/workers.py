@@ -1,11 +1,28 @@
-"""Work spread by joblib: over local processes, or over whatever back end the caller has set."""
+"""Work spread by joblib: over local processes, or over whatever back end the caller has set.
 
+A worker imports a game's code for itself, and may get another version than the caller's: the file
+has been edited since one of them read it, or the caller has changed a global. So a worker compiles
+the game, and compares the result with the caller's rules. If they differ, or if anything else goes
+wrong there, it hands the item back, and the caller's process does the work.
+
+Only the rules can be compared in this way. A task must call no other code of a user's.
+"""
+
+import io
+import secrets
+import threading
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import lru_cache, partial
+from hashlib import sha256
+from itertools import chain, islice
+from typing import Any, TypeVar
 
+import cloudpickle
+
+from analyzer.rules.flow import Flow
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import whole
 from analyzer.support.work import configured_jobs, tracked
 
@@ -13,6 +30,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 EVERY_CORE = -1  # to joblib, which on a cluster counts the cluster's
+
+# joblib has one pool of local processes, and deadlocks if a second thread resizes it while in use.
+_local_pool = threading.Lock()
 
 
 class Workers:
@@ -24,29 +44,50 @@ class Workers:
         self.progress = progress
 
     def map(
-        self,
-        task: Callable[[T], R],
-        items: Iterable[T],
-        total: int,
-        unit: str,
-        ordered: bool = True,
-    ) -> Iterator[R]:
-        from joblib.parallel import get_active_backend
+        self, task: Callable[[T], R], items: Sequence[T], unit: str, ordered: bool = True
+    ) -> Generator[R, None, None]:
+        """The task's result for each item. Either may hold rules, compiled or `Pinned`."""
+        with closing(self._results(task, items, ordered)) as results:  # an interrupt stops them all
+            yield from tracked(results, len(items), unit, self.progress)
 
-        jobs = self.jobs if total > 1 else 1
-        if get_active_backend()[0].supports_return_generator:
-            results = _as_finished(task, items, jobs, ordered)
+    def _results(
+        self, task: Callable[[T], R], items: Sequence[T], ordered: bool
+    ) -> Generator[R, None, None]:
+        from joblib.parallel import LokyBackend, effective_n_jobs, get_active_backend
+
+        backend, _ = get_active_backend()
+        if len(items) == 1 or effective_n_jobs(self.jobs) == 1:
+            yield from map(task, items)
+        elif getattr(backend, "supports_sharedmem", False):  # threads, which share our code
+            yield from _in_parallel(task, iter(items), self.jobs, ordered)
         else:
-            results = _in_batches(task, iter(items), jobs)
-        with closing(results):  # so that an interrupt stops the workers at once
-            yield from tracked(results, total, unit, self.progress)
+            pool = _local_pool if isinstance(backend, LokyBackend) else threading.Lock()
+            sent, waiting = _packed(task), iter(range(len(items)))
+            for index in waiting:
+                if sent is None or not pool.acquire(blocking=False):
+                    yield task(items[index])
+                    continue
+                try:
+                    rest = ((i, _packed(items[i])) for i in chain([index], waiting))
+                    attempt = partial(_attempt, secrets.token_hex(), sent)
+                    with closing(_in_parallel(attempt, rest, self.jobs, ordered)) as replies:
+                        for i, result in replies:
+                            yield task(items[i]) if result is None else result
+                finally:
+                    pool.release()
 
 
-def _as_finished(
-    task: Callable[[T], R], items: Iterable[T], jobs: int, ordered: bool
+def _in_parallel(
+    task: Callable[[T], R], items: Iterator[T], jobs: int, ordered: bool
 ) -> Generator[R, None, None]:
-    from joblib import Parallel, delayed
+    from joblib.parallel import Parallel, delayed, effective_n_jobs, get_active_backend
 
+    if not get_active_backend()[0].supports_return_generator:
+        size = 4 * effective_n_jobs(jobs)  # short lists lose little to an interrupt
+        with Parallel(jobs, batch_size=1) as parallel:
+            while batch := list(islice(items, size)):
+                yield from parallel(map(delayed(task), batch))
+        return
     order = "generator" if ordered else "generator_unordered"
     results = Parallel(jobs, return_as=order, batch_size=1)(map(delayed(task), items))
     try:
@@ -57,11 +98,62 @@ def _as_finished(
             results.close()
 
 
-def _in_batches(task: Callable[[T], R], items: Iterator[T], jobs: int) -> Generator[R, None, None]:
-    """For a back end that returns only whole lists. Short ones lose little to an interrupt."""
-    from joblib import Parallel, delayed, effective_n_jobs
+def _attempt(call: str, sent: bytes, item: tuple[int, bytes | None]) -> tuple[int, Any]:
+    """In a worker: an item's index and its result, or None to hand it back."""
+    (index, packed), task = item, _unpacked_task(call, sent)
+    if task is not None and packed is not None:
+        with suppress(Exception):  # a real fault is met again by the caller, who raises it
+            return index, task(cloudpickle.loads(packed))
+    return index, None
 
-    size = 4 * effective_n_jobs(jobs)
-    with Parallel(jobs, batch_size=1) as parallel:
-        while batch := list(islice(items, size)):
-            yield from parallel(map(delayed(task), batch))
+
+@lru_cache(maxsize=1)
+def _unpacked_task(call: str, sent: bytes) -> Any:
+    """Once for each call of `map`, so that a task keeps what it has prepared."""
+    with suppress(Exception):
+        return cloudpickle.loads(sent)
+    return None
+
+
+def _packed(value: object) -> bytes | None:
+    """None for what can't be sent."""
+    with suppress(Exception), io.BytesIO() as file:
+        _Packer(file).dump(value)
+        return file.getvalue()
+    return None
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Rulebook):
+            return Pinned.compiled, (Pinned(value),)
+        if isinstance(value, Pinned) and value.has_users_shortcut:
+            raise ValueError("a shortcut is code, so a worker's can't be compared with ours")
+        return super().reducer_override(value)
+
+
+class Pinned:
+    """A game, and a digest of the rules that it compiled to. The rules may take 50 MB."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self.game, self.digest = rules.game, _digest(rules)
+        shortcuts = filter(None, (rules.flow.nodes[head].shortcut for head in rules.flow.heads))
+        self.has_users_shortcut = not all(s.__module__.startswith("analyzer.") for s in shortcuts)
+
+    def compiled(self) -> Rulebook:
+        rules = Rulebook(self.game)
+        if _digest(rules) != self.digest:
+            raise ValueError(f"the rules of {rules.name} changed during the work: start it again")
+        return rules
+
+
+def _digest(rules: Rulebook) -> bytes:
+    stakes = [(name, wager.stake) for name, wager in rules.wagers.items()]
+    return sha256(repr((_flow_digest(rules.flow), stakes, rules.nets)).encode()).digest()
+
+
+@lru_cache(maxsize=1)  # for a sweep of the pays
+def _flow_digest(flow: Flow) -> bytes:
+    """Of all but the states, which are only names."""
+    nodes = [tuple(node._replace(state=None, shortcut=None)) for node in flow.nodes]
+    return sha256(repr((nodes, flow.kinds, flow.endings, sorted(flow.heads))).encode()).digest()

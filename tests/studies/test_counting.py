@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from joblib import parallel_config
 
@@ -29,8 +30,8 @@ from analyzer import (
     solve,
 )
 from analyzer.presentation.published import verdict
-from analyzer.studies.counting import study as module
 from analyzer.studies.counting.betting import measures
+from analyzer.studies.counting.dealing import Dealer
 from analyzer.studies.counting.estimates import per_round
 from analyzer.studies.counting.tags import search, triggers
 from tests.cases import RIPPLE, SHORT_TIE
@@ -50,7 +51,7 @@ def study():
 
 
 def test_each_round_is_priced_from_the_cards_unseen():
-    (rounds,) = small(SHORT_TIE, shoes=1, burn=3, players=2, penetration=0.6)._shoes()
+    (rounds,) = small(SHORT_TIE, shoes=1, burn=3, players=2, penetration=0.6).dealt()
     assert rounds.dealt[0] == 3
     assert list(rounds.left.sum(axis=0)) == list(52 - rounds.dealt + 3)
     assert rounds.dealt[-1] < 31 <= rounds.dealt[-1] + 12
@@ -61,7 +62,7 @@ def test_each_round_is_priced_from_the_cards_unseen():
 
 
 def test_flat_bet_ev_is_total_ev_over_total_rounds(study):
-    prices = np.hstack([rounds.best[0] for rounds in study._shoes()])
+    prices = np.hstack([rounds.best[0] for rounds in study.dealt()])
     assert (study.flat_bet_ev, study.rounds) == (pytest.approx(prices.mean()), len(prices))
     wins = study.summary().set_index(["play", "betting"])["units_per_100"]["best"] / 100
     assert wins["spread"] == pytest.approx(np.where(prices > 0, 8 * prices, prices).mean())
@@ -71,7 +72,7 @@ def test_flat_bet_ev_is_total_ev_over_total_rounds(study):
 
 
 def test_the_headline_compares_the_hands_played_with_their_prices(study):
-    gaps = np.hstack([rounds.played[0] - rounds.best[0] for rounds in study._shoes()])
+    gaps = np.hstack([rounds.played[0] - rounds.best[0] for rounds in study.dealt()])
     figures = study.headline().set_index("figure")["value"]
     assert figures["played_less_priced"] == pytest.approx(gaps.mean())
 
@@ -102,7 +103,7 @@ def test_the_deepest_cut_keeps_the_counter_within_the_limit(study):
 
 def test_a_tie_bettor_pays_for_the_main_bet_too():
     study = small(SHORT_TIE, wager="tie", spread=4)
-    main, tie = np.hstack([rounds.best for rounds in study._shoes()])
+    main, tie = np.hstack([rounds.best for rounds in study.dealt()])
     expected = [main + tie, main + np.where(tie > 0, 4, 1) * tie, (main + tie).clip(min=0)]
     assert list(study.summary()["units_per_100"][:3]) == pytest.approx(100 * np.mean(expected, 1))
 
@@ -127,10 +128,8 @@ def test_effects_of_removal_under_a_count_are_the_same_for_mirrored_ranks():
     assert effects == pytest.approx(effects[::-1])
     change = evaluate(EVEN, count, DECK.without("5")).ev - evaluate(EVEN, count, DECK).ev
     assert effects[3] == pytest.approx(change)
-    lopsided = effects_of_removal(EVEN, DECK, chart=count.chart)["fixed_chart"]
+    lopsided = effects_of_removal(EVEN, DECK, strategy=count.chart)["fixed_chart"]
     assert lopsided[0] > 0 > lopsided[12]
-    with pytest.raises(ValueError, match="only strategy"):
-        effects_of_removal(EVEN, strategy=count, chart=count.chart)
     with pytest.raises(ValueError, match="nothing to count"):
         effects_of_removal(EVEN, Shoe.infinite())
 
@@ -200,6 +199,17 @@ class TestCounts:
         system = fit_count(study, play_tags=[1] * 13, bet_tags=[0] * 13, shoes=20, workers=1)
         assert system.earnings["verdict"][0] == "earns nothing"
 
+    def test_a_gain_within_two_standard_errors_earns_nothing(self, study):
+        fits = (
+            fit_count(study, play_tags=HIGH_LOW, one_count=True, shoes=n, workers=1)
+            for n in range(4, 14)
+        )
+        rows = pd.concat(fit.earnings for fit in fits)
+        errors = rows["gain"] / rows["gain_standard_error"]
+        assert errors.between(1, 2).any()
+        assert errors.between(2, 3).any()
+        assert list(rows["verdict"] != "earns nothing") == list(errors > 2)
+
 
 @pytest.mark.parametrize(
     ("options", "message"),
@@ -222,8 +232,8 @@ def test_bad_parameters_leave_no_file(options, message):
 class TestResultsFile:
     def test_finished_shoes_are_not_dealt_again(self, monkeypatch):
         small(shoes=5, path="study.sqlite")
-        dealt, deal = [], module.deal_shoe
-        monkeypatch.setattr(module, "deal_shoe", lambda *a: dealt.append(a[-1]) or deal(*a))
+        dealt, deal = [], Dealer.deal
+        monkeypatch.setattr(Dealer, "deal", lambda *a: dealt.append(a[-1]) or deal(*a))
         resumed = small(path="study.sqlite", seed=None)
         assert dealt == list(range(5, 12))
         assert resumed.summary().equals(small().summary())
@@ -252,7 +262,7 @@ class TestResultsFile:
         assert Path("notes.txt").read_text() == "my notes\n" * 100
 
     def test_format_1_opens(self, monkeypatch):
-        monkeypatch.setattr(module, "deal_shoe", None)
+        monkeypatch.setattr(Dealer, "deal", None)
         with closing(sqlite3.connect("old.sqlite")) as db:
             db.executescript((Path(__file__).parent / "study-format-1.sql").read_text())
         stored = small(shoes=2, penetration=0.25, path="old.sqlite")

@@ -18,11 +18,11 @@ from analyzer import (
     effects_of_removal,
     fit_count,
     solve,
+    solve_many,
 )
 from analyzer.cards.kinds import as_seen
 from analyzer.games import CasinoWar, DragonTiger, RedDog, RideTheBus
 from analyzer.rules.rulebook import Rulebook
-from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 
 DECK, JOKERED = Shoe.decks(1), Shoe.decks(1, jokers=2)
 HIGH_LOW = (1,) * 6 + (0,) + (-1,) * 6
@@ -58,7 +58,7 @@ class JokerOrHigh(Game):
 
 @pytest.mark.parametrize("red", [False, True])
 def test_jokers_and_raises_are_priced(red):
-    (rounds,) = small(JokerOrHigh(red), JOKERED)._shoes()
+    (rounds,) = small(JokerOrHigh(red), JOKERED).dealt()
     cards, jokers = rounds.unseen[:-1], rounds.unseen[-1]
     wins = (cards[1::2] if red else cards[7:]).sum(axis=0)
     ev = (3 * jokers + 2 * wins - cards.sum(axis=0)) / rounds.unseen.sum(axis=0)
@@ -69,7 +69,7 @@ def test_jokers_and_raises_are_priced(red):
 
 
 def test_dragon_tiger_is_priced_and_paid_by_its_cards():
-    (rounds,) = small(DragonTiger(), Shoe.decks(2))._shoes()
+    (rounds,) = small(DragonTiger(), Shoe.decks(2)).dealt()
     cards, ranks, size = rounds.unseen, rounds.left, rounds.left.sum(axis=0)
     tie, suited = ((n * (n - 1)).sum(axis=0) / (size * (size - 1)) for n in (ranks, cards))
     above, below = ranks[6:12].sum(axis=0), ranks[:5].sum(axis=0) + ranks[12]
@@ -80,7 +80,7 @@ def test_dragon_tiger_is_priced_and_paid_by_its_cards():
 
 
 def test_red_dog_is_priced_as_a_walk_over_its_cards():
-    (rounds,) = small(RedDog(), penetration=0.9)._shoes()
+    (rounds,) = small(RedDog(), penetration=0.9).dealt()
     cards, evs = np.repeat(np.arange(13), rounds.left[:, -1]), []
     for i, j in permutations(range(len(cards)), 2):
         (low, high), rest = sorted(cards[[i, j]]), np.delete(cards, [i, j])
@@ -92,7 +92,7 @@ def test_red_dog_is_priced_as_a_walk_over_its_cards():
 
 def test_an_even_bet_is_not_favourable():
     study = small(DragonTiger(), shoes=20, wager="big")
-    ranks = np.hstack([rounds.left for rounds in study._shoes()])
+    ranks = np.hstack([rounds.left for rounds in study.dealt()])
     lead = 2 * ranks[6:12].sum(axis=0) - ranks.sum(axis=0)
     assert (lead == 0).any()
     assert study.headline()["value"][2] == pytest.approx((lead > 0).mean())
@@ -114,11 +114,10 @@ class TwoOrThree(Game):
 
 
 def test_counting_the_deals_agrees_with_the_solver_where_ranks_run_out():
-    rules, unseen = Rulebook(TwoOrThree()), np.random.default_rng(1).integers(0, 4, (13, 5))
-    assert prices_at_once(rules.flow)
-    assert not prices_at_once(Rulebook(RedDog()).flow)
-    evs = [solve(TwoOrThree(), Shoe(counts)).ev for counts in unseen.T]
-    assert list(price_rounds(rules, unseen)[0]) == pytest.approx(evs)
+    shoes = [Shoe(counts) for counts in np.random.default_rng(1).integers(0, 4, (5, 13))]
+    for some in (shoes, [*shoes, Shoe.infinite()]):
+        evs = [solve(TwoOrThree(), shoe).ev for shoe in some]
+        assert list(solve_many(TwoOrThree(), some)["ev"]) == pytest.approx(evs)
 
 
 @pytest.mark.parametrize(

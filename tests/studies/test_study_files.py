@@ -9,6 +9,7 @@ import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from threading import Barrier
 
@@ -29,8 +30,7 @@ from analyzer import (
 )
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.counting import database
-from analyzer.studies.counting import study as module
-from analyzer.studies.counting.dealing import shuffled
+from analyzer.studies.counting.dealing import Dealer, Rounds, shuffled
 from analyzer.studies.counting.fingerprint import fingerprint
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -77,8 +77,8 @@ def sample(name):
 
 @pytest.fixture
 def dealt(monkeypatch):
-    numbers, deal = [], module.deal_shoe
-    monkeypatch.setattr(module, "deal_shoe", lambda *a: numbers.append(a[-1]) or deal(*a))
+    numbers, deal = [], Dealer.deal
+    monkeypatch.setattr(Dealer, "deal", lambda *a: numbers.append(a[-1]) or deal(*a))
     return numbers
 
 
@@ -146,7 +146,90 @@ def test_a_damaged_shoe_is_dealt_again(damage, dealt):
     assert dealt == [3, 3]
 
 
+NOTES = """
+CREATE TABLE "my notes" (id INTEGER PRIMARY KEY AUTOINCREMENT, note TEXT, twice AS (2 * id));
+INSERT INTO "my notes" (note) VALUES ('first'), ('second');
+CREATE INDEX by_note ON "my notes" (note);
+CREATE VIEW seen AS SELECT * FROM "my notes";
+CREATE TRIGGER wipe AFTER INSERT ON "my notes" BEGIN DELETE FROM "my notes"; END;
+CREATE VIRTUAL TABLE words USING fts5(text);
+INSERT INTO words VALUES ('deep cut');
+"""
+
+
+def ask(query):
+    with closing(sqlite3.connect(FILE)) as db:
+        return db.execute(query).fetchall()
+
+
+@pytest.mark.parametrize("wal", [False, True])
+@pytest.mark.parametrize("fault", ["a shoe", "a page", "format 1"])
+def test_mending_keeps_what_a_user_added(fault, wal):
+    right = figures(small(path=None))
+    sample("1-plain") if fault == "format 1" else small()
+    run("PRAGMA page_size = 1024; VACUUM; PRAGMA journal_mode = WAL;" * wal + NOTES)
+    if fault == "a page":
+        ((page, size),) = ask(
+            "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'shoes'"
+        )
+        with FILE.open("r+b") as file:
+            file.seek((page - 1) * size)
+            file.write(bytes(8))
+    else:
+        run("UPDATE shoes SET rounds = 5 WHERE number = 1")
+    with pytest.warns(UserWarning, match="dealt again"):
+        small()
+    assert figures(small())[1] == pytest.approx(right[1])
+    assert ask("SELECT * FROM seen") == [(1, "first", 2), (2, "second", 4)]
+    assert ask("SELECT * FROM words('cut')") == [("deep cut",)]
+    assert len(ask("SELECT * FROM sqlite_master WHERE name IN ('by_note', 'wipe')")) == 2
+    assert ask("PRAGMA integrity_check") == [("ok",)]
+    assert ask("PRAGMA journal_mode") == [("wal" if wal else "delete",)]
+
+
+def test_a_users_table_that_is_itself_damaged_is_named():
+    right = figures(small())
+    run("CREATE TABLE notes (note); INSERT INTO notes VALUES ('first'), (zeroblob(20000))")
+    FILE.write_bytes(FILE.read_bytes()[:-9000])
+    with pytest.warns(UserWarning, match="damaged") as said:
+        assert figures(small()) == right
+    assert "'notes' in" in str(said[-1].message)
+
+
+@pytest.mark.parametrize("number", [10**12, 2**63 - 1, -1])
+@pytest.mark.parametrize("old", [False, True])
+def test_a_shoe_with_a_wild_number_is_dropped(number, old):
+    sample("1-plain") if old else small(shoes=2)
+    run(f"UPDATE shoes SET number = {number} WHERE number = 1")
+    with pytest.warns(UserWarning, match="dealt again: 1 shoe of"):
+        small(shoes=2)
+    assert ask("SELECT number FROM shoes") == [(0,), (1,)]
+
+
+def test_a_broken_file_is_not_searched_for_more_shoes_than_it_can_hold():
+    right = figures(small())
+    run(f"UPDATE study SET finished = {10**12}")
+    FILE.write_bytes(FILE.read_bytes()[:-1000])
+    with pytest.warns(UserWarning, match="damaged"):
+        assert figures(small()) == right
+
+
 class TestRules:
+    @pytest.mark.parametrize("numbers", [range(8), [7]])
+    def test_another_games_shoes_under_this_fingerprint_are_refused(self, numbers, monkeypatch):
+        """The workers of release 0.1.0 could deal an old version of a game."""
+        other = Picks()
+        other.least = 11
+        stale, deal = Dealer(small(other, None).plan), Dealer.deal
+        with monkeypatch.context() as patch:
+            patch.setattr(Dealer, "deal", lambda own, n: deal(stale if n in numbers else own, n))
+            small()
+        run("UPDATE shoes SET data = NULL WHERE number = 0")
+        before = FILE.read_bytes()
+        with pytest.raises(ValueError, match="its prices are not those of this Picks"):
+            small(shoes=9)
+        assert FILE.read_bytes() == before
+
     def test_changed_rules_are_refused(self, monkeypatch):
         small()
         monkeypatch.setattr(Picks, "least", 8)
@@ -230,11 +313,18 @@ class TestStoredSamples:
             small(EVEN)
         assert (FILE.read_bytes(), os.listdir()) == (before, [FILE.name])
 
-    def test_format_1_refuses_changed_steps(self, monkeypatch):
+    @pytest.mark.parametrize("change", [{"least": 8}, {"also": {"2", "3", "6"}}])
+    def test_format_1_refuses_changed_rules(self, change):
         sample("1-plain")
-        monkeypatch.setattr(Picks, "least", 8)
+        vars(game := Picks()).update(change)
         with pytest.raises(ValueError, match="its prices"):
-            small()
+            small(game)
+
+    @pytest.mark.parametrize("change", [{"pays": ("0.81",)}, {"switch": (False,)}])
+    def test_format_1_refuses_changed_parameters(self, change):
+        sample("1")
+        with pytest.raises(ValueError, match="its prices"):
+            small(replace(EVEN, **change))
 
     @pytest.mark.parametrize(
         ("column", "value"), [(0, 0), (0, 99), (5, 0), (14, np.nan), (14, 7), (15, 0.5), (16, 0)]
@@ -267,7 +357,7 @@ def test_an_interrupted_table_holds_no_lock(monkeypatch):
         raise KeyboardInterrupt
 
     study = small()
-    monkeypatch.setattr(module.Rounds, "unpack", interrupt)
+    monkeypatch.setattr(Rounds, "unpack", interrupt)
     with pytest.raises(KeyboardInterrupt) as kept:  # as a notebook keeps its last traceback
         study.summary()
     with closing(sqlite3.connect(FILE, timeout=0)) as db:

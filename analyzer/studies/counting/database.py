@@ -7,7 +7,7 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +18,7 @@ from analyzer.support.arrays import Array
 
 FORMAT = 2
 APPLICATION = int.from_bytes(b"HiLo")
+SEARCH = 1000  # how far past its last shoe a broken file is searched
 
 Parameters = dict[str, Any]
 
@@ -90,33 +91,46 @@ def read_header(db: sqlite3.Connection, path: Path) -> Header:
     raise ValueError(_unusable(path, "its parameters can't be read"))
 
 
-def extent(db: sqlite3.Connection) -> int | None:
-    """One more than the last shoe's number, or None if the database itself is broken."""
+def shoe_numbers(db: sqlite3.Connection, header: Header) -> tuple[list[int], bool]:
+    """Those in the file, in order; and whether the database itself is broken."""
     with _passing_over_damage():
         if _value(db, "PRAGMA quick_check(1)") == "ok":
-            return int(_value(db, "SELECT coalesce(max(number) + 1, 0) FROM shoes"))
-    return None
+            db.execute(f"{_select(header)} LIMIT 0")  # which fails if a column has gone
+            return [n for (n,) in db.execute("SELECT number FROM shoes ORDER BY number")], False
+    # A broken one can't list its shoes, so each is asked for. None takes under 100 bytes.
+    room = _value(db, "PRAGMA page_count") * _value(db, "PRAGMA page_size") // 100
+    found, number, end = [], 0, min(header.finished, room) + SEARCH
+    while number < end:
+        if read_rows(db, header, [number]):
+            found.append(number)
+            end = max(end, number + SEARCH)
+        number += 1
+    return found, True
 
 
-def read_rows(db: sqlite3.Connection, version: int, numbers: range) -> list[Row]:
+def read_rows(db: sqlite3.Connection, header: Header, numbers: Iterable[int]) -> list[Row]:
     """Those that can be reached."""
-    last = "NULL" if version == 1 else "CAST(checksum AS BLOB)"
-    columns = f"number, CAST(rounds AS INT), CAST(data AS BLOB), {last}"
-    query = f"SELECT {columns} FROM shoes WHERE number >= ? AND number < ?"
-    with _passing_over_damage():
-        rows = db.execute(query, [numbers.start, numbers.stop]).fetchall()
-        return [Row(*row) for row in rows if row[0] in numbers]
     rows = []
     for number in numbers:
         with _passing_over_damage():
-            rows += db.execute(f"SELECT {columns} FROM shoes WHERE number = ?", [number]).fetchall()
-    return [Row(*row) for row in rows]
+            found = db.execute(f"{_select(header)} WHERE number = ?", [number]).fetchall()
+            rows += [Row(*row) for row in found if row[0] == number]
+    return rows
+
+
+def _select(header: Header) -> str:
+    last = "NULL" if header.format == 1 else "CAST(checksum AS BLOB)"
+    return f"SELECT number, CAST(rounds AS INT), CAST(data AS BLOB), {last} FROM shoes"
 
 
 def write_row(db: sqlite3.Connection, parameters: Parameters, number: int, table: Array) -> None:
     data = table.astype("<f8").tobytes()
     row = number, len(table), data, checksum(parameters, f"{number} {len(table)}", data)
-    db.execute("INSERT OR REPLACE INTO shoes VALUES (?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO shoes (number, rounds, data, checksum) VALUES (?, ?, ?, ?)", row)
+
+
+def delete_rows(db: sqlite3.Connection, numbers: list[int]) -> None:
+    db.execute("DELETE FROM shoes WHERE number IN (SELECT value FROM json_each(?))", [str(numbers)])
 
 
 def is_as_written(row: Row, parameters: Parameters) -> bool:
@@ -125,6 +139,44 @@ def is_as_written(row: Row, parameters: Parameters) -> bool:
 
 def write_finished(db: sqlite3.Connection, shoes: int) -> None:
     db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
+
+
+def copy_additions(db: sqlite3.Connection, draft: sqlite3.Connection) -> list[str]:
+    """Copy the tables, indexes, views and triggers that a user added. Name any that are damaged."""
+    listing = """SELECT type, name, sql FROM sqlite_master
+        WHERE name NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
+        ORDER BY type != 'table', type = 'trigger', sql NOT LIKE 'CREATE VIRTUAL%'"""
+    damaged = []
+    with _passing_over_damage():
+        for sort, name, sql in db.execute(listing).fetchall():
+            damaged.append(name)
+            with _passing_over_damage():
+                # A virtual table makes ordinary ones of its own, which hold its rows.
+                if not draft.execute(
+                    "SELECT 1 FROM sqlite_master WHERE name = ?", [name]
+                ).fetchall():
+                    draft.execute(sql)
+                if sort == "table" and not sql.startswith("CREATE VIRTUAL"):
+                    _copy_rows(db, draft, name)
+                damaged.pop()
+    return damaged
+
+
+def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) -> None:
+    def quoted(name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    names = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
+    columns, blanks = ", ".join(map(quoted, names)), ", ".join("?" * len(names))
+    rows = db.execute(f"SELECT {columns} FROM {quoted(table)}")
+    draft.executemany(f"REPLACE INTO {quoted(table)} ({columns}) VALUES ({blanks})", rows)
+
+
+def replace_with(db: sqlite3.Connection, draft: sqlite3.Connection) -> None:
+    """In one transaction. A file in WAL mode takes only pages of its own size."""
+    draft.execute(f"PRAGMA page_size = {_value(db, 'PRAGMA page_size')}")
+    draft.execute("VACUUM")
+    draft.backup(db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
 
 
 @contextmanager

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from analyzer.cards.kinds import BY_RANK, Kinds, as_seen
 from analyzer.cards.shoe import Shoe
+from analyzer.engines.engine import Analysis
 from analyzer.engines.player import Player
+from analyzer.engines.pricing import Pricer
 from analyzer.engines.simulator import play_round
-from analyzer.results.batch import price
+from analyzer.results.simple_chart import complete_chart
 from analyzer.results.solving import set_up
-from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import Chart, ChartPlayer
+from analyzer.strategies.chart import ChartPlayer
 from analyzer.strategies.solved import Solved, SolvedPlayer
 from analyzer.studies.counting.fingerprint import fingerprint
-from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
 from analyzer.support.arrays import Array
 from analyzer.support.checks import share, whole
-
-if TYPE_CHECKING:
-    from analyzer.engines.lattice.polynomial import Polynomial
 
 
 def check_countable(shoe: Shoe) -> None:
@@ -37,7 +35,7 @@ def check_countable(shoe: Shoe) -> None:
 class Plan:
     """All that decides a shoe's rounds, but for its number."""
 
-    game: Game
+    rules: Rulebook
     shoe: Shoe
     penetration: float
     burn: int
@@ -45,14 +43,15 @@ class Plan:
     seed: int
 
     def __post_init__(self) -> None:
+        if not isinstance(self.rules, Rulebook):
+            object.__setattr__(self, "rules", Rulebook(self.rules))
         object.__setattr__(self, "penetration", share("penetration", self.penetration))
         object.__setattr__(self, "burn", whole("burn", self.burn))
         object.__setattr__(self, "players", whole("players", self.players, 1, 7))
         check_countable(self.shoe)
-        rules = Rulebook(self.game)
-        flow = rules.flow
+        flow = self.rules.flow
         flow.check_shoe(self.shoe, self.players)
-        set_up(rules, self.shoe)
+        set_up(self.rules, self.shoe)
         if not flow.cards_needed():
             raise ValueError("this game deals no card to the player, so it can't be counted")
         if self.cut <= self.burn:
@@ -73,11 +72,16 @@ class Plan:
         """The cards in front of the cut card, the burned ones among them."""
         return round(self.penetration * self.shoe.size)
 
-    def as_data(self, rules: Rulebook) -> dict[str, Any]:
-        """What a results file knows the plan by. `rules` are its game's."""
+    @cached_property
+    def kinds(self) -> Kinds:
+        """Those by which the unseen cards are counted."""
+        return as_seen(self.rules.flow.kinds)
+
+    def as_data(self) -> dict[str, Any]:
+        """What a results file knows the plan by."""
         return {
-            "rules": fingerprint(rules),
-            "shoe": list(as_seen(rules.flow.kinds).stock(self.shoe).counts),
+            "rules": fingerprint(self.rules),
+            "shoe": list(self.kinds.stock(self.shoe).counts),
             "penetration": self.penetration,
             "burn": self.burn,
             "players": self.players,
@@ -129,45 +133,36 @@ class Rounds(NamedTuple):
         return cls(dealt[0].astype(int), unseen, BY_RANK.regroup(unseen, kinds), *np.split(rest, 3))
 
 
-class FixedChart(NamedTuple):
-    """The chart that every round is also priced under, and its wagers' EVs as a polynomial."""
+class Dealer:
+    """Deals a plan's shoes. Each round is priced under best play, and under the simple chart."""
 
-    chart: Chart
-    polynomial: "Polynomial | None"
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.chart, _ = complete_chart(plan.rules, plan.shoe)
 
-    @classmethod
-    def of(cls, rules: Rulebook, chart: Chart) -> "FixedChart":
-        from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
+    @cached_property
+    def _pricer(self) -> Pricer:
+        """Made by the process that deals, since it is large."""
+        rules = self.plan.rules
+        return Pricer(rules, [None, ChartPlayer(self.chart, rules.flow)], thousands=True)
 
-        if not rules.flow.choices:
-            return cls(chart, None)
-        player = ChartPlayer(chart, rules.flow)
-        return cls(chart, polynomial_of(rules.flow, player, list(rules.nets.values())))
-
-
-def deal_shoe(plan: Plan, fixed: FixedChart, number: int) -> tuple[int, Array]:
-    """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
-    rules = Rulebook(plan.game)
-    kinds, at_once = as_seen(rules.flow.kinds), prices_at_once(rules.flow)
-    flow, by_chart = rules.flow.split(kinds), ChartPlayer(fixed.chart, rules.flow)
-    order = shuffled(kinds.unshuffled(plan.shoe), plan.seed, number)
-    cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
-    player: Player = by_chart
-    size, cut = plan.shoe.size, plan.cut
-    starts, unseen, prices, endings = [], [], [], []
-    while (dealt := plan.burn + size - int(left.sum())) < cut:
-        starts.append(dealt)
-        unseen.append(left.copy())
-        if not at_once:
-            engine = set_up(rules, kinds.shoe(tuple(left.tolist())))
-            best, analysis = price(rules, engine, None)
-            if fixed.polynomial is None:
-                prices.append([*best, *price(rules, engine, by_chart)[0]])
-            else:
-                prices.append([*best, *fixed.polynomial.values(engine.stock.counts)])
-            player = SolvedPlayer(Solved(rules, analysis), flow)
-        endings.append(play_round(plan.game, flow, player, cards, left, plan.players)[0])
-    if at_once:  # with no choice to make, the chart is best play
-        prices = np.tile(price_rounds(rules, np.transpose(unseen)).T, 2).tolist()
-    played = np.array(list(rules.nets.values()), float).T[endings]
-    return number, np.column_stack([starts, unseen, prices, played])
+    def deal(self, number: int) -> tuple[int, Array]:
+        """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
+        plan, rules, kinds, pricer = self.plan, self.plan.rules, self.plan.kinds, self._pricer
+        flow, size, cut = rules.flow.split(kinds), plan.shoe.size, plan.cut
+        order = shuffled(kinds.unshuffled(plan.shoe), plan.seed, number)
+        cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
+        player: Player = ChartPlayer(self.chart, flow)  # never asked, in a game with no choice
+        starts, unseen, evs, endings = [], [], [], []
+        while (dealt := plan.burn + size - int(left.sum())) < cut:
+            starts.append(dealt)
+            unseen.append(left.copy())
+            if flow.choices:  # then the round is solved before it can be played
+                (price,) = pricer.prices(pricer.stocks(left[:, None], kinds))
+                evs.append(price.evs)
+                player = SolvedPlayer(Solved(rules, cast(Analysis, price.best)), flow)
+            endings.append(play_round(rules.game, flow, player, cards, left, plan.players)[0])
+        if not flow.choices:
+            evs = [price.evs for price in pricer.prices(pricer.stocks(np.transpose(unseen), kinds))]
+        played = np.array(list(rules.nets.values()), float).T[endings]
+        return number, np.column_stack([starts, unseen, np.reshape(evs, (len(evs), -1)), played])

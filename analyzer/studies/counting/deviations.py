@@ -8,26 +8,28 @@ import pandas as pd
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
+from analyzer.results.columns import PAY
 from analyzer.results.simple_chart import complete_chart
 from analyzer.results.tables import frame
-from analyzer.rules.flow import Cell
+from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation, true_count
 from analyzer.strategies.grid import label
-from analyzer.studies.counting.dealing import Rounds
-from analyzer.studies.counting.rough import rough_values
+from analyzer.studies.counting.dealing import Plan, Rounds
 from analyzer.studies.counting.tags import Trigger, search, triggers
 from analyzer.support.arrays import Array
 
 SAMPLE = 3000  # rounds from which the deviations are chosen
 CANDIDATES = 40  # deviations weighed in the search for tags
+TAIL_CARDS = 12  # how far the rough model follows a tail
 
 
 class Candidates:
     """The promising deviations, and their `gains[round, act]` in a `sample` of some rounds."""
 
-    def __init__(self, rules: Rulebook, shoe: Shoe, rounds: Rounds) -> None:
+    def __init__(self, plan: Plan, rounds: Rounds) -> None:
+        rules, shoe = plan.rules, plan.shoe
         self.fields = rules.flow.fields
         self.chart, cells = complete_chart(rules, shoe)
         self.sample = slice(None, None, ceil(len(rounds.dealt) / SAMPLE))
@@ -51,7 +53,8 @@ class Candidates:
             if cue.worth > total / 200  # the rest are not worth learning
         ]
         rows = [(*map(label, d.cell), self.chart[d.cell], d.play, d.below, d.above) for d in kept]
-        listing = frame(rows, "simulated", [*self.fields, "chart", "play", "below", "above"])
+        names = [*self.fields, "chart", "play", "below", "above"]
+        listing = frame(rows, "simulated", names, formats={"below": PAY, "above": PAY})
         strategy = CountStrategy(self.chart, tags, kept)
         return strategy, listing.astype({"below": float, "above": float})
 
@@ -80,12 +83,34 @@ def _deviation_gains(
     changed, usuals, leads, reach = map(np.array, zip(*terms, strict=True))
 
     def rough(counts: Array) -> Array:
-        values = rough_values(flow, pays, counts / counts.sum(axis=0))
-        lead: Array = (values[changed] - values[usuals]).T
+        values = _rough_values(flow, pays, counts / counts.sum(axis=0))
+        lead: Array = np.transpose(
+            [values[a] - values[b] for a, b in zip(changed, usuals, strict=True)]
+        )
         return lead
 
     shift = leads - rough(np.array(flow.stock(shoe).counts)[:, None])
-    parts = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
-    gains = np.vstack([(rough(part) + shift) * reach for part in parts])
+    batches = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
+    gains = np.vstack([(rough(batch) + shift) * reach for batch in batches])
     best = np.argsort(-gains.clip(min=0).sum(axis=0), kind="stable")[:CANDIDATES]
     return [acts[i] for i in best], np.ascontiguousarray(gains[:, best])
+
+
+def _rough_values(flow: Flow, pays: Array, shares: Array) -> dict[int, Array]:
+    """Each node's value in each shoe, as if cards were put back. `shares` is [kind, shoe]."""
+
+    def draw(later: Array) -> Array:
+        return np.asarray((later * shares).sum(axis=0))
+
+    ends = np.zeros((len(flow.nodes), shares.shape[1]))  # of endings, and of draws in tails
+    for number, node in enumerate(flow.nodes):
+        if node.ending is not None:
+            ends[number] = pays[node.ending]
+    for _ in range(TAIL_CARDS):
+        for number in reversed(flow.tail_draws):
+            ends[number] = draw(ends[list(flow.nodes[number].after)])
+    return flow.fold(
+        end=lambda number: ends[number],
+        choose=lambda later: np.max(later, axis=0),
+        draw=lambda _, later: draw(np.array(later)),
+    )

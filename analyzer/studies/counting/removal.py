@@ -4,13 +4,15 @@ import pandas as pd
 
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
-from analyzer.results.batch import solve_many
-from analyzer.results.simple_chart import simple_chart
+from analyzer.engines.pricing import Pricer
+from analyzer.results.simple_chart import simple_chart_of
+from analyzer.results.solving import set_up
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.players import Strategy
+from analyzer.strategies.players import Strategy, player_for
 from analyzer.studies.counting.dealing import check_countable
+from analyzer.support.work import cores
 
 
 def effects_of_removal(
@@ -18,14 +20,13 @@ def effects_of_removal(
     shoe: Shoe | None = None,
     *,
     strategy: Strategy | None = None,
-    chart: Strategy | None = None,
     wager: str | None = None,
 ) -> pd.DataFrame:
     """The change in EV when one card of a `rank` leaves the shoe, in floats.
 
-    `fixed_chart` keeps to one `strategy` of any kind, by default the simple chart; `chart` is
-    another name for that argument. `solved_again` adapts the play. Only a chart's effects add up,
-    so derive tags from no others. A game that looks at suits has a row for each `card`.
+    `fixed_chart` keeps to one `strategy` of any kind, by default the simple chart.
+    `solved_again` adapts the play. Only a chart's effects add up, so derive tags from no others. A
+    game that looks at suits has a row for each `card`.
 
     >>> from analyzer import CardSharks, published_strategy
     >>> effects = effects_of_removal(CardSharks()).set_index("rank")["fixed_chart"]
@@ -38,20 +39,21 @@ def effects_of_removal(
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     check_countable(shoe)
     rules.flow.check_shoe(shoe)
-    if strategy is not None and chart is not None:
-        raise ValueError("strategy and chart are two names for one argument: give only strategy")
-    column = "ev" if wager is None else f"ev_{rules.wager_named(wager)}"
+    stakes = [float(each.stake) for each in rules.wagers.values()]
+    if wager is not None:
+        stakes = [name == rules.wager_named(wager) for name in rules.wagers]
     kinds = as_seen(rules.flow.kinds)
     cards = [card for card, n in zip(kinds.examples, kinds.stock(shoe).counts, strict=True) if n]
     shoes = [shoe, *(shoe.without([card], suits=kinds.need_suits) for card in cards)]
 
-    table = frame({"rank": [str(card if card.is_joker else card.rank) for card in cards]}, "float")
+    ranks = [str(card if card.is_joker else card.rank) for card in cards]
+    table = frame({"rank": ranks}, "float", formats={"fixed_chart": ".6f", "solved_again": ".6f"})
     if kinds.need_suits:
         table["card"] = list(map(str, cards))
-    fixed = chart if strategy is None else strategy
-    if fixed is None:
-        fixed = simple_chart(game, shoe)
-    for name, played in (("fixed_chart", fixed), ("solved_again", None)):
-        evs = solve_many(game, shoes, strategy=played, progress=False)[column].to_numpy()
-        table[name] = evs[1:] - evs[0]
+    fixed = player_for(simple_chart_of(rules, shoe) if strategy is None else strategy, rules)
+    for name, player in (("fixed_chart", fixed), ("solved_again", None)):
+        stocks = [set_up(rules, each, player).stock for each in shoes]
+        prices = Pricer(rules, [player]).prices(stocks, cores("threads", None))
+        full, *others = (price.evs[0] @ stakes for price in prices)
+        table[name] = [ev - full for ev in others]
     return table

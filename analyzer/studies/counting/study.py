@@ -1,18 +1,17 @@
 """A counting study: running it, and the tables that it gives."""
 
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple, cast
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
-from analyzer.results.simple_chart import complete_chart
+from analyzer.results.columns import DECIMAL, PERCENT, plain_text
 from analyzer.results.simulation import seed_for
 from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
@@ -20,7 +19,7 @@ from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import Tags, read_tags, true_count
 from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
-from analyzer.studies.counting.dealing import FixedChart, Plan, Rounds, deal_shoe
+from analyzer.studies.counting.dealing import Dealer, Plan, Rounds
 from analyzer.studies.counting.estimates import Means, per_round, verdict
 from analyzer.studies.counting.fingerprint import fingerprint
 from analyzer.studies.counting.store import Store, stored_seed
@@ -62,24 +61,19 @@ def count_study(
     shoe, shoes = shoe_for(game, shoe), whole("shoes", shoes, 1, MOST_SHOES)
     rules = Rulebook(game)
     Bettor(rules, wager, spread)
-    plan = Plan(game, shoe, penetration, burn, players, seed_for(seed))
+    plan = Plan(rules, shoe, penetration, burn, players, seed_for(seed))
     jobs = Workers(workers, progress)
     if seed is None and path is not None:
-        plan = replace(plan, seed=seed_for(stored_seed(path, plan, rules)))
-    store = Store(path, plan, rules)
-    missing = store.prepare(shoes)
-    if len(missing):
-        dealt = jobs.map(_dealer(plan, rules), map(int, missing), len(missing), "shoes", False)
+        plan = replace(plan, seed=seed_for(stored_seed(path, plan)))
+    store = Store(path, plan)
+    missing = store.prepare(shoes).tolist()
+    if missing:
         # Closed, so that the workers stop if saving is interrupted.
-        with closing(cast(Generator[tuple[int, Array], None, None], dealt)):
+        with closing(jobs.map(Dealer(plan).deal, missing, "shoes", ordered=False)) as dealt:
             for number, table in dealt:
                 store.save(number, table)
         store.finish(shoes)
-    return Study(shoes, wager, spread, _plan=plan, _rules=rules, _store=store)
-
-
-def _dealer(plan: Plan, rules: Rulebook) -> Callable[[int], tuple[int, Array]]:
-    return partial(deal_shoe, plan, FixedChart.of(rules, complete_chart(rules, plan.shoe)[0]))
+    return Study(shoes, wager, spread, plan=plan, store=store)
 
 
 class Study:
@@ -96,28 +90,27 @@ class Study:
     kind = "simulated"
 
     def __init__(
-        self,
-        shoes: int,
-        wager: str | None,
-        spread: Pay,
-        *,
-        _plan: Plan,
-        _rules: Rulebook,
-        _store: Store,
+        self, shoes: int, wager: str | None, spread: Pay, *, plan: Plan, store: Store
     ) -> None:
         self.shoes, self.wager, self.spread = shoes, wager, spread
-        self.game, self.shoe, self.seed = _plan.game, _plan.shoe, _plan.seed
-        self.penetration, self.burn, self.players = _plan.penetration, _plan.burn, _plan.players
-        self._plan, self._rules, self._store = _plan, _rules, _store
-        self._bettor = Bettor(_rules, wager, spread)
+        self.game, self.shoe, self.seed = plan.rules.game, plan.shoe, plan.seed
+        self.penetration, self.burn, self.players = plan.penetration, plan.burn, plan.players
+        self.plan, self.bettor, self._store = plan, Bettor(plan.rules, wager, spread), store
 
     def at(self, penetration: float) -> "Study":
         """The same shoes with the cut card further forward. Nothing is dealt again."""
         if share("penetration", penetration) > self.penetration:
             raise ValueError(f"these shoes were dealt only to {self.penetration}: deal a new study")
-        plan = replace(self._plan, penetration=penetration)
-        return Study(
-            self.shoes, self.wager, self.spread, _plan=plan, _rules=self._rules, _store=self._store
+        plan = replace(self.plan, penetration=penetration)
+        return Study(self.shoes, self.wager, self.spread, plan=plan, store=self._store)
+
+    @property
+    def heading(self) -> str:
+        """What was dealt, in one line."""
+        return (
+            f"{self.plan.rules.name}, {self.shoe}, dealt to {self.penetration:.0%}, spread 1 to "
+            f"{self.spread}: simulated, {counted(self.shoes, 'shoe')}, "
+            f"{counted(self.rounds, 'round')}, seed {self.seed}"
         )
 
     @property
@@ -143,7 +136,8 @@ class Study:
         names = ["flat_bet_ev", "wager_ev", "advantage_frequency", "mean_advantage"]
         names += ["played_ev", "played_less_priced"]
         mean, error, _ = self._headline
-        return frame({"figure": names, "value": mean, "standard_error": error}, "simulated")
+        columns = {"figure": names, "value": mean, "standard_error": error}
+        return frame(columns, "simulated", formats={"value": ".6f", "standard_error": ".6f"})
 
     def summary(self, risk_of_ruin: float = 0.05) -> pd.DataFrame:
         """Units won per 100 rounds by each way to play and bet, with the trade's measures.
@@ -151,7 +145,7 @@ class Study:
         The `verdict` is at three standard errors. `bankroll` is in units, for the given risk of
         ruin, by the diffusion approximation. Variances are those of the hands as played.
         """
-        risk, bet = share("risk_of_ruin", risk_of_ruin), self._bettor.perfect
+        risk, bet = share("risk_of_ruin", risk_of_ruin), self.bettor.perfect
 
         def amounts(r: Rounds) -> Array:
             return np.array([[bet(p), bet(p, r.played) ** 2] for p in (r.best, r.chart)])
@@ -165,23 +159,23 @@ class Study:
             for i, play in enumerate(("best", "chart"))
             for j, scheme in enumerate(SCHEMES)
         ]
-        return frame(rows, "simulated")
+        return winnings(rows)
 
     def gains(self) -> pd.DataFrame:
         """Where the gain comes from: best play over the chart, then betting over flat best play."""
 
         def amounts(r: Rounds) -> Array:
-            flat, spread, sit_out = self._bettor.perfect(r.best)
-            return np.array([flat - self._bettor.flat(r.chart), spread - flat, sit_out - flat])
+            flat, spread, sit_out = self.bettor.perfect(r.best)
+            return np.array([flat - self.bettor.flat(r.chart), spread - flat, sit_out - flat])
 
         mean, error, _ = self._means(amounts)
         sources = "better play", "better betting: spread", "better betting: sit out"
         rows = [{"source": s} | per_hundred(mean[i], error[i]) for i, s in enumerate(sources)]
-        return frame(rows, "simulated")
+        return winnings(rows)
 
     def by_depth(self, bands: int = 10) -> pd.DataFrame:
         """The wager's EV by the share of the shoe dealt before the round, `from` and `to`."""
-        cut = self._plan.cut
+        cut = self.plan.cut
         bands = min(whole("bands", bands, 1), cut)
         edges = np.linspace(0, cut / self.shoe.size, bands + 1)
         return self._by({"from": edges[:-1], "to": edges[1:]}, lambda r: r.band(bands, cut))
@@ -197,20 +191,20 @@ class Study:
 
     def by_penetration(self) -> pd.DataFrame:
         """Units won per 100 rounds under best play, for every place of the cut card up to this."""
-        cut, first = self._plan.cut, self.burn + 1
+        cut, first = self.plan.cut, self.burn + 1
 
         def totals(r: Rounds) -> tuple[Array, Array]:
-            wins = [np.bincount(r.dealt, win, cut).cumsum() for win in self._bettor.perfect(r.best)]
+            wins = [np.bincount(r.dealt, win, cut).cumsum() for win in self.bettor.perfect(r.best)]
             return np.array(wins), np.bincount(r.dealt, minlength=cut).cumsum()
 
-        mean, error, _ = per_round(map(totals, self._shoes()))
+        mean, error, _ = per_round(map(totals, self.dealt()))
         rows = [
             {"betting": scheme, "cut": cards, "penetration": cards / self.shoe.size}
             | per_hundred(mean[i, cards - 1], error[i, cards - 1])
             for i, scheme in enumerate(SCHEMES)
             for cards in range(first, cut + 1)
         ]
-        return frame(rows, "simulated")
+        return winnings(rows)
 
     def deepest_cut(self, units_per_100: Pay = 0, betting: str = "spread") -> float:
         """The deepest penetration at which a perfect counter's estimated win is at most this.
@@ -225,89 +219,87 @@ class Study:
         safe = table["penetration"][(table["units_per_100"] <= limit).cummin()]
         return float(safe.max()) if len(safe) else 0.0
 
-    def __repr__(self) -> str:
-        summary = self.summary().iloc[:, :5].to_string(index=False, float_format="{:z.3f}".format)
-        return f"{heading_of(self)}\n{summary}"
-
-    @cached_property
-    def _headline(self) -> Means:
-        def totals(r: Rounds) -> tuple[list[Any], list[Any]]:
-            flat, played = self._bettor.flat(r.best), self._bettor.flat(r.played)
-            own, rounds = self._bettor.own(r.best), len(r.dealt)
-            good = favours(own)
-            sums = [row.sum() for row in (flat, own, good, own[good], played, played - flat)]
-            return sums, [rounds, rounds, rounds, sums[2], rounds, rounds]
-
-        return per_round(map(totals, self._shoes()))
-
-    def _shoes(self, numbers: range | None = None) -> Iterator[Rounds]:
-        kinds = as_seen(self._rules.flow.kinds)
-        deal = None
+    def dealt(self, numbers: range | None = None) -> Iterator[Rounds]:
+        """Each shoe's rounds. One that the file has lost is dealt again, but not saved."""
+        dealer = None
         for number, table in self._store.read(numbers or range(self.shoes)):
             if table is None:
-                deal = deal or self._deal_again(number)
-                table = deal(number)[1]
-            yield Rounds.unpack(table[table[:, 0] < self._plan.cut], kinds)
+                dealer = dealer or self._dealer_for_lost(number)
+                _, table = dealer.deal(number)
+            yield Rounds.unpack(table[table[:, 0] < self.plan.cut], self.plan.kinds)
 
-    def _deal_again(self, number: int) -> Callable[[int], tuple[int, Array]]:
-        """A dealer for shoes that the file has lost. Only `count_study` writes to the file."""
-        lost = f"shoe {number} of {self._store.path} is damaged or missing"
-        self._check_game(f"{lost}, and can't be dealt again")
-        warnings.warn(
-            f"{lost}, so it and any others like it are dealt again. "
-            "Call count_study again to mend the file",
-            stacklevel=2,
-        )
-        return _dealer(self._store.plan, self._rules)
-
-    def _check_game(self, consequence: str) -> None:
+    def check_game(self, consequence: str) -> None:
+        """Raise a `ValueError` if the game no longer plays as it did when the study was made."""
         if fingerprint(Rulebook(self.game)) != self._store.parameters["rules"]:
             raise ValueError(
                 f"{consequence}: the game's rules have changed since the study was made. "
                 "Change them back, or make a new study"
             )
 
+    def __repr__(self) -> str:
+        return f"{self.heading}\n{plain_text(self.summary().iloc[:, :5])}"
+
+    @cached_property
+    def _headline(self) -> Means:
+        def totals(r: Rounds) -> tuple[list[Any], list[Any]]:
+            flat, played = self.bettor.flat(r.best), self.bettor.flat(r.played)
+            own, rounds = self.bettor.own(r.best), len(r.dealt)
+            good = favours(own)
+            sums = [row.sum() for row in (flat, own, good, own[good], played, played - flat)]
+            return sums, [rounds, rounds, rounds, sums[2], rounds, rounds]
+
+        return per_round(map(totals, self.dealt()))
+
+    def _dealer_for_lost(self, number: int) -> Dealer:
+        lost = f"shoe {number} of {self._store.path} is damaged or missing"
+        self.check_game(f"{lost}, and can't be dealt again")
+        warnings.warn(
+            f"{lost}, so it and any others like it are dealt again. "
+            "Call count_study again to mend the file",
+            stacklevel=2,
+        )
+        return Dealer(self._store.plan)
+
     def _means(self, amounts: Callable[[Rounds], Array]) -> Means:
-        return per_round((amounts(r).sum(axis=-1), len(r.dealt)) for r in self._shoes())
+        return per_round((amounts(r).sum(axis=-1), len(r.dealt)) for r in self.dealt())
 
     def _by(self, labels: dict[str, Array], group: Callable[[Rounds], Array]) -> pd.DataFrame:
         groups = len(next(iter(labels.values())))
 
         def totals(r: Rounds) -> tuple[Array, Array]:
-            own, where = self._bettor.own(r.best), group(r)
-            rows = own, self._bettor.own(r.chart), favours(own), own * favours(own)
+            own, where = self.bettor.own(r.best), group(r)
+            rows = own, self.bettor.own(r.chart), favours(own), own * favours(own)
             sums = np.array([np.bincount(where, row, groups) for row in rows])
             rounds = np.bincount(where, minlength=groups)
             return sums, np.array([rounds, rounds, rounds, sums[2]])
 
-        mean, error, rounds = per_round(map(totals, self._shoes()))
+        mean, error, rounds = per_round(map(totals, self.dealt()))
         columns = {"rounds": rounds[0], "ev": mean[0], "standard_error": error[0]}
         columns |= {"chart_ev": mean[1], "chart_standard_error": error[1]}
         columns |= {"advantage_frequency": mean[2], "mean_advantage": mean[3]}
-        return frame({k: v[rounds[0] > 0] for k, v in (labels | columns).items()}, "simulated")
-
-
-def heading_of(study: Study) -> str:
-    return (
-        f"{study._rules.name}, {study.shoe}, dealt to {study.penetration:.0%}, spread 1 to "
-        f"{study.spread}: simulated, {counted(study.shoes, 'shoe')}, "
-        f"{counted(study.rounds, 'round')}, seed {study.seed}"
-    )
-
-
-class Workings(NamedTuple):
-    """What lies behind a study's tables, for fitting a count to it."""
-
-    rules: Rulebook
-    plan: Plan
-    bettor: Bettor
-    shoes: Callable[[range], Iterator[Rounds]]
-
-
-def workings_of(study: Study) -> Workings:
-    study._check_game("no more rounds can be priced")
-    return Workings(study._rules, study._plan, study._bettor, study._shoes)
+        columns = {name: column[rounds[0] > 0] for name, column in (labels | columns).items()}
+        formats = {"from": ".0%", "to": ".0%", "ev": DECIMAL}
+        formats |= dict.fromkeys(("standard_error", "chart_ev", "chart_standard_error"), ".6f")
+        formats |= {"advantage_frequency": ".2%", "mean_advantage": PERCENT}
+        headings = {"ev": "EV", "chart_ev": "Chart EV"}
+        return frame(columns, "simulated", formats=formats, headings=headings)
 
 
 def per_hundred(mean: float, error: float) -> dict[str, Any]:
     return {"units_per_100": 100 * mean + 0.0, "standard_error": 100 * error}
+
+
+def winnings(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """A table of units won per 100 rounds."""
+    units = "units_per_100", "standard_error", "gain", "gain_standard_error", "perfect"
+    formats = dict.fromkeys(units, ".4f") | {"penetration": ".0%", "share": ".0%"}
+    formats |= {"desirability_index": ".2f", "score": ".2f", "n0": ".0f", "bankroll": ".0f"}
+    return frame(rows, "simulated", formats=formats, headings={"score": "SCORE", "n0": "N0"})
+
+
+def heading_of(study: Study) -> str:
+    return study.heading
+
+
+def workings_of(study: Study) -> tuple[Any, ...]:
+    return study.plan.rules, study.plan, study.bettor, study.dealt

@@ -8,13 +8,10 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from analyzer.cards.kinds import as_seen
 from analyzer.cards.ranks import RANKS
-from analyzer.results.batch import price
-from analyzer.results.solving import set_up
+from analyzer.engines.pricing import Pricer
+from analyzer.results.columns import PAY, plain_text
 from analyzer.results.tables import frame
-from analyzer.rules.game import Game
-from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import (
     CountPlayer,
     CountStrategy,
@@ -24,11 +21,10 @@ from analyzer.strategies.count import (
 )
 from analyzer.strategies.count_words import beyond, number_in_words, tags_in_words
 from analyzer.studies.counting.betting import SCHEMES, favours
-from analyzer.studies.counting.dealing import Rounds
+from analyzer.studies.counting.dealing import Plan, Rounds
 from analyzer.studies.counting.deviations import CANDIDATES, Candidates
 from analyzer.studies.counting.estimates import per_round
-from analyzer.studies.counting.no_choice import price_rounds, prices_at_once
-from analyzer.studies.counting.study import Study, per_hundred, workings_of
+from analyzer.studies.counting.study import Study, per_hundred, winnings
 from analyzer.studies.counting.tags import search, triggers
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
@@ -88,7 +84,7 @@ class CountSystem:
         return pd.DataFrame(rows, index=["play", "bet"], columns=list(map(str, RANKS)))
 
     def __repr__(self) -> str:
-        earnings = self.earnings.to_string(index=False, float_format="{:z.3f}".format)
+        earnings = plain_text(self.earnings)
         shoes = (
             f"fitted on {len(self.fitted_shoes)} shoes and measured on {len(self.measured_shoes)}"
         )
@@ -124,10 +120,11 @@ def fit_count(
     whole("the study's number of shoes", used, 4)
     level, most = whole("level", level, 1, 5), whole("deviations", deviations, 0, CANDIDATES)
     playing, betting = given_tags(play_tags, bet_tags, one_count)
-    jobs, (rules, plan, bettor, dealt) = Workers(workers, progress), workings_of(study)
+    study.check_game("no more rounds can be priced")
+    jobs, plan, bettor = Workers(workers, progress), study.plan, study.bettor
     fitted, measured = range(used // 2), range(used // 2, used)
-    early = Rounds(*map(np.hstack, zip(*dealt(fitted), strict=True)))
-    candidates = Candidates(rules, study.shoe, early)
+    early = Rounds(*map(np.hstack, zip(*study.dealt(fitted), strict=True)))
+    candidates = Candidates(plan, early)
 
     def band(rounds: Rounds) -> Array:
         return rounds.band(BANDS, plan.cut)
@@ -135,9 +132,9 @@ def fit_count(
     @cache
     def prices(tags: tuple[int, ...], numbers: range) -> list[Array]:
         """For each shoe, [wager, round]: the EV of a player who plays by these tags."""
-        task = partial(_price, study.game, candidates.fitted(tags, most)[0])
-        lefts = [rounds.unseen for rounds in dealt(numbers)]
-        return list(jobs.map(task, lefts, len(numbers), "shoes"))
+        task = partial(_price, plan, candidates.fitted(tags, most)[0])
+        lefts = [rounds.unseen for rounds in study.dealt(numbers)]
+        return list(jobs.map(task, lefts, "shoes"))
 
     def bet_gains(tags: tuple[int, ...], bet: Callable[[Array], Array] = bettor.own) -> Array:
         """[round, depth]: what one more unit, or another `bet`, would have won that player."""
@@ -176,13 +173,14 @@ def fit_count(
         perfect = bettor.perfect(rounds.best)
         return np.array([kept, kept - base, perfect, perfect - base]).sum(axis=-1), len(depth)
 
-    mean, error, _ = per_round(map(totals, dealt(measured), prices(playing, measured)))
+    mean, error, _ = per_round(map(totals, study.dealt(measured), prices(playing, measured)))
     earnings = [_earning(scheme, mean[:, i], error[:, i]) for i, scheme in enumerate(SCHEMES)]
     edges = np.linspace(0, plan.cut / study.shoe.size, BANDS + 1)
     bets = {"from": edges[:-1], "to": edges[1:]} | big.columns()
     if bettor.carries_main_bet:
         bets |= {f"sit_in_{name}": column for name, column in sit_in.columns().items()}
-    tables = listing, frame(bets, "simulated"), frame(earnings, "simulated")
+    formats = dict.fromkeys(bets, PAY) | {"from": ".0%", "to": ".0%"}
+    tables = listing, frame(bets, "simulated", formats=formats), winnings(earnings)
     return CountSystem(strategy, strategy.tags, betting, *tables, fitted, measured, study.seed)
 
 
@@ -240,10 +238,7 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
     )
 
 
-def _price(game: Game, strategy: CountStrategy, unseen: Array) -> Array:
-    rules = Rulebook(game)
-    if prices_at_once(rules.flow):
-        return price_rounds(rules, unseen)
-    player, kinds = CountPlayer(strategy, rules.flow), as_seen(rules.flow.kinds)
-    engines = (set_up(rules, kinds.shoe(tuple(counts)), player) for counts in unseen.T.tolist())
-    return np.transpose([price(rules, engine, player)[0] for engine in engines])
+def _price(plan: Plan, strategy: CountStrategy, unseen: Array) -> Array:
+    pricer = Pricer(plan.rules, [CountPlayer(strategy, plan.rules.flow)])
+    prices = pricer.prices(pricer.stocks(unseen, plan.kinds))
+    return np.transpose([price.evs[0] for price in prices])

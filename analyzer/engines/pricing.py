@@ -1,0 +1,106 @@
+"""Many shoes, priced in floats by the quickest route that serves.
+
+1. A short game with no choice: its orders of cards are counted, for all the shoes at once.
+2. A player who never varies, where enough shoes will repay its making: one polynomial.
+3. Anything else: an engine for each shoe, which the players share.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.cards.kinds import Kinds, Stock
+from analyzer.engines.engine import Analysis
+from analyzer.engines.picking import engine_for
+from analyzer.engines.player import Player
+from analyzer.rules.flow import START
+from analyzer.rules.rulebook import Rulebook
+from analyzer.support.arrays import Array
+from analyzer.support.work import threaded
+
+MOST_ORDERS = 3000  # of all but the last card, for route 1. That allows for three whole cards.
+
+
+class Price(NamedTuple):
+    evs: Array  # [player, wager]: per unit of that wager's stake
+    best: Analysis | None = None  # best play, if it was priced and the game has a choice
+
+
+class Pricer:
+    """Prices some players, of whom None is best play. `thousands` of shoes allow route 2.
+
+    >>> from analyzer import CardSharks, Shoe
+    >>> pricer = Pricer(Rulebook(CardSharks()), [None])
+    >>> stocks = [pricer.flow.stock(Shoe.decks(decks)) for decks in (4, 8)]
+    >>> [round(float(price.evs[0, 0]), 4) for price in pricer.prices(stocks)]
+    [-0.0115, -0.0209]
+    """
+
+    def __init__(
+        self, rules: Rulebook, players: Sequence[Player | None], thousands: bool = False
+    ) -> None:
+        self.rules, self.players, self.flow = rules, players, rules.flow
+        for player in filter(None, players):
+            self.flow = self.flow.split(player.sees)
+        flow, cards = self.flow, self.flow.cards_needed()
+        is_short = cards > 0 and max(len(flow.kinds), 2) ** (cards - 1) <= MOST_ORDERS
+        self._at_once = is_short and not flow.choices and not flow.heads
+        self._polynomials = {}
+        if thousands and flow.choices:
+            from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
+
+            nets = list(rules.nets.values())
+            self._polynomials = {p: polynomial_of(flow, p, nets) for p in filter(None, players)}
+
+    def stocks(self, counts: Array, kinds: Kinds) -> list[Stock]:
+        """From `counts[kind, shoe]`, by kinds at least as fine as those of its `flow`."""
+        return [Stock(tuple(each)) for each in self.flow.kinds.regroup(counts, kinds).T.tolist()]
+
+    def prices(self, stocks: Sequence[Stock], threads: int = 1) -> Iterable[Price]:
+        """A price for each shoe, in order. Each must pass `Flow.check_shoe`."""
+        if self._at_once and stocks and not any(stock.put_back for stock in stocks):
+            return self._all_at_once(stocks)
+        if threads == 1 or any(player.runs_python for player in filter(None, self.players)):
+            return map(self._price, stocks)
+        return threaded(self._price, stocks, threads)
+
+    def _price(self, stock: Stock) -> Price:
+        engine, evs, best = engine_for(self.flow, stock), [], None
+        for player in self.players:
+            if player and not stock.put_back and (polynomial := self._polynomials.get(player)):
+                evs.append(polynomial.values(stock.counts))
+            else:
+                analysis = engine.analyse(self.rules.pays, player, exact=False)
+                evs.append(self._by_wager(analysis))
+                if player is None and self.flow.choices:
+                    best = analysis
+        return Price(np.array(evs), best)
+
+    def _by_wager(self, analysis: Analysis) -> list[float]:
+        """The main bet's EV is what the side bets leave of the total, which saves a pass."""
+        rules, sides = self.rules, []
+        main = float(analysis.mean(rules.pays))
+        for name, wager in list(rules.wagers.items())[1:]:
+            sides.append(float(analysis.mean(rules.nets[name])))
+            main -= float(wager.stake) * sides[-1]
+        return [main, *sides]
+
+    def _all_at_once(self, stocks: Sequence[Stock]) -> Iterator[Price]:
+        nodes, left = self.flow.nodes, np.array([stock.counts for stock in stocks], float).T.copy()
+        chances = np.zeros((len(self.flow.endings), len(stocks)))
+
+        def deal(number: int, reach: Array) -> None:
+            shares = reach * left / np.maximum(left.sum(axis=0), 1)
+            for kind, after in enumerate(nodes[number].after):
+                ending = nodes[after].ending
+                if ending is not None:
+                    chances[ending] += shares[kind]
+                else:
+                    left[kind] -= 1  # below 0 only in shoes that can't come this way
+                    deal(after, shares[kind])
+                    left[kind] += 1
+
+        deal(START, np.ones(len(stocks)))
+        evs = np.array(list(self.rules.nets.values()), float) @ chances
+        return map(Price, np.stack([evs.T] * len(self.players), axis=1))

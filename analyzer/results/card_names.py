@@ -3,6 +3,7 @@
 from analyzer.cards.card import DECK, JOKER, SUITS, Card
 from analyzer.cards.kinds import Kinds
 from analyzer.cards.ranks import RANKS, Rank
+from analyzer.rules.ranges import ranges
 
 _SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
 _COLOURS: dict[tuple[str, ...], str] = {("♥", "♦"): "red", ("♠", "♣"): "black"}
@@ -35,27 +36,13 @@ def _name(cards: list[Card], order: list[Rank]) -> str:
 
 def _ranks_in_suits(ranks: list[Rank], suits: tuple[str, ...], order: list[Rank]) -> str:
     colour, named = _COLOURS.get(suits), ", ".join(_SUIT_NAMES[suit] for suit in suits)
+    runs = ", ".join(ranges(ranks, order))
     if ranks == order:
         return "any card" if suits == SUITS else colour or named
     if suits == SUITS:
-        return _runs(ranks, order)
+        return runs
     if colour:
-        return f"{colour} {_runs(ranks, order)}"
+        return f"{colour} {runs}"
     if len(ranks) == 1:
         return ", ".join(f"{ranks[0]}{suit}" for suit in suits)
-    return f"{_runs(ranks, order)} of {named}"
-
-
-def _runs(ranks: list[Rank], order: list[Rank]) -> str:
-    """Such as "2, 3, 7 to 10"."""
-    runs: list[list[Rank]] = [[]]
-    for rank in order:
-        if rank in ranks:
-            runs[-1].append(rank)
-        else:
-            runs.append([])
-    return ", ".join(
-        f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run))
-        for run in runs
-        if run
-    )
+    return f"{runs} of {named}"

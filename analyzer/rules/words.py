@@ -22,17 +22,25 @@ def printed(text: object) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
 
 
+def plays_meant(text: object, plays: Sequence[str], synonyms: Mapping[str, str]) -> list[str]:
+    """The plays that some text may name: exactly, in any case, by a synonym or by their start."""
+    if not isinstance(text, str):
+        return []
+    typed = plain(text)
+    meant = [plain(play) for word, play in synonyms.items() if plain(word) == typed]
+    return (
+        [play for play in plays if printed(play) == printed(text)]
+        or [play for play in plays if plain(play) == typed]
+        or [play for play in plays if plain(play) in meant]
+        or [play for play in plays if typed and plain(play).startswith(typed)]
+    )
+
+
 def read_play(text: object, legal: Sequence[str], synonyms: Mapping[str, str]) -> str:
-    """The legal play that some text names: exactly, in any case, by a synonym or by its start."""
+    """The one legal play that some text names."""
     if isinstance(text, str) and text in legal:
         return text
-    typed = plain(text) if isinstance(text, str) else ""
-    meant = [plain(play) for word, play in synonyms.items() if plain(word) == typed]
-    found = (
-        [play for play in legal if plain(play) == typed]
-        or [play for play in legal if plain(play) in meant]
-        or [play for play in legal if typed and plain(play).startswith(typed)]
-    )
+    found = plays_meant(text, legal, synonyms)
     if len(found) > 1:
         raise ValueError(f"{text!r} is ambiguous: write {' or '.join(found)} in full")
     if not found:

@@ -94,6 +94,7 @@ class CountStrategy:
     """A chart, a count and its deviations. Of two deviations that apply, the first is made.
 
     The count takes in every card that is gone from whole decks, those of the present hand too.
+    `betting` holds sentences on how to bet. They are kept for the reader, and change no play.
 
     >>> from analyzer import published_strategy
     >>> tags = {"2 3 4 5 6 7": 1, "9 10 J Q K A": -1}
@@ -102,9 +103,17 @@ class CountStrategy:
     (1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1)
     """
 
-    def __init__(self, chart: Chart, tags: Tags, deviations: Iterable[Deviation]) -> None:
+    def __init__(
+        self,
+        chart: Chart,
+        tags: Tags,
+        deviations: Iterable[Deviation],
+        *,
+        betting: Iterable[str] = (),
+    ) -> None:
         self.chart = instance("chart", chart, Chart, "simple_chart(game).strategy")
         self.tags = read_tags(tags)
+        self.betting = listed("betting", betting, "['For betting, use the same count.']")
         self._by_cell: dict[Cell, list[Deviation]] = {}
         for given in deviations:
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
@@ -118,12 +127,13 @@ class CountStrategy:
         return [deviation for found in self._by_cell.values() for deviation in found]
 
     def __repr__(self) -> str:
-        return "\n".join([repr(self.chart), *self.lines])
+        return "\n".join([repr(self.chart), *self.lines, *self.betting])
 
     def _repr_html_(self) -> str:
         from html import escape
 
-        return grid_of(self.chart).html() + f"<p>{'<br>'.join(map(escape, self.lines))}</p>"
+        lines = map(escape, [*self.lines, *self.betting])
+        return grid_of(self.chart).html() + f"<p>{'<br>'.join(lines)}</p>"
 
     @property
     def lines(self) -> list[str]:

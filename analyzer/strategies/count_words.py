@@ -6,10 +6,12 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from analyzer.cards.ranks import RANKS, Rank
+from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import Cell
-from analyzer.rules.layout import Label, Layout
-from analyzer.strategies.sentences import Line, clause, read_clause, sentence, spell_labels, tidy
+from analyzer.rules.layout import Layout
+from analyzer.rules.ranges import Axis, Label, ranges
+from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
+from analyzer.support.wording import either
 
 TRUE_COUNT = "The true count is the running count for each 52 cards unseen"
 WHEN = " at a true count "
@@ -35,37 +37,34 @@ def beyond(above: float | None, below: float | None) -> str:
 
 
 def tags_in_words(tags: Sequence[int], count: str = "Count") -> list[str]:
-    parts = []
+    groups = []
     for tag in sorted(set(tags) - {0}, reverse=True):
         ranks = [rank for rank, its in zip(RANKS, tags, strict=True) if its == tag]
-        parts.append(f"{tag:+} for {spell_labels(ranks, RANKS, 'and')}".replace("-", "−"))
+        groups.append(f"{tag:+} for {either(ranges(ranks, RANKS), 'and')}".replace("-", "−"))
     mean = Fraction(sum(tags), len(RANKS))
     lean = f", each card's tag being taken less their mean of {mean}" if mean else ""
-    return [f"{count} {'; '.join(parts) or 'nothing'}.", f"{TRUE_COUNT}{lean}."]
+    return [f"{count} {'; '.join(groups) or 'nothing'}.", f"{TRUE_COUNT}{lean}."]
 
 
 def read_tags_line(text: str) -> list[int]:
-    tags = dict.fromkeys(RANKS, 0)
-    words = tidy(text).partition(" ")[2]
-    for part in [] if words.casefold() == "nothing" else words.split(";"):
-        match = re.fullmatch(r" ?([-+]?\d+) for (.+)", part, re.I)
-        if not match:
-            raise ValueError(f"{part!r} is not a tag: write it like '+1 for 2 to 7'")
-        for run in re.split(r", ?(?:and )?| and ", match[2], flags=re.I):
-            first, *last = map(Rank.parse, re.split(" to ", run, flags=re.I))
-            ranks = RANKS[first - 2 : (last or [first])[-1] - 1]
-            if not ranks or any(tags[rank] for rank in ranks):
-                raise ValueError(f"{run!r} runs backwards, or has a rank with two tags: mend it")
-            tags |= dict.fromkeys(ranks, int(match[1]))
-    return list(tags.values())
+    tags: dict[Label, int] = {}
+    words = tidy(text).partition(" ")[2].casefold()
+    for group in [] if words == "nothing" else re.split(r"[;,] ?(?=\S+ for )", words):
+        match = re.fullmatch(r"([-+]?\d+) for (.+)", group)
+        if not match or not (ranks := Axis("card", RANKS).find(match[2])):
+            raise ValueError(f"{group!r} is not a tag: write it like '+1 for 2 to 7'")
+        if any(map(tags.get, ranks)):
+            raise ValueError(f"{group!r} gives a rank two tags: keep one")
+        tags |= dict.fromkeys(ranks, int(match[1]))
+    return [tags.get(rank, 0) for rank in RANKS]
 
 
 def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> list[str]:
     """Cells with the same trigger share a sentence. A cell's own triggers stay in their order."""
     groups: dict[tuple[int, Trigger], list[Cell]] = {}
     for cell, triggers in by_cell.items():
-        for place, trigger in enumerate(triggers):
-            groups.setdefault((place, trigger), []).append(cell)
+        for index, trigger in enumerate(triggers):
+            groups.setdefault((index, trigger), []).append(cell)
     return [
         sentence(clause(line, layout) + WHEN + beyond(trigger.above, trigger.below))
         for (_, trigger), cells in sorted(groups.items(), key=lambda group: group[0][0])
@@ -75,34 +74,32 @@ def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> lis
 
 def read_trigger_line(text: str, layout: Layout) -> tuple[list[Cell], Trigger]:
     side = rf"(below|above) ({_NUMBER})"
-    match = re.fullmatch(rf"(.*){WHEN}({side}(?: or {side})?)", tidy(text), re.I)
+    match = re.fullmatch(rf"(.*){WHEN}({side}(?: or (?!\3){side})?)", tidy(text), re.I)
     if not match:
         raise ValueError(
             f"{text!r} has no trigger: end it like '{WHEN.strip()} below 0 or above 3'"
         )
     counts = {name: float(number) for name, number in re.findall(side, match[2].casefold())}
     line = read_clause(match[1], layout)
-    return _cells(line, layout), Trigger(line.play, counts.get("above"), counts.get("below"))
-
-
-def _cells(line: Line, layout: Layout) -> list[Cell]:
-    return [cell for cell, legal in layout.cells.items() if line.fits(cell, legal)]
+    if not (cells := line.cells(layout)):
+        raise ValueError(f"{text!r} fits no cell in which {line.play} is legal: mend or remove it")
+    return cells, Trigger(line.play, counts.get("above"), counts.get("below"))
 
 
 def _lines(play: str, cells: Iterable[Cell], layout: Layout) -> list[Line]:
     """Lines for just these cells, joined wherever they differ in one field alone."""
-    boxes = [tuple(frozenset({part}) for part in cell) for cell in cells]
+    blocks = [tuple(frozenset({label}) for label in cell) for cell in cells]
     for field in reversed(range(len(layout.fields))):
         joined: dict[object, tuple[frozenset[Label], ...]] = {}
-        for box in boxes:
-            others = box[:field], box[field + 1 :]
-            so_far = joined.get(others, box)[field]
-            joined[others] = (*others[0], so_far | box[field], *others[1])
-        boxes = list(joined.values())
-    lines = [Line(play, box) for box in boxes]
+        for block in blocks:
+            others = block[:field], block[field + 1 :]
+            so_far = joined.get(others, block)[field]
+            joined[others] = (*others[0], so_far | block[field], *others[1])
+        blocks = list(joined.values())
+    lines = [Line(play, block) for block in blocks]
     for number, field in product(range(len(lines)), range(len(layout.fields))):
         labels = lines[number].labels
         wider = Line(play, (*labels[:field], None, *labels[field + 1 :]))
-        if _cells(wider, layout) == _cells(lines[number], layout):  # the condition says nothing
+        if wider.cells(layout) == lines[number].cells(layout):  # the condition says nothing
             lines[number] = wider
     return lines

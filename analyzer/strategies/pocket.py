@@ -44,6 +44,13 @@ def habits_of(rules: Rulebook) -> list[Habit]:
     return [habit for habit in habits if habit.cells]
 
 
+def habit_named(text: str, habits: list[Habit]) -> Habit | None:
+    def folded(words: str) -> str:  # a spreadsheet splits a line at either mark
+        return tidy(words).casefold().replace(";", ",")
+
+    return next((habit for habit in habits if folded(habit.sentence) == folded(text)), None)
+
+
 class PocketStrategy:
     """Some sentences, from `pocket_strategy` or your own. They are all that the strategy is.
 
@@ -58,18 +65,17 @@ class PocketStrategy:
     'Otherwise, call Low.'
     """
 
-    def __init__(self, game: Game, lines: Iterable[str]) -> None:
-        rules = Rulebook(game)
-        self.game, self._layout = game, rules.layout
+    def __init__(self, game: Game | Rulebook, lines: Iterable[str]) -> None:
+        rules = game if isinstance(game, Rulebook) else Rulebook(game)
+        self.game, self._layout = rules.game, rules.layout
         given = listed("lines", lines, "['Stay on 5 to 10.', ...]")
         self._lines = tuple(instance("a line", line, str, "'Stay on 8.'").strip() for line in given)
         check_choices(rules, "needs no strategy")
-        habits = {tidy(habit.sentence).casefold(): habit for habit in habits_of(rules)}
-        self._rules = [
-            habits.get(tidy(line).casefold()) or read_clause(line, self._layout)
-            for line in self._lines
+        habits = habits_of(rules)
+        self._meanings = [
+            habit_named(line, habits) or read_clause(line, self._layout) for line in self._lines
         ]
-        self._first = first_fits(self._rules, self._layout)
+        self._first = first_fits(self._meanings, self._layout)
         for cell, legal in self._layout.cells.items():
             if cell not in self._first:
                 raise ValueError(
@@ -106,8 +112,8 @@ class PocketStrategy:
         return f"<p>{ORDER}</p><ol>{items}</ol>"
 
     def _fixed_plays(self) -> dict[Cell, str]:
-        rules = {cell: self._rules[number] for cell, number in self._first.items()}
-        return {cell: rule.play for cell, rule in rules.items() if isinstance(rule, Line)}
+        lines = {cell: self._meanings[number] for cell, number in self._first.items()}
+        return {cell: line.play for cell, line in lines.items() if isinstance(line, Line)}
 
 
 def first_fits(lines: Sequence[Line | Habit], layout: Layout) -> dict[Cell, int]:
@@ -129,8 +135,7 @@ def sentences_for(lines: Sequence[Line | Habit], layout: Layout) -> list[str]:
             continue
         words = clause(line, layout)
         if not any(line.labels):
-            cells = (cell for cell, legal in layout.cells.items() if line.play in legal)
-            always = all(first[cell] == number for cell in cells)
+            always = all(first[cell] == number for cell in line.cells(layout))
             words = f"always {words}" if always else f"otherwise, {words}"
         sentences.append(sentence(words))
     return sentences
@@ -153,7 +158,7 @@ class PocketPlayer(Player):
 
 def pocket_player(pocket: PocketStrategy, rules: Rulebook) -> PocketPlayer:
     habits: dict[Cell, Player] = {}
-    for number, line in enumerate(pocket._rules):
+    for number, line in enumerate(pocket._meanings):
         if isinstance(line, Habit):
             cells = [cell for cell, first in pocket._first.items() if first == number]
             habits |= dict.fromkeys(cells, FunctionPlayer(line.function, rules))

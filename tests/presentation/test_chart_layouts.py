@@ -25,6 +25,7 @@ from analyzer import (
     save_chart,
 )
 from analyzer.games import HiLo, RedDog
+from analyzer.presentation.command.strategies import strategy_in
 from analyzer.presentation.files.text import decode
 from tests.cases import examples
 
@@ -77,6 +78,8 @@ def test_card_sharks(file):
 
 WAVES = {
     "captions": (SAMPLES / "wave-as-published.csv").read_text("utf-8"),
+    "any dealer": (SAMPLES / "wave-any-dealer.csv").read_text("utf-8"),
+    "markdown headings": (SAMPLES / "wave-markdown-headings.md").read_text("utf-8"),
     "card across": [["held", "dealer", *RANKS], *SWAPPED],
     "turned": turned([["held", "card", *RANKS], *WAVE_ROWS]),
     "turned, card across": turned([["held", "dealer", *RANKS], *SWAPPED]),
@@ -108,6 +111,7 @@ def test_catch_a_wave(name):
         [["", "", *RANKS], *WAVE_ROWS],
         [["held", "", *RANKS], *SWAPPED],
         [["", "Dealer", *RANKS], *WAVE_ROWS],
+        [["The banker's card runs across"], ["held", "", *RANKS], *WAVE_ROWS],
         turned([["held", "", *RANKS], *WAVE_ROWS]),
         blocks(lambda h: [[f"Held {h}"], ["Dealer", *RANKS]]),
         [["held", "", "", "play"], *([*cell, play] for cell, play in PLAYS.items())],
@@ -125,8 +129,156 @@ def test_blocks_headed_differently_are_refused():
 
 
 def test_a_caption_that_contradicts_a_heading_is_refused():
-    with pytest.raises(ValueError, match="cell B2: 'dealer' is named both here and"):
+    with pytest.raises(ValueError, match="cell B2: 'Dealer' says that 'dealer' runs across, but"):
         load([["", "", "Dealer"], ["held", "dealer", *RANKS], *WAVE_ROWS], WAVE)
+
+
+@pytest.mark.parametrize(
+    "direction",
+    [
+        "card →",
+        "Your card ->",
+        "dealer ↓ card →",
+        "↓ dealer / → card",
+        "dealer \\ card",
+        "Dealer's card (down)",
+        "Rows: dealer; columns: card",
+        "The player's card runs across the top.",
+        "The dealer's card is down the side",
+        "analyzer chart format 1: Catch a Wave (card runs across)",
+    ],
+)
+def test_a_direction_is_heeded_or_refused_wherever_it_stands(direction):
+    header = ["held", "", *RANKS]
+    for rows in (
+        [["held", direction, *RANKS], *SWAPPED],
+        [[direction], [], ["Mine"], ["Checked"], [], header, *SWAPPED],
+        [[*header, "", direction], *SWAPPED],
+        [header, *SWAPPED, [], [direction]],
+    ):
+        assert as_text(load(rows, WAVE)) == PLAYS
+    with pytest.raises(ValueError, match="but a heading or another note says otherwise"):
+        load([["held", "card", *RANKS], *SWAPPED, [direction]], WAVE)
+
+
+LETTERS = ",Switch 1-2,Call 1-6\n2-4,S,Hi\n5 to 8,Sw,Hi\n9-J,Sw,Low\nQ+,S,Low\n"
+
+
+def placed(note):
+    """The chart with a note over it, under it and beside it."""
+    return f"{note}\n{LETTERS}", f"{LETTERS}{note}", LETTERS.replace("Hi\n", f"Hi,,{note}\n", 1)
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        "S = Keep",
+        "Key: Sw=Switch  s=keep",
+        "Keep = S",
+        "'S' = stick (keep)",
+        "S = keep the card, Sw = Switch",
+        "**S** = Keep",
+    ],
+)
+def test_a_legend_is_heeded_wherever_it_stands(legend):
+    for text in placed(legend):
+        assert load(text, SHARKS) == published_strategy().chart
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        "S,Keep",
+        "Keep,S",
+        "S,=,Keep",
+        "Sw,Switch,S,Keep",
+        "S: Keep",
+        "Keep (S)",
+        "S - Stay",
+        "S = don't switch",
+        "S means keep",
+        "S Keep",
+        "S = Keep; S = Switch",
+        "Hi = Low",
+    ],
+)
+def test_a_legend_that_is_not_heeded_is_refused(legend):
+    for text in placed(legend):
+        with pytest.raises(ValueError, match=r"the legend has|cell A6"):
+            load(text, SHARKS)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "K = King",
+        "K is for keep",
+        "S: swap the card",
+        "H = Higher, L = Lower",
+        "H,L,K,S",
+        "H,52",
+        "from a\0database",
+        "Hi-Low chart",
+        "Switch on 5 to J.",
+        "Each row is a decision",
+    ],
+)
+def test_a_note_that_changes_nothing_is_passed_over(note):
+    text = (SAMPLES / "sharks-notes-and-legend.csv").read_text("utf-8")
+    assert load(f"{note}\n{text}{note}", SHARKS) == published_strategy().chart
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Call Low on 8.",
+        "Note: At Switch 2, keep on J.",
+        "On an 8, call the side with more cards left, or Hi if they are level.",
+    ],
+)
+def test_one_of_our_sentences_that_changes_the_play_is_refused(note):
+    for text in placed(note):
+        with pytest.raises(ValueError, match="would change the play"):
+            load(text.replace(",S,", ",K,"), SHARKS)
+
+
+def load_sheets(*texts):
+    book = openpyxl.Workbook()
+    for text in texts:
+        sheet = book.create_sheet()
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save("mine.xlsx")
+    return load_chart("mine.xlsx", SHARKS)
+
+
+def test_a_workbook_is_read_whole_or_refused():
+    header, switches, calls = RANGES.splitlines()
+    assert load_sheets(LETTERS, "S = Keep") == published_strategy().chart
+    assert load_sheets(f"{header}\n{switches}", f"{header}\n{calls}") == published_strategy().chart
+    with pytest.raises(ValueError, match="'Sheet2', B2 give Hi and Low"):
+        load_sheets(RANGES, ",8\nCall 1,Low")
+    with pytest.raises(ValueError, match="'Sheet2', cell A1: these plays are in no chart"):
+        load_sheets(RANGES, "Low," * 13)
+
+
+@pytest.mark.parametrize("address", ["A70000", "XFD2"])
+def test_a_legend_is_heeded_however_far_away(address):
+    load_book(csv.reader(LETTERS.splitlines()), SHARKS)
+    book = openpyxl.load_workbook("mine.xlsx")
+    book.active[address] = "S = Keep"
+    book.save("mine.xlsx")
+    assert load_chart("mine.xlsx", SHARKS) == published_strategy().chart
+
+
+def test_the_command_says_how_it_read_a_chart_that_we_did_not_save(capsys):
+    Path("mine.csv").write_text(LETTERS + "S = Keep")
+    chart = strategy_in(Path("mine.csv"), SHARKS)
+    strategy_in(save_chart(chart, "ours.csv"), SHARKS)
+    assert capsys.readouterr() == (
+        "",
+        "Read mine.csv: decision runs across; card runs down; S is Keep; Sw is Switch.\n",
+    )
 
 
 def test_each_block_has_its_own_ranges():
@@ -175,7 +327,7 @@ def test_ranges_follow_the_chart():
         ("Q+", "11", "cell E1: '11' is not a card"),
         ("Call 1-6", "Call 1-7", "cell A3: 'Call 1-7' is unknown"),
         ("Q+\nSwitch 1-2,", "Q+,Notes\nSwitch 1-2,Keep,", "cell F2 has 'Keep' under 'Notes'"),
-        ("Low,Low", "Low,Low\nH,Low", "cell A4: the legend has 'H' for 'Low'"),
+        ("Hi,Low,Low", "H,Low,Low\nH,Low", "cell A4: the legend has 'H' for 'Low'"),
     ],
 )
 def test_what_is_in_doubt_is_refused(old, new, message):
@@ -192,6 +344,12 @@ def test_a_date_in_a_workbook_is_refused():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_each_encoding(encoding):
     assert decode("2–4 é\r\n".encode(encoding)) == "2–4 é\n"
+
+
+def test_bytes_in_no_such_encoding_are_refused():
+    Path("mine.csv").write_bytes(RANGES.encode("cp1252") + b"\x81")
+    with pytest.raises(ValueError, match="save it as UTF-8"):
+        load_chart("mine.csv", SHARKS)
 
 
 class Spots(Game):

@@ -92,6 +92,42 @@ def test_a_count_file_of_format_1():
         assert parts(load_strategy(written(text), ONE_CALL)) == parts(published_strategy(ONE_CALL))
 
 
+TRIGGER = "Call Low on 8 at a true count below 0.\n"
+BETTING = [
+    "For betting, count +1 for 2, 3 and 4; −1 for A.",
+    "The true count is the running count for each 52 cards unseen, "
+    "each card's tag being taken less their mean of 2/13.",
+    "With 0 % to 19 % of the shoe dealt, bet big at a true count above −3 and below 5.",
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My count\n" + COUNT_1.partition("\n")[2],
+        COUNT_1.replace(TRIGGER, "") + TRIGGER,
+        TRIGGER + COUNT_1.replace(TRIGGER, ""),
+        COUNT_1.replace(TRIGGER, "").replace("Low\n", "Low,," + TRIGGER),
+        COUNT_1.replace(TRIGGER, "For betting, use the same count.\n" + TRIGGER),
+        COUNT_1.replace(TRIGGER, "For betting, use the same count. " + TRIGGER),
+        COUNT_1.replace("2 to 7", "2-7").replace("9 to A", "9, T, J+"),
+    ],
+)
+def test_a_counts_sentences_are_heeded_wherever_they_stand(text):
+    assert parts(load_strategy(written(text), ONE_CALL)) == parts(published_strategy(ONE_CALL))
+
+
+@pytest.mark.parametrize("name", ["s.txt", "s.csv", "s.xlsx"])
+def test_betting_sentences_survive_loading_and_saving(name):
+    text = COUNT_1.replace(TRIGGER, TRIGGER + "\n".join(BETTING) + "\n")
+    again = load_strategy(save_strategy(load_strategy(written(text), ONE_CALL), name), ONE_CALL)
+    assert save_strategy(again, "again.txt").read_text("utf-8") == text
+
+
+def test_a_pocket_file_may_have_a_new_title():
+    assert load_strategy(written("Mine\n" + POCKET_1.partition("\n")[2]), SHORT) == POCKET
+
+
 @pytest.mark.parametrize(
     ("text", "game", "message"),
     [
@@ -101,11 +137,23 @@ def test_a_count_file_of_format_1():
         (POCKET_1.replace("5. Call Low.\n", ""), SHORT, "no line fits"),
         (COUNT_1.replace("below 0", "near 0"), ONE_CALL, "has no trigger"),
         (COUNT_1.replace("9 to A", "7 to A"), ONE_CALL, "two tags"),
+        (COUNT_1.replace("below 0", "below 0 or below 2"), ONE_CALL, "has no trigger"),
+        (COUNT_1 + "Call Low on 7 if the count is below 0.", ONE_CALL, "has no trigger"),
+        (COUNT_1.partition("\n\n")[2] + TRIGGER, ONE_CALL, "needs one line of tags"),
+        (COUNT_1 + "Count +1 for 2.", ONE_CALL, "needs one line of tags"),
+        (COUNT_1.replace("52", "26"), ONE_CALL, "has no trigger"),
+        ("Call Low on 8.\n" + POCKET_1, SHORT, "would change the play"),
     ],
 )
 def test_a_fault_is_named(text, game, message):
     with pytest.raises(ValueError, match=f"mine.txt.*{message}"):
         load_strategy(written(text), game)
+
+
+def test_a_trigger_that_fits_no_cell_is_refused():
+    text = save_strategy(published_strategy(SHORT), "s.txt").read_text("utf-8")
+    with pytest.raises(ValueError, match="fits no cell"):
+        load_strategy(written(text.replace("Call Low on", "At Call 1, switch on")), SHORT)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,6 @@
-"""Labels that fold alike are still different cells."""
+"""Labels and ranges as people write them. Those that fold alike are still different cells."""
+
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from analyzer import (
     Choose,
     Draw,
     Game,
+    PocketStrategy,
     Settle,
     Wager,
     evaluate,
@@ -61,3 +64,31 @@ def test_two_numbers_are_never_run_together(label):
     assert chart["call-12", 2] == "Hi"
     with pytest.raises(ValueError, match="unknown under 'decision'"):
         chart.replace({(label, 2): "Low"})
+
+
+@pytest.mark.parametrize(
+    ("text", "ranks"),
+    [
+        ("5-10", "5 6 7 8 9 10"),
+        ("5 – T", "5 6 7 8 9 10"),
+        ("9+", "9 10 J Q K A"),
+        ("T", "10"),
+        ("sixes", "6"),
+        ("3 or less, 7, and Q or higher", "2 3 7 Q K A"),
+        ("2, 4 to 6 or ace", "2 4 5 6 A"),
+    ],
+)
+def test_a_sentence_and_a_chart_read_labels_alike(text, ranks):
+    game = CardSharks(levels=(2,), pays=(1,), switch=(False,))
+    pocket = PocketStrategy(game, [f"At Call 1-2, call Hi on {text}.", "Call Low."])
+    others = [f"*,{card},Low" for card in pocket.table() if card not in ranks.split()]
+    rows = ["decision,card,play", f'Call 1-2,"{text}",Hi', *others]
+    Path("mine.csv").write_text("\n".join(rows), "utf-8")
+    for table in (pocket.table(), load_chart("mine.csv", game).table()):
+        assert [card for card in table if set(table[card]) == {"Hi"}] == ranks.split()
+
+
+@pytest.mark.parametrize("text", ["5♠", "5 or", "5 or 11", "5,"])
+def test_a_sentence_is_never_read_in_part(text):
+    with pytest.raises(ValueError, match="is not a line of"):
+        PocketStrategy(CardSharks(), [f"Switch on {text}.", "Keep.", "Call Hi."])

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from typer import echo
+
 import analyzer
 from analyzer.presentation.command.options import STRATEGIES
 
@@ -41,7 +43,17 @@ def _kept(name: str, game: Game, shoe: Shoe) -> Kept:
         return analyzer.pocket_strategy(game, shoe, lines=int(lines), exact=False)
     if not Path(name).suffix and not Path(name).exists():
         raise ValueError(f"there is no strategy {name!r}: use {STRATEGIES}")
-    return analyzer.load_strategy(name, game)
+    return strategy_in(Path(name), game)
+
+
+def strategy_in(path: Path, game: Game) -> Kept:
+    """Load a file, and say how any chart was read that is not as we saved it."""
+    from analyzer.presentation.files.strategies import read_strategy
+
+    strategy, readings = read_strategy(path, game)
+    for how in readings:
+        echo(f"Read {how}.", err=True)
+    return strategy
 
 
 def chart_named(name: str, game: Game, shoe: Shoe) -> Chart:

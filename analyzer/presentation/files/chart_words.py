@@ -1,76 +1,128 @@
-"""What the text in one cell of a sheet means to a game: labels, a field or a play."""
+"""What the text in a sheet means to a game: labels, a field, a play, a legend or a direction."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
 from analyzer.presentation.files.sheets import bare
 from analyzer.rules.flow import Cell
-from analyzer.rules.layout import Label, Layout
-from analyzer.rules.ranges import read_range
-from analyzer.rules.words import plain, printed
+from analyzer.rules.layout import Layout
+from analyzer.rules.ranges import Label
+from analyzer.rules.words import plain, plays_meant, printed
 
 NEVER = "-"  # a cell left without a play on purpose
+TITLE = re.compile(r"analyzer\s+(chart|pocket|count)(?:\s+strategy)?\s+format\s+(\d{1,9})", re.I)
 DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}( [\d:]+)?|\d\d?[-/. ]+{m}([-/ ]\d+)?|{m}[-/ ]\d+".replace(
         "{m}", r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
     ),
     re.I,
 )
+# The group is named for the way that a field runs.
+WAY = re.compile(
+    r"(?P<across>[→⇒➔➡►▶]|-+>|>$|\b(?:across|along the top|on top|horizontal(?:ly)?|columns?)\b)"
+    r"|(?P<down>[↓⇓⬇▼\\]|\b(?:down|on the left|vertical(?:ly)?|rows?)\b)"
+)
+FILLERS = "runs", "run", "goes", "is", "are", "in", "player", "my"  # around a field's name
+LINK = r" ?(?:=[=>]?|means\b|stands for\b|is\b|for\b|->|[:→–—(\t-])[\s=:]*"  # as in "S = Keep"
 
 
 class Vocabulary:
     """Text exactly as the game writes it always wins over a looser reading."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, texts: Iterable[str]) -> None:
+        """`texts` are a file's cells, among which may be a legend and directions."""
         self.layout = layout
-        self.plays = list(dict.fromkeys(play for legal in layout.cells.values() for play in legal))
-        self._exact = [set(labels) for labels in layout.labels]
         self._printed = [{printed(each): each for each in labels} for labels in layout.labels]
         # A sheet says the same few things many times.
         self.labels, self.field = cache(self._labels), cache(self._field)
         self.plays_meant = cache(self._plays_meant)
+        names = sorted([*layout.plays, *layout.synonyms], key=len, reverse=True)
+        self._play_name = "|".join(re.escape(printed(name)) for name in names)
+        self.legend: dict[str, str] = {}
+        self.directions: dict[tuple[int, str], str] = {}  # who says that a field runs which way
+        for text in dict.fromkeys(texts):
+            if text in layout.plays or any(text in labels for labels in self._printed):
+                continue
+            self.directions |= dict.fromkeys(self._directions(text), text)
+            for sign, link, meaning in self.definitions(text):
+                if "=" in link and not self.is_in_full(sign) and (play := self.play_in(meaning)):
+                    self.legend[sign.casefold()] = play
 
     def read_labels(self, field: int, text: str) -> list[Label]:
-        """The labels that a label or a range stands for."""
-        if text in self._exact[field]:
-            return [text]
+        """The labels that a heading stands for."""
+        axis = self.layout.axes[field]
         if printed(text) in self._printed[field]:
             return [self._printed[field][printed(text)]]
-        for spelling in (text, bare(text), self._without_name(field, bare(text))):
-            if self.layout.is_label(field, spelling):
-                return [self.layout.read_label(field, spelling)]
         if DATE.fullmatch(text):
             raise ValueError(
                 f"{text!r} is a date, which a spreadsheet may have made of a range: "
                 "write the range with 'to', as in 2 to 4"
             )
-        if found := read_range(self.layout, field, self._without_name(field, bare(text))):
-            return found
-        return [self.layout.read_label(field, bare(text))]  # which says what is wrong
+        text, short = bare(text), self._without_name(field, bare(text))
+        with suppress(ValueError):
+            return axis.find(text) or [axis.read(short)]
+        return axis.find(short) or [axis.read(text)]  # which says what is wrong
 
     def read_play(self, cell: Cell, text: str) -> str | None:
-        legal = self.layout.cells[cell]
-        if text in legal:
-            return text
-        if same := [play for play in legal if printed(play) == printed(text)]:
-            return same[0]
-        return None if bare(text) == NEVER else self.layout.read_play(cell, bare(text))
+        if text in map(printed, self.layout.cells[cell]):
+            return self.layout.read_play(cell, text)
+        text = self.legend.get(bare(text).casefold(), bare(text))
+        return None if text == NEVER else self.layout.read_play(cell, text)
 
     def is_play(self, text: str) -> bool:
         return bare(text) == NEVER or bool(self.plays_meant(text))
 
-    def _plays_meant(self, text: str) -> set[str]:
-        """Every play that the text could stand for, in one cell or another."""
-        typed = plain(bare(text))
-        meant = [plain(play) for word, play in self.layout.synonyms.items() if plain(word) == typed]
-        return {
-            play
-            for play in self.plays
-            if printed(play) == printed(text)
-            or plain(play) in meant
-            or (typed and plain(play).startswith(typed))
-        }
+    def is_in_full(self, text: str) -> bool:
+        return bool(re.fullmatch(self._play_name, text, re.I))
+
+    def play_in(self, words: str) -> str | None:
+        """The play that some words name, as 'keep the card' does, and 'do not keep' doesn't."""
+        name = re.search(rf"(?<!\w)(?:{self._play_name})(?!\w)", words, re.I)
+        if not name or re.search(r"\b(no|not|never|dont)\b|n['\u2019]t", words[: name.end()], re.I):
+            return None
+        return next(iter(plays_meant(name[0], self.layout.plays, self.layout.synonyms)), None)
+
+    def definitions(self, text: str) -> Iterator[tuple[str, str, str]]:
+        """The sign, link and meaning of each entry like `S = Keep`, `S: Keep` or `Keep (S)`."""
+        play = self._play_name
+        sign = rf"(?<![\w'])(?!key\b)({play}|[^\s=:,;()]{{1,3}}|\w+(?= ?=))(?!\w)"
+        link = rf"({LINK}| (?=(?:{play})(?:$|[,;.\t])))"  # a mere space, before a play alone
+        meaning = r"(.+?)(?=$|[,;.)\t]| +\S+ ?[=:])"  # up to a stop, or the next entry
+        unquoted = re.sub(r"[\"“”]|'(?!\w)|(?<!\w)'", "", bare(text))
+        for left, between, right in re.findall(sign + link + meaning, unquoted, re.I):
+            if self.is_in_full(left) and not self.play_in(right):
+                left, right = right, left
+            yield left.strip(), between, right.strip()
+
+    def _directions(self, text: str) -> Iterator[tuple[int, str]]:
+        r"""As in `dealer runs across`, `Rows: your card`, `card ↓ dealer →` or `card \ dealer`."""
+        if TITLE.search(text):  # it stays as we wrote it when a chart is rearranged
+            text = text.rpartition("(")[2].removesuffix(f"{self.layout.fields[-1]} runs across)")
+        for clause in re.split(r"[,;.]|\band\b", text.casefold()):
+            ways = [str(way.lastgroup) for way in WAY.finditer(clause)]
+            if "\\" in clause:
+                ways.append("across")
+            fields = [self._field_in(words) for words in WAY.split(clause)[::3]]
+            if fields[0] is None:  # each field stands after its way, and not before
+                del fields[0]
+            for field, way in zip(fields, ways, strict=False):
+                if field is not None:
+                    yield field, way
+
+    def _field_in(self, text: str) -> int | None:
+        """The field that a phrase names. Only a whole name counts: 'her card' may not be 'card'."""
+        for phrase in re.split(r"[:()/]| - |\bwith\b", text):
+            name = " ".join(word for word in _words(phrase) if word not in FILLERS)
+            if (field := self.field(name)) is not None:
+                return field
+        return None
+
+    def _plays_meant(self, text: str) -> list[str]:
+        text = self.legend.get(bare(text).casefold(), text)
+        plays, synonyms = self.layout.plays, self.layout.synonyms
+        return plays_meant(text, plays, synonyms) or plays_meant(bare(text), plays, synonyms)
 
     def _labels(self, field: int, text: str) -> list[Label]:
         with suppress(ValueError):
@@ -78,8 +130,8 @@ class Vocabulary:
         return []
 
     def _field(self, text: str) -> int | None:
-        r"""The field that a heading names. `card \ dealer` names what is beneath it first."""
-        for fold in (printed, plain, lambda text: _words(text.partition("\\")[0])):
+        """The field that a heading names. With an arrow it is a direction, and no heading."""
+        for fold in (printed, plain, lambda text: not WAY.search(text) and _words(text)):
             for names in (self.layout.fields, self.layout.captions):
                 found = [f for f, name in enumerate(names) if fold(name) == fold(text)]
                 if fold(text) and len(found) == 1:

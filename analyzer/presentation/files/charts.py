@@ -6,7 +6,8 @@ from typing import Any
 
 from analyzer.presentation.files.chart_words import NEVER
 from analyzer.presentation.files.sheets import csv_text, new_workbook
-from analyzer.rules.layout import Label, Layout
+from analyzer.rules.layout import Layout
+from analyzer.rules.ranges import Label
 from analyzer.rules.words import printed
 from analyzer.strategies.chart import Chart, grid_of
 from analyzer.support import atomic
@@ -83,6 +84,6 @@ def _check_apart(what: str, names: Iterable[Label]) -> None:
         seen[text] = name
 
 
-def _written(part: Label) -> str | int:
+def _written(label: Label) -> str | int:
     """A number stays one, if a spreadsheet can keep all its digits."""
-    return part if type(part) is int and abs(part) < 10**15 else printed(part)
+    return label if type(label) is int and abs(label) < 10**15 else printed(label)

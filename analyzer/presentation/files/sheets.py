@@ -4,25 +4,53 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from zipfile import ZipFile
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from analyzer.presentation.files.text import decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
 
-Rows = list[list[str]]
-
 LARGEST_UNPACKED = 50_000_000
 MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
-MOST_ROWS = 60_000
 MOST_CELLS = 2_000_000
-FAR = 256  # what lies beyond so many empty columns is a note, and no part of a table
+SAMPLE = 20_000  # so many characters show what separates the cells
+
+
+@dataclass
+class Sheet:
+    """The cells that hold text, by row and then by column, in order and numbered from 0."""
+
+    name: str  # of the file, and of the sheet if the file has sheets
+    rows: dict[int, dict[int, str]]
+    turned: bool = False  # whether these rows are the file's columns
+
+    def text(self, r: int, c: int) -> str:
+        return self.rows.get(r, {}).get(c, "")
+
+    def filled(self, r: int) -> list[str]:
+        """What a row says, each thing once, since a merged cell repeats itself."""
+        return list(dict.fromkeys(self.rows[r].values()))
+
+    def address(self, r: int, c: int) -> str:
+        return str(xl_rowcol_to_cell(c, r) if self.turned else xl_rowcol_to_cell(r, c))
+
+    def fault(self, r: int, c: int, problem: object) -> ValueError:
+        return ValueError(f"{self.name}, cell {self.address(r, c)}: {problem}")
+
+    def on_its_side(self) -> "Sheet":
+        columns: dict[int, dict[int, str]] = {}
+        for r, row in self.rows.items():
+            for c, text in row.items():
+                columns.setdefault(c, {})[r] = text
+        return Sheet(self.name, dict(sorted(columns.items())), not self.turned)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -52,52 +80,66 @@ def new_workbook(path: AnyPath) -> Iterator[Any]:
     atomic.write(path, content.getvalue())
 
 
-def readings(path: AnyPath) -> Iterator[tuple[str, Rows]]:
-    """The ways to read a file as rows, each with its name: every sheet, or every separator."""
+def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
+    """All of a workbook, or a text file as one sheet. A file with `our_header` has commas."""
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
-        for name, rows in _sheets(path, data):
-            yield name, rows
-            if all(len(set(row) - {""}) <= 1 for row in rows):  # text, pasted a line to a row
-                text = "\n".join(max(row, default="") for row in rows)
-                yield from ((name, split) for split in _splits(text))
-    elif data.startswith(b"\xd0\xcf\x11\xe0"):
+        return [_unpasted(sheet) for sheet in _workbook(path, data)]
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
-    else:
-        yield from (("", rows) for rows in _splits(decode(data)))
+    text = decode(data)
+    ours = our_header and f"\n{csv_text([our_header])}" in text
+    return [_split(str(path), text, "," if ours else _separator(text))]
 
 
-def _splits(text: str) -> Iterator[Rows]:
-    for separator in ",;\t|":
-        with suppress(csv.Error):
-            if separator == "," or separator in text:
-                rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-                yield [list(map(_unguarded, row)) for row in rows]
+def _separator(text: str) -> str:
+    from clevercsv import Detector  # slow to import, and most commands only write
+
+    dialect = Detector().detect(text[:SAMPLE].replace("\0", " "), delimiters=list(",;\t|"))
+    return (dialect and dialect.delimiter) or ","
 
 
-def _sheets(path: AnyPath, data: bytes) -> list[tuple[str, Rows]]:
+def _split(name: str, text: str, separator: str) -> Sheet:
+    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = (_filled(list(map(_unguarded, line))) for line in lines)
+        return Sheet(name, {r: row for r, row in enumerate(rows) if row})
+    except csv.Error as error:
+        raise ValueError(f"{name}, line {lines.line_num}: {error}: check its quotes") from None
+
+
+def _unpasted(sheet: Sheet) -> Sheet:
+    """Text that was pasted into a sheet, a line to a row, is split as a text file is."""
+    lines = [sheet.filled(r) for r in sheet.rows]
+    text = "\n".join(line[0] for line in lines)
+    if any(len(line) > 1 for line in lines) or (separator := _separator(text)) not in text:
+        return sheet
+    return _split(sheet.name, text, separator)
+
+
+def _workbook(path: AnyPath, data: bytes) -> list[Sheet]:
     openpyxl = need("openpyxl", "xlsx", "Reading XLSX")
     try:
         _check_unpacked_size(path, data)
         reader = openpyxl.reader.excel.ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
         reader.read()
-        parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
+        members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
         found, cells = [], 0
         for sheet in reader.wb.worksheets:
             sheet.reset_dimensions()  # some writers misstate them
-            rows: Rows = []
-            for row in sheet.iter_rows(max_row=MOST_ROWS, values_only=True):
-                rows.append(list(map(_text, _near(row))))
-                cells += 1 + len(rows[-1]) + len(row) // FAR  # skipping costs a little too
+            rows = {}
+            for r, values in enumerate(sheet.iter_rows(values_only=True)):
+                if row := _filled(values):
+                    rows[r] = row
+                cells += max(1, len(row)) + len(values) // 256  # empty cells cost a little too
                 if cells > MOST_CELLS:
                     raise TooLargeError(
                         f"{path} spans more than the limit of {MOST_CELLS:,} cells: "
                         "copy the strategy to a workbook of its own"
                     )
-            while rows and not rows[-1]:
-                rows.pop()
-            _fill_merged(rows, reader.archive.read(parts[sheet.title]))
-            found.append((f"sheet {sheet.title!r}, ", rows))
+            _fill_merged(rows, reader.archive.read(members[sheet.title]))
+            in_order = {r: dict(sorted(rows[r].items())) for r in sorted(rows)}
+            found.append(Sheet(f"{path}, sheet {sheet.title!r}", in_order))
         return found
     except TooLargeError:
         raise
@@ -108,7 +150,7 @@ def _sheets(path: AnyPath, data: bytes) -> list[tuple[str, Rows]]:
 def _check_unpacked_size(path: AnyPath, data: bytes) -> None:
     """By the sizes that the zip states, past which it is never read."""
     with ZipFile(io.BytesIO(data)) as archive:
-        size = sum(part.file_size for part in archive.infolist())
+        size = sum(member.file_size for member in archive.infolist())
     if size > (limit := min(LARGEST_UNPACKED, MOST_INFLATION * len(data))):
         raise TooLargeError(
             f"{path} unpacks to {size:,} bytes, over its limit of {limit:,}: "
@@ -116,36 +158,27 @@ def _check_unpacked_size(path: AnyPath, data: bytes) -> None:
         )
 
 
-def _near(row: Sequence[object]) -> Sequence[object]:
-    """A row up to its last cell that is not far from the rest."""
-    end = 0
-    while filled := [c for c, cell in enumerate(row[end : end + FAR], end) if cell is not None]:
-        end = filled[-1] + 1
-    return row[:end]
-
-
-def _fill_merged(rows: Rows, xml: bytes) -> None:
+def _fill_merged(rows: dict[int, dict[int, str]], xml: bytes) -> None:
     """Give each cell of a merged area its text. openpyxl, reading row by row, skips the areas."""
     from openpyxl.utils import range_boundaries
 
     spent = 0
     for area in re.findall(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
-        left, top, right, bottom = (int(edge or 0) for edge in range_boundaries(area.decode()))
-        if top <= len(rows) and (text := "".join(rows[top - 1][left - 1 : left])):
-            right, bottom = min(right, left + FAR), min(bottom, top + FAR)
-            rows += [[] for _ in range(bottom - len(rows))]
-            for row in rows[top - 1 : bottom]:
-                row += [""] * (right - len(row))
-                row[left - 1 : right] = [text] * (right - left + 1)
-                spent += right
+        left, top, right, bottom = (int(edge or 0) - 1 for edge in range_boundaries(area.decode()))
+        if text := rows.get(top, {}).get(left):
+            spent += (right - left + 1) * (bottom - top + 1)
             if spent > MOST_CELLS:
                 raise TooLargeError(f"a sheet merges over {MOST_CELLS:,} cells: unmerge them")
+            for r in range(top, bottom + 1):
+                rows.setdefault(r, {}).update(dict.fromkeys(range(left, right + 1), text))
+
+
+def _filled(row: Sequence[object]) -> dict[int, str]:
+    return {c: text for c, cell in enumerate(row) if cell is not None and (text := _text(cell))}
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, datetime):
-        return cell.date().isoformat()
-    return "" if cell is None else str(cell).strip()
+    return cell.date().isoformat() if isinstance(cell, datetime) else str(cell).strip()
 
 
 def _unguarded(cell: str) -> str:
@@ -154,7 +187,7 @@ def _unguarded(cell: str) -> str:
 
 
 def bare(text: str) -> str:
-    """Text without what spreadsheets and Markdown add: an apostrophe, stars, or a number's .0."""
-    text = re.sub(r"^\*\*(.+)\*\*$", r"\1", text.removeprefix("'"))
+    """Text without what spreadsheets and Markdown add: an apostrophe, marks, or a number's .0."""
+    text = re.sub(r"^#+ |\*\*(?=.)|(?<=.)\*\*|`", "", text.removeprefix("'"))
     whole, point, zeros = text.replace(",", ".").partition(".")
     return whole if point and whole.isdigit() and zeros in ("0", "00") else text

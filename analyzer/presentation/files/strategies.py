@@ -4,31 +4,37 @@ Pocket and count strategies are stored as their sentences, so no file holds or n
 """
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from analyzer.presentation.files import charts
 from analyzer.presentation.files.chart_reading import read_chart
-from analyzer.presentation.files.sheets import Rows, bare, csv_text, new_workbook, readings
+from analyzer.presentation.files.chart_tables import saved_header, tables_in
+from analyzer.presentation.files.chart_words import TITLE, Vocabulary
+from analyzer.presentation.files.sheets import Sheet, bare, csv_text, new_workbook, read_sheets
 from analyzer.presentation.files.text import check_format
 from analyzer.rules.game import Game
-from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.words import plain
-from analyzer.strategies.chart import Chart
+from analyzer.strategies.chart import Chart, chart_with
 from analyzer.strategies.count import CountStrategy, Deviation
 from analyzer.strategies.count_words import TRUE_COUNT, read_tags_line, read_trigger_line
-from analyzer.strategies.pocket import ORDER, PocketStrategy
-from analyzer.strategies.sentences import tidy
+from analyzer.strategies.pocket import ORDER, PocketStrategy, habit_named, habits_of
+from analyzer.strategies.sentences import find_clause, tidy
 from analyzer.studies.counting.system import CountSystem
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief
 
 FORMAT = 1
-_TITLE = re.compile(r"analyzer (pocket|count) strategy format (\d{1,9})", re.I)
+
+# What marks a line as one of a count's sentences, even if it is mistyped.
+_TAGS = re.compile(r"\bcount (nothing$|[-+]?\d+ for )", re.I)
+_TRIGGER = re.compile(
+    r"count (is |of )?(below|above|under|over|[<>≤≥])|at a true count|is the running count", re.I
+)
+_BETTING = re.compile(r"for betting|with .* of the shoe dealt, (never )?(bet big|sit in)", re.I)
 
 Kept = Chart | CountStrategy | PocketStrategy
 
@@ -80,7 +86,8 @@ def _contents(strategy: object) -> tuple[list[str], Chart | None]:
         chart = (strategy.strategy if isinstance(strategy, CountSystem) else strategy).chart
         charts.check_savable(chart)
         title = f"analyzer count strategy format {FORMAT}: {chart.layout.name}"
-        return [title, *strategy.lines], chart
+        betting = strategy.betting if isinstance(strategy, CountStrategy) else ()
+        return [title, *strategy.lines, *betting], chart
     raise TypeError(
         "only a chart, a pocket strategy or a count can be saved, such as simple_chart(game) or "
         f"best.strategy.chart, not {brief(strategy)}"
@@ -94,48 +101,108 @@ def load_strategy(path: AnyPath, game: Game) -> Kept:
     >>> load_strategy(save_strategy(published_strategy(), "count.xlsx"), CardSharks()).tags
     (1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1)
     """
-    for _, rows in readings(path):
-        lines = list(_lines(rows))
-        for number, line in enumerate(lines):
-            if title := _TITLE.search(line):
-                check_format(path, int(title[2]), FORMAT)
-                chart = read_chart(path, game) if title[1].lower() == "count" else None
-                try:
-                    return _read(game, lines[number + 1 :], chart)
-                except ValueError as error:
-                    raise ValueError(f"{path}: {error}") from None
-    return read_chart(path, game)
+    return read_strategy(path, game)[0]
 
 
-def _lines(rows: Rows) -> Iterator[str]:
-    """Each row as one line, however a spreadsheet has split, merged or padded it."""
-    last = ""
-    for row in rows:
-        line = ", ".join(text for text, _ in groupby(map(bare, row)) if text).strip(';\t| "')
-        if line and line != last:
-            yield " ".join(line.split())
-        last = line
+def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
+    """A file's strategy, and how each chart in it was read that is not as we saved it."""
+    rules = Rulebook(game)
+    charts.check_cells(rules.layout)
+    sheets = read_sheets(path, saved_header(rules.layout))
+    lines = [line for sheet in sheets for line in _lines(sheet)]
+    for title in filter(None, map(TITLE.search, lines)):
+        check_format(path, int(title[2]), charts.FORMAT if _titled(title[0], "chart") else FORMAT)
+    reading = None if any(map(_opens_pocket, lines)) else read_chart(sheets, rules.layout)
+    try:
+        if reading is None:
+            return _pocket(rules, sheets), []
+        chart = chart_with(game, rules.layout, reading.plays)
+        return _with_count(rules, chart, reading.notes), reading.how
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
-def _read(game: Game, lines: list[str], chart: Chart | None) -> Kept:
-    if chart is None:
-        own = (line for line in lines if plain(line) != plain(ORDER))
-        return PocketStrategy(game, [re.sub(r"^\d+[.),] ", "", line) for line in own])
-    return _count(Rulebook(game).layout, lines, chart)
+def _lines(sheet: Sheet) -> list[str]:
+    """Each row as one line without its number, however a spreadsheet has split or merged it."""
+    lines = []
+    for row in sheet.rows.values():
+        line = ", ".join(text for text, _ in groupby(map(bare, row.values())))
+        line = re.sub(r"^(\d+[.),]+|[-*•]) ", "", " ".join(line.strip(';| "').split()))
+        lines += _sentences(line) if _BETTING.match(line) else [line]  # lest it hide a trigger
+    return [line for line, _ in groupby(lines) if line]
 
 
-def _count(layout: Layout, lines: list[str], chart: Chart) -> CountStrategy:
-    """The tags, then the triggers, down to the betting count or the chart."""
-    if not lines or not lines[0].casefold().startswith("count "):
-        raise ValueError("the tags must follow the title: write 'Count +1 for 2 to 7; −1 for ...'")
-    deviations = []
-    for line in lines[1:]:
-        if re.match("analyzer chart format|for betting", line, re.I):
-            break
-        if not tidy(line).casefold().startswith(TRUE_COUNT.casefold()):
-            cells, (play, above, below) = read_trigger_line(line, layout)
-            deviations += [Deviation(cell, play, above=above, below=below) for cell in cells]
-    return CountStrategy(chart, read_tags_line(lines[0]), deviations)
+def _sentences(line: str) -> list[str]:
+    return re.split(r"(?<=\.),? ", line)
+
+
+def _titled(line: str, what: str) -> bool:
+    return (title := TITLE.search(line)) is not None and title[1].lower() == what
+
+
+def _opens_pocket(line: str) -> bool:
+    return _titled(line, "pocket") or plain(line) == plain(ORDER)
+
+
+def _pocket(rules: Rulebook, sheets: list[Sheet]) -> PocketStrategy:
+    """The lines under the title. Those over it, and other sheets, may hold only notes."""
+    own: list[str] = []
+    for sheet in sheets:
+        lines = _lines(sheet)
+        start = next((n for n, line in enumerate(lines) if _opens_pocket(line)), len(lines))
+        has_chart = start == len(lines) and tables_in(Vocabulary(rules.layout, ()), sheet)
+        if has_chart or (own and start < len(lines)):
+            raise ValueError("the workbook holds a pocket strategy and another: keep one")
+        own += [line for line in lines[start:] if not _opens_pocket(line)]
+        _check_notes(rules, lines[:start], None)
+    return PocketStrategy(rules, own)
+
+
+def _with_count(rules: Rulebook, chart: Chart, notes: list[Sheet]) -> Chart | CountStrategy:
+    """A chart is a count's if the notes have a count's sentences, wherever they stand."""
+    tags, deviations, betting, others = set(), [], [], []
+    is_count = False
+    for sheet in notes:
+        under_title = False  # where every line is a sentence, and none is a note
+        for line in _lines(sheet):
+            words = tidy(line)
+            if TITLE.search(line):
+                under_title = _titled(line, "count")
+                is_count |= under_title
+            elif _BETTING.match(words):
+                betting.append(line)
+                under_title = False
+            elif words.casefold().startswith(TRUE_COUNT.casefold()):
+                if betting:  # it is the betting count's
+                    betting.append(line)
+            elif _TAGS.search(words):
+                tags.add(tuple(read_tags_line(line)))
+            elif under_title or _TRIGGER.search(words):
+                cells, (play, above, below) = read_trigger_line(line, rules.layout)
+                deviations += [Deviation(cell, play, above=above, below=below) for cell in cells]
+            else:
+                others.append(line)
+    _check_notes(rules, others, chart)
+    if not (is_count or tags or deviations):
+        return chart
+    if len(tags) != 1:
+        raise ValueError("a count needs one line of tags: write 'Count +1 for 2 to 7; −1 for ...'")
+    return CountStrategy(chart, tags.pop(), deviations, betting=betting)
+
+
+def _check_notes(rules: Rulebook, notes: list[str], chart: Chart | None) -> None:
+    """One of our sentences is a note only if it says what the chart does."""
+    habits = habits_of(rules) if notes else []
+    sentences = [text.rpartition(": ")[2] for note in notes for text in _sentences(note)]
+    for text in dict.fromkeys(notes + sentences):
+        line = find_clause(text, rules.layout)
+        cells = line.cells(rules.layout) if line and any(line.labels) else []
+        differs = line and any(chart is None or chart.get(cell) != line.play for cell in cells)
+        if differs or _TRIGGER.search(text) or habit_named(text, habits):
+            raise ValueError(
+                f"the note {text!r} would change the play: "
+                "remove it, or make it part of the chart or of a pocket strategy"
+            )
 
 
 def save_chart(chart: Kept | CountSystem, path: AnyPath) -> Path:

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+import chardet
 
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError
 
 LARGEST_FILE = 5_000_000
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
 
 def read_bytes(path: AnyPath) -> bytes:
@@ -22,9 +23,13 @@ def read_bytes(path: AnyPath) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text in UTF-8, UTF-16 or Windows' Western code page, with plain line ends and spaces."""
-    # Latin-1 takes any bytes, so that nothing is ever left to a guess.
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    text = (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "") if data else ""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise ValueError(
+            "the file is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8"
+        ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 

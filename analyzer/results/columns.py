@@ -13,7 +13,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.fields import NONE
+from analyzer.rules.values import NONE
 from analyzer.rules.pays import spell
 from analyzer.support.large import in_full
 from analyzer.support.tabular import aligned

@@ -15,14 +15,9 @@ from dataclasses import MISSING, is_dataclass
 from functools import wraps
 from typing import Any
 
-from analyzer.rules.paths import rule_at as rule_at
-from analyzer.rules.paths import steps as steps
-from analyzer.rules.paths import vary as vary
 from analyzer.rules.reading import read_argument
 from analyzer.rules.slots import Slot
-from analyzer.rules.values import NONE as NONE
-from analyzer.rules.values import as_code, default_of, field_names, members
-from analyzer.rules.values import as_data as as_data
+from analyzer.rules.values import as_code, as_data, default_of, field_names, members
 
 
 class _Reading(ABCMeta):

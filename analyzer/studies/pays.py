@@ -202,7 +202,7 @@ class _Variant(NamedTuple):
         by_ending = {ours: s for (ours, _), s in zip(self.pairs.endings, slopes, strict=True)}
         if len(by_ending) == len(slopes):  # no ending is split, so the result has their chances
             return Fraction(result.findings.mean(tuple(s for _, s in sorted(by_ending.items()))))
-        player = SolvedPlayer(Solved(self.rules, result.findings.computed()), self.pairs.flow)
+        player = SolvedPlayer(Solved(self.rules, result.findings.computed), self.pairs.flow)
         flow = self.pairs.flow.split(player.sees)
         engine = engine_for(flow, flow.stock(result.shoe))
         return Fraction(engine.analyse(slopes, player, result.kind == "exact").mean(slopes))

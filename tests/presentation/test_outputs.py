@@ -30,7 +30,7 @@ from analyzer import (
     workbook,
 )
 from analyzer.presentation.formats import markdown
-from analyzer.rules.fields import vary
+from analyzer.rules.paths import vary
 from analyzer.rules.rulebook import Rulebook
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
 from tests.results.test_page import Matching, Raise

@@ -19,7 +19,7 @@ from analyzer.games import SHIPPED
 from analyzer.presentation.command.changes import change
 from analyzer.presentation.command.setting import Setting
 from analyzer.presentation.report.recipe import Recipe
-from analyzer.rules.fields import vary
+from analyzer.rules.paths import vary
 from tests.cases import SHORT_TIE
 from tests.presentation import own_games
 from tests.presentation.own_games import Band, Bonus, Everything, Extras, Level, Side, Ties

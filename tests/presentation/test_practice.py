@@ -5,7 +5,7 @@ import pytest
 from analyzer import Shoe, advise, solve
 from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
-from analyzer.rules.fields import vary
+from analyzer.rules.paths import vary
 from tests.cases import RIPPLE, SHORT_TIE
 
 SHOE = Shoe.decks(2)

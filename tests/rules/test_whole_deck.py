@@ -215,11 +215,7 @@ class TestPaysThatTheRulesWorkOut:
         ("ask", "message"),
         [
             (lambda: ev_formula(solve(WorkedOut())), "not a sum of terms in odds, raised_to"),
-            (lambda: find_pay(WorkedOut(most=Fraction(7)), "odds"), "not linear in odds"),
-            (
-                lambda: find_pay(HiLo(calls=3, cap=5), "cap", house_edge=0.1),
-                "compare|changes nothing",
-            ),
+            (lambda: find_pay(HiLo(calls=2), "calls"), "changes nothing else: use payback"),
         ],
     )
     def test_or_says_why_it_cannot(self, ask, message):

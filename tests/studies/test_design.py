@@ -19,7 +19,7 @@ from analyzer import (
     tie_stake_gain,
 )
 from analyzer.games.card_sharks.rules import tie_outcome
-from analyzer.rules.fields import vary
+from analyzer.rules.paths import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 
 DECK = Shoe.decks(1)

@@ -23,7 +23,7 @@ from analyzer.results.columns import declare_like, pay, rule_text
 from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation
 from analyzer.results.summary import KINDS, wager_words
-from analyzer.rules.fields import as_data
+from analyzer.rules.values import as_data
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.pocket import ORDER

@@ -69,7 +69,7 @@ class Setting:
 
     def game(self) -> Game:
         from analyzer.presentation.command.changes import change
-        from analyzer.rules.fields import vary
+        from analyzer.rules.paths import vary
 
         if len(self.rules or ()) > 1:
             raise ValueError("give --rules once: only compare sets several side by side")

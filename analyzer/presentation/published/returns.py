@@ -22,7 +22,7 @@ from analyzer.results.result import Result
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import simulate
 from analyzer.results.solving import evaluate, infinite_deck, solve
-from analyzer.rules.fields import vary
+from analyzer.rules.paths import vary
 from analyzer.studies.pays import find_pay
 from analyzer.support.wording import percent
 

@@ -90,7 +90,6 @@ DECK = tuple(Card(f"{rank}{suit}") for rank in RANKS for suit in SUITS)
 """The 52 cards, deuces first. Wherever the joker is listed with them, it comes last."""
 
 DECK_INDEX = {card: index for index, card in enumerate((*DECK, JOKER))}
-PLACE = DECK_INDEX
 
 Face = Rank | Card
 """A card as far as it is known: whole, or by its rank alone."""

@@ -13,8 +13,8 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.values import NONE
 from analyzer.rules.pays import spell
+from analyzer.rules.values import NONE
 from analyzer.support.large import in_full
 from analyzer.support.tabular import aligned
 from analyzer.support.wording import percent

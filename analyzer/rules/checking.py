@@ -1,10 +1,11 @@
 """Finishing a flow: find its tails, check that every hand ends, and lay out its cells."""
 
+from collections import defaultdict
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow
+from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow, reach
 from analyzer.support.checks import TooLargeError
 
 Graph = dict[int, tuple[int, ...]]
@@ -27,8 +28,11 @@ def _find_heads(flow: Flow) -> None:
     met = flow.reachable([START])
     if open_ended := {number for number in met - flow.heads if nodes[number].empty is not None}:
         graph = {number: flow.onward(number) for number in met}
-        choices = {number for number in met if nodes[number].plays}
-        flow.heads |= open_ended - _ending(graph) - _leading_to(choices, graph)
+        before = defaultdict[int, list[int]](list)
+        for number, onward in graph.items():
+            for after in onward:
+                before[after].append(number)
+        flow.heads |= open_ended - _ending(graph) - reach(flow.choices, before.__getitem__)
     flow.heads &= flow.reachable([START])
 
 
@@ -40,13 +44,6 @@ def _ending(graph: Graph) -> set[int]:
     while ready := sorter.get_ready():
         sorter.done(*ready)
         found.update(ready)
-    return found
-
-
-def _leading_to(targets: set[int], graph: Graph) -> set[int]:
-    found = set(targets)
-    while more := {n for n in graph.keys() - found if not found.isdisjoint(graph[n])}:
-        found |= more
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 
-from analyzer.cards.card import DECK, JOKER, PLACE, Card, Face, JokerError
+from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
 from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import LONGEST_HAND, Flow, Node
@@ -37,9 +37,9 @@ def _kinds(nodes: list[Node], cards: tuple[Card, ...]) -> Kinds:
 
 
 def _by_kind(draw: Node, kinds: Kinds) -> Node:
-    if len(draw.after) == len(RANKS):
-        return draw._replace(after=tuple(draw.after[card.rank - 2] for card in kinds.examples))
-    return draw._replace(after=tuple(draw.after[PLACE[card]] for card in kinds.examples))
+    by_rank = len(draw.after) == len(RANKS)
+    indexes = (card.rank - 2 if by_rank else DECK_INDEX[card] for card in kinds.examples)
+    return draw._replace(after=tuple(draw.after[index] for index in indexes))
 
 
 class _Explorer:

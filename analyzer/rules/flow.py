@@ -23,6 +23,17 @@ Cell = tuple[str | int, ...]
 T = TypeVar("T")
 
 
+def reach(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> set[int]:
+    """Some nodes, and all that they lead to."""
+    found = set(starts)
+    stack = list(found)
+    while stack:
+        fresh = set(onward(stack.pop())) - found
+        found |= fresh
+        stack += fresh
+    return found
+
+
 class Node(NamedTuple):
     """A numbered state. It settles if it has an ending, chooses if it has plays, else draws."""
 
@@ -112,25 +123,11 @@ class Flow:
         return self.fold(end=lambda _: 0, choose=max, draw=lambda _, later: 1 + max(later))
 
     def reachable(self, starts: Iterable[int], through_tails: bool = False) -> set[int]:
-        found = set(starts)
-        stack = list(found)
-        while stack:
-            number = stack.pop()
-            fresh = set(self.nodes[number].after if through_tails else self.onward(number)) - found
-            found |= fresh
-            stack += fresh
-        return found
+        return reach(starts, (lambda n: self.nodes[n].after) if through_tails else self.onward)
 
     def through_choices(self, starts: Iterable[int]) -> set[int]:
         """Some nodes, and all that they lead to without a card."""
-        found = set(starts)
-        stack = list(found)
-        while stack:
-            node = self.nodes[stack.pop()]
-            if node.plays:
-                stack += set(node.after) - found
-                found.update(node.after)
-        return found
+        return reach(starts, lambda n: self.nodes[n].after if self.nodes[n].plays else ())
 
     @cached_property
     def tail_draws(self) -> list[int]:
@@ -186,7 +183,7 @@ class Flow:
         """The most cards that a round can use, short of any tail."""
         if boxes == 1:
             return self.longest[START]
-        own = self.fold(  # the most cards to come that are the box's own
+        own: dict[int, int] = self.fold(  # the most cards to come that are the box's own
             end=lambda _: 0,
             choose=max,
             draw=lambda node, later: max(later) + (0 if node.dealer else 1),

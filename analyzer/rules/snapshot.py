@@ -8,8 +8,10 @@ import io
 import pickle
 import sys
 from collections.abc import Collection
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
+
+from analyzer.support.copies import names_in
 
 LIBRARIES = {*sys.stdlib_module_names, "analyzer", "numpy", "pandas"}
 """Packages whose code is taken not to change."""
@@ -53,16 +55,10 @@ class Snapshot(pickle.Pickler):
             return vars(function)  # where a library's decorator keeps what it wraps
         self.met.append(code)
         # A name that is no global may be that of a module which the function imports.
-        used = [scope[name] if name in scope else sys.modules.get(name) for name in _names(code)]
+        used = [scope[name] if name in scope else sys.modules.get(name) for name in names_in(code)]
         closed = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = function.__defaults__, function.__kwdefaults__
         return id(code), used, closed, defaults, vars(function)
-
-
-def _names(code: CodeType) -> list[str]:
-    """Those that a function uses, its lambdas included."""
-    inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return [*code.co_names, *(name for each in inner for name in _names(each))]
 
 
 def _attributes(holder: type | ModuleType) -> dict[str, Any]:

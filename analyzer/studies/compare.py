@@ -13,8 +13,8 @@ from analyzer.results.columns import DECIMAL, PERCENT, declare
 from analyzer.results.result import can_raise
 from analyzer.results.solving import set_up, solve_rules
 from analyzer.results.tables import frame
-from analyzer.rules.paths import rule_at, steps, vary
 from analyzer.rules.game import Game, check_game, shoe_for
+from analyzer.rules.paths import rule_at, steps, vary
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.workers import Pinned, Workers
 from analyzer.support.checks import flag, listed, whole

@@ -58,7 +58,7 @@ def as_it_stands(function: T) -> T:
         new = functions[old] = FunctionType(old.__code__, names, closure=tuple(cells.values()))
         new.__defaults__, new.__kwdefaults__ = copy(old.__defaults__), copy(old.__kwdefaults__)
         vars(new).update(copy(vars(old)))
-        for name in _names_in(old.__code__) & old.__globals__.keys():
+        for name in old.__globals__.keys() & names_in(old.__code__):
             names[name] = copy(old.__globals__[name])
         for cell, original in zip(cells.values(), old.__closure__ or (), strict=True):
             with suppress(ValueError):  # a variable that has no value yet
@@ -69,6 +69,7 @@ def as_it_stands(function: T) -> T:
     return kept
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+def names_in(code: CodeType) -> list[str]:
+    """The globals and attributes that a function names, its lambdas' included."""
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return [*code.co_names, *(name for each in inner for name in names_in(each))]

@@ -3,18 +3,14 @@
 import logging
 from collections import deque
 from collections.abc import Callable
-from enum import Enum, EnumType
 from hashlib import sha256
 from numbers import Number
 from pathlib import Path
 from pickletools import genops
-from types import ModuleType
-from typing import Any, TypeVar, cast, get_args, get_type_hints
+from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core import event
-from numba.extending import is_jitted
 
 from analyzer import __version__
 
@@ -79,32 +75,11 @@ event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:
-    """A digest of all that goes into a kernel. Numba itself watches only the kernel's file."""
-    names = function.__globals__
-    texts = [each["__loader__"].get_data(each["__file__"]) for each in (names, globals())]
-    return sha256(repr((__version__, texts, _constants(names))).encode()).hexdigest()[:12]
+    """A digest of what goes into a kernel, since Numba itself watches only the kernel's file.
 
-
-def _constants(names: dict[str, Any]) -> list[tuple[str, object]]:
-    found = ((name, _built_in(names[name])) for name in sorted(names) if name[:2] != "__")
-    return [(name, each) for name, each in found if each is not None]
-
-
-def _built_in(value: Any) -> object:
-    """What Numba would build into a kernel that used this value. None if there is nothing."""
-    if isinstance(value, ModuleType) and value.__name__.startswith("analyzer."):
-        return _constants({k: v for k, v in vars(value).items() if not isinstance(v, ModuleType)})
-    if is_jitted(value):
-        return value.py_func.__qualname__  # which ends in its own fingerprint
-    if isinstance(value, EnumType):
-        return repr(value.__members__)
-    if isinstance(value, type) and hasattr(value, "_field_defaults"):  # a NamedTuple
-        fields = get_type_hints(value).items()
-        return [(name, _built_in(cls)) for name, cls in fields], _constants(value._field_defaults)
-    if isinstance(value, tuple):
-        return _built_in(type(value)), list(map(_built_in, value))
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.shape, value.tobytes()
-    if isinstance(value, Number | np.generic | Enum | str | bytes):
-        return repr(value)
-    return list(map(_built_in, get_args(value))) or None  # such as tuple[Place, ...]
+    A kernel may use anything from its own folder, and plain numbers from elsewhere.
+    """
+    files = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+    numbers = [value for value in function.__globals__.values() if isinstance(value, Number)]
+    contents = __version__, numbers, [file.read_bytes() for file in files]
+    return sha256(repr(contents).encode()).hexdigest()[:12]

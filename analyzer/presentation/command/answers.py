@@ -23,9 +23,9 @@ from analyzer.results.columns import declare_like, pay, rule_text
 from analyzer.results.result import Result
 from analyzer.results.simulation import BoxSimulation
 from analyzer.results.summary import KINDS, wager_words
-from analyzer.rules.values import as_data
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
+from analyzer.rules.values import as_data
 from analyzer.strategies.pocket import ORDER
 from analyzer.studies.counting.study import Study, heading_of
 from analyzer.studies.counting.system import CountSystem

@@ -15,9 +15,9 @@ from analyzer.presentation.command.options import Style
 from analyzer.presentation.files.sheets import csv_text
 from analyzer.presentation.formats import markdown_text, to_markdown
 from analyzer.results.columns import plain_text
-from analyzer.rules.values import as_data
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
+from analyzer.rules.values import as_data
 from analyzer.support.large import as_float, in_full
 
 Data = dict[str, Any]

@@ -20,7 +20,7 @@ class DealingShoe:
         self.cut = 0  # the cards in front of the cut card
         if penetration is not None:
             boxes = rules.game.boxes
-            self.cut = Plan(rules.game, shoe, penetration, burn=0, players=boxes, seed=seed).cut
+            self.cut = Plan(rules, shoe, penetration, burn=0, players=boxes, seed=seed).cut
         self.shuffles = 0
         self.hands = 0  # finished since the shuffle
         self._shuffle()

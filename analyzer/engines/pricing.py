@@ -104,3 +104,9 @@ class Pricer:
         deal(START, np.ones(len(stocks)))
         evs = np.array(list(self.rules.nets.values()), float) @ chances
         return map(Price, np.stack([evs.T] * len(self.players), axis=1))
+
+
+def wager_evs(rules: Rulebook, player: Player | None, counts: Array, kinds: Kinds) -> Array:
+    """[wager, shoe]: one player's EVs, from `counts[kind, shoe]`."""
+    pricer = Pricer(rules, [player])
+    return np.transpose([price.evs[0] for price in pricer.prices(pricer.stocks(counts, kinds))])

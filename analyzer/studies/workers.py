@@ -16,7 +16,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache, partial
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -44,42 +44,38 @@ class Workers:
         self.progress = progress
 
     def map(
-        self, task: Callable[[T], R], items: Sequence[T], unit: str, ordered: bool = True
+        self, task: Callable[[T], R], items: Sequence[T], unit: str
     ) -> Generator[R, None, None]:
-        """The task's result for each item. Either may hold rules, compiled or `Pinned`."""
-        with closing(self._results(task, items, ordered)) as results:  # an interrupt stops them all
+        """Each item's result, in order. Task or item may hold rules, compiled or `Pinned`."""
+        with closing(self._results(task, items)) as results:  # an interrupt stops them all
             yield from tracked(results, len(items), unit, self.progress)
 
-    def _results(
-        self, task: Callable[[T], R], items: Sequence[T], ordered: bool
-    ) -> Generator[R, None, None]:
+    def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
         from joblib.parallel import LokyBackend, effective_n_jobs, get_active_backend
 
         backend, _ = get_active_backend()
         if len(items) == 1 or effective_n_jobs(self.jobs) == 1:
             yield from map(task, items)
         elif getattr(backend, "supports_sharedmem", False):  # threads, which share our code
-            yield from _in_parallel(task, iter(items), self.jobs, ordered)
+            yield from _in_parallel(task, iter(items), self.jobs)
         else:
             pool = _local_pool if isinstance(backend, LokyBackend) else threading.Lock()
-            sent, waiting = _packed(task), iter(range(len(items)))
-            for index in waiting:
-                if sent is None or not pool.acquire(blocking=False):
-                    yield task(items[index])
+            sent = _packed(task)
+            for index, item in enumerate(items):
+                if not sent or not pool.acquire(blocking=False):
+                    yield task(item)
                     continue
                 try:
-                    rest = ((i, _packed(items[i])) for i in chain([index], waiting))
-                    attempt = partial(_attempt, secrets.token_hex(), sent)
-                    with closing(_in_parallel(attempt, rest, self.jobs, ordered)) as replies:
-                        for i, result in replies:
-                            yield task(items[i]) if result is None else result
+                    rest, attempt = items[index:], partial(_attempt, secrets.token_hex(), sent)
+                    with closing(_in_parallel(attempt, map(_packed, rest), self.jobs)) as replies:
+                        for item, result in zip(rest, replies, strict=True):
+                            yield task(item) if result is None else result
+                    return
                 finally:
                     pool.release()
 
 
-def _in_parallel(
-    task: Callable[[T], R], items: Iterator[T], jobs: int, ordered: bool
-) -> Generator[R, None, None]:
+def _in_parallel(task: Callable[[T], R], items: Iterator[T], jobs: int) -> Generator[R, None, None]:
     from joblib.parallel import Parallel, delayed, effective_n_jobs, get_active_backend
 
     if not get_active_backend()[0].supports_return_generator:
@@ -88,8 +84,7 @@ def _in_parallel(
             while batch := list(islice(items, size)):
                 yield from parallel(map(delayed(task), batch))
         return
-    order = "generator" if ordered else "generator_unordered"
-    results = Parallel(jobs, return_as=order, batch_size=1)(map(delayed(task), items))
+    results = Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(task), items))
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it before the filter is set)
             yield result
@@ -98,29 +93,25 @@ def _in_parallel(
             results.close()
 
 
-def _attempt(call: str, sent: bytes, item: tuple[int, bytes | None]) -> tuple[int, Any]:
-    """In a worker: an item's index and its result, or None to hand it back."""
-    (index, packed), task = item, _unpacked_task(call, sent)
-    if task is not None and packed is not None:
-        with suppress(Exception):  # a real fault is met again by the caller, who raises it
-            return index, task(cloudpickle.loads(packed))
-    return index, None
+def _attempt(call: str, task: bytes, item: bytes) -> Any:
+    """In a worker: an item's result, or None to hand it back."""
+    with suppress(Exception):  # a real fault is met again by the caller, who raises it
+        return _unpacked_task(call, task)(cloudpickle.loads(item))
 
 
 @lru_cache(maxsize=1)
 def _unpacked_task(call: str, sent: bytes) -> Any:
-    """Once for each call of `map`, so that a task keeps what it has prepared."""
+    """Once for each call of `map`, so that a task keeps what it has prepared, or fails but once."""
     with suppress(Exception):
         return cloudpickle.loads(sent)
-    return None
 
 
-def _packed(value: object) -> bytes | None:
-    """None for what can't be sent."""
+def _packed(value: object) -> bytes:
+    """Empty for what can't be sent."""
     with suppress(Exception), io.BytesIO() as file:
         _Packer(file).dump(value)
         return file.getvalue()
-    return None
+    return b""
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]

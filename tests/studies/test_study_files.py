@@ -10,6 +10,7 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from json import dumps
 from pathlib import Path
 from threading import Barrier
 
@@ -24,12 +25,13 @@ from analyzer import (
     Game,
     Settle,
     Shoe,
+    TieBet,
     Wager,
     count_study,
     fit_count,
 )
 from analyzer.rules.rulebook import Rulebook
-from analyzer.studies.counting import database
+from analyzer.studies.counting.database import Database
 from analyzer.studies.counting.dealing import Dealer, Rounds, shuffled
 from analyzer.studies.counting.fingerprint import fingerprint
 
@@ -301,14 +303,14 @@ class TestStoredSamples:
 
     def test_an_interrupted_rewrite_changes_nothing(self, monkeypatch):
         sample("1")
-        before, write = FILE.read_bytes(), database.write_row
+        before, write = FILE.read_bytes(), Database.write
 
-        def interrupted(db, parameters, number, table):
+        def interrupted(file, number, table):
             if number:
                 raise KeyboardInterrupt
-            write(db, parameters, number, table)
+            write(file, number, table)
 
-        monkeypatch.setattr(database, "write_row", interrupted)
+        monkeypatch.setattr(Database, "write", interrupted)
         with pytest.raises(KeyboardInterrupt):
             small(EVEN)
         assert (FILE.read_bytes(), os.listdir()) == (before, [FILE.name])
@@ -323,8 +325,23 @@ class TestStoredSamples:
     @pytest.mark.parametrize("change", [{"pays": ("0.81",)}, {"switch": (False,)}])
     def test_format_1_refuses_changed_parameters(self, change):
         sample("1")
-        with pytest.raises(ValueError, match="its prices"):
+        with pytest.raises(ValueError, match="are not those of this Card Sharks"):
             small(replace(EVEN, **change))
+
+    def test_format_1_refuses_another_pay_for_a_side_bet_with_no_stake(self):
+        def game(rare):
+            return replace(EVEN, tie_bet=TieBet(non_ace=(5, 6), ace=(7, rare), stake=0))
+
+        right = figures(small(game(8), wager="tie", shoes=2))
+        wagers = game(8).wagers().items()
+        pays = {name: {o: str(pay) for o, pay in w.pays.items()} for name, w in wagers}
+        run(
+            f"UPDATE study SET parameters = json_set(parameters, '$.pays', json('{dumps(pays)}'));"
+            "PRAGMA user_version = 1"
+        )
+        assert figures(small(game(8), wager="tie", shoes=2)) == right
+        with pytest.raises(ValueError, match="its rules or pays"):
+            small(game(80), wager="tie", shoes=2)
 
     @pytest.mark.parametrize(
         ("column", "value"), [(0, 0), (0, 99), (5, 0), (14, np.nan), (14, 7), (15, 0.5), (16, 0)]

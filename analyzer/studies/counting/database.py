@@ -7,12 +7,14 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
+
+import numpy as np
 
 from analyzer.support.arrays import Array
 
@@ -21,21 +23,6 @@ APPLICATION = int.from_bytes(b"HiLo")
 SEARCH = 1000  # how far past its last shoe a broken file is searched
 
 Parameters = dict[str, Any]
-
-
-class Header(NamedTuple):
-    format: int
-    parameters: Parameters
-    finished: int  # every shoe below this number has been saved
-
-
-class Row(NamedTuple):
-    """A shoe as it is stored. Damage may have left anything in it."""
-
-    number: int
-    rounds: Any
-    data: Any
-    checksum: Any
 
 
 def checksum(parameters: Parameters, label: str = "", data: bytes = b"") -> bytes:
@@ -76,90 +63,92 @@ def _lay_out(path: Path, game: str, parameters: Parameters) -> None:
         db.execute("COMMIT")
 
 
-def read_header(db: sqlite3.Connection, path: Path) -> Header:
-    if _value(db, "PRAGMA application_id") != APPLICATION:
-        raise ValueError(_unusable(path, "it is not a counting study"))
-    if (version := _value(db, "PRAGMA user_version")) > FORMAT:
-        raise ValueError(f"{path} has format {version}, which is newer: upgrade hilo-analyzer")
-    others = "NULL, 0" if version == 1 else "CAST(checksum AS BLOB), CAST(finished AS INT)"
-    rows = db.execute(f"SELECT CAST(parameters AS BLOB), {others} FROM study").fetchall()
-    with suppress(ValueError, TypeError):
-        ((text, stored, finished),) = rows
-        parameters = dict(json.loads(text))
-        if version == 1 or stored == checksum(parameters):
-            return Header(version, parameters, finished or 0)
-    raise ValueError(_unusable(path, "its parameters can't be read"))
+class Database:
+    """An open results file. Every shoe below `finished` has been saved."""
 
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        if _value(db, "PRAGMA application_id") != APPLICATION:
+            raise ValueError(_unusable(path, "it is not a counting study"))
+        self.db, self.format = db, _value(db, "PRAGMA user_version")
+        if self.format > FORMAT:
+            raise ValueError(
+                f"{path} has format {self.format}, which is newer: upgrade hilo-analyzer"
+            )
+        check, finished = ("NULL", 0) if self.format == 1 else ("checksum", "finished")
+        self._select = f"""SELECT number, CAST(rounds AS INT), CAST(data AS BLOB),
+            CAST({check} AS BLOB) FROM shoes"""  # damage may have left anything in a column
+        header = f"CAST(parameters AS BLOB), CAST({check} AS BLOB), CAST({finished} AS INT)"
+        rows = db.execute(f"SELECT {header} FROM study").fetchall()
+        with suppress(ValueError, TypeError):
+            ((text, stored, finished_below),) = rows
+            self.parameters, self.finished = dict(json.loads(text)), finished_below or 0
+            if self.format == 1 or stored == checksum(self.parameters):
+                return
+        raise ValueError(_unusable(path, "its parameters can't be read"))
 
-def shoe_numbers(db: sqlite3.Connection, header: Header) -> tuple[list[int], bool]:
-    """Those in the file, in order; and whether the database itself is broken."""
-    with _passing_over_damage():
-        if _value(db, "PRAGMA quick_check(1)") == "ok":
-            db.execute(f"{_select(header)} LIMIT 0")  # which fails if a column has gone
-            return [n for (n,) in db.execute("SELECT number FROM shoes ORDER BY number")], False
-    # A broken one can't list its shoes, so each is asked for. None takes under 100 bytes.
-    room = _value(db, "PRAGMA page_count") * _value(db, "PRAGMA page_size") // 100
-    found, number, end = [], 0, min(header.finished, room) + SEARCH
-    while number < end:
-        if read_rows(db, header, [number]):
-            found.append(number)
-            end = max(end, number + SEARCH)
-        number += 1
-    return found, True
-
-
-def read_rows(db: sqlite3.Connection, header: Header, numbers: Iterable[int]) -> list[Row]:
-    """Those that can be reached."""
-    rows = []
-    for number in numbers:
+    def shoe_numbers(self) -> tuple[list[int], bool]:
+        """Those in the file, in order; and whether the database itself is broken."""
+        db = self.db
         with _passing_over_damage():
-            found = db.execute(f"{_select(header)} WHERE number = ?", [number]).fetchall()
-            rows += [Row(*row) for row in found if row[0] == number]
-    return rows
+            if _value(db, "PRAGMA quick_check(1)") == "ok":
+                db.execute(f"{self._select} LIMIT 0")  # which fails if a column has gone
+                return [n for (n,) in db.execute("SELECT number FROM shoes ORDER BY 1")], False
+        # A broken one can't list its shoes, so each is asked for. None takes under 100 bytes.
+        room = _value(db, "PRAGMA page_count") * _value(db, "PRAGMA page_size") // 100
+        found, number, end = [], 0, min(self.finished, room) + SEARCH
+        while number < end:
+            if self.read(number) is not None:
+                found.append(number)
+                end = max(end, number + SEARCH)
+            number += 1
+        return found, True
 
+    def read(self, number: int) -> Array | None:
+        """A shoe's table, unless it can't be reached, or is not as it was written."""
+        with _passing_over_damage():
+            rows = self.db.execute(f"{self._select} WHERE number = ?", [number]).fetchall()
+            for found, rounds, data, stored in rows:
+                if found != number or not data or (rounds or 0) < 1 or len(data) % (8 * rounds):
+                    continue
+                label = f"{number} {rounds}"
+                if self.format == 1 or stored == checksum(self.parameters, label, data):
+                    return np.frombuffer(data, "<f8").reshape(rounds, -1)
+        return None
 
-def _select(header: Header) -> str:
-    last = "NULL" if header.format == 1 else "CAST(checksum AS BLOB)"
-    return f"SELECT number, CAST(rounds AS INT), CAST(data AS BLOB), {last} FROM shoes"
+    def write(self, number: int, table: Array) -> None:
+        data = table.astype("<f8").tobytes()
+        row = number, len(table), data, checksum(self.parameters, f"{number} {len(table)}", data)
+        self.db.execute("REPLACE INTO shoes (number, rounds, data, checksum) VALUES (?,?,?,?)", row)
 
+    def delete(self, numbers: list[int]) -> None:
+        listed = "SELECT value FROM json_each(?)"
+        self.db.execute(f"DELETE FROM shoes WHERE number IN ({listed})", [str(numbers)])
 
-def write_row(db: sqlite3.Connection, parameters: Parameters, number: int, table: Array) -> None:
-    data = table.astype("<f8").tobytes()
-    row = number, len(table), data, checksum(parameters, f"{number} {len(table)}", data)
-    db.execute("REPLACE INTO shoes (number, rounds, data, checksum) VALUES (?, ?, ?, ?)", row)
+    def finish(self, shoes: int) -> None:
+        """Note that the first shoes are all saved, so that one that goes is missed."""
+        self.db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
 
-
-def delete_rows(db: sqlite3.Connection, numbers: list[int]) -> None:
-    db.execute("DELETE FROM shoes WHERE number IN (SELECT value FROM json_each(?))", [str(numbers)])
-
-
-def is_as_written(row: Row, parameters: Parameters) -> bool:
-    return bool(row.checksum == checksum(parameters, f"{row.number} {row.rounds}", row.data))
-
-
-def write_finished(db: sqlite3.Connection, shoes: int) -> None:
-    db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
-
-
-def copy_additions(db: sqlite3.Connection, draft: sqlite3.Connection) -> list[str]:
-    """Copy the tables, indexes, views and triggers that a user added. Name any that are damaged."""
-    listing = """SELECT type, name, sql FROM sqlite_master
-        WHERE name NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
-        ORDER BY type != 'table', type = 'trigger', sql NOT LIKE 'CREATE VIRTUAL%'"""
-    damaged = []
-    with _passing_over_damage():
-        for sort, name, sql in db.execute(listing).fetchall():
-            damaged.append(name)
-            with _passing_over_damage():
-                # A virtual table makes ordinary ones of its own, which hold its rows.
-                if not draft.execute(
-                    "SELECT 1 FROM sqlite_master WHERE name = ?", [name]
-                ).fetchall():
-                    draft.execute(sql)
-                if sort == "table" and not sql.startswith("CREATE VIRTUAL"):
-                    _copy_rows(db, draft, name)
-                damaged.pop()
-    return damaged
+    def replace_with(self, draft: sqlite3.Connection) -> list[str]:
+        """In one transaction, keeping what a user added. Name any of that which is damaged."""
+        listing = """SELECT type, name, sql FROM sqlite_master
+            WHERE name NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
+            ORDER BY type != 'table', type = 'trigger', sql NOT LIKE 'CREATE VIRTUAL%'"""
+        damaged = []
+        with _passing_over_damage():
+            for sort, name, sql in self.db.execute(listing).fetchall():
+                damaged.append(name)
+                with _passing_over_damage():
+                    # A virtual table makes ordinary ones of its own, which hold its rows.
+                    if (name,) not in draft.execute("SELECT name FROM sqlite_master").fetchall():
+                        draft.execute(sql)
+                    if sort == "table" and not sql.startswith("CREATE VIRTUAL"):
+                        _copy_rows(self.db, draft, name)
+                    damaged.pop()
+        draft.commit()
+        # A file in WAL mode takes only pages of its own size.
+        draft.executescript(f"PRAGMA page_size = {_value(self.db, 'PRAGMA page_size')}; VACUUM")
+        draft.backup(self.db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
+        return damaged
 
 
 def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) -> None:
@@ -170,13 +159,6 @@ def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) ->
     columns, blanks = ", ".join(map(quoted, names)), ", ".join("?" * len(names))
     rows = db.execute(f"SELECT {columns} FROM {quoted(table)}")
     draft.executemany(f"REPLACE INTO {quoted(table)} ({columns}) VALUES ({blanks})", rows)
-
-
-def replace_with(db: sqlite3.Connection, draft: sqlite3.Connection) -> None:
-    """In one transaction. A file in WAL mode takes only pages of its own size."""
-    draft.execute(f"PRAGMA page_size = {_value(db, 'PRAGMA page_size')}")
-    draft.execute("VACUUM")
-    draft.backup(db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
 
 
 @contextmanager

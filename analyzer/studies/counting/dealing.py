@@ -146,7 +146,7 @@ class Dealer:
         rules = self.plan.rules
         return Pricer(rules, [None, ChartPlayer(self.chart, rules.flow)], thousands=True)
 
-    def deal(self, number: int) -> tuple[int, Array]:
+    def deal(self, number: int) -> Array:
         """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
         plan, rules, kinds, pricer = self.plan, self.plan.rules, self.plan.kinds, self._pricer
         flow, size, cut = rules.flow.split(kinds), plan.shoe.size, plan.cut
@@ -165,4 +165,4 @@ class Dealer:
         if not flow.choices:
             evs = [price.evs for price in pricer.prices(pricer.stocks(np.transpose(unseen), kinds))]
         played = np.array(list(rules.nets.values()), float).T[endings]
-        return number, np.column_stack([starts, unseen, np.reshape(evs, (len(evs), -1)), played])
+        return np.column_stack([starts, unseen, np.reshape(evs, (len(evs), -1)), played])

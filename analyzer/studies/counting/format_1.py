@@ -1,20 +1,28 @@
 """Results files of format 1, which hold no checksum or fingerprint: what can still be checked.
 
-Their `game`, `rules` and `pays` are passed over. The game is known by its prices alone.
+Their `game` and `rules` are passed over. The game is known by its pays and its prices.
 """
 
 import numpy as np
 
+from analyzer.studies.counting.database import Parameters
 from analyzer.studies.counting.dealing import Plan, shuffled
 from analyzer.support.arrays import Array
 
 
-def could_be(plan: Plan, number: int, table: Array) -> bool:
+def pays_alike(plan: Plan, stored: Parameters) -> bool:
+    """Prices can't vouch for these: a side bet with no stake adds nothing to best play's EV."""
+    wagers = plan.rules.wagers.items()
+    ours = {name: {outcome: str(pay) for outcome, pay in w.pays.items()} for name, w in wagers}
+    return stored.get("pays") == ours
+
+
+def could_be(plan: Plan, number: int, table: Array | None) -> bool:
     """Whether a shoe's cards are those of its shuffle, and its amounts are possible."""
     kinds, nets = plan.kinds, np.array(list(plan.rules.nets.values()), float)
     stakes = np.array([wager.stake for wager in plan.rules.wagers.values()], float)
     width = 1 + len(kinds) + 3 * len(nets)
-    if number < 0 or table.shape[1] != width or not np.isfinite(table).all():
+    if table is None or number < 0 or table.shape[1] != width or not np.isfinite(table).all():
         return False
     dealt, unseen, amounts = np.split(table.T, [1, 1 + len(kinds)])
     starts = dealt[0]

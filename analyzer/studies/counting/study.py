@@ -22,7 +22,7 @@ from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
 from analyzer.studies.counting.dealing import Dealer, Plan, Rounds
 from analyzer.studies.counting.estimates import Means, per_round, verdict
 from analyzer.studies.counting.fingerprint import fingerprint
-from analyzer.studies.counting.store import Store, stored_seed
+from analyzer.studies.counting.store import Store
 from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.atomic import AnyPath
@@ -63,17 +63,16 @@ def count_study(
     Bettor(rules, wager, spread)
     plan = Plan(rules, shoe, penetration, burn, players, seed_for(seed))
     jobs = Workers(workers, progress)
-    if seed is None and path is not None:
-        plan = replace(plan, seed=seed_for(stored_seed(path, plan)))
-    store = Store(path, plan)
-    missing = store.prepare(shoes).tolist()
-    if missing:
+    store = Store(path, plan, any_seed=seed is None)
+    if missing := store.prepare(shoes):
         # Closed, so that the workers stop if saving is interrupted.
-        with closing(jobs.map(Dealer(plan).deal, missing, "shoes", ordered=False)) as dealt:
-            for number, table in dealt:
-                store.save(number, table)
-        store.finish(shoes)
-    return Study(shoes, wager, spread, plan=plan, store=store)
+        with closing(jobs.map(Dealer(store.plan).deal, missing, "shoes")) as dealt:
+            for number, table in zip(missing, dealt, strict=True):
+                with store.open() as file:
+                    file.write(number, table)
+        with store.open() as file:
+            file.finish(shoes)
+    return Study(shoes, wager, spread, plan=store.plan, store=store)
 
 
 class Study:
@@ -225,7 +224,7 @@ class Study:
         for number, table in self._store.read(numbers or range(self.shoes)):
             if table is None:
                 dealer = dealer or self._dealer_for_lost(number)
-                _, table = dealer.deal(number)
+                table = dealer.deal(number)
             yield Rounds.unpack(table[table[:, 0] < self.plan.cut], self.plan.kinds)
 
     def check_game(self, consequence: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analyzer.cards.ranks import RANKS
-from analyzer.engines.pricing import Pricer
+from analyzer.engines.pricing import wager_evs
 from analyzer.results.columns import PAY, plain_text
 from analyzer.results.tables import frame
 from analyzer.strategies.count import (
@@ -239,6 +239,4 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
 
 
 def _price(plan: Plan, strategy: CountStrategy, unseen: Array) -> Array:
-    pricer = Pricer(plan.rules, [CountPlayer(strategy, plan.rules.flow)])
-    prices = pricer.prices(pricer.stocks(unseen, plan.kinds))
-    return np.transpose([price.evs[0] for price in prices])
+    return wager_evs(plan.rules, CountPlayer(strategy, plan.rules.flow), unseen, plan.kinds)

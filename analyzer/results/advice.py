@@ -12,7 +12,7 @@ from analyzer.cards.typed import Cards, read_cards
 from analyzer.engines.engine import Number
 from analyzer.engines.picking import engine_for
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.columns import DECIMAL, PERCENT
+from analyzer.results.columns import DECIMAL, PERCENT, frame
 from analyzer.results.figures import Precision
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
@@ -53,8 +53,6 @@ class Advice:
 
     def table(self) -> pd.DataFrame:
         """A row for each play, in floats: its `ev`, its `cost` against the best, and `best`."""
-        from analyzer.results.tables import frame
-
         top = self.values[self.play]
         rows = [
             (play, float(ev), 0.0 if play in self.best else float(top - ev), play in self.best)

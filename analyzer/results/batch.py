@@ -1,24 +1,21 @@
 """Many shoes in one call, in floating point."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from analyzer.cards.labels import is_table, is_written_card
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
-from analyzer.results.columns import DECIMAL
+from analyzer.results.columns import DECIMAL, frame
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.support.checks import listed
 from analyzer.support.work import cores, tracked
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def solve_many(
@@ -40,16 +37,16 @@ def solve_many(
     0    4 decks    208 -0.011... -0.011...  float
     1  100 decks   5200 -0.029... -0.029...  float
     """
-    from analyzer.results.tables import frame
-
-    given = _read_shoes(shoes)
+    if is_table(shoes):
+        shoes = _rows(shoes)
     rules = Rulebook(game)
     player = None if strategy is None else player_for(strategy, rules)
-    pricer, stocks = Pricer(rules, [player]), []
-    for number, shoe in enumerate(given):
+    pricer, given, stocks = Pricer(rules, [player]), [], []
+    for number, row in enumerate(listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")):
         try:
-            stocks.append(set_up(rules, shoe, player).stock)
-        except ValueError as error:
+            given.append(row if isinstance(row, Shoe) else Shoe(row))
+            stocks.append(set_up(rules, given[-1], player).stock)
+        except (TypeError, ValueError) as error:
             raise type(error)(f"shoes[{number}]: {error}") from None
 
     prices = tracked(
@@ -68,15 +65,7 @@ def solve_many(
     )
 
 
-def _read_shoes(shoes: Any) -> list[Shoe]:
-    if is_table(shoes):
-        if len(shoes) and all(map(is_written_card, shoes.index)):
-            raise ValueError("this table's rows are cards, but each must be a shoe: give table.T")
-        shoes = [row for _, row in shoes.iterrows()]
-    given = []
-    for number, row in enumerate(listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")):
-        try:
-            given.append(row if isinstance(row, Shoe) else Shoe(row))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"shoes[{number}]: {error}") from None
-    return given
+def _rows(table: Any) -> list[Any]:
+    if len(table) and all(map(is_written_card, table.index)):
+        raise ValueError("this table's rows are cards, but each must be a shoe: give table.T")
+    return [row for _, row in table.iterrows()]

@@ -13,6 +13,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from analyzer.cards.ranks import Rank
+from analyzer.results.figures import Precision
 from analyzer.rules.pays import spell
 from analyzer.rules.values import NONE
 from analyzer.support.large import in_full
@@ -26,6 +27,22 @@ PAY = "pay"  # as short as it can be typed: 6, 6.2 or 19/3
 PLAIN = "plain"  # digits with no commas, as for a seed
 PERCENT = ".4%"  # an edge or a frequency
 DECIMAL = ".9f"  # an EV or a probability
+
+
+def frame(
+    rows: Any,
+    kind: Precision,
+    columns: list[str] | None = None,
+    *,
+    formats: Mapping[str, str] | None = None,
+    headings: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """A DataFrame whose `attrs` say how its figures were found, and how they are printed."""
+    import pandas as pd
+
+    table = pd.DataFrame(rows, columns=columns, copy=True)
+    table.attrs["kind"] = kind
+    return declare(table, formats, headings)
 
 
 def declare(

@@ -6,15 +6,14 @@ mend a hand's last choice first, then the one before it, and so on. Each step ga
 the faulty chart comes to that choice, times what its play loses when no error follows.
 """
 
-from __future__ import annotations
-
 from math import nan
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.columns import PERCENT
+from analyzer.results.columns import PERCENT, frame
 from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
@@ -22,9 +21,6 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
 from analyzer.support.checks import instance
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 OFFSET = "Won back by other cells"
 BEYOND = "Beyond a chart"
@@ -47,8 +43,6 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     1    Beyond a chart                        0.00031
     2  Gap to best play                        0.08193
     """
-    from analyzer.results.tables import frame
-
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     instance("chart", chart, Chart, "load_chart(file, game) or a strategy's .chart")
     engine, legal, unit = set_up(rules, shoe), rules.flow.cells, unit_of(rules.pays)

@@ -10,7 +10,6 @@ from analyzer.engines.engine import Number, add
 from analyzer.support.checks import whole
 
 Precision = Literal["exact", "float", "simulated"]
-Kind = Precision
 
 MOST_DIGITS = 100_000
 _RATIONAL = (

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.possible import can_all_win, largest_possible
-from analyzer.results.columns import PAY
+from analyzer.results.columns import PAY, frame
 from analyzer.rules.flow import Flow
 from analyzer.rules.pays import Pay, exact
-from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
+from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.support.checks import whole
 
 if TYPE_CHECKING:
@@ -30,8 +30,6 @@ def at_once(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: int) 
 def liability_table(
     rules: Rulebook, stock: Stock, limits: Pay | Mapping[str, Pay], boxes: int
 ) -> pd.DataFrame:
-    from analyzer.results.tables import frame
-
     stakes, boxes = _read_limits(rules, limits), whole("boxes", boxes, 1, MOST_BOXES)
     # A limit is only the most that may be bet, so no losing wager is counted on to offset a win.
     wins = {
@@ -55,8 +53,7 @@ def _read_limits(rules: Rulebook, limits: Pay | Mapping[str, Pay]) -> dict[str, 
     if not isinstance(limits, Mapping):
         return dict.fromkeys(rules.wagers, exact("a limit", limits, least=0))
     for name in limits:
-        if name not in rules.wagers:
-            raise ValueError(no_such_wager(rules.wagers, name))
+        rules.wager_named(name)
     for name in rules.wagers:
         if name not in limits:
             raise ValueError(f"the {name!r} wager has no limit: give one, or 0 if it isn't offered")

@@ -8,8 +8,7 @@ import pandas as pd
 
 from analyzer.cards.kinds import Kinds, Stock
 from analyzer.engines.engine import Analysis
-from analyzer.results.columns import DECIMAL
-from analyzer.results.tables import frame
+from analyzer.results.columns import DECIMAL, frame
 from analyzer.rules.flow import START, Flow
 from analyzer.support.checks import TooLargeError
 

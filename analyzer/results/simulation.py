@@ -5,7 +5,6 @@ from __future__ import annotations
 import secrets
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import inf, sqrt
@@ -16,10 +15,9 @@ import numpy as np
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Analysis, Number, add
-from analyzer.engines.player import Player
 from analyzer.engines.possible import largest_possible
 from analyzer.engines.simulator import BLOCK, Tally, deal
-from analyzer.results.columns import DECIMAL, PAY, plain_text
+from analyzer.results.columns import DECIMAL, PAY, frame, plain_text
 from analyzer.results.figures import gather
 from analyzer.results.liability import at_once
 from analyzer.results.result import Result
@@ -43,15 +41,29 @@ def _error(variance: float, rounds: int) -> float:
     return sqrt(variance / (rounds - 1)) if rounds > 1 else inf
 
 
-@dataclass
 class _Dealt:
     """What the dealing found. The cells' and openings' values aren't dealt, and so are computed."""
 
-    rules: Rulebook
-    shoe: Shoe
-    player: Player
-    seed: int
-    tally: Tally
+    def __init__(
+        self,
+        rules: Rulebook,
+        strategy: Strategy,
+        shoe: Shoe,
+        boxes: int,
+        rounds: int,
+        seed: int | None,
+        threads: int | None,
+        progress: bool,
+    ) -> None:
+        self.rules, self.shoe, self.seed = rules, shoe, seed_for(seed)
+        rules.flow.check_shoe(shoe, boxes)
+        self.player, threads = player_for(strategy, rules), cores("threads", threads)
+        options = {"boxes": boxes, "rounds": rounds, "seed": self.seed, "threads": threads}
+        blocks = deal(rules.game, rules.flow, self.player, shoe, **options)
+        self.tally: Tally = Counter()
+        for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
+            self.tally.update(block)
+        self.player.freeze()
 
     def chances(self) -> list[float]:
         hands = self.tally.total()
@@ -80,9 +92,20 @@ class Simulation(Result):
     ('simulated', 100000, 0.005)
     """
 
-    def __init__(self, strategy: Strategy, dealt: _Dealt) -> None:
-        super().__init__(dealt.rules, dealt.shoe, strategy, "simulated", dealt)
-        self.seed, self.hands = dealt.seed, dealt.tally.total()
+    def __init__(
+        self,
+        rules: Rulebook,
+        strategy: Strategy,
+        shoe: Shoe,
+        hands: int,
+        seed: int | None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.hands = whole("hands", hands, 1, MOST_ROUNDS)
+        dealt = _Dealt(rules, strategy, shoe, 1, self.hands, seed, threads, progress)
+        super().__init__(rules, shoe, strategy, "simulated", dealt)
+        self.seed = dealt.seed
 
     @property
     def standard_error(self) -> float:
@@ -142,8 +165,6 @@ class BoxSimulation:
 
     def boxes(self) -> pd.DataFrame:
         """A row for each box: `bet`, `ev` and `standard_error`, and both again per unit bet."""
-        from analyzer.results.tables import frame
-
         errors = [_error(variance, self.rounds) for variance in self._covariance.diagonal()]
         rows = [
             (box, float(bet), ev, error, ev / bet, error / bet)
@@ -158,8 +179,6 @@ class BoxSimulation:
 
     def covariance(self) -> pd.DataFrame:
         """The covariance between the boxes' net results."""
-        from analyzer.results.tables import frame
-
         names = [f"box {box}" for box in range(1, len(self.bets) + 1)]
         table = frame(self._covariance, "simulated", names, formats=dict.fromkeys(names, ".6f"))
         return table.set_axis(names)
@@ -193,23 +212,10 @@ def simulate(
     True
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    return simulate_rules(
-        rules, strategy, shoe, hands=hands, seed=seed, threads=threads, progress=progress
-    )
+    return Simulation(rules, strategy, shoe, hands, seed, threads, progress)
 
 
-def simulate_rules(
-    rules: Rulebook,
-    strategy: Strategy,
-    shoe: Shoe,
-    *,
-    hands: int,
-    seed: int | None,
-    threads: int | None = None,
-    progress: bool = False,
-) -> Simulation:
-    hands = whole("hands", hands, 1, MOST_ROUNDS)
-    return Simulation(strategy, _run(rules, strategy, shoe, 1, hands, seed, threads, progress))
+simulate_rules = Simulation
 
 
 def simulate_boxes(
@@ -239,31 +245,9 @@ def simulate_boxes(
             f"{game.name} is played on {boxes}: "
             f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
-    dealt = _run(Rulebook(game), strategy, shoe, len(amounts), rounds, seed, threads, progress)
+    dealt = _Dealt(Rulebook(game), strategy, shoe, len(amounts), rounds, seed, threads, progress)
     return BoxSimulation(amounts, dealt)
 
 
 def seed_for(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else whole("seed", seed)
-
-
-def _run(
-    rules: Rulebook,
-    strategy: Strategy,
-    shoe: Shoe,
-    boxes: int,
-    rounds: int,
-    seed: int | None,
-    threads: int | None,
-    progress: bool,
-) -> _Dealt:
-    seed = seed_for(seed)
-    rules.flow.check_shoe(shoe, boxes)
-    player = player_for(strategy, rules)
-    options = {"boxes": boxes, "rounds": rounds, "seed": seed, "threads": cores("threads", threads)}
-    blocks = deal(rules.game, rules.flow, player, shoe, **options)
-    tally: Tally = Counter()
-    for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
-        tally.update(block)
-    player.freeze()
-    return _Dealt(rules, shoe, player, seed, tally)

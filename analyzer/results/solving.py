@@ -4,7 +4,6 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Engine
 from analyzer.engines.picking import EngineName, engine_for
 from analyzer.engines.player import Player
-from analyzer.results.figures import Precision
 from analyzer.results.result import Result
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
@@ -34,7 +33,7 @@ def solve_rules(
     rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
 ) -> Result:
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(rules, shoe, Solved(rules, analysis), _precision(exact), analysis)
+    return Result(rules, shoe, Solved(rules, analysis), "exact" if exact else "float", analysis)
 
 
 def evaluate(
@@ -67,7 +66,7 @@ def evaluate_rules(
     analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
     analysis.chances()  # now, so that a strategy's faults are raised here
     player.freeze()
-    return Result(rules, shoe, strategy, _precision(exact), analysis)
+    return Result(rules, shoe, strategy, "exact" if exact else "float", analysis)
 
 
 def infinite_deck(game: Game) -> Result:
@@ -87,7 +86,3 @@ def set_up(
     rules.flow.check_shoe(shoe)
     flow = rules.flow if player is None else rules.flow.split(player.sees)
     return engine_for(flow, flow.stock(shoe), name)
-
-
-def _precision(exact: bool) -> Precision:
-    return "exact" if exact else "float"

@@ -4,15 +4,16 @@ from bisect import bisect
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
-from analyzer.results.columns import DECIMAL, PAY, declare
-from analyzer.results.figures import Kind
+from analyzer.results.columns import DECIMAL, PAY
+from analyzer.results.columns import frame as frame
+from analyzer.results.figures import Precision
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
@@ -21,21 +22,6 @@ from analyzer.support.large import as_float
 
 LONGEST_RUN = 20  # of lines with one name, in a grouped table
 BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
-
-
-def frame(
-    rows: Any,
-    kind: Kind,
-    columns: list[str] | None = None,
-    *,
-    formats: Mapping[str, str] | None = None,
-    headings: Mapping[str, str] | None = None,
-    spare: Mapping[str, Sequence[str]] | None = None,
-) -> pd.DataFrame:
-    """A DataFrame whose `attrs` say how its figures were found, and how they are printed."""
-    table = pd.DataFrame(rows, columns=columns, copy=True)
-    table.attrs["kind"] = kind
-    return declare(table, formats, headings, spare)
 
 
 class Line(NamedTuple):
@@ -95,7 +81,7 @@ def grouped_lines(lines: Mapping[Line, Number]) -> dict[Line, Number]:
 
 
 def return_table(
-    lines: Mapping[Line, Number], deals: tuple[str, int] | None, kind: Kind, exact: bool
+    lines: Mapping[Line, Number], deals: tuple[str, int] | None, kind: Precision, exact: bool
 ) -> pd.DataFrame:
     chances = list(lines.values())
     returns = [line.pay * line.stake * chance for line, chance in lines.items()]
@@ -108,13 +94,8 @@ def return_table(
     }
     if all(line.stake == 1 for line in lines):
         del numbers["stake"]
-    formats = {
-        "pays": PAY,
-        "stake": PAY,
-        "probability": DECIMAL,
-        "1 in N": ".2f",
-        "return": DECIMAL,
-    }
+    formats = {"pays": PAY, "stake": PAY, "1 in N": ".2f"}
+    formats |= {"probability": DECIMAL, "return": DECIMAL}
     table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind, formats=formats)
     for name, column in numbers.items():
         readable = [np.nan if number is None else as_float(number) + 0.0 for number in column]

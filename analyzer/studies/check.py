@@ -1,11 +1,10 @@
 """The library's own cross-checks, run on any game."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from math import log, sqrt
 from random import Random
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,7 +14,7 @@ from analyzer.engines import recursion_limit
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
 from analyzer.results.result import Result
-from analyzer.results.simulation import MOST_ROUNDS, simulate_rules
+from analyzer.results.simulation import MOST_ROUNDS, Simulation
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.rules.flow import START, Flow
 from analyzer.rules.game import Game, shoe_for
@@ -26,14 +25,7 @@ from analyzer.support.wording import counted
 QUICK = 1_000_000  # branches of the recursion, on a shoe made up for a check
 FALSE_ALARM = 1e-6  # the chance that a right game fails against the simulator
 
-
-class Verdict(NamedTuple):
-    holds: bool
-    detail: str
-
-
-Check = tuple[str, object, Callable[[], Verdict]]
-"""Its name, the shoe that it uses, and the check itself."""
+Verdict = tuple[bool, str]  # whether a check holds, and the detail
 
 
 def check(
@@ -53,27 +45,24 @@ def check(
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     rules.flow.check_shoe(shoe)
     hands, seed = whole("hands", hands, 1, MOST_ROUNDS), whole("seed", seed)
-    rows = []
-    for name, where, run in _checks(rules, shoe, hands, seed):
+    flow, rows = rules.flow, []
+
+    def run(name: str, where: object, test: Callable[[], Verdict]) -> None:
         try:
-            verdict = run()
+            holds, detail = test()
         except ValueError as error:  # a refusal is a finding here
-            verdict = Verdict(False, str(error))
-        rows.append((name, str(where), *verdict))
-    return pd.DataFrame(rows, columns=["check", "shoe", "holds", "detail"])
+            holds, detail = False, str(error)
+        rows.append((name, str(where), holds, detail))
 
-
-def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Check]:
-    flow = rules.flow
     if by_shortcut(flow, sorted(flow.heads)):
         where = counted(len(small_shoes(flow)), "small shoe")
-        yield "exact shortcut against its steps", where, partial(_shortcut, flow, True)
-        yield "float shortcut against its steps", where, partial(_shortcut, flow, False)
+        run("exact shortcut against its steps", where, partial(_shortcut, flow, True))
+        run("float shortcut against its steps", where, partial(_shortcut, flow, False))
     made_up = _made_up_shoes(flow, Random(seed))
     for small in made_up:
         if _lattice_serves(rules, small):
-            yield "recursion against lattice", small, partial(_engines, rules, small)
-            yield "exact against float", small, partial(_floats, rules, small)
+            run("recursion against lattice", small, partial(_engines, rules, small))
+            run("exact against float", small, partial(_floats, rules, small))
     try:
         engine = set_up(rules, shoe)
         if isinstance(engine, LatticeEngine):
@@ -84,9 +73,10 @@ def _checks(rules: Rulebook, shoe: Shoe, hands: int, seed: int) -> Iterator[Chec
         shoe, engine = made_up[0], set_up(rules, made_up[0])
     best = cache(partial(solve_rules, rules, shoe))
     if isinstance(engine, LatticeEngine) and shoe not in made_up:
-        yield "exact against float", shoe, lambda: _floats(rules, shoe, best())
-    yield "probabilities sum to 1", shoe, lambda: _total(best())
-    yield "simulator against exact", shoe, lambda: _dealt(best(), hands, seed)
+        run("exact against float", shoe, lambda: _floats(rules, shoe, best()))
+    run("probabilities sum to 1", shoe, lambda: _total(best()))
+    run("simulator against exact", shoe, lambda: _dealt(best(), hands, seed))
+    return pd.DataFrame(rows, columns=["check", "shoe", "holds", "detail"])
 
 
 def _made_up_shoes(flow: Flow, random: Random) -> list[Shoe]:
@@ -113,15 +103,15 @@ def _lattice_serves(rules: Rulebook, shoe: Shoe) -> bool:
 
 def _shortcut(flow: Flow, exact: bool) -> Verdict:
     fault = disagreement(flow, exact)
-    return Verdict(not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}")
+    return not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}"
 
 
 def _engines(rules: Rulebook, shoe: Shoe) -> Verdict:
     plain = solve_rules(rules, shoe, engine="recursion")
     fast = solve_rules(rules, shoe, engine="lattice")
     if list(plain.findings.chances()) == list(fast.findings.chances()):
-        return Verdict(True, "every probability is the same fraction")
-    return Verdict(False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}")
+        return True, "every probability is the same fraction"
+    return False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}"
 
 
 def _floats(rules: Rulebook, shoe: Shoe, exact: Result | None = None) -> Verdict:
@@ -132,19 +122,19 @@ def _floats(rules: Rulebook, shoe: Shoe, exact: Result | None = None) -> Verdict
     ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
     bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
     detail = f"the EVs differ by {ev_gap:.0e}, and the probabilities by at most {gap:.0e}"
-    return Verdict(ev_gap <= bound and gap <= 1e-12, detail)
+    return ev_gap <= bound and gap <= 1e-12, detail
 
 
 def _total(exact: Result) -> Verdict:
     chances = exact.findings.chances()
     if sum(chances) == 1 and min(chances) >= 0:
-        return Verdict(True, "exactly")
-    return Verdict(False, f"they sum to {float(sum(chances))}, the least {float(min(chances))}")
+        return True, "exactly"
+    return False, f"they sum to {float(sum(chances))}, the least {float(min(chances))}"
 
 
 def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
     """Each ending's count must lie within Bernstein's bound, which holds for rare ones too."""
-    run = simulate_rules(exact.rules, exact.strategy, exact.shoe, hands=hands, seed=seed)
+    run = Simulation(exact.rules, exact.strategy, exact.shoe, hands, seed)
     chances = list(map(float, exact.findings.chances()))
     odds = log(2 * len(chances) / FALSE_ALARM)
     holds = all(
@@ -152,4 +142,4 @@ def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
         for p, share in zip(chances, run.findings.chances(), strict=True)
     )
     dealt = f"{counted(hands, 'hand')}, seed {seed}: EV {run.ev:.5f} ± {run.standard_error:.5f}"
-    return Verdict(holds, f"{dealt}, against {float(exact.ev):.5f}")
+    return holds, f"{dealt}, against {float(exact.ev):.5f}"

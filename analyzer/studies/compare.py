@@ -9,10 +9,9 @@ from typing import Any
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import DECIMAL, PERCENT, declare
+from analyzer.results.columns import DECIMAL, PERCENT, declare, frame
 from analyzer.results.result import can_raise
 from analyzer.results.solving import set_up, solve_rules
-from analyzer.results.tables import frame
 from analyzer.rules.game import Game, check_game, shoe_for
 from analyzer.rules.paths import rule_at, steps, vary
 from analyzer.rules.rulebook import Rulebook

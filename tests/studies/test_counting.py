@@ -186,7 +186,7 @@ class TestCounts:
     def test_the_search_finds_planted_tags_that_have_no_correlation(self):
         left = np.random.default_rng(1).multivariate_hypergeometric([16] * 13, 100, 3000).T
         running = np.array(HIGH_LOW) @ left
-        assert tuple(search((abs(running) - 6.5)[:, None], left, 1, [np.arange(13)])) == HIGH_LOW
+        assert search((abs(running) - 6.5)[:, None], left, 1, [np.arange(13)]) == HIGH_LOW
 
     def test_a_fitted_count_earns_part_of_what_tracking_does_on_other_shoes(self, study):
         system = fit_count(study, workers=1)

@@ -43,8 +43,6 @@ class Plan:
     seed: int
 
     def __post_init__(self) -> None:
-        if not isinstance(self.rules, Rulebook):
-            object.__setattr__(self, "rules", Rulebook(self.rules))
         object.__setattr__(self, "penetration", share("penetration", self.penetration))
         object.__setattr__(self, "burn", whole("burn", self.burn))
         object.__setattr__(self, "players", whole("players", self.players, 1, 7))

@@ -5,19 +5,15 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from analyzer.cards.kinds import as_seen
-from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
-from analyzer.results.columns import PAY
+from analyzer.results.columns import PAY, frame
 from analyzer.results.simple_chart import complete_chart
-from analyzer.results.tables import frame
 from analyzer.rules.flow import Cell, Flow
-from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation, true_count
 from analyzer.strategies.grid import label
 from analyzer.studies.counting.dealing import Plan, Rounds
-from analyzer.studies.counting.tags import Trigger, search, triggers
+from analyzer.studies.counting.tags import search, triggers
 from analyzer.support.arrays import Array
 
 SAMPLE = 3000  # rounds from which the deviations are chosen
@@ -29,24 +25,20 @@ class Candidates:
     """The promising deviations, and their `gains[round, act]` in a `sample` of some rounds."""
 
     def __init__(self, plan: Plan, rounds: Rounds) -> None:
-        rules, shoe = plan.rules, plan.shoe
-        self.fields = rules.flow.fields
-        self.chart, cells = complete_chart(rules, shoe)
+        self.fields = plan.rules.flow.fields
+        self.chart, cells = complete_chart(plan.rules, plan.shoe)
         self.sample = slice(None, None, ceil(len(rounds.dealt) / SAMPLE))
         self.left, unseen = rounds.left[:, self.sample], rounds.unseen[:, self.sample]
-        self.acts, self.gains = _deviation_gains(rules, shoe, self.chart, cells, unseen)
+        self.acts, self.gains = _deviation_gains(plan, self.chart, cells, unseen)
 
     def best_tags(self, level: int) -> tuple[int, ...]:
-        return tuple(search(self.gains, self.left, level)) if self.acts else (0,) * 13
+        return search(self.gains, self.left, level) if self.acts else (0,) * 13
 
     def fitted(self, tags: tuple[int, ...], most: int) -> tuple[CountStrategy, pd.DataFrame]:
         """The chart with the deviations that these tags serve best, and a list of those."""
-        found: list[tuple[Trigger, tuple[Cell, str]]] = []
-        if any(tags):
-            cues = triggers(self.gains, true_count(tags, self.left))
-            found = list(zip(cues, self.acts, strict=True))
-        total = sum(cue.worth for cue, _ in found)
-        found = sorted(found, key=lambda pair: -pair[0].worth)[:most]
+        cues = triggers(self.gains, true_count(tags, self.left)) if any(tags) else []
+        total = sum(cue.worth for cue in cues)
+        found = sorted(zip(cues, self.acts, strict=False), key=lambda pair: -pair[0].worth)[:most]
         kept = [
             Deviation(cell, play, below=cue.below, above=cue.above)
             for cue, (cell, play) in found
@@ -60,14 +52,14 @@ class Candidates:
 
 
 def _deviation_gains(
-    rules: Rulebook, shoe: Shoe, chart: Chart, cells: dict[Cell, CellFigures], unseen: Array
+    plan: Plan, chart: Chart, cells: dict[Cell, CellFigures], unseen: Array
 ) -> tuple[list[tuple[Cell, str]], Array]:
     """The most promising changes to the chart, and roughly what each earns in each round.
 
     A change's true worth on the fresh shoe is moved by as much as it moves if cards are put back.
     """
-    flow, pays = rules.flow, np.array(rules.pays, float)
-    left = flow.kinds.regroup(unseen, as_seen(flow.kinds))
+    flow, pays = plan.rules.flow, np.array(plan.rules.pays, float)
+    left = flow.kinds.regroup(unseen, plan.kinds)
     nodes = {node.cell: node for node in flow.nodes if node.plays}
     acts, terms = [], []
     for cell, figures in cells.items():
@@ -84,12 +76,9 @@ def _deviation_gains(
 
     def rough(counts: Array) -> Array:
         values = _rough_values(flow, pays, counts / counts.sum(axis=0))
-        lead: Array = np.transpose(
-            [values[a] - values[b] for a, b in zip(changed, usuals, strict=True)]
-        )
-        return lead
+        return np.transpose([values[a] - values[b] for a, b in zip(changed, usuals, strict=True)])
 
-    shift = leads - rough(np.array(flow.stock(shoe).counts)[:, None])
+    shift = leads - rough(np.array(flow.stock(plan.shoe).counts)[:, None])
     batches = np.array_split(left, ceil(left.shape[1] / 500), axis=1)
     gains = np.vstack([(rough(batch) + shift) * reach for batch in batches])
     best = np.argsort(-gains.clip(min=0).sum(axis=0), kind="stable")[:CANDIDATES]

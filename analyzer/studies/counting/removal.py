@@ -5,9 +5,9 @@ import pandas as pd
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
+from analyzer.results.columns import frame
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import set_up
-from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for

@@ -73,7 +73,7 @@ class Store:
             with self.open() as file:
                 tables = {number: file.read(number) for number in numbers[first : first + BATCH]}
             for number, table in tables.items():
-                is_sound = file.format > 1 or format_1.could_be(self.plan, number, table)
+                is_sound = file.format != 1 or format_1.could_be(self.plan, number, table)
                 yield number, table if is_sound else None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -108,7 +108,7 @@ class Store:
 
     def _difference(self, file: Database) -> str | None:
         same_rules = file.parameters.get("rules") == self.parameters["rules"]
-        if not (same_rules if file.format > 1 else format_1.pays_alike(self.plan, file.parameters)):
+        if not (same_rules if file.format != 1 else format_1.pays_alike(self.plan, file.parameters)):
             return f"its rules or pays are not those of this {self.name}"
         for name, wanted in self.parameters.items():
             if name != "rules" and (stored := file.parameters.get(name)) != wanted:
@@ -118,7 +118,7 @@ class Store:
     def _check_prices(self, sound: list[int], version: int) -> None:
         """Price best play again, in the first two shoes and the last."""
         tables = [t for _, t in self.read(sorted({*sound[:2], *sound[-1:]})) if t is not None]
-        if version > 1:  # which has a fingerprint too, so a few rounds are enough
+        if version != 1:  # which has a fingerprint too, so a few rounds are enough
             tables = [table[[len(table) // 2, -1]] for table in tables]
         if not all(map(self._is_priced_alike, tables)) or (version == 1 and not tables):
             raise ValueError(

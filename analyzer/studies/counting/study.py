@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import DECIMAL, PERCENT, plain_text
+from analyzer.results.columns import DECIMAL, PERCENT, frame, plain_text
 from analyzer.results.simulation import seed_for
-from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook

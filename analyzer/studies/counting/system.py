@@ -10,8 +10,7 @@ import pandas as pd
 
 from analyzer.cards.ranks import RANKS
 from analyzer.engines.pricing import wager_evs
-from analyzer.results.columns import PAY, plain_text
-from analyzer.results.tables import frame
+from analyzer.results.columns import PAY, frame, plain_text
 from analyzer.strategies.count import (
     CountPlayer,
     CountStrategy,
@@ -149,22 +148,19 @@ def fit_count(
 
     playing = playing or candidates.best_tags(level)
     if betting is None:
-        betting = tuple(search(bet_gains(playing), early.left, level, [playing], between=True))
+        betting = search(bet_gains(playing), early.left, level, [playing], between=True)
     if one_count and playing != betting:
         # A compromise is only roughly valued, so it is priced against the two counts that it joins.
         raises = (bettor.spread - 1) * bet_gains(playing)[candidates.sample]
         gains = np.hstack([candidates.gains, raises])
-        joint = tuple(search(gains, candidates.left, level, [playing, betting], between=True))
+        joint = search(gains, candidates.left, level, [playing, betting], between=True)
         playing = betting = max(playing, betting, joint, key=spread_win)
 
     strategy, listing = candidates.fitted(playing, most)
     counts = true_count(betting, early.left)
     big, sit_in = (_BetTriggers(bet_gains(playing, b), counts) for b in (bettor.own, bettor.flat))
     # With no count at all, the best that a player can do is to bet always, or never.
-    blind = (
-        favours(bettor.own(early.chart).mean()),
-        favours(bettor.flat(early.chart).mean()),
-    )
+    blind = [favours(bet(early.chart).mean()) for bet in (bettor.own, bettor.flat)]
 
     def totals(rounds: Rounds, priced: Array) -> tuple[Array, int]:
         count, depth = true_count(betting, rounds.left), band(rounds)

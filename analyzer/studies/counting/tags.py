@@ -5,6 +5,7 @@ some depth) would have earned, and a count is worth what its best triggers colle
 """
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -64,24 +65,21 @@ def search(
     level: int,
     starts: Iterable[Iterable[int]] = (),
     between: bool = False,
-) -> list[int]:
+) -> tuple[int, ...]:
     """Balanced tags from -level to level, climbing from the likeliest starts to a local best."""
-    worths: dict[tuple[int, ...], float] = {}
 
-    def worth(tags: Array) -> float:
-        key = tuple(tags.tolist())
-        if key not in worths:
-            _, below, above = _collected(gains, true_count(key, left))
-            best = (np.maximum.accumulate(below) + above).max(axis=0)
-            if between:
-                best = np.maximum(best, _between(below, above).max(axis=0))
-            worths[key] = float(best.sum())
-        return worths[key]
+    @cache
+    def worth(tags: tuple[int, ...]) -> float:
+        _, below, above = _collected(gains, true_count(tags, left))
+        best = (np.maximum.accumulate(below) + above).max(axis=0)
+        if between:
+            best = np.maximum(best, _between(below, above).max(axis=0))
+        return float(best.sum())
 
-    def climb(tags: Array) -> Array:
+    def climb(tags: tuple[int, ...]) -> tuple[int, ...]:
         while True:
-            near = [new for new in tags + _MOVES if np.abs(new).max() <= level]
-            best = max(near, key=worth)
+            near = tags + _MOVES
+            best = max(map(tuple, near[np.abs(near).max(axis=1) <= level].tolist()), key=worth)
             if worth(best) <= worth(tags) + 1e-12:
                 return tags
             tags = best
@@ -91,27 +89,19 @@ def search(
     leading = np.linalg.svd(slopes, full_matrices=False)[0].T[:2]
     first = [_rounded(np.array(direction, float), level) for direction in (*leading, *starts)]
     tags = max(map(climb, first), key=worth)
-    sign = 1 if tags[np.abs(tags).astype(bool).argmax()] >= 0 else -1  # either would serve
-    return [int(tag) for tag in sign * tags]
+    sign = -1 if next(filter(None, tags), 0) < 0 else 1  # either would serve
+    return tuple(sign * tag for tag in tags)
 
 
-def _rounded(direction: Array, level: int) -> Array:
+def _rounded(direction: Array, level: int) -> tuple[int, ...]:
     wanted = direction - direction.mean()
     wanted = (wanted * (level + 0.4) / (np.abs(wanted).max() or 1)).clip(-level, level)
     tags: Array = np.rint(wanted).astype(int)
     while excess := int(np.sign(tags.sum())):
         tags[np.argmax(excess * (tags - wanted))] -= excess
-    return tags
+    return tuple(tags.tolist())
 
 
-def _moves() -> Array:
-    """One tag up and another down; and the same with its mirror image, alike or reversed."""
-    ranks = np.eye(13, dtype=int)
-    single = np.array([up - down for up, down in permutations(ranks, 2)])
-    moves: Array = np.unique(
-        [*single, *(single + single[:, ::-1]), *(single - single[:, ::-1])], axis=0
-    )
-    return moves
-
-
-_MOVES = _moves()
+# One tag up and another down; and the same with its mirror image, alike or reversed.
+_PAIRS = np.array([up - down for up, down in permutations(np.eye(13, dtype=int), 2)])
+_MOVES = np.unique([*_PAIRS, *(_PAIRS + _PAIRS[:, ::-1]), *(_PAIRS - _PAIRS[:, ::-1])], axis=0)

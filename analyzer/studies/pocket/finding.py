@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import PERCENT
+from analyzer.results.columns import PERCENT, frame
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS
-from analyzer.results.tables import frame
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.pocket import (

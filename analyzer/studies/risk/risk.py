@@ -7,9 +7,8 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from analyzer.results.columns import DECIMAL
+from analyzer.results.columns import DECIMAL, frame
 from analyzer.results.figures import Figures
-from analyzer.results.tables import frame
 from analyzer.rules.pays import Pay, exact
 from analyzer.studies.risk.ruin import Estimate, Ruin
 from analyzer.studies.risk.totals import totals_after

@@ -153,9 +153,7 @@ def _by_equations(walk: Walk, room: int, rate: float) -> float:
     worst = -int(walk.steps[0])
     size = 10 * worst
     below, excess = np.divmod(walk.steps, 1)
-    up = np.expm1(-rate * excess) / np.expm1(
-        -rate
-    )  # this sharing between neighbours keeps the rate
+    up = np.expm1(-rate * excess) / np.expm1(-rate)  # a sharing that keeps the rate
     steps = np.concatenate([below, below + 1])
     weights = np.concatenate([1 - up, up]) * np.tile(walk.chances, 2) * np.exp(-rate * steps)
     steps = np.where(steps < size, steps, size + steps % worst).astype(int)

@@ -49,12 +49,16 @@ def test_a_lost_chance_fails(monkeypatch):
 
 
 def test_a_drifting_float_fails(monkeypatch):
-    right = floats._backward
-    monkeypatch.setattr(floats, "_backward", lambda *given: right(*given) + 1e-10)
+    def drifting(*given):
+        playbook, ev = right(*given)
+        return playbook, ev + 1e-10
+
+    right = floats.best_play
+    monkeypatch.setattr(floats, "best_play", drifting)
     assert failing() == {"exact against float"}
 
 
 def test_a_simulator_that_puts_cards_back_fails(monkeypatch):
-    right = compiled._rules
-    monkeypatch.setattr(compiled, "_rules", lambda flow, fixed, _: right(flow, fixed, True))
+    right = compiled.Steps
+    monkeypatch.setattr(compiled, "Steps", lambda **given: right(**given)._replace(used_up=0))
     assert failing() == {"simulator against exact"}

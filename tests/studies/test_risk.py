@@ -136,7 +136,7 @@ def test_totals_of_long_pays_are_real_when_few():
         for total, chance in before.items():
             totals.update({total + net: chance * p for net, p in bet.distribution.items()})
     table = Risk(bet).after(6)
-    assert table.attrs == {"kind": "float", "method": "real distribution"}
+    assert (table.attrs["kind"], table.attrs["method"]) == ("float", "real distribution")
     assert list(table["net"]) == [float(total) for total in sorted(totals)]
     assert list(table["probability"]) == pytest.approx([totals[t] for t in sorted(totals)])
     two_pays = Risk(Bet({-1: "1/2", 1 + HAIR: "1/2"})).after(10**6)

@@ -107,8 +107,11 @@ class Store:
             yield file
 
     def _difference(self, file: Database) -> str | None:
-        same_rules = file.parameters.get("rules") == self.parameters["rules"]
-        if not (same_rules if file.format != 1 else format_1.pays_alike(self.plan, file.parameters)):
+        if file.format == 1:
+            same_rules = format_1.pays_alike(self.plan, file.parameters)
+        else:
+            same_rules = file.parameters.get("rules") == self.parameters["rules"]
+        if not same_rules:
             return f"its rules or pays are not those of this {self.name}"
         for name, wanted in self.parameters.items():
             if name != "rules" and (stored := file.parameters.get(name)) != wanted:

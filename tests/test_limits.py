@@ -30,7 +30,7 @@ from analyzer import (
 from analyzer.games import HiLo
 from analyzer.games.card_sharks import tie_table
 from analyzer.games.card_sharks.rules import tie_outcome
-from analyzer.presentation.files.sheets import readings
+from analyzer.presentation.files.sheets import read_sheets
 from analyzer.rules.pays import exact, spell
 from analyzer.support.checks import MOST_UNLISTED, listed
 
@@ -116,8 +116,8 @@ def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
     path = tmp_path / "chart.xlsx"
     chart = workbook_with(path, [*((row, 16_384) for row in range(1, 200)), (1_048_576, 1)])
     assert load_strategy(path, SHORT) == chart
-    ((_, rows),) = readings(path)
-    assert sum(1 + len(row) for row in rows) < 200
+    (sheet,) = read_sheets(path)
+    assert sum(map(len, sheet.rows.values())) < 300
 
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):

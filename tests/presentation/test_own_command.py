@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.presentation.command.own_game import split_name
 
 GAME = """\
 from __future__ import annotations
@@ -98,9 +97,17 @@ def test_json_has_suits_only_where_they_matter(run):
     assert json.loads(run("solve red-dog --format json"))["suits"] is None
 
 
-def test_a_drive_is_not_a_class():
-    assert split_name(r"C:\games\war.py:War") == (r"C:\games\war.py", "War")
-    assert split_name(r"C:\games\war.toml") is None
+def test_a_drive_is_not_a_class(run):
+    assert r"no file C:\games\war.py:" in run(r"solve 'C:\games\war.py:War'", 2)
+    assert r"no file C:\games\war.toml:" in run(r"solve 'C:\games\war.toml'", 2)
+
+
+def test_a_parameter_needs_a_default_which_a_subclass_may_give(run):
+    rich = "class Rich(Wild):\n    joker_pays = 9\n"
+    FILE.write_text(GAME.replace("Fraction = Fraction(2)", "Fraction") + rich)
+    assert "'joker_pays' is missing, and has no default" in run(f"solve {WILD}", 2)
+    data = json.loads(run(f"solve {WILD.replace('Wild', 'Rich')} --format json"))
+    assert Fraction(data["ev_exact"]) == by_hand(9, 2)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ import analyzer
 from analyzer import CardSharks, CatchAWave, Rank, load_rules, report, save_rules, workbook
 from analyzer.games import SHIPPED
 from analyzer.presentation.command.changes import change
-from analyzer.presentation.command.setting import Setting
 from analyzer.presentation.report.recipe import Recipe
 from analyzer.rules.paths import vary
 from tests.cases import SHORT_TIE
@@ -143,10 +142,9 @@ def test_a_value_of_another_type_is_refused(typed, message):
         change(Everything(), typed)
 
 
-def test_a_rule_set_twice_is_refused():
-    for twice in (["pays[1]=3", "pays[1]=4"], ["pays[1]=3", "pays[-1]=4"]):
-        with pytest.raises(ValueError, match="the same rule"):
-            Setting("card-sharks", changes=twice).game()
+def test_a_rule_set_twice_is_refused(run):
+    for again in ("pays[1]=4", "pays[-1]=4"):
+        assert "the same rule" in run(f"solve card-sharks --set pays[1]=3 --set {again}", 2)
 
 
 def test_a_file_without_notes_is_read_by_the_fields():

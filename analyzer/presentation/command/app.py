@@ -1,30 +1,32 @@
 """The list of commands. The library loads only when one runs, so that --help is instant."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer, echo
 from typer.core import TyperCommand, TyperOption
 
 import analyzer
-from analyzer.presentation.command import counting, designing, playing, pocket, practising, writing
+from analyzer.presentation.command import designing, learning, playing, writing
 
-COMMANDS = (
+ABOUT_A_GAME: tuple[Callable[..., None], ...] = (
     playing.solve,
     playing.evaluate,
-    pocket.pocket,
+    learning.pocket,
     playing.errors,
     playing.advise,
     playing.simulate,
-    practising.play,
+    learning.play,
     designing.compare,
     designing.find_pay,
     designing.liability,
     designing.check,
-    counting.count,
+    learning.count,
     writing.report,
     writing.card,
-    writing.tables,
 )
 
 app = Typer(
@@ -47,20 +49,33 @@ class _NoRepeats(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-for command in COMMANDS:
+def _with_setting(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer, which has no groups of options, the fields of a command's first parameter."""
+    first, *own = signature(command).parameters.values()
+    shared = signature(first.annotation, eval_str=True).parameters
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        from analyzer.presentation.command.own_game import faults_placed
+
+        setting = first.annotation(**{name: given.pop(name) for name in shared})
+        with faults_placed():
+            command(setting, **given)
+
+    every = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*shared.values(), *own)]
+    run.__signature__ = Signature(every)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in every}
+    return run
+
+
+for command in (*map(_with_setting, ABOUT_A_GAME), writing.tables):
     app.command(cls=_NoRepeats)(command)
 
 
-def _version(asked: bool) -> None:
-    if asked:
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
         echo(f"analyzer {analyzer.__version__}")
         raise Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    pass

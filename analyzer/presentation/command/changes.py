@@ -17,9 +17,8 @@ def change(game: Game, text: str) -> tuple[str, Any]:
     if _classes(slot) == [str] or value.casefold() == NONE:  # text may hold commas and brackets
         return path, read_data(_word(value), slot, path, {})
     items = _items(value, path)
-    if len(items) == 1 and not value.endswith(","):
-        return path, _read_one(items[0], slot, path)
-    return path, read_data(items, slot, path, {})
+    is_one = len(items) == 1 and not value.endswith(",")
+    return path, _read(items[0] if is_one else items, slot, path)
 
 
 def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, list[Any]]:
@@ -30,7 +29,7 @@ def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, li
         path, values = _sides(text, "--vary takes a rule and its values, such as wave_pays=6,6.2")
         if path in found or path in fixed:
             raise ValueError(f"{path} is given twice: list all its values in one --vary")
-        found[path] = [_read_one(item, slot_at(game, path), path) for item in _items(values, path)]
+        found[path] = [_read(item, slot_at(game, path), path) for item in _items(values, path)]
         if not found[path]:
             raise ValueError(f"--vary has no values for {path}: list them after the =")
     return found
@@ -48,7 +47,7 @@ def _sides(text: str, usage: str) -> tuple[str, str]:
     return rule_path(path), value.strip()
 
 
-def _read_one(item: Any, slot: Slot, path: str) -> Any:
+def _read(item: Any, slot: Slot, path: str) -> Any:
     """Where the rule is a list, a lone word is a list of one."""
     classes = _classes(slot)
     wants_list = bool(classes) and all(issubclass(cls, COLLECTIONS) for cls in classes)

@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import Annotated
 
-from typer import Argument, Exit, Option, echo
+from typer import Argument, Exit, Option
 
 import analyzer
 from analyzer.presentation.command import options as o
-from analyzer.presentation.command.setting import Setting, takes_setting
+from analyzer.presentation.command.setting import Question
+from analyzer.support.large import in_full
+from analyzer.support.wording import percent
 
 
-@takes_setting
 def compare(
-    setting: Setting,
+    asked: Question,
     others: Annotated[
         list[str] | None, Argument(metavar="[GAME]...", help="More games to set beside it.")
     ] = None,
@@ -22,69 +23,91 @@ def compare(
     ] = None,
     floats: o.Floats = False,
     workers: o.Workers = None,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Solve every combination of some games, rules and deck counts."""
-    from analyzer.presentation.command import answers
+    import pandas as pd
+
     from analyzer.presentation.command.changes import variations
+    from analyzer.presentation.command.output import Answer, about_game
+    from analyzer.results.columns import declare_like, rule_text
+    from analyzer.results.summary import KINDS
+    from analyzer.rules.values import as_data
 
     # Rules files are the first game's, and stand in its place.
-    named = {str(file): replace(setting, rules=[file]) for file in setting.rules or ()}
-    named = named or {setting.name: setting}
-    named |= {name: replace(setting, name=name, rules=None) for name in others or ()}
-    games = {name: each.game() for name, each in named.items()}
-    cases = {  # all are read before any is solved
-        name: (game, variations(game, vary or [], setting.changes or []), setting.shoes(game))
-        for name, game in games.items()
-    }
-    grids = {
-        name: analyzer.compare(game, varied, shoes=shoes, exact=not floats, workers=workers)
-        for name, (game, varied, shoes) in cases.items()
-    }
-    echo(answers.comparison(next(iter(games.values())), grids).written(style))
+    named = {str(file): replace(asked, files=[file]) for file in asked.files or ()}
+    named = named or {asked.name: asked}
+    named |= {name: replace(asked, name=name, files=None) for name in others or ()}
+    cases = [  # all are read before any is solved
+        (each.game, variations(each.game, vary or [], asked.changes or []), each.shoes)
+        for each in named.values()
+    ]
+    grids = [
+        analyzer.compare(game, varied, shoes=shoes, exact=not floats, workers=workers)
+        for game, varied, shoes in cases
+    ]
+    if len(grids) > 1:  # they go by the names that were typed, since two files may hold one game
+        grids = [grid.assign(name=name) for name, grid in zip(named, grids, strict=True)]
+    grid = declare_like(pd.concat(grids, ignore_index=True), *grids)
+    kind, games = grid["kind"][0], list(map(as_data, grid.pop("game")))
+    answer = Answer(asked.style, about_game(cases[0][0], kind))
+    answer.title(f"Best play: {KINDS[kind]}")
+    answer.table(grid.drop(columns=["cards", "kind"]))
+    if kind == "exact":
+        grid["ev_exact"] = grid["ev_exact"].map(in_full)
+    paths = grid.columns[1 : list(grid).index("shoe")]
+    as_json = {path: pd.Series(map(as_data, grid[path].tolist()), dtype=object) for path in paths}
+    as_csv = {path: grid[path].map(rule_text) for path in paths}
+    answer.print(grid.assign(**as_csv), variants=grid.assign(**as_json, rules=games))
 
 
-@takes_setting
 def find_pay(
-    setting: Setting,
+    asked: Question,
     pay: Annotated[str, Argument(help="The pay to find, such as wave_pays or 'pays[1]'.")],
     house_edge: Annotated[str, Option(help="The edge to give, such as 0.02 or 2%.")] = "0",
     wager: Annotated[str | None, Option(help="The wager with that edge. By default, all.")] = None,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Find the exact pay that gives a house edge, under best play."""
-    rules, shoe = setting.rules_and_shoe()
     with o.working("Searching"):
-        from analyzer.presentation.command import answers
+        import pandas as pd
+
         from analyzer.presentation.command.changes import rule_path
+        from analyzer.presentation.command.output import exact_text
+        from analyzer.results import columns, summary
         from analyzer.rules.pays import exact
 
         edge, pay = exact("--house-edge", house_edge.removesuffix("%")), rule_path(pay)
         if house_edge.endswith("%"):
             edge /= 100
-        value = analyzer.find_pay(rules.game, pay, shoe, house_edge=edge, wager=wager)
-    echo(answers.found_pay(rules, shoe, pay, value, edge, wager).written(style))
+        value = analyzer.find_pay(asked.game, pay, asked.shoe, house_edge=edge, wager=wager)
+    whose = f" on the {summary.wager_words(wager)} bet" if wager else ""
+    short = columns.pay(value if value.denominator <= 100 else float(value))
+    answer = asked.answer("exact", ": exact")
+    answer.words(f"{pay} = {short} gives a house edge of {percent(edge)}{whose}")
+    answer.words(f"Exact pay: {exact_text(value)}")
+    row = {"pay": pay, "value": float(value), "value_exact": in_full(value)}
+    row |= {"house_edge": float(edge), "wager": wager}
+    answer.print(pd.DataFrame([row]), **row)
 
 
-@takes_setting
 def liability(
-    setting: Setting,
+    asked: Question,
     limit: Annotated[
         list[str], Option(help="The largest bet on a box: 100, or for each wager, tie=25.")
     ],
     boxes: Annotated[int | None, Option(help="Boxes in play. By default, the game's own.")] = None,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Find the most that a round can cost the table, under any legal play."""
-    rules, shoe = setting.rules_and_shoe()
     limits = _limits(limit)
     with o.working("Searching"):
-        from analyzer.presentation.command import answers
-        from analyzer.results.solving import solve_rules
+        from analyzer.results.summary import wager_words
 
-        result = solve_rules(rules, shoe, exact=False)
+        result = analyzer.solve(asked.game, asked.shoe, exact=False)
         found = result.liability(limits, boxes)
-    echo(answers.liability(rules, shoe, result.largest_possible_payout, found).written(style))
+    answer = asked.answer("exact", ": the most that a round can pay, exact")
+    answer.table(found.assign(wager=found["wager"].map(wager_words)))
+    if (found["at_once"] != "yes").any():
+        answer.words("Where every box is not known to win at once, it is an upper bound.")
+    answer.print(found, largest_possible_payout=result.largest_possible_payout, liability=found)
 
 
 def _limits(texts: list[str]) -> str | dict[str, str]:
@@ -99,19 +122,25 @@ def _limits(texts: list[str]) -> str | dict[str, str]:
     return limits
 
 
-@takes_setting
 def check(
-    setting: Setting,
+    asked: Question,
     hands: Annotated[int, Option(help="Hands for the simulator to deal.")] = 10**6,
     seed: Annotated[int, Option(help="Fixes the small shoes and the simulated cards.")] = 1,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Hold the engines to each other on a game, and fail if any check does."""
-    rules, shoe = setting.rules_and_shoe()
     with o.working("Checking"):
-        from analyzer.presentation.command import answers
-
-        found = analyzer.check(rules.game, shoe, hands=hands, seed=seed)
-    echo(answers.checks(rules, shoe, found).written(style))
-    if not found["holds"].all():
+        found = analyzer.check(asked.game, asked.shoe, hands=hands, seed=seed)
+    answer, failed = asked.answer("checks"), int((~found["holds"]).sum())
+    if answer.in_markdown:
+        answer.table(found)
+    else:
+        lines = (
+            f"{'holds' if holds else 'FAILS'}  {name}, on {where}\n       {detail}"
+            for name, where, holds, detail in found.itertuples(index=False)
+        )
+        answer.words("\n".join(lines))
+    verdict = f"{failed} of {len(found)} checks fail" if failed else f"All {len(found)} checks hold"
+    answer.words(verdict)
+    answer.print(found, holds=not failed, checks=found)
+    if failed:
         raise Exit(1)

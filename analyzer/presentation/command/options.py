@@ -24,7 +24,6 @@ class Which(StrEnum):
 
 
 Floats = Annotated[bool, Option("--float", help="Use floating point: faster, and for any size.")]
-Format = Annotated[Style, Option("--format", help="How to print the answer.")]
 Table = Annotated[Which, Option(help="The table to print.")]
 STRATEGIES = "best, simple, published, pocket, pocket:LINES, or a saved strategy's file"
 Player = Annotated[str, Option(help=f"{STRATEGIES}.")]
@@ -32,6 +31,11 @@ Seed = Annotated[int | None, Option(help="Fixes the cards. By default one is dra
 Title = Annotated[str | None, Option(help="A title in place of the game's name.")]
 Penetration = Annotated[float, Option(help="The share of the shoe in front of the cut card.")]
 Workers = Annotated[int | None, Option(help="Processes. By default, one for each core.")]
+
+
+def under(panel: str, words: str, *names: str) -> Any:
+    """An option that --help lists under a heading."""
+    return Option(*names, help=words, rich_help_panel=panel)
 
 
 def whole_numbers(text: str) -> list[Any]:

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 from fractions import Fraction
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
+from typer import echo
 
 from analyzer import __version__
 from analyzer.cards.card import DECK, SUITS
@@ -23,67 +24,45 @@ from analyzer.support.large import as_float, in_full
 Data = dict[str, Any]
 
 
-class Passage(NamedTuple):
-    """A stretch of an answer for people to read, set both ways."""
+class Answer:
+    """People get its passages, as text or Markdown. Programs get its data, as JSON or CSV."""
 
-    text: str
-    markdown: str
+    def __init__(self, style: Style, data: Data) -> None:
+        self.style, self.data = style, data
+        self.in_markdown = style is Style.MARKDOWN
+        self.passages: list[str] = []
 
+    def title(self, text: str) -> None:
+        self.passages.append(f"## {markdown_text(text)}" if self.in_markdown else text)
 
-def words(text: str) -> Passage:
-    return Passage(text, markdown_text(text))
+    def words(self, *texts: str) -> None:
+        self.passages += map(markdown_text, texts) if self.in_markdown else texts
 
+    def table(self, rows: pd.DataFrame, caption: str = "") -> None:
+        if self.in_markdown:
+            heading, table = f"### {markdown_text(caption)}\n\n", to_markdown(rows)
+        else:
+            heading, table = f"{caption}\n", plain_text(rows)
+        self.passages.append(heading + table if caption else table)
 
-def title(text: str) -> Passage:
-    return Passage(text, f"## {markdown_text(text)}")
+    def numbered(self, lines: Iterable[str]) -> None:
+        items = (
+            f"{number}. {markdown_text(line)}" if self.in_markdown else f"{number:>3}. {line}"
+            for number, line in enumerate(lines, 1)
+        )
+        self.passages.append("\n".join(items))
 
-
-def table(rows: pd.DataFrame, caption: str = "") -> Passage:
-    if not caption:
-        return Passage(plain_text(rows), to_markdown(rows))
-    return Passage(
-        f"{caption}\n{plain_text(rows)}", f"### {markdown_text(caption)}\n\n{to_markdown(rows)}"
-    )
-
-
-def numbered(lines: Iterable[str]) -> Passage:
-    items = list(enumerate(lines, 1))
-    text = "\n".join(f"{number:>3}. {line}" for number, line in items)
-    return Passage(text, "\n".join(f"{number}. {markdown_text(line)}" for number, line in items))
-
-
-def as_at_the_prompt(text: str, passages: Iterable[Passage]) -> Passage:
-    """Something that has its own plain text. Markdown shows the passages in its place."""
-    return Passage(text, "\n\n".join(each.markdown for each in passages))
-
-
-class Answer(NamedTuple):
-    passages: list[Passage]
-    data: Data  # for JSON
-    rows: pd.DataFrame  # for CSV
-
-    def written(self, style: Style) -> str:
-        if style is Style.JSON:
-            return json.dumps(_plain(self.data), indent=2, default=_other)
-        if style is Style.CSV:
-            added = [key for key in ("kind", "seed") if key in self.data and key not in self.rows]
-            rows = self.rows.assign(**{key: self.data[key] for key in added})
-            cells = (map(_for_csv, row) for row in rows.itertuples(index=False))
-            return csv_text([rows.columns, *cells]).rstrip("\n")
-        if style is Style.MARKDOWN:
-            return "\n\n".join(each.markdown for each in self.passages)
-        return "\n\n".join(each.text for each in self.passages)
-
-
-class _InFull(Fraction):
-    """Still a number, so that its minus sign is not taken for the start of a formula."""
-
-    def __str__(self) -> str:
-        return in_full(self)
-
-
-def _for_csv(value: object) -> object:
-    return _InFull(value) if isinstance(value, Fraction) else value
+    def print(self, rows: pd.DataFrame, /, **more: Any) -> None:
+        """CSV has these rows, and JSON these further keys. Their names are promises."""
+        if self.style is Style.JSON:
+            echo(json.dumps(_plain(self.data | more), indent=2, default=_other))
+        elif self.style is Style.CSV:
+            data = self.data | more
+            added = {key: data[key] for key in ("kind", "seed") if key in data and key not in rows}
+            rows = rows.assign(**added)
+            echo(csv_text([rows.columns, *rows.itertuples(index=False)]), nl=False)
+        else:
+            echo("\n\n".join(self.passages))
 
 
 def exact_text(number: Fraction | float) -> str:

@@ -14,18 +14,6 @@ from analyzer.presentation.own_code import as_typed, is_own_file
 from analyzer.rules.game import Game
 
 
-def split_name(name: str) -> tuple[str, str] | None:
-    r"""The file and the class, if the name is of a Python file.
-
-    >>> split_name(r"C:\games\war.py:War")[1], split_name("war.py"), split_name(r"C:\war.toml")
-    ('War', ('war.py', ''), None)
-    """
-    if name.endswith(".py"):
-        return name, ""
-    file, _, inside = name.rpartition(":")
-    return (file, inside) if file.endswith(".py") else None
-
-
 def own_game(file: str, name: str) -> type[Game] | Game:
     """The class that a file has under a name, or a game that it has made."""
     if not name:

@@ -2,124 +2,113 @@
 
 from typing import Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, Option
 
 import analyzer
 from analyzer.presentation.command import options as o
-from analyzer.presentation.command.setting import Setting, takes_setting
+from analyzer.presentation.command.setting import Question
 from analyzer.presentation.command.strategies import chart_named, strategy_named
+from analyzer.support.large import in_full
 
 
-@takes_setting
-def solve(
-    setting: Setting,
-    floats: o.Floats = False,
-    table: o.Table = o.Which.RETURNS,
-    style: o.Format = o.Style.TEXT,
-) -> None:
+def solve(asked: Question, floats: o.Floats = False, table: o.Table = o.Which.RETURNS) -> None:
     """Find best play, and what it returns."""
-    game = setting.game()
     with o.working("Solving"):
-        from analyzer.presentation.command import returns
-        from analyzer.results.solving import solve_rules
-        from analyzer.rules.rulebook import Rulebook
+        from analyzer.presentation.command.returns import print_results
 
-        rules = Rulebook(game)
-        found = [solve_rules(rules, shoe, exact=not floats) for shoe in setting.shoes(game)]
-        answer = returns.results(found, table)
-    echo(answer.written(style))
+        found = [analyzer.solve(asked.game, shoe, exact=not floats) for shoe in asked.shoes]
+    print_results(found, asked.style, table)
 
 
-@takes_setting
 def evaluate(
-    setting: Setting,
+    asked: Question,
     strategy: o.Player = "simple",
     floats: o.Floats = False,
     table: o.Table = o.Which.RETURNS,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Price a strategy, such as a chart of your own."""
-    game = setting.game()
     with o.working("Evaluating"):
-        from analyzer.presentation.command import returns
-        from analyzer.results.solving import evaluate_rules
-        from analyzer.rules.rulebook import Rulebook
+        from analyzer.presentation.command.returns import print_results
 
-        rules, found = Rulebook(game), []
-        for shoe in setting.shoes(game):
-            player = strategy_named(strategy, game, shoe, exact=not floats)
-            found.append(evaluate_rules(rules, player, shoe, exact=not floats))
-        answer = returns.results(found, table)
-    echo(answer.written(style))
+        found = []
+        for shoe in asked.shoes:
+            player = strategy_named(strategy, asked.game, shoe, exact=not floats)
+            found.append(analyzer.evaluate(asked.game, player, shoe, exact=not floats))
+    print_results(found, asked.style, table)
 
 
-@takes_setting
 def errors(
-    setting: Setting,
+    asked: Question,
     strategy: Annotated[str, Option(help="A chart's file, or a strategy that is a plain chart.")],
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """List a chart's wrong cells, dearest first, and its gap to best play."""
-    rules, shoe = setting.rules_and_shoe()
     with o.working("Pricing each cell"):
-        from analyzer.presentation.command import answers
         from analyzer.strategies.worth import check_choices
 
-        check_choices(rules, "has no errors to price")
-        found = analyzer.cost_of_errors(rules.game, chart_named(strategy, rules.game, shoe), shoe)
-    echo(answers.errors(rules, shoe, found).written(style))
+        check_choices(asked.rules, "has no errors to price")
+        chart = chart_named(strategy, asked.game, asked.shoe)
+        found = analyzer.cost_of_errors(asked.game, chart, asked.shoe)
+    answer = asked.answer("float", ": the cost of errors, floating point")
+    answer.table(found)
+    answer.print(found, gap=found.attrs["gap"], errors=found)
 
 
-@takes_setting
 def advise(
-    setting: Setting,
+    asked: Question,
     hand: Annotated[
         list[str] | None, Argument(help="The cards so far, such as: 7 switch K 3 8")
     ] = None,
     dealer: Annotated[str, Option(help="The dealer's card.")] = "",
     seen: Annotated[list[str] | None, Option(help="Other cards seen, such as K,2,2.")] = None,
     floats: o.Floats = False,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Give the value of every legal play at a point of a hand."""
-    rules, shoe = setting.rules_and_shoe()
+    cards = {"hand": " ".join(hand or ()), "dealer": dealer, "seen": " ".join(seen or ())}
     with o.working("Solving"):
-        from analyzer.presentation.command import answers
+        found = analyzer.advise(asked.game, shoe=asked.shoe, exact=not floats, **cards)
+    # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
+    question = "; ".join(f"{name} {typed}" for name, typed in cards.items() if typed)
+    answer = asked.answer(found.kind, f": {question or 'before any card'}")
+    if answer.in_markdown:
+        answer.words(repr(found).splitlines()[0])
+        answer.table(found.table())
+    else:
+        answer.words(repr(found))
+    answer.data |= cards | {"play": found.play, "best": found.best, "values": dict(found.values)}
+    if found.kind == "exact":
+        answer.data["values_exact"] = {play: in_full(ev) for play, ev in found.values.items()}
+    answer.print(found.table())
 
-        cards, others = " ".join(hand or ()), " ".join(seen or ())
-        advice = analyzer.advise(
-            rules.game, cards, shoe, dealer=dealer, seen=others, exact=not floats
-        )
-    asked = {"hand": cards, "dealer": dealer, "seen": others}
-    echo(answers.advice(rules, shoe, asked, advice).written(style))
 
-
-@takes_setting
 def simulate(
-    setting: Setting,
+    asked: Question,
     strategy: o.Player = "best",
     hands: Annotated[int, Option(help="Hands to deal, or rounds with --bets.")] = 10**6,
     seed: o.Seed = None,
     bets: Annotated[str | None, Option(help="A bet for each box, such as 1,2,5.")] = None,
     threads: Annotated[int | None, Option(help="By default, one for each core.")] = None,
-    style: o.Format = o.Style.TEXT,
 ) -> None:
     """Deal real cards."""
-    rules, shoe = setting.rules_and_shoe()
     with o.working("Preparing the strategy"):
-        from analyzer.presentation.command import answers, returns
-        from analyzer.results.simulation import simulate_rules
+        from analyzer.presentation.command.returns import print_results
+        from analyzer.results.columns import pay
 
-        player = strategy_named(strategy, rules.game, shoe)
+        game, shoe = asked.game, asked.shoe
+        player = strategy_named(strategy, game, shoe)
     if bets is None:
-        run = simulate_rules(
-            rules, player, shoe, hands=hands, seed=seed, threads=threads, progress=True
-        )
-        answer = returns.results([run])
-    else:
-        amounts = bets.replace(",", " ").split()
-        boxes = analyzer.simulate_boxes(
-            rules.game, player, shoe, bets=amounts, rounds=hands, seed=seed, threads=threads
-        )
-        answer = answers.boxes(rules, shoe, boxes)
-    echo(answer.written(style))
+        found = analyzer.simulate(game, player, shoe, hands=hands, seed=seed, threads=threads)
+        print_results([found], asked.style)
+        return
+    amounts = bets.replace(",", " ").split()
+    run = analyzer.simulate_boxes(
+        game, player, shoe, bets=amounts, rounds=hands, seed=seed, threads=threads
+    )
+    answer = asked.answer(run.kind)
+    answer.words(repr(run).splitlines()[0])
+    answer.table(run.boxes())
+    answer.table(run.covariance(), "Covariance")
+    bound = "" if run.at_once == "yes" else ", as an upper bound"
+    answer.words(f"Largest possible payout: {pay(run.largest_possible_payout)}{bound}")
+    names = "rounds", "seed", "ev", "standard_error", "standard_deviation", "largest_payout"
+    answer.data |= {n: getattr(run, n) for n in (*names, "largest_possible_payout", "at_once")}
+    answer.print(run.boxes(), boxes=run.boxes(), covariance=run.covariance().to_numpy().tolist())

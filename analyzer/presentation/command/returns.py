@@ -4,45 +4,32 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from analyzer.presentation.command.options import Which
-from analyzer.presentation.command.output import (
-    Answer,
-    Data,
-    Passage,
-    about,
-    about_game,
-    as_at_the_prompt,
-    exact_text,
-    numbered,
-    table,
-    title,
-    words,
-)
+from analyzer.presentation.command.options import Style, Which
+from analyzer.presentation.command.output import Answer, Data, about, about_game, exact_text
 from analyzer.presentation.formats import opening_grid, printed_returns
 from analyzer.results import summary
 from analyzer.results.columns import for_readers, pay
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
-from analyzer.strategies.players import own_chart
+from analyzer.strategies.players import Strategy, own_chart
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
 from analyzer.support.large import in_full
 
 
-def results(found: Sequence[Result], which: Which = Which.RETURNS) -> Answer:
+def print_results(found: Sequence[Result], style: Style, which: Which = Which.RETURNS) -> None:
     """One game on some shoes. With several, the figures stand side by side above the tables."""
-    first, details = found[0], {str(each.shoe): _detail(each, which) for each in found}
+    first, rows, every = found[0], {}, []
+    answer = Answer(style, about_game(first.game, first.kind))
     if len(found) == 1:
-        (detail,) = details.values()
-        return Answer(
-            [_headline(first), *detail.passages], result_data(first) | detail.data, detail.rows
-        )
-    passages = [title(f"{first.game.name}: {summary.KINDS[first.kind]}"), *_side_by_side(found)]
-    for shoe, detail in details.items():
-        passages += [title(shoe), *detail.passages]
-    every = [result_data(each) | details[str(each.shoe)].data for each in found]
-    rows = pd.concat({shoe: detail.rows for shoe, detail in details.items()}, names=["shoe"])
-    data = about_game(first.game, first.kind) | {"results": every}
-    return Answer(passages, data, rows.reset_index(level=0))
+        _headline(answer, first)
+        table, more = _detail(answer, first, which)
+        return answer.print(table, **result_data(first), **more)
+    _side_by_side(answer, found)
+    for each in found:
+        answer.title(str(each.shoe))
+        rows[str(each.shoe)], more = _detail(answer, each, which)
+        every.append(result_data(each) | more)
+    return answer.print(pd.concat(rows, names=["shoe"]).reset_index(level=0), results=every)
 
 
 def _figures(figures: Result | WagerResult) -> Data:
@@ -76,25 +63,22 @@ def result_data(found: Result) -> Data:
     return data
 
 
-def _headline(found: Result) -> Passage:
+def _headline(answer: Answer, found: Result) -> None:
     """The figures that a result shows at the prompt, and two more."""
-    rules, lines = found.rules, repr(found).splitlines()
-    if len(rules.wagers) == 1:
-        figures, notes = summary.of_one(found, can_raise(rules))
-        header = ["figure", "value"]
-    else:
-        stakes = [wager.stake for wager in rules.wagers.values()]
-        (header, *figures), notes = summary.of_several(
-            found.wagers, stakes, found, can_raise(rules)
-        )
     more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
     if found.kind == "exact":
         more.append(f"Exact EV: {exact_text(found.ev)}")
     if _all_equal(found):
         more += [ALL_EQUAL, "Hit frequency and standard deviation are for the plays made here."]
-    passages = [title(lines[0]), table(pd.DataFrame(figures, columns=header))]
-    passages += [words(text) for text in (" ".join(notes), *more) if text]
-    return as_at_the_prompt("\n  ".join([repr(found), *more]), passages)
+    if not answer.in_markdown:
+        return answer.words("\n  ".join([repr(found), *more]))
+    raised, stakes = can_raise(found.rules), [wager.stake for wager in found.rules.wagers.values()]
+    header, (figures, notes) = ["figure", "value"], summary.of_one(found, raised)
+    if len(stakes) > 1:
+        (header, *figures), notes = summary.of_several(found.wagers, stakes, found, raised)
+    answer.title(repr(found).splitlines()[0])
+    answer.table(pd.DataFrame(figures, columns=header))
+    return answer.words(*filter(None, [" ".join(notes), *more]))
 
 
 def _all_equal(found: Result) -> bool:
@@ -105,7 +89,7 @@ def _all_equal(found: Result) -> bool:
     return bool(cells) and not plays_differ(cells)
 
 
-def _side_by_side(found: Sequence[Result]) -> list[Passage]:
+def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
     """A table for each wager, with a column for each shoe."""
     first, rules = found[0], found[0].rules
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
@@ -116,7 +100,7 @@ def _side_by_side(found: Sequence[Result]) -> list[Passage]:
         }
         staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
         groups[f"All wagers: {staked}, and amounts are in main bets"] = found
-    passages = []
+    answer.title(f"{rules.name}: {summary.KINDS[first.kind]}")
     for caption, group in groups.items():
         columns = {}
         for result, figures in zip(found, group, strict=True):
@@ -124,56 +108,48 @@ def _side_by_side(found: Sequence[Result]) -> list[Passage]:
             column = pd.Series(texts, names)
             column["Largest possible payout"] = pay(figures.largest_possible_payout)
             columns[str(result.shoe)] = column
-        passages.append(table(pd.DataFrame(columns), caption))
-    return passages
+        answer.table(pd.DataFrame(columns), caption)
 
 
-def _detail(found: Result, which: Which) -> Answer:
-    """The table that was asked for, and the keys that it adds."""
-    if which in (Which.STRATEGY, Which.PLAY_VALUES):
-        check_choices(found.rules, "has no such table")
-    if which is Which.STRATEGY:
-        rows = found.strategy_table()
-        return Answer([_strategy(found)], {"strategy_table": rows}, rows)
-    if which is Which.PLAY_VALUES:
-        rows = for_readers(found.play_values())
-        shown = table(rows, "Each play's EV, with this strategy to follow: floating point")
-        return Answer([shown], {"play_values": rows}, rows.assign(kind="float"))
+def _detail(answer: Answer, found: Result, which: Which) -> tuple[pd.DataFrame, Data]:
+    """Show the table that was asked for. Give its rows for CSV, and the keys that it adds."""
+    if which is Which.RETURNS:
+        return _returns(answer, found), {}
     if which is Which.OPENING_VALUES:
         rows = found.opening_values()
-        return Answer([_openings(rows)], {"opening_values": rows}, rows.assign(kind="float"))
-    return _returns(found)
+        grid = opening_grid(rows, "z.4f")  # two cards are read more easily so
+        across = "" if grid is None else f", with {grid.columns.name} across".replace("_", " ")
+        answer.table(rows if grid is None else grid, f"EV by opening cards{across}: floating point")
+        return rows.assign(kind="float"), {"opening_values": rows}
+    check_choices(found.rules, "has no such table")
+    if which is Which.PLAY_VALUES:
+        rows = for_readers(found.play_values())
+        answer.table(rows, "Each play's EV, with this strategy to follow: floating point")
+        return rows.assign(kind="float"), {"play_values": rows}
+    _strategy(answer, found.strategy)
+    rows = found.strategy_table()
+    return rows, {"strategy_table": rows}
 
 
-def _openings(rows: pd.DataFrame) -> Passage:
-    """Openings of two cards are read more easily as a grid."""
-    grid = opening_grid(rows, "z.4f")
-    if grid is None:
-        return table(rows, "EV by opening cards: floating point")
-    across = str(grid.columns.name).replace("_", " ")
-    return table(grid, f"EV by opening cards, with {across} across: floating point")
-
-
-def _returns(found: Result) -> Answer:
+def _returns(answer: Answer, found: Result) -> pd.DataFrame:
     tables = {name: wager.return_table() for name, wager in found.wagers.items()}
-    passages = [
-        table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
-        for name, wager in found.wagers.items()
-    ]
+    for name, wager in found.wagers.items():
+        answer.table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
     rows = pd.concat(tables, names=["wager"]).reset_index(level=0)
     if isinstance(found, Simulation):
         errors = rows["wager"].map(found.standard_errors)
         rows["standard_error"] = errors.where(rows["pays"].isna())
-    return Answer(passages, {}, rows)
+    return rows
 
 
-def _strategy(found: Result) -> Passage:
+def _strategy(answer: Answer, strategy: Strategy) -> None:
     """In Markdown, a strategy's own table or else its chart, and then whatever it has in words."""
-    strategy = found.strategy
-    charted = strategy if hasattr(strategy, "table") else own_chart(strategy)
-    passages = [table(charted.table())] if charted else []
+    if not answer.in_markdown:
+        answer.words(repr(strategy))
+        return
+    if charted := strategy if hasattr(strategy, "table") else own_chart(strategy):
+        answer.table(charted.table())
     if hasattr(strategy, "notes"):
-        passages += map(words, strategy.notes())
+        answer.words(*strategy.notes())
     if hasattr(strategy, "lines"):
-        passages.append(numbered(strategy.lines))
-    return as_at_the_prompt(repr(strategy), passages)
+        answer.numbered(strategy.lines)

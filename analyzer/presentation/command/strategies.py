@@ -17,27 +17,22 @@ if TYPE_CHECKING:
 
 
 def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Strategy:
-    if name == "best":
-        return analyzer.solve(game, shoe, exact=exact).strategy
-    return _kept(name, game, shoe)
+    kept = kept_named(name, game, shoe)
+    return analyzer.solve(game, shoe, exact=exact).strategy if kept is None else kept
 
 
 def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
-    """For a card or a report. Best play is what those show when they are given no strategy."""
-    return None if name is None or name == "best" else _kept(name, game, shoe)
-
-
-def _kept(name: str, game: Game, shoe: Shoe) -> Kept:
+    """None is best play, which is what a card or a report shows when given no strategy."""
+    if name is None or name == "best":
+        return None
     if name == "simple":
         return analyzer.simple_chart(game, shoe)
     if name == "published":
         from analyzer.presentation.published.strategies import strategy_published_for
 
         return cast("Kept", strategy_published_for(game))
-    if name == "pocket":
-        return analyzer.pocket_strategy(game, shoe, exact=False)
-    if name.startswith("pocket:"):
-        lines = name.removeprefix("pocket:")
+    if name.partition(":")[0] == "pocket":
+        lines = "8" if name == "pocket" else name.removeprefix("pocket:")
         if not lines.isdecimal():
             raise ValueError(f"pocket takes a number of lines, as in pocket:8, not {name!r}")
         return analyzer.pocket_strategy(game, shoe, lines=int(lines), exact=False)

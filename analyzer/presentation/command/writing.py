@@ -7,12 +7,11 @@ from typer import Exit, Option, echo
 
 import analyzer
 from analyzer.presentation.command import options as o
-from analyzer.presentation.command.setting import Setting, takes_setting
-from analyzer.presentation.command.strategies import kept_named
+from analyzer.presentation.command.setting import Setting
+from analyzer.presentation.command.strategies import kept_named, strategy_in
 from analyzer.support.atomic import writable
 
 
-@takes_setting
 def report(
     setting: Setting,
     out: Annotated[Path, Option(help="An .html page, or an .xlsx workbook.")] = Path("report.html"),
@@ -27,7 +26,7 @@ def report(
     floats: o.Floats = False,
 ) -> None:
     """Write the math report, or its workbook."""
-    game, shoe = setting.game_and_shoe()
+    game, shoe = setting.game, setting.shoe
     suffix = writable(out).suffix.lower()
     if suffix not in (".html", ".htm", ".xlsx"):
         raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
@@ -54,7 +53,6 @@ def report(
     echo(f"Wrote {out}")
 
 
-@takes_setting
 def card(
     setting: Setting,
     out: Annotated[
@@ -67,14 +65,12 @@ def card(
     title: o.Title = None,
 ) -> None:
     """Write the strategy card."""
-    game, shoe = setting.game_and_shoe()
+    game, shoe = setting.game, setting.shoe
     if strategy is not None and chart is not None:
         raise ValueError("give --strategy or --chart, not both")
     to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt")
     with o.working("Drawing the card"):
-        own = kept_named(strategy, game, shoe)
-        if chart is not None:
-            own = analyzer.load_chart(chart, game)
+        own = strategy_in(chart, game) if chart else kept_named(strategy, game, shoe)
         if to_edit:
             analyzer.save_strategy(analyzer.simple_chart(game, shoe) if own is None else own, out)
         else:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from fractions import Fraction
 from typing import Any
 from zipfile import ZipFile
 
@@ -17,6 +18,7 @@ from analyzer.presentation.files.text import decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
+from analyzer.support.large import in_full
 
 LARGEST_UNPACKED = 50_000_000
 MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
@@ -57,6 +59,8 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     def guard(cell: object) -> object:
         if isinstance(cell, str) and _needs_guard(cell):
             return f"'{cell}"
+        if isinstance(cell, Fraction):
+            return in_full(cell)
         return "" if cell != cell else cell  # NaN is an empty cell
 
     text = io.StringIO()

@@ -5,7 +5,7 @@ from functools import cached_property
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
 from analyzer.rules.ranges import Axis
-from analyzer.rules.words import read_play
+from analyzer.rules.words import plays_meant, read_play
 
 
 class Layout:
@@ -25,6 +25,13 @@ class Layout:
     @cached_property
     def plays(self) -> list[str]:
         return list(dict.fromkeys(play for legal in self.cells.values() for play in legal))
+
+    @cached_property
+    def spellings(self) -> dict[str, list[str]]:
+        """For each play, its synonyms and those of its first letters that mean no other."""
+        words = [*self.synonyms, *(play[:n] for play in self.plays for n in range(1, len(play)))]
+        meant = {word: plays_meant(word, self.plays, self.synonyms) for word in words}
+        return {play: [word for word in meant if meant[word] == [play]] for play in self.plays}
 
     def name_cell(self, cell: Cell) -> str:
         return name_cell(self.fields, cell)

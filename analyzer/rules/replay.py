@@ -115,13 +115,8 @@ def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[S
         if isinstance(step := step_of(game, state), Choose):
             plays = dict(step.plays) | plays
     names = set(map(plain, plays))
-    length, longest = 1, max(map(len, names))
-    for count in range(1, len(typed) + 1):
-        said = plain(" ".join(typed[:count]))
-        if len(said) > longest:
-            break
-        if said in names:
-            length = count
+    counts = range(1, min(len(typed), max(map(len, names))) + 1)  # a word has a letter at least
+    length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)
     try:
         return plays[read_play(" ".join(typed[:length]), list(plays), game.play_synonyms)], length
     except ValueError as error:

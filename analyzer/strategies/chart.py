@@ -93,17 +93,10 @@ def read_plays(layout: Layout, plays: Mapping[Any, str]) -> dict[Cell, str]:
     return found
 
 
-chart_with = Chart.of
-
-
 def best_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> Chart:
     """The chart that makes, in each cell, the play that is best there on average."""
     plays = {cell: rules.flow.cells[cell][figures.best] for cell, figures in cells.items()}
     return Chart.of(rules.game, rules.layout, plays)
-
-
-def grid_of(chart: Chart) -> Grid:
-    return chart.grid
 
 
 class ChartPlayer(Player):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from html import escape
 from math import isfinite
 from numbers import Real
 from typing import Any
@@ -15,7 +16,7 @@ from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
-from analyzer.strategies.chart import Chart, ChartPlayer, grid_of, read_plays
+from analyzer.strategies.chart import Chart, ChartPlayer, read_plays
 from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed, whole
@@ -130,10 +131,8 @@ class CountStrategy:
         return "\n".join([repr(self.chart), *self.lines, *self.betting])
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         lines = map(escape, [*self.lines, *self.betting])
-        return grid_of(self.chart).html() + f"<p>{'<br>'.join(lines)}</p>"
+        return self.chart.grid.html() + f"<p>{'<br>'.join(lines)}</p>"
 
     @property
     def lines(self) -> list[str]:

@@ -14,6 +14,7 @@ from analyzer.strategies.sentences import Line, clause, read_clause, sentence, t
 from analyzer.support.wording import either
 
 TRUE_COUNT = "The true count is the running count for each 52 cards unseen"
+LESS_MEAN = "each card's tag being taken less their mean of"
 WHEN = " at a true count "
 _NUMBER = r"[-+]?[\d.]+(?:e[-+]?\d+)?"
 
@@ -42,7 +43,7 @@ def tags_in_words(tags: Sequence[int], count: str = "Count") -> list[str]:
         ranks = [rank for rank, its in zip(RANKS, tags, strict=True) if its == tag]
         groups.append(f"{tag:+} for {either(ranges(ranks, RANKS), 'and')}".replace("-", "−"))
     mean = Fraction(sum(tags), len(RANKS))
-    lean = f", each card's tag being taken less their mean of {mean}" if mean else ""
+    lean = f", {LESS_MEAN} {mean}" if mean else ""
     return [f"{count} {'; '.join(groups) or 'nothing'}.", f"{TRUE_COUNT}{lean}."]
 
 

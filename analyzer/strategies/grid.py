@@ -63,12 +63,11 @@ class Grid:
         self.rows = list(dict.fromkeys(cell[:-1] for cell in layout.cells))
         self.columns = layout.labels[-1] if layout.labels else []
         self.strips = _strips(layout)
-        legal = dict.fromkeys(play for offered in layout.cells.values() for play in offered)
+        self.plays_offered = legal = layout.plays
         taken = [layout.colours.get(play) for play in legal]
         spare = cycle([fill for fill in PALETTE if fill not in taken] or PALETTE)
         fills = {play: layout.colours.get(play) or next(spare) for play in legal}
         fills |= dict.fromkeys(self.toss_ups, TOSS_UP)
-        self.plays_offered = list(legal)
         self.colours = {play: (fill, ink_on(fill)) for play, fill in fills.items()}
 
     def row(self, row: Cell) -> list[str | None]:

@@ -11,7 +11,7 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.chart import ChartPlayer, chart_with
+from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.function import FunctionPlayer, Situation, answers_in
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
@@ -162,5 +162,5 @@ def pocket_player(pocket: PocketStrategy, rules: Rulebook) -> PocketPlayer:
         if isinstance(line, Habit):
             cells = [cell for cell, first in pocket._first.items() if first == number]
             habits |= dict.fromkeys(cells, FunctionPlayer(line.function, rules))
-    chart = chart_with(pocket.game, pocket._layout, pocket._fixed_plays())
+    chart = Chart.of(pocket.game, pocket._layout, pocket._fixed_plays())
     return PocketPlayer(ChartPlayer(chart, rules.flow), habits, rules.flow)

@@ -80,6 +80,8 @@ def tidy(text: str) -> str:
 def _readings(words: str, play: str, layout: Layout) -> Iterator[Line]:
     """The lines for a play that the words spell, with a condition on each field or without."""
     verb = re.escape(tidy(_play_phrase(layout, play)))
+    names = "|".join(map(re.escape, [play, *layout.spellings[play]]))  # "call Hi" or "call higher"
+    verb = re.sub(rf"\b{re.escape(re.escape(play))}\b", lambda _: f"(?:{names})", verb, flags=re.I)
     if not re.search(verb, words, re.I):
         return
     for conditions in product((True, False), repeat=len(layout.fields)):

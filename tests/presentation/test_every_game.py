@@ -13,7 +13,6 @@ import analyzer
 from analyzer import Risk, Shoe, advise, evaluate, report, simple_chart, solve
 from analyzer.games import SHIPPED, CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus
 from analyzer.presentation.practice.table import Table
-from analyzer.strategies.chart import grid_of
 from tests.cases import RIPPLE
 
 SMALL = {"catch-a-wave": RIPPLE, "hilo": HiLo(calls=3)}
@@ -106,7 +105,7 @@ def test_a_strategy_says_when_there_is_none_to_learn():
 
 def test_a_sparse_chart_is_set_in_strips():
     chart = simple_chart(RideTheBus())
-    rows = [cells for panel in grid_of(chart).panels() for _, cells in panel.rows]
+    rows = [cells for panel in chart.grid.panels() for _, cells in panel.rows]
     assert [len(cells) for cells in rows] == [1, 13, 13, 1]
     assert {cell for cells in rows for cell in cells} == set(chart)
 

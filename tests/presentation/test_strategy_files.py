@@ -110,6 +110,9 @@ BETTING = [
         COUNT_1.replace(TRIGGER, "").replace("Low\n", "Low,," + TRIGGER),
         COUNT_1.replace(TRIGGER, "For betting, use the same count.\n" + TRIGGER),
         COUNT_1.replace(TRIGGER, "For betting, use the same count. " + TRIGGER),
+        COUNT_1.replace("\n" + TRIGGER, " " + TRIGGER),
+        COUNT_1.replace("Call Low on", "Call lower on"),
+        COUNT_1.replace("Call Low on", "Call L on"),
         COUNT_1.replace("2 to 7", "2-7").replace("9 to A", "9, T, J+"),
     ],
 )
@@ -142,6 +145,10 @@ def test_a_pocket_file_may_have_a_new_title():
         (COUNT_1.partition("\n\n")[2] + TRIGGER, ONE_CALL, "needs one line of tags"),
         (COUNT_1 + "Count +1 for 2.", ONE_CALL, "needs one line of tags"),
         (COUNT_1.replace("52", "26"), ONE_CALL, "has no trigger"),
+        (COUNT_1.replace("unseen.", "unseen, rounded down."), ONE_CALL, "has no trigger"),
+        (COUNT_1.replace("Call Low", "For betting, the same; call Low"), ONE_CALL, "its own line"),
+        (COUNT_1.replace("across)\n", "across),," + TRIGGER), ONE_CALL, "would change the play"),
+        (POCKET_1.replace("Sharks\n", "Sharks,Call Low on 8.\n"), SHORT, "would change the play"),
         ("Call Low on 8.\n" + POCKET_1, SHORT, "would change the play"),
     ],
 )

@@ -1,8 +1,13 @@
 """Reading a chart from a spreadsheet, however a person has laid it out.
 
-A play belongs to the labels beside it and above it. Each way to share those labels among the
-game's fields is a `Table`. The tables that the headings favour, and that no direction rules out,
-are read, and must agree. What is left over are notes, and a legend among them must hold.
+                  Dealer
+    held  card    2-5   6+       S = Stay
+    1     2-7     Hi    S
+
+A play belongs to the labels beside it and above it. Here `held` and `card` are the **keys**, which
+run down, and `dealer` runs across. Each way to share the labels among the game's fields is a
+`Table`. The tables that the headings favour, and that no direction rules out, are each read by a
+`Reader`, and must agree. What is left over are notes, and a legend among them must hold.
 """
 
 from collections.abc import Iterable
@@ -15,6 +20,7 @@ from analyzer.presentation.files.chart_words import Vocabulary
 from analyzer.presentation.files.sheets import Sheet, bare
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
+from analyzer.rules.words import plain
 from analyzer.support.wording import either
 
 
@@ -122,7 +128,7 @@ def _check_notes(words: Vocabulary, notes: list[Sheet], entries: Iterable[Entry]
     read_as: dict[str, set[str]] = {}
     for entry in entries:
         if entry.play:
-            read_as.setdefault(bare(entry.text).casefold(), set()).add(entry.play)
+            read_as.setdefault(plain(bare(entry.text)), set()).add(entry.play)
     for sheet in notes:
         for r, row in sheet.rows.items():
             plays = [text for text in row.values() if words.plays_meant(text)]
@@ -130,7 +136,7 @@ def _check_notes(words: Vocabulary, notes: list[Sheet], entries: Iterable[Entry]
                 raise sheet.fault(r, min(row), "these plays are in no chart: label or remove them")
             line = "\t".join(bare(text) for text, _ in groupby(row.values()))
             for sign, link, meaning in words.definitions(line):
-                ours = read_as.get(sign.casefold())
+                ours = read_as.get(plain(sign))
                 if (
                     ours
                     and words.play_in(meaning) not in ours
@@ -152,4 +158,6 @@ def _defines(words: Vocabulary, sign: str, link: str, meaning: str) -> bool:
         return True
     if any(words.labels(field, sign) for field in range(len(words.layout.fields))):  # "K = King"
         return False
-    return meaning[:1].isalpha() and not words.is_play(meaning)  # not "H: 52", nor "H, L"
+    if words.is_play(meaning):  # "S = K", but not "H, L"
+        return "=" in link and words.plays_meant(sign) != words.plays_meant(meaning)
+    return meaning[:1].isalpha()  # not "H: 52"

@@ -44,7 +44,7 @@ class Reader:
         self.header, self.columns = table.header, table.columns
         self.labels: dict[int, list[Label]] = {}
         self.entries: dict[Cell, Entry] = {}
-        self.used: set[tuple[int, int]] = set()
+        self.unread = {r: dict(row) for r, row in self.sheet.rows.items()}
         for r in self.sheet.rows:
             self._read_row(r)
 
@@ -53,11 +53,7 @@ class Reader:
 
     def notes(self) -> Sheet:
         """The cells that were not read, the right way up."""
-        rows = {
-            r: unused
-            for r, row in self.sheet.rows.items()
-            if (unused := {c: text for c, text in row.items() if (r, c) not in self.used})
-        }
+        rows = {r: row for r, row in self.unread.items() if row}
         notes = Sheet(self.sheet.name, rows, self.sheet.turned)
         return notes.on_its_side() if notes.turned else notes
 
@@ -141,28 +137,17 @@ class Reader:
                     self.labels[apart] = labels
         self.header = r
         if self.across is not None:
-            first = self.columns[0]
-            self.columns = [
-                c
-                for c in self.sheet.rows[r]
-                if c not in self.keys.values() and self._heads_plays(self.across, r, c)
-            ]
+            first, keys = self.columns[0], self.keys.values()
+            headings = {c: text for c, text in self.sheet.rows[r].items() if c not in keys}
+            self.columns = [c for c in headings if self.words.labels(self.across, headings[c])]
             if not self.columns:
                 self._labels_at(self.across, r, first)  # which says what is wrong with it
-        self.used |= {(r, c) for c in self.columns}
-
-    def _heads_plays(self, across: int, r: int, c: int) -> bool:
-        """A column with neither a label over it nor plays in it is one of notes."""
-        if self.words.labels(across, self.sheet.text(r, c)):
-            return True
-        beneath = [row for row in range(r + 1, r + 21) if self._is_whole(row)]
-        plays = sum(self.words.is_play(self.sheet.text(row, c)) for row in beneath)
-        if 2 * plays > len(beneath) and min(self.columns) - 1 <= c <= max(self.columns) + 1:
-            self._labels_at(across, r, c)  # which says what is wrong with the heading
-        return False
+        for c in self.columns:
+            self.unread[r].pop(c, None)
 
     def _read_plays(self, r: int) -> None:
-        self.used |= {(r, c) for c in (*self.keys.values(), *self.columns)}
+        for c in (*self.keys.values(), *self.columns):
+            self.unread[r].pop(c, None)
         for field, c in self.keys.items():
             # An outer label is often written once, over a block of rows.
             if self.sheet.text(r, c) or field not in self.labels or field == max(self.keys):
@@ -172,7 +157,7 @@ class Reader:
                 problem = f"this play has no {self.layout.fields[field]!r}: add it"
                 raise self.sheet.fault(r, self.columns[0], problem)
         if self.across is not None:
-            self._check_for_slip(r)
+            self._check_beside(self.across, r)
         for c in self.columns:
             if self.across is not None:
                 heading = self.sheet.text(self.header, c)
@@ -185,17 +170,18 @@ class Reader:
             for cell in reached:
                 self._give(cell, r, c)
 
-    def _check_for_slip(self, r: int) -> None:
-        """A play just outside the columns of plays has most likely been pushed there."""
+    def _check_beside(self, across: int, r: int) -> None:
+        """A play next to the columns of plays has a faulty heading, or has been pushed there."""
         edges = {c + step for c in self.columns for step in (-1, 1)} - {-1}
         for c in sorted(edges - {*self.columns, *self.keys.values()}):
             text, heading = self.sheet.text(r, c), self.sheet.text(self.header, c)
             if self.words.plays_meant(text):
-                raise ValueError(
-                    f"{self.sheet.name}, cell {self.sheet.address(r, c)} has {text!r} under "
-                    f"{repr(heading) if heading else 'no heading'}: "
-                    "remove it, and check that its row has not slipped sideways"
-                )
+                stray = f"cell {self.sheet.address(r, c)} has {text!r} under"
+                slip = "check that its row has not slipped sideways"
+                if heading:  # this says what is wrong with it
+                    with self._at(self.header, c, f". As {stray} {heading!r}, also {slip}"):
+                        self.words.read_labels(across, heading)
+                raise ValueError(f"{self.sheet.name}, {stray} no heading: remove it, and {slip}")
 
     def _give(self, cell: Cell, r: int, c: int) -> None:
         text, where = self.sheet.text(r, c), self.sheet.address(r, c)
@@ -215,8 +201,8 @@ class Reader:
             return self.words.labels(field, text) or self.words.read_labels(field, text)
 
     @contextmanager
-    def _at(self, r: int, c: int) -> Iterator[None]:
+    def _at(self, r: int, c: int, more: str = "") -> Iterator[None]:
         try:
             yield
         except ValueError as error:
-            raise self.sheet.fault(r, c, error) from None
+            raise self.sheet.fault(r, c, f"{error}{more}") from None

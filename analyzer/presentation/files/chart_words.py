@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from unicodedata import name as unicode_name
 
 from analyzer.presentation.files.sheets import bare
 from analyzer.rules.flow import Cell
@@ -19,13 +20,21 @@ DATE = re.compile(
     ),
     re.I,
 )
+_SIGNS = {sign: unicode_name(sign, "") for sign in map(chr, range(0x2190, 0x2C00))}
+_RIGHT, _DOWN = (
+    "".join(sign for sign, name in _SIGNS.items() if re.search(rf"\b{way}(WARDS|-POINT)", name))
+    for way in ("RIGHT", "DOWN")
+)
 # The group is named for the way that a field runs.
 WAY = re.compile(
-    r"(?P<across>[→⇒➔➡►▶]|-+>|>$|\b(?:across|along the top|on top|horizontal(?:ly)?|columns?)\b)"
-    r"|(?P<down>[↓⇓⬇▼\\]|\b(?:down|on the left|vertical(?:ly)?|rows?)\b)"
+    rf"(?P<across>[{_RIGHT}»]|-+>|>$|\b(?:across|along the top|on top|(?:top|first) row"
+    r"|left to right|horizontal(?:ly)?|columns?)\b)"
+    rf"|(?P<down>[{_DOWN}\\]|\b(?:down|on the left|(?:left|first) column|top to bottom"
+    r"|vertical(?:ly)?|rows?)\b)"
 )
-FILLERS = "runs", "run", "goes", "is", "are", "in", "player", "my"  # around a field's name
-LINK = r" ?(?:=[=>]?|means\b|stands for\b|is\b|for\b|->|[:→–—(\t-])[\s=:]*"  # as in "S = Keep"
+FILLERS = "runs", "run", "goes", "is", "are", "in", "player", "my", "up"  # around a field's name
+# As in "S = Keep"
+LINK = r" ?(?:=[=>]?|(?:means|denotes|indicates|stands for|is|for)\b|->|[:→–—(\t-])[\s=:]*"
 
 
 class Vocabulary:
@@ -88,9 +97,10 @@ class Vocabulary:
         """The sign, link and meaning of each entry like `S = Keep`, `S: Keep` or `Keep (S)`."""
         play = self._play_name
         sign = rf"(?<![\w'])(?!key\b)({play}|[^\s=:,;()]{{1,3}}|\w+(?= ?=))(?!\w)"
-        link = rf"({LINK}| (?=(?:{play})(?:$|[,;.\t])))"  # a mere space, before a play alone
+        alone = rf"(?:[^\w,;]+(?=(?:{play})(?:$|[,;.\t]))| to (?=(?:{play})\b))"  # "S | Keep"
+        link = rf"({LINK}|{alone})"
         meaning = r"(.+?)(?=$|[,;.)\t]| +\S+ ?[=:])"  # up to a stop, or the next entry
-        unquoted = re.sub(r"[\"“”]|'(?!\w)|(?<!\w)'", "", bare(text))
+        unquoted = re.sub(r"[][\"“”]|'(?!\w)|(?<!\w)'", "", bare(text))
         for left, between, right in re.findall(sign + link + meaning, unquoted, re.I):
             if self.is_in_full(left) and not self.play_in(right):
                 left, right = right, left

@@ -1,23 +1,19 @@
 """Writing a chart as a spreadsheet that a person can edit."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from analyzer.presentation.files.chart_words import NEVER
-from analyzer.presentation.files.sheets import csv_text, new_workbook
 from analyzer.rules.layout import Layout
 from analyzer.rules.ranges import Label
 from analyzer.rules.words import printed
-from analyzer.strategies.chart import Chart, grid_of
-from analyzer.support import atomic
-from analyzer.support.atomic import AnyPath
+from analyzer.strategies.chart import Chart
 
-FORMAT = 1
+FORMAT = 1  # of charts, and of the strategies whose files are titled alike
 
 
 def chart_rows(chart: Chart) -> list[list[str | int]]:
-    grid = grid_of(chart)
+    grid = chart.grid
     title = f"analyzer chart format {FORMAT}: {chart.game.name} ({grid.across} runs across)"
     rows: list[list[str | int]] = [[title], [*grid.down, *grid.columns]]
     rows += [[*row, *(play or NEVER for play in grid.row(row))] for row in grid.rows]
@@ -25,7 +21,7 @@ def chart_rows(chart: Chart) -> list[list[str | int]]:
 
 
 def write_sheet(book: Any, chart: Chart) -> None:
-    grid, sheet = grid_of(chart), book.add_worksheet("Chart")
+    grid, sheet = chart.grid, book.add_worksheet("Chart")
     heading = book.add_format({"bold": True})
     centred = book.add_format({"bold": True, "align": "center"})
     (title,), *rows = chart_rows(chart)
@@ -43,19 +39,6 @@ def write_sheet(book: Any, chart: Chart) -> None:
         quoted = '"' + printed(play).replace('"', '""') + '"'
         rule = {"type": "cell", "criteria": "==", "value": quoted, "format": style}
         sheet.conditional_format(*plays, rule)
-
-
-def write_chart(chart: Chart, path: AnyPath) -> Path:
-    check_savable(chart)
-    match Path(path).suffix.lower():
-        case ".csv":
-            atomic.write(path, csv_text(chart_rows(chart)))
-        case ".xlsx":
-            with new_workbook(path) as book:
-                write_sheet(book, chart)
-        case _:
-            raise ValueError(f"a chart is saved as .csv or .xlsx: rename {path}")
-    return Path(path)
 
 
 def check_cells(layout: Layout) -> None:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import tomli_w
 
@@ -52,16 +52,17 @@ def _type_notes(game: Game, data: dict[str, Any]) -> dict[str, str]:
     """
     types = {path: type_of(value).__name__ for path, value in walk(game)}
     try:
-        notes = {path: types[path] for path in _changed(game, _game(type(game), data, {}))}
+        notes = {path: types[path] for path in _changed(game, data, {})}
     except (TypeError, ValueError):
         notes = types
-    if changed := _changed(game, _game(type(game), data, notes)):
+    if changed := _changed(game, data, notes):
         raise ValueError(f"{changed[0]} would change")
     return notes
 
 
-def _changed(game: Game, other: Game) -> list[str]:
-    """The paths at which the value or the type differs."""
+def _changed(game: Game, data: dict[str, Any], notes: dict[str, str]) -> list[str]:
+    """The paths at which the data would be read back as another value or type."""
+    other = read_data(data, Slot(type(game)), "", notes)
     theirs = {path: _own(value) for path, value in walk(other)}
     return [path for path, value in walk(game) if theirs.get(path) != _own(value)]
 
@@ -70,11 +71,6 @@ def _own(value: Any) -> tuple[type, Any]:
     """What a value is, apart from its members."""
     inner = members(value)
     return type_of(value), value if inner is None else list(inner)
-
-
-def _game(cls: type[Game], data: dict[str, Any], noted: dict[str, str]) -> Game:
-    game: Game = read_data(data, Slot(cls), "", noted)
-    return game
 
 
 def save_rules(game: Game, path: AnyPath) -> Path:
@@ -116,7 +112,7 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
             "(in the command, my_game.py:MyGame --rules FILE)"
         )
     try:
-        return _game(kind, data, dict(TYPE_NOTE.findall(text)))
+        return cast(Game, read_data(data, Slot(kind), "", dict(TYPE_NOTE.findall(text))))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -8,18 +8,30 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from analyzer.presentation.files import charts
 from analyzer.presentation.files.chart_reading import read_chart
 from analyzer.presentation.files.chart_tables import saved_header, tables_in
 from analyzer.presentation.files.chart_words import TITLE, Vocabulary
+from analyzer.presentation.files.charts import (
+    FORMAT,
+    chart_rows,
+    check_cells,
+    check_savable,
+    write_sheet,
+)
 from analyzer.presentation.files.sheets import Sheet, bare, csv_text, new_workbook, read_sheets
 from analyzer.presentation.files.text import check_format
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.words import plain
-from analyzer.strategies.chart import Chart, chart_with
+from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation
-from analyzer.strategies.count_words import TRUE_COUNT, read_tags_line, read_trigger_line
+from analyzer.strategies.count_words import (
+    LESS_MEAN,
+    TRUE_COUNT,
+    WHEN,
+    read_tags_line,
+    read_trigger_line,
+)
 from analyzer.strategies.pocket import ORDER, PocketStrategy, habit_named, habits_of
 from analyzer.strategies.sentences import find_clause, tidy
 from analyzer.studies.counting.system import CountSystem
@@ -27,14 +39,13 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief
 
-FORMAT = 1
-
 # What marks a line as one of a count's sentences, even if it is mistyped.
 _TAGS = re.compile(r"\bcount (nothing$|[-+]?\d+ for )", re.I)
 _TRIGGER = re.compile(
     r"count (is |of )?(below|above|under|over|[<>≤≥])|at a true count|is the running count", re.I
 )
 _BETTING = re.compile(r"for betting|with .* of the shoe dealt, (never )?(bet big|sit in)", re.I)
+_TRUE_COUNT = re.compile(rf"{TRUE_COUNT}(,? {LESS_MEAN} \S+)?", re.I)
 
 Kept = Chart | CountStrategy | PocketStrategy
 
@@ -49,42 +60,41 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
     The true count is the running count for each 52 cards unseen.
     Call Low on 8 at a true count below 0.
     """
-    if isinstance(strategy, Chart):
-        return charts.write_chart(strategy, path)
     lines, chart = _contents(strategy)
     match Path(path).suffix.lower():
-        case ".txt":
+        case ".txt" if lines:
             atomic.write(path, strategy_text(strategy))
-        case ".csv":  # the mark is what tells Excel that a minus sign is UTF-8
-            atomic.write(
-                path, "\ufeff" + csv_text([*([line] for line in lines), *_chart_rows(chart)])
-            )
+        case ".csv":  # the mark is what tells Excel that a sentence's minus sign is UTF-8
+            above = "\ufeff" + csv_text([line] for line in lines) + "\n" if lines else ""
+            atomic.write(path, above + csv_text([] if chart is None else chart_rows(chart)))
         case ".xlsx":
             with new_workbook(path) as book:
-                book.add_worksheet("Strategy").write_column(0, 0, lines)
+                if lines:
+                    book.add_worksheet("Strategy").write_column(0, 0, lines)
                 if chart is not None:
-                    charts.write_sheet(book, chart)
+                    write_sheet(book, chart)
         case _:
-            raise ValueError(f"this strategy is saved as .txt, .csv or .xlsx: rename {path}")
+            what = "this strategy is saved as .txt," if lines else "a chart is saved as"
+            raise ValueError(f"{what} .csv or .xlsx: rename {path}")
     return Path(path)
 
 
 def strategy_text(strategy: Kept | CountSystem) -> str:
     lines, chart = _contents(strategy)
-    return "\n".join([*lines, csv_text(_chart_rows(chart))])
-
-
-def _chart_rows(chart: Chart | None) -> list[list[str | int]]:
-    return [] if chart is None else [[], *charts.chart_rows(chart)]
+    return "\n".join([*lines, "" if chart is None else csv_text([[], *chart_rows(chart)])])
 
 
 def _contents(strategy: object) -> tuple[list[str], Chart | None]:
+    """A file's sentences, and the chart that follows them."""
+    if isinstance(strategy, Chart):
+        check_savable(strategy)
+        return [], strategy
     if isinstance(strategy, PocketStrategy):
         title = f"analyzer pocket strategy format {FORMAT}: {strategy.game.name}"
         return [title, ORDER, *(f"{n}. {line}" for n, line in enumerate(strategy.lines, 1))], None
     if isinstance(strategy, CountStrategy | CountSystem):
         chart = (strategy.strategy if isinstance(strategy, CountSystem) else strategy).chart
-        charts.check_savable(chart)
+        check_savable(chart)
         title = f"analyzer count strategy format {FORMAT}: {chart.layout.name}"
         betting = strategy.betting if isinstance(strategy, CountStrategy) else ()
         return [title, *strategy.lines, *betting], chart
@@ -107,16 +117,16 @@ def load_strategy(path: AnyPath, game: Game) -> Kept:
 def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
     """A file's strategy, and how each chart in it was read that is not as we saved it."""
     rules = Rulebook(game)
-    charts.check_cells(rules.layout)
+    check_cells(rules.layout)
     sheets = read_sheets(path, saved_header(rules.layout))
     lines = [line for sheet in sheets for line in _lines(sheet)]
     for title in filter(None, map(TITLE.search, lines)):
-        check_format(path, int(title[2]), charts.FORMAT if _titled(title[0], "chart") else FORMAT)
+        check_format(path, int(title[2]), FORMAT)
     reading = None if any(map(_opens_pocket, lines)) else read_chart(sheets, rules.layout)
     try:
         if reading is None:
             return _pocket(rules, sheets), []
-        chart = chart_with(game, rules.layout, reading.plays)
+        chart = Chart.of(game, rules.layout, reading.plays)
         return _with_count(rules, chart, reading.notes), reading.how
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
@@ -128,7 +138,8 @@ def _lines(sheet: Sheet) -> list[str]:
     for row in sheet.rows.values():
         line = ", ".join(text for text, _ in groupby(map(bare, row.values())))
         line = re.sub(r"^(\d+[.),]+|[-*•]) ", "", " ".join(line.strip(';| "').split()))
-        lines += _sentences(line) if _BETTING.match(line) else [line]  # lest it hide a trigger
+        may_hide_more = _BETTING.match(line) or _TRUE_COUNT.match(line)
+        lines += _sentences(line) if may_hide_more else [line]
     return [line for line, _ in groupby(lines) if line]
 
 
@@ -154,7 +165,7 @@ def _pocket(rules: Rulebook, sheets: list[Sheet]) -> PocketStrategy:
         if has_chart or (own and start < len(lines)):
             raise ValueError("the workbook holds a pocket strategy and another: keep one")
         own += [line for line in lines[start:] if not _opens_pocket(line)]
-        _check_notes(rules, lines[:start], None)
+        _check_notes(rules, lines[:start] + list(filter(_opens_pocket, lines)), None)
     return PocketStrategy(rules, own)
 
 
@@ -169,10 +180,13 @@ def _with_count(rules: Rulebook, chart: Chart, notes: list[Sheet]) -> Chart | Co
             if TITLE.search(line):
                 under_title = _titled(line, "count")
                 is_count |= under_title
+                others.append(line)  # for what may stand beside it
             elif _BETTING.match(words):
+                if _ends_in_trigger(words, rules):
+                    raise ValueError(f"{line!r} holds a play's trigger: put it on its own line")
                 betting.append(line)
                 under_title = False
-            elif words.casefold().startswith(TRUE_COUNT.casefold()):
+            elif _TRUE_COUNT.fullmatch(words):
                 if betting:  # it is the betting count's
                     betting.append(line)
             elif _TAGS.search(words):
@@ -190,12 +204,17 @@ def _with_count(rules: Rulebook, chart: Chart, notes: list[Sheet]) -> Chart | Co
     return CountStrategy(chart, tags.pop(), deviations, betting=betting)
 
 
+def _ends_in_trigger(words: str, rules: Rulebook) -> bool:
+    before = words.rpartition(WHEN)[0].split()
+    return any(find_clause(" ".join(before[n:]), rules.layout) for n in range(len(before)))
+
+
 def _check_notes(rules: Rulebook, notes: list[str], chart: Chart | None) -> None:
     """One of our sentences is a note only if it says what the chart does."""
     habits = habits_of(rules) if notes else []
     sentences = [text.rpartition(": ")[2] for note in notes for text in _sentences(note)]
     for text in dict.fromkeys(notes + sentences):
-        line = find_clause(text, rules.layout)
+        line = find_clause(text.removeprefix(f"{rules.name}, "), rules.layout)
         cells = line.cells(rules.layout) if line and any(line.labels) else []
         differs = line and any(chart is None or chart.get(cell) != line.play for cell in cells)
         if differs or _TRIGGER.search(text) or habit_named(text, habits):

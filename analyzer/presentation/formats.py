@@ -1,4 +1,4 @@
-"""Tables set for people to read: pays as odds, and any table as Markdown or HTML."""
+"""Tables set for people to read: pays as odds, money, and any table as Markdown or HTML."""
 
 import re
 from collections.abc import Sequence
@@ -28,6 +28,16 @@ def odds(amount: float | Fraction) -> str:
     if float(ratio) == float(amount) and (ratio < 1 or "/" in pay(ratio)):
         return f"{ratio.numerator} to {ratio.denominator}"
     return f"{pay(amount)} to 1"
+
+
+def money(amount: Fraction | float, signed: bool = False) -> str:
+    """To the cent, which a whole amount leaves off. `signed` puts a plus before a gain.
+
+    >>> money(31980), money(Fraction(-5, 2)), money(7, signed=True), money(-0.001, signed=True)
+    ('31,980', '−2.50', '+7', '0')
+    """
+    text = f"{float(amount):z,.2f}".removesuffix(".00").replace("-", "−")
+    return f"+{text}" if signed and round(float(amount), 2) > 0 else text
 
 
 def printed_returns(wager: WagerResult, as_odds: bool = False) -> pd.DataFrame:

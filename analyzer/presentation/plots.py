@@ -22,16 +22,6 @@ if TYPE_CHECKING:
 BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
 
 
-def new_figure(purpose: str, size: tuple[float, float]) -> Figure:
-    """A figure outside pyplot, so that none is left open, which still shows in a notebook."""
-    need("matplotlib", "plot", purpose)
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=size)
-    figure._repr_png_ = partial(image, figure, "png", 100)  # type: ignore[attr-defined]
-    return figure
-
-
 def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
     """The same bytes on every run."""
     undated = {
@@ -133,11 +123,15 @@ def _edges(
 
 
 def _axes(axes: Axes | None) -> Axes:
-    if axes is None:
-        figure = new_figure("Plotting", (6.4, 3.4))
-        figure.set_layout_engine("constrained")
-        axes = figure.subplots()
-    return axes
+    """New ones are outside pyplot, so that no figure is left open, and still show in a notebook."""
+    if axes is not None:
+        return axes
+    need("matplotlib", "plot", "Plotting")
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.4), layout="constrained")
+    figure._repr_png_ = partial(image, figure, "png", 100)  # type: ignore[attr-defined]
+    return figure.subplots()
 
 
 def _finish(axes: Axes, title: str, across: str, up: str) -> Figure:

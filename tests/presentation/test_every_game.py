@@ -12,8 +12,10 @@ import pytest
 import analyzer
 from analyzer import Risk, Shoe, advise, evaluate, report, simple_chart, solve
 from analyzer.games import SHIPPED, CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus
+from analyzer.presentation.practice.standing import shoe_notes, standing
 from analyzer.presentation.practice.table import Table
 from tests.cases import RIPPLE
+from tests.presentation.practising import dealt
 
 SMALL = {"catch-a-wave": RIPPLE, "hilo": HiLo(calls=3)}
 GAMES = {name: SMALL.get(name) or kind() for name, kind in SHIPPED.items()}
@@ -133,7 +135,7 @@ def test_the_practice_table_pays_a_raise():
         table.deal()
         if table.playing:
             table.play("Raise")
-            first, second, third = (card.rank for card in table.dealt)
+            first, second, third = (card.rank for card in dealt(table))
             assert table.won == (30 if min(first, second) < third < max(first, second) else -10)
             raised.add(table.won)
     assert raised == {30, -10}
@@ -151,8 +153,8 @@ def test_every_hand_ends_within_what_the_practice_table_said_of_it(name):
         table.deal()
         said = []
         while table.playing:
-            said.append(dict(table.standing()))
-            table.play(list(table.advice.values)[len(table.dealt) % 2])
-        assert not re.search(r"\b(nan|inf|None)\b|_", str([said, table.shoe_notes()]))
+            said.append(dict(standing(table)))
+            table.play(list(table.advice.values)[len(dealt(table)) % 2])
+        assert not re.search(r"\b(nan|inf|None)\b|_", str([said, shoe_notes(table)]))
         for rows in said:
             assert round(table.won, 2) <= Fraction(rows["Can still win"].replace(",", ""))

@@ -10,24 +10,27 @@ import pytest
 from analyzer import Shoe, count_study, evaluate
 from analyzer.games import CasinoWar
 from analyzer.presentation.published import big_and_small, family
+from analyzer.presentation.published.folder import Files
 
 TABLES = Path(__file__).parents[2] / "tables"
 
 
 def test_a_figure_that_differs_is_said_to():
-    page = family.Page("red-dog")
-    for theirs in ("2.751 %", "2.76 %", "0.028", "1/36"):
-        page.compare("Edge", theirs, "", page.best.house_edge)
-    assert [row[-1] for row in page.outside] == ["yes", "no", "yes", "no"]
+    theirs = "2.751 %", "2.76 %", "0.028", "1/36"
+    rows = [family.beside("Edge", each, "", Fraction(30721, 1116765)) for each in theirs]
+    assert [row[-1] for row in rows] == ["yes", "no", "yes", "no"]
 
 
-@pytest.mark.parametrize("slug", family.GAMES)
+@pytest.mark.parametrize("slug", ["red-dog", "casino-war", "dragon-tiger", "ride-the-bus", "hilo"])
 def test_every_figure_from_elsewhere_is_reproduced(slug):
     assert set(pd.read_csv(TABLES / f"{slug}-published-figures.csv")["same"]) == {"yes"}
 
 
 def test_a_page_is_written_as_committed():
-    for name, text in family.casino_war().items():
+    files = Files()
+    family.casino_war(files)
+    assert len(files) == 5
+    for name, text in files.items():
         assert (TABLES / name).read_text("utf-8") == text
 
 

@@ -7,6 +7,7 @@ from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
 from analyzer.rules.paths import vary
 from tests.cases import RIPPLE, SHORT_TIE
+from tests.presentation.practising import dealt
 
 SHOE = Shoe.decks(2)
 
@@ -35,7 +36,7 @@ def test_with_the_chip_put_down_a_click_takes_back_the_last_one():
     bet(table, 5, 25)
     table.put_down()
     table.touch(0, "main")
-    assert (table.stakes(0), table.balance) == ({"main": 5}, 95)
+    assert (table.bets, table.balance) == ({(0, "main"): [5]}, 95)
 
 
 def test_the_limits_and_the_bankroll_are_kept():
@@ -77,7 +78,7 @@ def test_the_coach_heeds_every_face_up_card_and_speaks_only_when_asked():
     bet(table, 5)
     bet(table, 5, box=2)
     table.deal()
-    up, mine, other = (card.rank for card in table.dealt)
+    up, mine, other = (card.rank for card in dealt(table))
     exact = advise(RIPPLE, [mine], SHOE, dealer=up, seen=[other]).values
     assert table.advice.values == pytest.approx({play: 5 * ev for play, ev in exact.items()})
     assert "value" not in view(table)["buttons"][0]
@@ -111,8 +112,8 @@ def test_a_seed_deals_the_cards_that_it_always_has():
         bet(table, 5)
         table.deal()
         table.play("Stay")
-        hands.append(" ".join(map(str, table.dealt)))
-    assert hands == ["8♠ 4♦ K♠", "5♣ 8♣ 2♣"]
+        hands.append(" ".join(map(str, dealt(table))))
+    assert hands == ["8♠ K♠ 4♦", "5♣ 2♣ 8♣"]
 
 
 def test_a_bet_that_cannot_be_dealt_is_named():
@@ -134,11 +135,11 @@ def test_a_remark_names_its_own_box_and_prints_money_as_money():
     bet(table, 10**5, box=1)
     bet(table, 10**5, box=3)
     table.deal()
-    up, mine, other = (card.rank for card in table.dealt)
+    up, mine, other = (card.rank for card in dealt(table))
     exact = advise(RIPPLE, [mine], SHOE, dealer=up, seen=[other])
     cost = float(10**5 * (exact.values[exact.play] - exact.values["Stay"]))
     table.play("Stay")
-    assert table.seats[table.turn] == 3
+    assert table.turn == 3
     assert table.remark == f"Box 2: Stay cost {cost:,.2f} against {exact.play}."
 
 

@@ -18,6 +18,7 @@ from analyzer import Chart, Shoe, practice_table, save_strategy
 from analyzer.games import CasinoWar, RedDog
 from analyzer.presentation.practice import server
 from analyzer.presentation.practice.session import ACTIONS, Session
+from analyzer.presentation.practice.standing import shoe_notes
 from analyzer.presentation.practice.table import Table
 
 COUNT = [1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1]
@@ -153,7 +154,7 @@ def test_the_command_and_the_widget_set_the_same_table(served, tmp_path):
         assert session.act(action) == widget.view
         marked.update(session.table.recommended)
     assert marked == {"Raise"}
-    assert "count" in str(session.table.shoe_notes()).lower()
+    assert "count" in str(shoe_notes(session.table)).lower()
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,10 @@ import pytest
 
 from analyzer import CardSharks, Shoe
 from analyzer.games import CasinoWar, HiLo, RedDog, RideTheBus
+from analyzer.presentation.practice.standing import standing
 from analyzer.presentation.practice.table import Refused, Table
 from tests.cases import RIPPLE, TIE, OneCard
+from tests.presentation.practising import dealt
 
 
 def at_a_choice(game, shoe=None, *, bankroll=100, seeds=range(99), **bets):
@@ -29,8 +31,8 @@ def test_card_sharks_shows_the_level_the_call_and_the_money():
     seen = []
     for play in ("Switch", "Low", "Hi", "Low"):
         table.play(play)
-        seen.append(dict(table.standing()))
-    assert " ".join(str(card.rank) for card in table.dealt) == "8 Q 8 A 8"
+        seen.append(dict(standing(table)))
+    assert " ".join(str(card.rank) for card in dealt(table)) == "8 Q 8 A 8"
     first = {"Level": "1 of 2", "Secured": "Nothing yet", "Can still win": "+30"}
     second = first | {"Level": "2 of 2", "Secured": "+10"}
     assert seen == [
@@ -39,19 +41,19 @@ def test_card_sharks_shows_the_level_the_call_and_the_money():
         first | {"Call": "3 of 6", "Tie pays now": "10 to 1 (+50)"},  # on the ace
         second | {"Switch": "2 of 2", "Tie pays now": "4 to 1 (+20)"},
     ]
-    assert table.spent(0) == {0}
+    assert table.switched == {(0, 0)}
     table.play("Keep")
-    assert table.spent(0) == {0}
+    assert table.switched == {(0, 0)}
     while table.playing:
         table.play("Hi")
-    assert (table.standing(), table.spent(0)) == ([], {0})
+    assert (standing(table), table.switched) == ([], {(0, 0)})
     table.clear()
-    assert table.spent(0) == set()
+    assert table.switched == set()
 
 
 def test_a_field_with_no_bearing_is_left_out():
     table = at_a_choice(RideTheBus())
-    assert table.standing() == [
+    assert standing(table) == [
         ("Call", "1"),
         ("Secured", "Nothing yet"),
         ("Can still win", "+190"),
@@ -60,17 +62,17 @@ def test_a_field_with_no_bearing_is_left_out():
 
 def test_a_cash_out_is_secured():
     game = CardSharks(levels=(2,), pays=(3,), cash_out=(0.25, None))
-    assert dict(at_a_choice(game).standing())["Secured"] == "+2.50"
+    assert dict(standing(at_a_choice(game)))["Secured"] == "+2.50"
 
 
 def test_a_hand_that_waits_for_the_dealer_has_nothing_secured():
     rows = [("Cards held", "1"), ("Secured", "Nothing yet"), ("Can still win", "+20")]
-    assert at_a_choice(RIPPLE).standing() == rows
+    assert standing(at_a_choice(RIPPLE)) == rows
 
 
 def test_a_side_bet_that_has_won_says_so():
-    assert dict(at_a_choice(CasinoWar(), tie=5).standing())["Tie bet"] == "+50"
-    assert "Tie bet" not in dict(at_a_choice(CasinoWar()).standing())
+    assert dict(standing(at_a_choice(CasinoWar(), tie=5)))["Tie bet"] == "+50"
+    assert "Tie bet" not in dict(standing(at_a_choice(CasinoWar())))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +87,7 @@ def test_a_side_bet_that_has_won_says_so():
 def test_only_a_card_that_is_swapped_is_spent(game, play, spent):
     table = at_a_choice(game)
     table.play(play)
-    assert table.spent(0) == spent
+    assert {card for _, card in table.switched} == spent
 
 
 @pytest.mark.parametrize(

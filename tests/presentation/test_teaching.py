@@ -6,8 +6,10 @@ import pytest
 
 from analyzer import CountStrategy, Deviation, PocketStrategy, Shoe, advise, simple_chart, solve
 from analyzer.games import DragonTiger, RideTheBus
+from analyzer.presentation.practice.standing import shoe_notes
 from analyzer.presentation.practice.table import Table
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
+from tests.presentation.practising import dealt
 
 DECK = Shoe.decks(1)
 TAGS = {"2 3 4 5 6 7": 1, "9 10 J Q K A": -1}
@@ -31,9 +33,9 @@ def choices(table, hands):
     for _ in range(hands):
         deal(table)
         while table.playing:
-            yield [card.rank for card in (*gone, *table.dealt)]
+            yield [card.rank for card in (*gone, *dealt(table))]
             table.play(table.recommended[0])
-        gone += table.dealt
+        gone += dealt(table)
 
 
 def percent_in(text):
@@ -46,15 +48,15 @@ def test_down_a_shoe_the_edge_and_the_ledger_follow_the_cards_left():
     table.ask_edge()
     gone, shuffles, expected, given_away = [], 0, 0, 0
     for hand in range(16):
-        left, notes = DECK.without(gone), dict(table.shoe_notes())
+        left, notes = DECK.without(gone), dict(shoe_notes(table))
         alone, both = solve(SHORT, left).ev, solve(SHORT_TIE, left).ev
         assert notes["Cards left"] == str(52 - len(gone))
         assert (notes["Shuffled"] == "Just now") == (not gone)
         assert percent_in(notes["Edge before the bet"]) == pytest.approx(100 * alone, abs=0.0051)
         assert percent_in(notes["With an equal tie bet"]) == pytest.approx(50 * both, abs=0.0051)
         deal(table)
-        assert dict(table.shoe_notes())["Edge before the bet"] == notes["Edge before the bet"]
-        exact = advise(SHORT_TIE, [table.dealt[0].rank], DECK, seen=gone).values
+        assert dict(shoe_notes(table))["Edge before the bet"] == notes["Edge before the bet"]
+        exact = advise(SHORT_TIE, [dealt(table)[0].rank], DECK, seen=gone).values
         assert table.advice.values == pytest.approx({play: 5 * ev for play, ev in exact.items()})
         first = ("Keep", "Switch")[hand % 2]
         table.play(first)
@@ -62,7 +64,7 @@ def test_down_a_shoe_the_edge_and_the_ledger_follow_the_cards_left():
             table.play(table.advice.play)
         expected += 5 * both
         given_away += 5 * (max(exact.values()) - exact[first])
-        gone += [card.rank for card in table.dealt]
+        gone += [card.rank for card in dealt(table)]
         if len(gone) >= 26:
             gone, shuffles = [], shuffles + 1
     coach = table.coach
@@ -79,21 +81,21 @@ def test_no_card_comes_twice_before_the_shuffle(game, boxes):
         deal(table, boxes)
         while table.playing:
             table.play(table.advice.play)
-        shoes[-1].update(table.dealt)
+        shoes[-1].update(dealt(table))
         if shoes[-1].total() >= 31:
             shoes.append(Counter())
-        assert dict(table.shoe_notes())["Cards left"] == str(52 - shoes[-1].total())
+        assert dict(shoe_notes(table))["Cards left"] == str(52 - shoes[-1].total())
     assert {times for shoe in shoes for times in shoe.values()} == {1}
     assert list(shoes[0]) != list(shoes[1])
 
 
 def test_the_count_is_shown_only_on_request_and_takes_in_the_hand():
     table = new(penetration=0.85, count=TAGS)
-    assert [label for label, _ in table.shoe_notes()] == ["Cards left", "Cut card", "Shuffled"]
+    assert [label for label, _ in shoe_notes(table)] == ["Cards left", "Cut card", "Shuffled"]
     table.ask_edge()
     counts = set()
     for shown in choices(table, 8):
-        notes = {label: text.replace("−", "-") for label, text in table.shoe_notes()}
+        notes = {label: text.replace("−", "-") for label, text in shoe_notes(table)}
         running = sum(rank < 8 for rank in shown) - sum(rank > 8 for rank in shown)
         assert int(notes["Running count"]) == running
         true = running * 52 / (52 - len(shown))
@@ -116,10 +118,10 @@ def test_the_coach_quotes_the_pocket_line_and_its_habit_sees_earlier_hands():
             wanted = "Hi" if lean >= 0 else "Low", habit
         else:
             wanted = ("Hi", lines[2]) if shown[-1] < 8 else ("Low", lines[3])
-        assert (*table.recommended, table.quote) == wanted
+        assert (*table.recommended, table.taught.quote) == wanted
         met.add(wanted)
     assert {("Hi", habit), ("Low", habit), ("Keep", "Keep.")} < met
-    assert (table.recommended, table.quote) == ((), "")
+    assert (table.recommended, table.taught.quote) == ((), "")
 
 
 def test_a_counting_strategy_brings_its_count_and_deviates_by_it():
@@ -130,10 +132,10 @@ def test_a_counting_strategy_brings_its_count_and_deviates_by_it():
     table, met = new(penetration=0.85, strategy=strategy), set()
     table.ask_edge()
     for shown in choices(table, 8):
-        if len(table.dealt) == 1 and not table.made:
+        if len(dealt(table)) == 1 and not table.made:
             above = sum(rank < 8 for rank in shown) > sum(rank > 8 for rank in shown)
             assert table.recommended == ("Switch" if above else "Keep",)
-            assert dict(table.shoe_notes())["True count"].startswith("+") == above
+            assert dict(shoe_notes(table))["True count"].startswith("+") == above
             met.add(above)
     assert met == {True, False}
 
@@ -169,7 +171,7 @@ def test_a_gap_in_a_strategy_does_not_stop_the_hand():
     deal(table)
     table.play("Keep")
     assert table.recommended == table.advice.best
-    assert "the strategy has none here" in table.quote
+    assert "the strategy has none here" in table.taught.quote
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,11 @@ def design_tie_table(
     whole("the number of deck counts", len(shoes), 1)
     whole("best", best, 1, 1000)
     calls = sum(game.levels)
-    gap = _gap(len(allowed), calls, order)
+    if order not in ("rising", "never falling"):
+        raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
+    gap = int(order == "rising")  # how many steps up the pays each must be from the last
+    whole(f"the number of different pays for a {order} table", len(allowed), gap * calls + 1)
+    rows = _rows(len(allowed), calls, gap)
     rules = Rulebook(replace(game, tie_bet=None))
     for shoe in shoes:  # so that nothing is refused half way
         set_up(rules, shoe).check_exact()
@@ -64,11 +68,8 @@ def design_tie_table(
     chances = [_tie_chances(rules, shoes[0], calls)]
     back = np.array(allowed, float) + 1  # what a winning unit brings back
     halves = np.array(chances[0], float).reshape(2, calls)
-    meanest = gap * np.arange(calls)
-    richest = meanest + (len(allowed) - 1 - gap - meanest[-1])
-    least, most = (
-        back[row] @ halves[0] + back[row + gap] @ halves[1] for row in (meanest, richest)
-    )
+    returns = back[rows] @ halves[0], back[rows + gap] @ halves[1]
+    least, most = (returns[0] + returns[1])[[0, -1]]  # of the meanest rows, and the richest
     if not least - 1e-12 <= 1 - target <= most + 1e-12:
         raise ValueError(
             f"no table of those pays has a house edge of {percent(target, 2)}: they give from "
@@ -76,8 +77,6 @@ def design_tie_table(
         )
 
     chances += [_tie_chances(rules, shoe, calls) for shoe in shoes[1:]]
-    rows = _rows(len(allowed), calls, gap)
-    returns = back[rows] @ halves[0], back[rows + gap] @ halves[1]
     table = []
     for number, (plain, high) in enumerate(_nearest(rows, returns, float(1 - target), best), 1):
         non_ace, ace = ([allowed[i] for i in row] for row in (rows[plain], rows[high] + gap))
@@ -106,19 +105,10 @@ def _tie_chances(rules: Rulebook, shoe: Shoe, calls: int) -> list[Fraction]:
     return [Fraction(outcomes[tie]) for tie in ties]
 
 
-def _gap(pays: int, calls: int, order: str) -> int:
-    """How many steps up the pays each one must be from the last. Refuses too few, or too many."""
-    if order not in ("rising", "never falling"):
-        raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
-    rising = order == "rising"
-    whole(f"the number of different pays for a {order} table", pays, calls + 1 if rising else 1)
-    count = comb(pays - 1, calls) if rising else comb(pays + calls - 1, calls)
-    whole("the number of ways to fill one row from those pays", count, 1, MOST_ROWS)
-    return int(rising)
-
-
 def _rows(pays: int, calls: int, gap: int) -> Array:
     """Every non-ace row in order, as indices into the pays. The ace rows are `gap` higher."""
+    count = comb(pays - 1, calls) if gap else comb(pays + calls - 1, calls)
+    whole("the number of ways to fill one row from those pays", count, 1, MOST_ROWS)
     choose = combinations if gap else combinations_with_replacement
     indices = chain.from_iterable(choose(range(pays - gap), calls))
     return np.fromiter(indices, np.int32).reshape(-1, calls)

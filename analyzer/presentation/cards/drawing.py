@@ -1,20 +1,20 @@
 """Writing on a card, in inches from its top left corner."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
 
 from analyzer.presentation.plots import INK
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 GREY = "#5a6069"
 
 
-def blank(figure: Figure, width: float, height: float) -> Axes:
-    figure.set_size_inches(width, height)
+def blank(width: float, height: float) -> Axes:
+    figure = Figure(figsize=(width, height))
     page = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     page.set_axis_off()
     return page
@@ -28,8 +28,6 @@ def write(page: Axes, x: float, y: float, text: object, size: float, **style: An
 def tile(
     page: Axes, area: tuple[float, ...], colours: tuple[str, str], text: str, size: float
 ) -> None:
-    from matplotlib.patches import Rectangle
-
     x, y, width, height = area
     page.add_patch(Rectangle((x, y), width, height, fc=colours[0], ec="white", lw=0.8))
     write(page, x + width / 2, y + height / 2, text, size, color=colours[1], ha="center")
@@ -37,9 +35,6 @@ def tile(
 
 def inches(text: str, size: float) -> float:
     """How wide some text is set."""
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
-
     width = text_to_path.get_text_width_height_descent(text, FontProperties(size=size), False)[0]
     return float(width) / 72
 

@@ -1,18 +1,14 @@
 """A chart on one printable page, with any advice that goes with it."""
 
-from __future__ import annotations
-
 from math import sqrt
-from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from analyzer.presentation.cards.drawing import GREY, blank, inches, tile, wrapped, write
 from analyzer.rules.flow import Cell
 from analyzer.strategies.grid import Grid, Panel
 from analyzer.support.checks import TooLargeError
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 # In inches. The page fits both A4 and US Letter, and is cut short if the chart doesn't fill it.
 WIDTH, TALLEST, MARGIN, GAP = 8.27, 11.0, 0.55, 0.25
@@ -20,14 +16,8 @@ LOWEST_ROW, KEY_ROW = 0.07, 0.26
 
 
 def draw_page(
-    figure: Figure,
-    title: str,
-    shoe: str,
-    grid: Grid,
-    advice: list[str],
-    notes: list[str],
-    marked: set[Cell],
-) -> None:
+    title: str, shoe: str, grid: Grid, advice: list[str], notes: list[str], marked: set[Cell]
+) -> Figure:
     """`advice` is part of the strategy, `notes` are small print, and `marked` cells get a dot."""
     panels, size = grid.panels(), 9.5 if len(advice) < 8 else 7
     told = [line for text in advice for line in wrapped(text, size, WIDTH - 2 * MARGIN)]
@@ -49,7 +39,7 @@ def draw_page(
             "save_chart, or draw a pocket strategy"
         )
     height = head + sum(rows) * step + 0.5 * len(bands) + foot
-    page = blank(figure, WIDTH, height)
+    page = blank(WIDTH, height)
 
     write(page, MARGIN, MARGIN + 0.15, title, min(24, 680 / len(title)), weight="bold")
     write(page, MARGIN, MARGIN + 0.52, f"Strategy for {shoe}. {grid.key}", 10, color=GREY)
@@ -61,14 +51,14 @@ def draw_page(
     y = head
     for band, tallest in zip(bands, rows, strict=True):
         for number, panel in enumerate(band):
-            _panel(
-                page, grid, panel, texts, (MARGIN + number * (width + GAP), y, width, step), marked
-            )
+            room = MARGIN + number * (width + GAP), y, width, step
+            _panel(page, grid, panel, texts, room, marked)
         y += tallest * step + 0.5
     for number, line in enumerate(told):
         write(page, MARGIN, height - foot + 0.22 + number * size / 50, line, size)
     for number, line in enumerate(small):
         write(page, MARGIN, height - foot + said + 0.22 + number * 0.17, line, 8.5, color=GREY)
+    return page.figure.figure
 
 
 def _short(grid: Grid, play: str) -> str:

@@ -1,16 +1,13 @@
 """A pocket strategy, the size of a bank card. A long one is twice as tall, or more, to fold."""
 
-from __future__ import annotations
-
 from math import ceil
-from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
 
 from analyzer.presentation.cards.drawing import GREY, blank, inches, wrapped, write
 from analyzer.presentation.plots import BEST
 from analyzer.strategies.pocket import ORDER
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 WIDTH, HEIGHT, MARGIN, INDENT = 3.37, 2.125, 0.12, 0.19  # inches
 HEAD, FOOT = 0.47, 0.24
@@ -18,9 +15,7 @@ SIZES = 9, 8.5, 8, 7.5, 7, 6.5, 6, 5.5  # points
 LEADING, GAP = 1.2 / 72, 0.35 / 72  # inches for each point: of a line, and between two
 
 
-def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str) -> None:
-    from matplotlib.patches import FancyBboxPatch
-
+def draw_wallet_card(title: str, lines: list[str], footing: str) -> Figure:
     def set_in(size: float) -> tuple[list[list[str]], float]:
         broken = [wrapped(line, size, WIDTH - 2 * MARGIN - INDENT) for line in lines]
         return broken, HEAD + FOOT + size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
@@ -29,7 +24,7 @@ def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str)
     fitting = [size for size in SIZES if set_in(size)[1] <= folds * HEIGHT]
     size = min(fitting[:3], key=lambda size: sum(map(len, set_in(size)[0])))  # the fewest breaks
     (broken, used), height = set_in(size), folds * HEIGHT
-    page = blank(figure, WIDTH, height)
+    page = blank(WIDTH, height)
     edge = (0.02, 0.02), WIDTH - 0.04, height - 0.04
     page.add_patch(FancyBboxPatch(*edge, "round,pad=0,rounding_size=0.12", fc="none", ec="#c9ccd1"))
 
@@ -47,3 +42,4 @@ def draw_wallet_card(figure: Figure, title: str, lines: list[str], footing: str)
         y += size * GAP + spare
     small = min(5.5, 5.5 * room / inches(footing, 5.5))
     write(page, MARGIN, height - 0.14, footing, small, color=GREY)
+    return page.figure.figure

@@ -1,14 +1,19 @@
-"""The coach: what each play is worth, and how much of the player's result was their own doing."""
+"""The coach: what each play is worth, what a strategy would do, and what mistakes have cost."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
+from analyzer.cards.card import Face
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.practice.money import money
-from analyzer.results.advice import Advice, advice_at
+from analyzer.engines.player import Hands
+from analyzer.presentation.formats import money
+from analyzer.results.advice import Advice
 from analyzer.results.solving import set_up
-from analyzer.rules.game import State
 from analyzer.rules.rulebook import Pays, Rulebook
+from analyzer.strategies.players import Strategy, player_for
+from analyzer.strategies.pocket import PocketStrategy
+from analyzer.strategies.worth import check_choices
 
 Stakes = Mapping[str, int]  # one box's money, by wager
 
@@ -33,14 +38,10 @@ class Coach:
             self._worth[pays] = float(self._engine.analyse(pays, None, exact=False).mean(pays))
         return unit * self._worth[pays]
 
-    def advise(self, state: State, left: Shoe, stakes: Stakes) -> Advice:
-        return advice_at(self.rules.flow, state, left, self.rules.staked(stakes), exact=False)
-
     def judge(self, advice: Advice, play: str) -> float:
         """What a play gave away."""
-        cost = (
-            0.0 if play in advice.best else float(advice.values[advice.play] - advice.values[play])
-        )
+        values = advice.values
+        cost = 0.0 if play in advice.best else float(values[advice.play] - values[play])
         self._cost += cost
         return cost
 
@@ -51,6 +52,45 @@ class Coach:
         self.mistakes += self._cost
         self.luck += float(net) - expected + self._cost
         self._cost = 0.0
+
+
+class Answer(NamedTuple):
+    play: str | None
+    quote: str
+
+
+class Following:
+    """A strategy that the coach follows: its play for a hand, and the line that says so."""
+
+    def __init__(self, strategy: Strategy, rules: Rulebook, shoe: Shoe) -> None:
+        check_choices(rules, "needs no strategy")
+        self.strategy, self.player = strategy, player_for(strategy, rules)
+        self.flow = rules.flow.split(self.player.sees)
+        self.flow.stock(shoe)
+        # A function that looks at the cards can be tried only on a real hand.
+        needs_a_hand = self.player.runs_python and self.player.sees
+        choices = self.flow.choices
+        if not needs_a_hand and not any(self.answer(n, shoe, []).play for n in choices):
+            self._play(choices[0], shoe, [])  # raises why it is no strategy for this game
+
+    def answer(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> Answer:
+        """`unseen` still holds `own`, the hand's cards.
+
+        A learner goes where a strategy never would, so a gap in it must not stop the hand.
+        """
+        try:
+            play = self._play(choice, unseen, own)
+        except Exception as error:
+            return Answer(None, f"Best play is marked, since the strategy has none here: {error}")
+        if isinstance(self.strategy, PocketStrategy):
+            return Answer(play, self.strategy.line_for(self.flow.nodes[choice].cell))
+        return Answer(play, "")
+
+    def _play(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> str:
+        flow = self.flow
+        left = unseen.without(own, suits=flow.kinds.need_suits)
+        hand = Hands.one(flow.kinds, flow.stock(unseen), flow.stock(left))
+        return flow.nodes[choice].plays[self.player.play(choice, hand)]
 
 
 def remark_on(play: str, cost: float, best: str, taught: str | None, covered: bool) -> str:

@@ -25,13 +25,9 @@ class DealingShoe:
         self.hands = 0  # finished since the shuffle
         self._shuffle()
 
-    @property
-    def left(self) -> Shoe:
-        return self.full.without(self.gone, suits=self.suits)
-
-    def left_with(self, cards: Iterable[Face]) -> Shoe:
-        """The cards left, were some of those gone put back."""
-        others = Counter[Face](self.gone) - Counter(cards)
+    def left(self, put_back: Iterable[Face] = ()) -> Shoe:
+        """The cards left, with any of those gone put back."""
+        others = Counter[Face](self.gone) - Counter(put_back)
         return self.full.without(list(others.elements()), suits=self.suits)
 
     def deal(self) -> Card | None:
@@ -43,7 +39,7 @@ class DealingShoe:
     def end_hand(self) -> None:
         """A shuffle comes now, not at the next deal, so that the next bet is made knowing it."""
         self.hands += 1
-        self.before_hand = self.left
+        self.before_hand = self.left()
         if len(self.gone) >= self.cut:
             self._shuffle()
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 
 from analyzer.rules.rulebook import Rulebook
 
@@ -15,16 +14,12 @@ class Outlook:
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules, self.flow = rules, rules.flow
-
-    @cached_property
-    def secured(self) -> dict[str, dict[int, Fraction]]:
-        """For each wager, the most that the player can make sure of, whatever cards come."""
-        return {wager: self._back(nets, max, min) for wager, nets in self.rules.nets.items()}
-
-    @cached_property
-    def most(self) -> dict[str, dict[int, Fraction]]:
-        """For each wager, the most that it can still win."""
-        return {wager: self._back(nets, max, max) for wager, nets in self.rules.nets.items()}
+        # For each wager: the most that the player can make sure of, and the most still to be won.
+        self.secured = {wager: self._back(nets, max, min) for wager, nets in rules.nets.items()}
+        self.most = {wager: self._back(nets, max, max) for wager, nets in rules.nets.items()}
+        self._least_stake = self._back([Fraction(e.stake) for e in self.flow.endings], min, min)
+        choices = (self.flow.nodes[number] for number in self.flow.choices)
+        self._ways_in = Counter(after for choice in choices for after in set(choice.after))
 
     def committed(self, node: int) -> Fraction:
         """What the main bet must have on the felt: its stake, or a loss that may pass that."""
@@ -48,14 +43,6 @@ class Outlook:
         if not draw.draws or draw.dealer or self._ways_in[node] < 2:
             return False
         return all(nodes[after].plays for after in draw.after)
-
-    @cached_property
-    def _ways_in(self) -> Counter[int]:
-        return Counter(after for n in self.flow.choices for after in set(self.flow.nodes[n].after))
-
-    @cached_property
-    def _least_stake(self) -> dict[int, Fraction]:
-        return self._back([Fraction(ending.stake) for ending in self.flow.endings], min, min)
 
     def _back(self, amounts: Sequence[Fraction], play: Pick, card: Pick) -> dict[int, Fraction]:
         """Carry the endings' amounts back to every node, picking among plays and among cards."""

@@ -32,16 +32,11 @@ class Session:
     def act(self, action: object) -> dict[str, Any]:
         """Do an action, such as ["play", "Hi"]. If it is refused, the view says why."""
         self.step += 1
-        try:
-            name, arguments = _understood(action)
-            getattr(self.table, name)(*arguments)
-        except Refused as refusal:
-            return self.view(str(refusal))
-        return self.view()
-
-
-def _understood(action: object) -> tuple[str, list[object]]:
-    match action:
-        case [str(name), *arguments] if ACTIONS.get(name) == [type(each) for each in arguments]:
-            return name, arguments
-    raise Refused("The table has no such action.")
+        match action:
+            case [str(name), *arguments] if ACTIONS.get(name) == list(map(type, arguments)):
+                try:
+                    getattr(self.table, name)(*arguments)
+                except Refused as refusal:
+                    return self.view(str(refusal))
+                return self.view()
+        return self.view("The table has no such action.")

@@ -1,21 +1,29 @@
-"""Where a hand stands, in its game's own words."""
+"""Where the hand stands, in its game's own words, and where the shoe does."""
 
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from analyzer.cards.ranks import Rank
-from analyzer.presentation.formats import odds
-from analyzer.presentation.practice.coach import Stakes
-from analyzer.presentation.practice.money import money
+from analyzer.presentation.formats import money, odds
+from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.outlook import Outlook
+from analyzer.presentation.practice.table import Table
 from analyzer.results.summary import bet_title, wager_words
+from analyzer.strategies.count import true_count
+from analyzer.strategies.count_words import tags_in_words
+from analyzer.support.wording import counted, percent
 
 Row = tuple[str, str]  # a label and its text
 
 
-def standing(outlook: Outlook, choice: int, stakes: Stakes) -> list[Row]:
+def standing(table: Table) -> list[Row]:
     """How far the hand has come, what its main bet is sure of and may win, and its side bets."""
-    main, *sides = outlook.rules.wagers
+    if not table.playing:
+        return []
+    outlook, choice, stakes = table.outlook, table.choice, table.stakes(table.turn)
+    main, *sides = table.wagers
     secured, most = (stakes[main] * by[main][choice] for by in (outlook.secured, outlook.most))
     return [
         *_stage(outlook, choice),
@@ -72,3 +80,59 @@ def _side_bet(outlook: Outlook, choice: int, wager: str, stake: int) -> list[Row
     pays = sorted({nets[n] for n in outlook.next_card_endings(choice) if nets[n] > 0})
     texts = [f"{odds(pay)} ({money(stake * pay, True) if stake else 'no bet'})" for pay in pays]
     return [(f"{wager_words(wager).capitalize()} pays now", " or ".join(texts))] if pays else []
+
+
+def shoe_notes(table: Table) -> list[Row]:
+    """How far the shoe is dealt and, if the player has asked, its edge and its count."""
+    rows = _depth(table.dealing)
+    if table.shows_edge:
+        rows += _edges(table)
+        if table.tags:
+            rows += _count(table.dealing, table.tags)
+    return rows
+
+
+def _depth(shoe: DealingShoe) -> list[Row]:
+    if shoe.full.is_infinite:
+        return [("Shoe", "Every card is put back")]
+    left = ("Cards left", f"{shoe.left().size:,}")
+    if not shoe.cut:
+        return [left, ("Shuffled", "Before every hand")]
+    if shoe.hands:
+        shuffled = f"{counted(shoe.hands, 'hand')} ago"
+    else:
+        shuffled = "Before this hand" if shoe.gone else "Just now"
+    to_cut = shoe.cut - len(shoe.gone)
+    cut = f"In {counted(to_cut, 'card')}" if to_cut > 0 else "Out: this is the last hand"
+    return [left, ("Cut card", cut), ("Shuffled", shuffled)]
+
+
+def _edges(table: Table) -> list[Row]:
+    """Under best play, as a share of the money bet. During a hand, as it was before the deal."""
+    main, *sides = table.wagers
+    bets = {"Edge before the bet": {main: 1}}
+    bets |= {f"With an equal {wager_words(side)} bet": {main: 1, side: 1} for side in sides}
+    return [
+        (label, _edge(table.coach.worth(table.dealing.before_hand, stakes) / len(stakes)))
+        for label, stakes in bets.items()
+    ]
+
+
+def _count(shoe: DealingShoe, tags: tuple[int, ...]) -> list[Row]:
+    """Over every card shown since the shuffle, those of the hand in play too."""
+    running = sum(tags[card.rank - 2] for card in shoe.gone if not card.is_joker)
+    true = float(true_count(tags, np.array(shoe.left().counts)))
+    return [
+        ("Count", tags_in_words(tags)[0].removeprefix("Count ").removesuffix(".")),
+        ("Running count", _signed(running, 0)),
+        ("True count", _signed(true, 1)),
+    ]
+
+
+def _edge(ev: float) -> str:
+    side = "Player" if ev > 0 else "House"
+    return f"{side} {percent(abs(ev), 2)}" if round(ev, 4) else "Even"
+
+
+def _signed(count: float, places: int) -> str:
+    return f"{count:+.{places}f}".replace("-", "−") if round(count, places) else "0"

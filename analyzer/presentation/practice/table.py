@@ -3,19 +3,15 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from analyzer.cards.card import Card
 from analyzer.cards.shoe import Shoe
-from analyzer.presentation.practice.coach import Coach, remark_on
+from analyzer.presentation.formats import money
+from analyzer.presentation.practice.coach import Answer, Coach, Following, remark_on
 from analyzer.presentation.practice.dealing import DealingShoe
-from analyzer.presentation.practice.following import Answer, Following
-from analyzer.presentation.practice.money import money
 from analyzer.presentation.practice.outlook import Outlook
-from analyzer.presentation.practice.shoe_notes import count_rows, depth_rows, edge_rows
-from analyzer.presentation.practice.standing import Row, standing
-from analyzer.results.advice import Advice
+from analyzer.results.advice import Advice, advice_at
 from analyzer.results.summary import wager_words
-from analyzer.rules.game import Game, Settle
-from analyzer.rules.round import Round
+from analyzer.rules.game import Game
+from analyzer.rules.round import Box, Round
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy, Tags, read_tags
 from analyzer.strategies.players import Strategy
@@ -79,11 +75,10 @@ class Table:
         self.hands, self.net = 0, Fraction(0)
         self.coaching = self.shows_edge = False
         self.round: Round | None = None
-        self.seats: list[int] = []  # the boxes in the hand
-        self.dealt: list[Card] = []
-        self.made: dict[tuple[int | None, int], str] = {}  # the last play on (seat, card)
-        self.switched: set[tuple[int, int]] = set()  # each (seat, card) that was switched away
-        self.raises: dict[int, Fraction] = {}  # what plays have added to each seat's main bet
+        self.boxes: dict[int, Box] = {}  # those in the hand, by their number on the felt
+        self.made: dict[tuple[int, int], str] = {}  # the last play on each (box, card)
+        self.switched: set[tuple[int, int]] = set()  # each (box, card) that was switched away
+        self.raises: dict[int, Fraction] = {}  # what plays have added to each box's main bet
         self.advice: Advice | None = None
         self.taught = Answer(None, "")  # by the strategy, for the box in play
         self.won = Fraction(0)
@@ -124,39 +119,17 @@ class Table:
             return ()
         return (self.taught.play,) if self.taught.play else self.advice.best
 
-    @property
-    def quote(self) -> str:
-        """The pocket strategy's line for the box in play."""
-        return self.taught.quote
-
-    def standing(self) -> list[Row]:
-        """Where the box in play stands."""
-        if not self.playing:
-            return []
-        return standing(self.outlook, self._choice, self.stakes(self.seats[self.turn]))
-
-    def shoe_notes(self) -> list[Row]:
-        rows = depth_rows(self.dealing)
-        if self.shows_edge:
-            rows += edge_rows(self.dealing, self.coach)
-            if self.tags:
-                rows += count_rows(self.dealing, self.tags)
-        return rows
-
-    def spent(self, place: int | None) -> set[int]:
-        """Which cards were switched away, of the box at this place among the seats."""
-        return {card for seat, card in self.switched if seat == place}
-
     def covers(self, play: str) -> bool:
         """Whether the money off the felt meets any raise that a legal play makes.
 
         The cheapest play is always allowed, so that a hand can be finished.
         """
-        plays = self.rules.flow.nodes[self._choice].plays
+        plays = self.rules.flow.nodes[self.choice].plays
         return self._raise(play) <= max(self.balance, min(map(self._raise, plays)))
 
     def stakes(self, box: int) -> dict[str, int]:
-        return {wager: sum(chips) for (at, wager), chips in self.bets.items() if at == box}
+        """What a box was dealt in with."""
+        return {wager: sum(chips) for (at, wager), chips in self.last_bets.items() if at == box}
 
     def pick(self, chip: int) -> None:
         if chip not in self.chips:
@@ -216,9 +189,10 @@ class Table:
         if self.problem:
             raise Refused(self.problem)
         self._clear_cards()
-        self.seats = sorted({box for box, _ in self.bets})
+        numbers = sorted({box for box, _ in self.bets})
         self.last_bets = dict(self.bets)
-        self.round = Round(self.game, self._next_card, len(self.seats))
+        self.round = Round(self.game, self.dealing.deal, len(numbers))
+        self.boxes = dict(zip(numbers, self.round.boxes, strict=True))
         self._moved()
 
     def play(self, play: str) -> None:
@@ -229,7 +203,7 @@ class Table:
             raise Refused(f"{play} takes {more} more, and you have {left} left.")
         turn = self.turn
         self._judge(self.advice, play)
-        card = turn, len(self.round.boxes[turn].cards) - 1
+        card = turn, len(self.boxes[turn].cards) - 1
         self.made[card] = play
         if self.outlook.is_switch(self._after(play)):
             self.switched.add(card)
@@ -245,60 +219,50 @@ class Table:
 
     @property
     def turn(self) -> int:
-        """The place among the seats of the box in play, or -1."""
-        return self.round.boxes.index(self.round.turn) if self.round and self.round.turn else -1
-
-    def result(self, seat: int, ending: Settle) -> dict[str, Fraction]:
-        """What each of a box's wagers won."""
-        number = self.rules.flow.endings.index(ending)
-        return {
-            wager: sum(chips) * self.rules.nets[wager][number]
-            for (box, wager), chips in self.last_bets.items()
-            if box == seat
-        }
+        """The number of the box in play, or -1."""
+        in_play = self.round and self.round.turn
+        return next((number for number, box in self.boxes.items() if box is in_play), -1)
 
     @property
-    def _choice(self) -> int:
+    def choice(self) -> int:
         """The node of the box in play."""
-        assert self.round is not None
-        return self.rules.flow.node_of(self.round.boxes[self.turn].state)
+        return self.rules.flow.node_of(self.boxes[self.turn].state)
+
+    def result(self, box: int) -> dict[str, Fraction]:
+        """What each of a box's wagers won, once it is settled."""
+        if box not in self.boxes or (ending := self.boxes[box].ending) is None:
+            return {}
+        number = self.rules.flow.endings.index(ending)
+        return {name: bet * self.rules.nets[name][number] for name, bet in self.stakes(box).items()}
 
     def _after(self, play: str) -> int:
-        choice = self.rules.flow.nodes[self._choice]
+        choice = self.rules.flow.nodes[self.choice]
         return choice.after[choice.plays.index(play)]
 
     def _raise(self, play: str) -> Fraction:
         """What a play adds to the money that the box in play has on the felt."""
-        bet = self.stakes(self.seats[self.turn])[self.wagers[0]]
+        bet = self.stakes(self.turn)[self.wagers[0]]
         needed = bet * self.outlook.committed(self._after(play))
         return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
 
     def _judge(self, advice: Advice, play: str) -> None:
         cost, covered = self.coach.judge(advice, play), any(map(self.covers, advice.best))
         words = remark_on(play, cost, advice.play, self.taught.play, covered)
-        about = f"Box {self.seats[self.turn] + 1}" if self.game.boxes > 1 else "Last play"
+        about = f"Box {self.turn + 1}" if self.game.boxes > 1 else "Last play"
         self.remark = f"{about}: {words}" if words else ""
-
-    def _next_card(self) -> Card | None:
-        if card := self.dealing.deal():
-            self.dealt.append(card)
-        return card
 
     def _moved(self) -> None:
         assert self.round is not None
         self.advice, self.taught = None, Answer(None, "")
         if box := self.round.turn:
-            stakes = self.stakes(self.seats[self.turn])
-            self.advice = self.coach.advise(box.state, self.dealing.left, stakes)
+            left, pays = self.dealing.left(), self.rules.staked(self.stakes(self.turn))
+            self.advice = advice_at(self.rules.flow, box.state, left, pays, exact=False)
             if self.following:
                 own = [*box.cards, *self.round.dealer[: box.dealers]]
-                self.taught = self.following.answer(self._choice, self.dealing.left_with(own), own)
+                self.taught = self.following.answer(self.choice, self.dealing.left(own), own)
             return
-        outcomes = zip(self.seats, self.round.boxes, strict=True)
-        won = [self.result(seat, box.ending) for seat, box in outcomes if box.ending]
-        self.won = sum((amount for box_ in won for amount in box_.values()), Fraction(0))
-        boxes = [self.stakes(seat) for seat in self.seats]
-        self.coach.settle(self.dealing.before_hand, boxes, self.won)
+        self.won = sum((won for n in self.boxes for won in self.result(n).values()), Fraction(0))
+        self.coach.settle(self.dealing.before_hand, map(self.stakes, self.boxes), self.won)
         self.hands, self.net, self.bets, self.raises = self.hands + 1, self.net + self.won, {}, {}
         self.dealing.end_hand()
 
@@ -307,8 +271,7 @@ class Table:
             raise Refused("Finish the hand first.")
 
     def _clear_cards(self) -> None:
-        self.round, self.seats, self.dealt, self.made, self.remark = None, [], [], {}, ""
-        self.switched = set()
+        self.round, self.boxes, self.made, self.switched, self.remark = None, {}, {}, set(), ""
 
 
 def least_bet(chips: Sequence[int], minimum: int) -> int:

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, cast
 
-from analyzer.cards.card import Card
-from analyzer.presentation.formats import winning_lines
-from analyzer.presentation.practice.money import money
+from analyzer.cards.card import Card, Face
+from analyzer.presentation.formats import money, winning_lines
+from analyzer.presentation.practice.standing import shoe_notes, standing
 from analyzer.presentation.practice.table import Table
 from analyzer.results.summary import wager_words
 
@@ -16,15 +16,16 @@ Data = dict[str, Any]
 def view(table: Table, notice: str = "") -> Data:
     coach = table.coach
     has_dealer = any(node.dealer for node in table.rules.flow.nodes)
+    dealers = table.round.dealer if table.round else []
     return {
         "title": table.game.name,
         "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
         "pay_tables": _pay_tables(table),
         "balance": money(table.balance),
         "playing": table.playing,
-        "dealer": _cards(table, None) if has_dealer else None,
+        "dealer": _cards(table, dealers) if has_dealer else None,
         "boxes": [_box(table, box) for box in range(table.game.boxes)],
-        "standing": [list(row) for row in table.standing()],
+        "standing": [list(row) for row in standing(table)],
         "chips": [
             {"value": chip, "label": money(chip), "picked": chip == table.chip}
             for chip in table.chips
@@ -32,10 +33,10 @@ def view(table: Table, notice: str = "") -> Data:
         "buttons": _plays(table) if table.playing else _between_hands(table),
         "coaching": table.coaching,
         "shows_edge": table.shows_edge,
-        "shoe": [list(row) for row in table.shoe_notes()],
+        "shoe": [list(row) for row in shoe_notes(table)],
         "message": notice or _prompt(table),
         "remark": table.remark if table.coaching else "",
-        "quote": table.quote if table.coaching else "",
+        "quote": table.taught.quote if table.coaching else "",
         "ledger": [
             ["Bought in", money(table.bought)],
             ["Hands", f"{table.hands:,}"],
@@ -49,7 +50,7 @@ def view(table: Table, notice: str = "") -> Data:
 
 def _pay_tables(table: Table) -> list[Data]:
     tables = []
-    for name, wager in table.game.wagers().items():
+    for name, wager in table.rules.wagers.items():
         if lines := winning_lines(wager):
             tables.append({"title": f"{wager_words(name).capitalize()} bet pays", "lines": lines})
     return tables
@@ -57,7 +58,7 @@ def _pay_tables(table: Table) -> list[Data]:
 
 def _prompt(table: Table) -> str:
     if table.playing and table.game.boxes > 1:
-        return f"Your play on box {table.seats[table.turn] + 1}."
+        return f"Your play on box {table.turn + 1}."
     if table.playing:
         return "Your play."
     if table.broke:
@@ -79,27 +80,22 @@ def _verdict(table: Table) -> str:
     return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
 
 
-def _cards(table: Table, place: int | None) -> list[Data]:
-    """A box's cards, or the dealer's."""
-    owners = table.round.owners if table.round else []
-    cards = [card for card, owner in zip(table.dealt, owners, strict=True) if owner == place]
-    spent = set() if place is None else table.spent(place)
+def _cards(table: Table, cards: list[Face], box: int = -1) -> list[Data]:
+    """A box's cards, or with no box the dealer's."""
     return [
-        _face(card) | {"play": table.made.get((place, i), ""), "spent": i in spent}
-        for i, card in enumerate(cards)
+        {
+            "rank": "Joker" if card.is_joker else str(card.rank),
+            "suit": "★" if card.is_joker else card.suit,
+            "play": table.made.get((box, i), ""),
+            "spent": (box, i) in table.switched,
+        }
+        for i, card in enumerate(cast(list[Card], cards))
     ]
 
 
-def _face(card: Card) -> Data:
-    if card.is_joker:
-        return {"rank": "Joker", "suit": "★"}
-    return {"rank": str(card.rank), "suit": card.suit}
-
-
 def _box(table: Table, box: int) -> Data:
-    place = table.seats.index(box) if box in table.seats else -1
-    ending = table.round.boxes[place].ending if table.round and place >= 0 else None
-    won = table.result(box, ending) if ending else {}
+    hand, won = table.boxes.get(box), table.result(box)
+    ending = hand.ending if hand else None
     spots = []
     for number, wager in enumerate(table.wagers):
         chips = [] if ending else table.bets.get((box, wager), [])  # settled chips leave the felt
@@ -116,12 +112,11 @@ def _box(table: Table, box: int) -> Data:
                 "action": ["touch", box, wager],
             }
         )
-    cards = _cards(table, place) if place >= 0 else []
     return {
-        "cards": cards,
+        "cards": _cards(table, hand.cards if hand else [], box),
         "spots": spots,
         "outcome": ending.outcome if ending else "",
-        "turn": 0 <= place == table.turn,
+        "turn": box == table.turn,
     }
 
 

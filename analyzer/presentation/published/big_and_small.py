@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from analyzer.games import DragonTiger
-from analyzer.results.tables import frame
 from analyzer.strategies.count import true_count
 from analyzer.studies.counting.betting import favours
 from analyzer.studies.counting.dealing import Rounds
 from analyzer.studies.counting.estimates import per_round, verdict
-from analyzer.studies.counting.study import Study, count_study, per_hundred, workings_of
+from analyzer.studies.counting.study import Study, count_study, per_hundred, winnings
 from analyzer.support.arrays import Array
 
 SHOES, SEED = 500, 1
@@ -35,11 +34,8 @@ def earnings(study: Study) -> pd.DataFrame:
     """Units per 100 rounds dealt, for a player who takes whichever of the two bets is favoured."""
     rows = []
     for penetration in PENETRATIONS:
-        rules, _, _, dealt = workings_of(study.at(penetration))
-        mean, error, _ = per_round(
-            (_wins(rounds, list(rules.wagers)).sum(axis=-1), len(rounds.dealt))
-            for rounds in dealt(range(study.shoes))
-        )
+        shoes, wagers = study.at(penetration).dealt(), list(study.plan.rules.wagers)
+        mean, error, _ = per_round((_wins(r, wagers).sum(axis=-1), len(r.dealt)) for r in shoes)
         rows += [
             {"penetration": penetration, "main_bet": main_bet, "player": player}
             | per_hundred(mean[i, j], error[i, j])
@@ -47,8 +43,7 @@ def earnings(study: Study) -> pd.DataFrame:
             for i, main_bet in enumerate(MAIN_BETS)
             for j, player in enumerate(PLAYERS)
         ]
-    formats = {"penetration": ".0%", "units_per_100": ".4f", "standard_error": ".4f"}
-    return frame(rows, "simulated", formats=formats)
+    return winnings(rows)
 
 
 def _wins(rounds: Rounds, wagers: list[str]) -> Array:

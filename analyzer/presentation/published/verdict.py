@@ -9,8 +9,8 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks
 from analyzer.games.catch_a_wave.rules import CatchAWave
-from analyzer.presentation.published.folder import PAGE, Files, page_text, table_text
-from analyzer.results.columns import PERCENT, declare, declare_like
+from analyzer.presentation.published.folder import PAGE, Files
+from analyzer.results.columns import PERCENT, declare
 from analyzer.rules.game import Game
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.removal import effects_of_removal
@@ -42,30 +42,30 @@ HEADINGS = {"flat_bet_ev": "Flat bet EV", "played_ev": "Played EV"}
 
 def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> Files:
     """The shoes are saved in the folder as they finish, so a second run goes on from the first."""
-    pieces: dict[str, list[pd.DataFrame]] = {}
+    by_game = {}
     for game, decks, shoes, count_shoes in cases:
         path = folder / f"{game.name.lower().replace(' ', '-')}-{decks}-decks.sqlite"
         study = count_study(
             game, Shoe.decks(decks), shoes=shoes, seed=SEED, path=path, workers=workers
         )
-        for name, table in _tables(study, count_shoes, workers).items():
-            table.insert(0, "game", f"{game.name}, {study.shoe}")
-            pieces.setdefault(name, []).append(table)
-    tables = {
-        name: declare(declare_like(pd.concat(found, ignore_index=True), *found), FORMATS, HEADINGS)
-        for name, found in pieces.items()
-    }
+        by_game[f"{game.name}, {study.shoe}"] = _tables(study, count_shoes, workers)
+    files, tables = Files(), {}
+    for name in next(iter(by_game.values())):
+        whole = _stacked("game", {game: own[name] for game, own in by_game.items()})
+        tables[name] = files.table(name, declare(whole, FORMATS, HEADINGS))
     views = {"overview": _overview(tables["verdict"]), "leans": _leans(tables["by-true-count"])}
-    page = page_text("verdict.md.jinja", t=tables, seed=SEED, **views)
-    return {f"{name}.csv": table_text(table) for name, table in tables.items()} | {PAGE: page}
+    files.page(PAGE, "verdict", t=tables, seed=SEED, **views)
+    return files
+
+
+def _stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+    """One table below another, each with its key in a first column."""
+    whole: pd.DataFrame = pd.concat(tables, names=[name])
+    return whole.reset_index(level=0).reset_index(drop=True)
 
 
 def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd.DataFrame]:
     cuts = {0.5: study.at(0.5), 0.75: study}
-
-    def stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
-        whole: pd.DataFrame = pd.concat(tables, names=[name])
-        return whole.reset_index(level=0)
 
     def rounds(cut: Study) -> pd.DataFrame:
         figures = cut.headline().set_index("figure")
@@ -80,11 +80,11 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
     cells = deviations.iloc[:, :-4].astype(str).to_dict("records")
     where = [", ".join(f"{field} {label}" for field, label in cell.items()) for cell in cells]
     return {
-        "verdict": stacked("penetration", {p: cut.summary() for p, cut in cuts.items()}),
-        "gains": stacked("penetration", {p: cut.gains() for p, cut in cuts.items()}),
-        "rounds": stacked("penetration", {p: rounds(cut) for p, cut in cuts.items()}),
+        "verdict": _stacked("penetration", {p: cut.summary() for p, cut in cuts.items()}),
+        "gains": _stacked("penetration", {p: cut.gains() for p, cut in cuts.items()}),
+        "rounds": _stacked("penetration", {p: rounds(cut) for p, cut in cuts.items()}),
         "by-depth": study.by_depth(15),
-        "by-true-count": stacked("count", {n: study.by_true_count(t) for n, t in counts.items()}),
+        "by-true-count": _stacked("count", {n: study.by_true_count(t) for n, t in counts.items()}),
         "deepest-cut": pd.DataFrame(deepest, columns=["betting", "units_per_100", "deepest_cut"]),
         "effects-of-removal": effects_of_removal(study.game, study.shoe),
         "count-tags": system.tags().reset_index(names="count"),
@@ -100,8 +100,7 @@ def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
     """A row for each game and cut, and a column for each way of betting."""
 
     def entry(mean: float, error: float, side: str) -> str:
-        figure = f"{mean:+z.4f} ± {error:.4f}"
-        return {"no bets": "never bets", "player": f"player {figure}"}.get(side, f"{side} {figure}")
+        return "never bets" if side == "no bets" else f"{side} {mean:+z.4f} ± {error:.4f}"
 
     best = verdict[verdict["play"] == "best"]
     entries = map(entry, best["units_per_100"], best["standard_error"], best["verdict"])

@@ -9,15 +9,16 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation import formats
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
-from analyzer.presentation.report.contents import Contents, Request, gather
+from analyzer.presentation.report.contents import Contents
 from analyzer.results.columns import pay, printed
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
-from analyzer.rules.game import Game
+from analyzer.rules.game import Game, shoe_for
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
@@ -61,10 +62,7 @@ def report(
     atomic.writable(out)
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
-    request = Request(
-        title=title, hands=hands, seed=seed, study=study, exact=exact, strategy=strategy
-    )
-    contents = gather(game, shoe, request, maker="report")
+    contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
     pages = Environment(
         loader=PackageLoader("analyzer.presentation.report", "."),
         autoescape=True,
@@ -73,14 +71,10 @@ def report(
     pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
     pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
     pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
-    pages.globals |= {"table": _table, "Risk": Risk}
+    pages.globals |= {"table": _table, "Risk": Risk, "kinds": KINDS, "version": __version__}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
-        c=contents,
-        kinds=KINDS,
-        plot=plot,
-        openings=_openings(contents),
-        liability=_liability(contents),
+        c=contents, plot=plot, openings=_openings(contents), liability=_liability(contents)
     )
     return atomic.write(out, page)
 

@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from xlsxwriter.utility import xl_col_to_name, xl_range, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
+from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.charts import write_sheet
 from analyzer.presentation.files.sheets import new_workbook
 from analyzer.presentation.files.strategies import Kept, strategy_text
-from analyzer.presentation.report.contents import Contents, Request, gather
+from analyzer.presentation.report.contents import Contents
 from analyzer.results import columns
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
-from analyzer.rules.game import Game
+from analyzer.rules.game import Game, shoe_for
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.pocket import PocketStrategy
-from analyzer.studies.counting.study import Study, heading_of
+from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
@@ -38,6 +40,7 @@ LARGEST_NUMBER = 1e307  # in a cell, to be safe
 MOST_OPENINGS = 5_000
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
+TOTAL, DIGITS = {"bold": True, "top": 1}, {"align": "right", "num_format": "@"}
 
 
 class Formula(NamedTuple):
@@ -72,20 +75,15 @@ def workbook(
     >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
     'report.xlsx'
     """
-    request = Request(
-        title=title, hands=hands, seed=seed, study=study, exact=exact, strategy=strategy
-    )
-    with new_workbook(atomic.writable(out)) as book:
-        contents = gather(game, shoe, request, maker="workbook")
-        best = contents.best
-        summary = _Sheet(book, "Summary", contents.title, [28, *[16] * max(3, len(best.wagers))])
-        sheets = [
-            _returns(book, tab, name, wager)
-            for tab, (name, wager) in zip(_tabs(best.wagers), best.wagers.items(), strict=True)
-        ]
-        _summary(summary, contents, sheets)
-        bands = pd.concat(contents.bands, names=["wager"]).reset_index(level=0)
-        bands["wager"] = bands["wager"].map(wager_words)
+    atomic.writable(out)
+    contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
+    best = contents.best
+    with new_workbook(out) as book:
+        widths = [28, *[16] * max(3, len(best.wagers))]
+        summary = _Sheet(book, "Summary", title or game.name, widths)
+        _summary(summary, contents, [_returns(book, *wager) for wager in best.wagers.items()])
+        each = {wager_words(name): Risk(w).return_bands() for name, w in best.wagers.items()}
+        bands = pd.concat(each, names=["wager"]).reset_index(level=0)
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
         liability = "The most that a round can cost, under any legal play, with limits of 1"
         _static(book, "Liability", liability, contents.liability)
@@ -99,17 +97,14 @@ def workbook(
             cells = columns.declare(best.strategy_table(), headings={"play": "Usual play"})
             _static(book, "Best play", "Best play, cell by cell", cells)
         if isinstance(strategy, PocketStrategy | CountStrategy):
-            told = _Sheet(book, "Strategy", contents.own_name, [120])
-            for line in strategy_text(strategy).splitlines()[1:]:
-                told.add([line], text_wrap=True)
-        dealt = f"{contents.run.hands:,} simulated hands, seed {contents.run.seed}"
+            _text(book, "Strategy", contents.own_name, strategy_text(strategy).splitlines()[1:])
+        dealt = f"{hands:,} simulated hands, seed {seed}"
         _static(book, "Simulation", dealt, contents.confirmation)
-        if contents.study:
-            _static(book, "Counting", heading_of(contents.study), contents.study.summary())
-        rules = _Sheet(book, "Rules", "Rules", [120])
-        remake = f"To remake this with hilo-analyzer {contents.version}:"
-        for line in (*game.describe(), "", remake, *contents.remake.splitlines()):
-            rules.add([line], text_wrap=True)
+        if study:
+            _static(book, "Counting", study.heading, study.summary())
+        remake = f"To remake this with hilo-analyzer {__version__}:"
+        code = contents.remake("workbook", "report.xlsx").splitlines()
+        _text(book, "Rules", "Rules", [*game.describe(), "", remake, *code])
     return Path(out)
 
 
@@ -156,68 +151,55 @@ def _exact(number: Fraction) -> str:
     return text if len(text) <= LONGEST_TEXT else "Too long for a cell"
 
 
-def _tabs(wagers: Iterable[str]) -> list[str]:
-    """A sheet's name for each wager: its own, or its number where Excel might refuse that."""
-    tabs: list[str] = []
-    for number, name in enumerate(wagers, 1):
-        tab = bet_title(name)
-        is_plain = re.fullmatch(r"\w[\w +-]*", tab)
-        is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
-        is_new = tab.casefold() not in map(str.casefold, tabs)
-        tabs.append(tab if is_plain and is_short and is_new else f"Wager {number}")
-    return tabs
+def _tab(book: Any, wager: str) -> str:
+    """The name for a wager's sheet: its own, or its number where Excel might refuse that."""
+    tab, taken = bet_title(wager), [name.casefold() for name in book.sheetnames]
+    is_plain = re.fullmatch(r"\w[\w +-]*", tab)
+    is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
+    return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
 
 
-def _returns(book: Any, tab: str, name: str, wager: WagerResult) -> _Lines:
+def _returns(book: Any, name: str, wager: WagerResult) -> _Lines:
     """A wager's sheet. A bet that can be raised has its final stake in one more column."""
-    table = wager.return_table(exact=wager.kind == "exact")
-    raised = "stake" in table
+    *lines, total = wager.return_table(exact=wager.kind == "exact").to_dict("records")
+    tab, raised = _tab(book, name), "stake" in total
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
     sheet = _Sheet(book, tab, f"Return table: {wager_words(name)} bet", widths)
     sheet.note(FIXED)
-    counts = table["combinations"].tolist() if "combinations" in table else None
+    deals, counts = total.get("combinations", inf), "H" if raised else "G"
+
+    def last_columns(line: dict[Any, Any]) -> dict[str, Any]:
+        cells = {"Final stake": line["stake"]} if raised else {}
+        if deals < LARGEST_NUMBER:
+            look = COUNT if deals < 10**15 else "0.000000E+00"
+            cells["Combinations"] = line["combinations"], look
+        if "combinations" in line:
+            cells["Combinations in full, as text"] = str(line["combinations"]), DIGITS
+        elif wager.kind == "exact":
+            cells["Exact probability, as text"] = _exact(line["probability"])
+        return cells
+
     names = ["Outcome", "Pays", "Probability", "1 in N", "True odds to 1", "Return"]
-    if raised:
-        names.append("Final stake")
-    counted = xl_col_to_name(len(names))
-    divides = counts is not None and counts[-1] < LARGEST_NUMBER
-    if counts:
-        if divides:
-            names.append("Combinations")
-        names.append("Combinations in full, as text")
-    elif wager.kind == "exact":
-        names += ["Exact probability, as text"]
-    sheet.header(names)
-    first, last = sheet.row + 1, sheet.row + len(table) - 1
-    for i, line in enumerate(table.to_dict("records")):
-        r, chance = sheet.row + 1, line["probability"]
-        more: list[Any] = [_exact(chance)] if wager.kind == "exact" else []
-        if counts:
-            more = [(str(counts[i]), {"align": "right", "num_format": "@"})]
-            if divides:
-                more.insert(0, (counts[i], COUNT if counts[-1] < 10**15 else "0.000000E+00"))
-        if raised:
-            more.insert(0, line["stake"])
-        if r > last:
-            total = (Formula(f"=SUM(C{first}:C{last})", chance), DECIMAL)
-            ev = (Formula(f"=SUM(F{first}:F{last})", line["return"]), DECIMAL)
-            sheet.add(["Total", None, total, None, None, ev, *more], bold=True, top=1)
-            break
-        share = Formula(f"={counted}{r}/{counted}${last + 1}", chance) if divides else chance
+    sheet.header([*names, *last_columns(total)])
+    first, last = sheet.row + 1, sheet.row + len(lines)
+    for r, line in enumerate(lines, first):
+        chance = line["probability"]
+        share = Formula(f"={counts}{r}/{counts}${last + 1}", chance)
         cells = [
             line["outcome"],
             (line["pays"], INPUT),
-            (share, DECIMAL),
+            (share if deals < LARGEST_NUMBER else chance, DECIMAL),
             (Formula(f'=IF(C{r}>0,1/C{r},"")', line["1 in N"]), "#,##0.00"),
             (Formula(f'=IF(C{r}>0,1/C{r}-1,"")', 1 / chance - 1 if chance else None), "#,##0.00"),
             (Formula(f"=B{r}*C{r}" + (f"*G{r}" if raised else ""), line["return"]), DECIMAL),
         ]
-        sheet.add(cells + more)
+        sheet.add([*cells, *last_columns(line).values()])
+    whole = Formula(f"=SUM(C{first}:C{last})", total["probability"]), DECIMAL
+    ev = Formula(f"=SUM(F{first}:F{last})", total["return"]), DECIMAL
+    sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
     pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
-    total_return = f"'{tab}'!F{last + 1}"
-    if raised:
-        return _Lines(f"{pays}*{stakes}", chances, stakes, total_return)
-    return _Lines(pays, chances, "1", total_return)
+    nets = f"{pays}*{stakes}" if raised else pays
+    return _Lines(nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}")
 
 
 def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
@@ -248,7 +230,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
             ),
             "Largest payout in best play": (largest, wager.largest_payout, "General"),
         }
-        if contents.raised:
+        if contents.can_raise:
             staked = xl_rowcol_to_cell(top + len(figures) + 1, column)
             mean = f"SUMPRODUCT({stakes}*{chances})"
             figures["Average stake"] = mean, wager.average_stake, "0.0000"
@@ -268,6 +250,12 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
     sheet.add(["EV of all wagers", (total, DECIMAL), " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", _exact(best.ev)])
+
+
+def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
+    sheet = _Sheet(book, name, title, [120])
+    for line in lines:
+        sheet.add([line], text_wrap=True)
 
 
 def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:

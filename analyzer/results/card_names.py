@@ -3,7 +3,7 @@
 from analyzer.cards.card import DECK, JOKER, SUITS, Card
 from analyzer.cards.kinds import Kinds
 from analyzer.cards.ranks import RANKS, Rank
-from analyzer.rules.ranges import ranges
+from analyzer.rules.words import ranges
 
 _SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
 _COLOURS: dict[tuple[str, ...], str] = {("♥", "♦"): "red", ("♠", "♣"): "black"}

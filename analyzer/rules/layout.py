@@ -4,8 +4,7 @@ from functools import cached_property
 
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
-from analyzer.rules.ranges import Axis
-from analyzer.rules.words import plays_meant, read_play
+from analyzer.rules.words import Axis, plays_meant, read_play
 
 
 class Layout:

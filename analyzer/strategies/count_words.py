@@ -9,7 +9,7 @@ from typing import NamedTuple
 from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
-from analyzer.rules.ranges import Axis, Label, ranges
+from analyzer.rules.words import Axis, Label, ranges
 from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
 from analyzer.support.wording import either
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
-from analyzer.rules.ranges import Label, ranges
+from analyzer.rules.words import Label, ranges
 from analyzer.support.wording import either
 
 

@@ -23,13 +23,14 @@ def print_results(found: Sequence[Result], style: Style, which: Which = Which.RE
     if len(found) == 1:
         _headline(answer, first)
         table, more = _detail(answer, first, which)
-        return answer.print(table, **result_data(first), **more)
+        answer.print(table, **result_data(first), **more)
+        return
     _side_by_side(answer, found)
     for each in found:
         answer.title(str(each.shoe))
         rows[str(each.shoe)], more = _detail(answer, each, which)
         every.append(result_data(each) | more)
-    return answer.print(pd.concat(rows, names=["shoe"]).reset_index(level=0), results=every)
+    answer.print(pd.concat(rows, names=["shoe"]).reset_index(level=0), results=every)
 
 
 def _figures(figures: Result | WagerResult) -> Data:
@@ -71,14 +72,15 @@ def _headline(answer: Answer, found: Result) -> None:
     if _all_equal(found):
         more += [ALL_EQUAL, "Hit frequency and standard deviation are for the plays made here."]
     if not answer.in_markdown:
-        return answer.words("\n  ".join([repr(found), *more]))
+        answer.words("\n  ".join([repr(found), *more]))
+        return
     raised, stakes = can_raise(found.rules), [wager.stake for wager in found.rules.wagers.values()]
     header, (figures, notes) = ["figure", "value"], summary.of_one(found, raised)
     if len(stakes) > 1:
         (header, *figures), notes = summary.of_several(found.wagers, stakes, found, raised)
     answer.title(repr(found).splitlines()[0])
     answer.table(pd.DataFrame(figures, columns=header))
-    return answer.words(*filter(None, [" ".join(notes), *more]))
+    answer.words(*filter(None, [" ".join(notes), *more]))
 
 
 def _all_equal(found: Result) -> bool:

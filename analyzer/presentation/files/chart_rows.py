@@ -10,7 +10,7 @@ from analyzer.presentation.files.chart_words import DATE, NEVER, Vocabulary
 from analyzer.presentation.files.sheets import Sheet, bare
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
-from analyzer.rules.ranges import Label
+from analyzer.rules.words import Label
 
 
 class Entry(NamedTuple):

@@ -9,8 +9,7 @@ from unicodedata import name as unicode_name
 from analyzer.presentation.files.sheets import bare
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
-from analyzer.rules.ranges import Label
-from analyzer.rules.words import plain, plays_meant, printed
+from analyzer.rules.words import Label, plain, plays_meant, printed
 
 NEVER = "-"  # a cell left without a play on purpose
 TITLE = re.compile(r"analyzer\s+(chart|pocket|count)(?:\s+strategy)?\s+format\s+(\d{1,9})", re.I)

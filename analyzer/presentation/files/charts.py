@@ -5,8 +5,7 @@ from typing import Any
 
 from analyzer.presentation.files.chart_words import NEVER
 from analyzer.rules.layout import Layout
-from analyzer.rules.ranges import Label
-from analyzer.rules.words import printed
+from analyzer.rules.words import Label, printed
 from analyzer.strategies.chart import Chart
 
 FORMAT = 1  # of charts, and of the strategies whose files are titled alike

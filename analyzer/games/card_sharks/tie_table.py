@@ -96,7 +96,7 @@ def design_tie_table(
                 }
             )
     formats = {"house_edge": PERCENT, "hit_frequency": PERCENT, "standard_deviation": ".6f"}
-    return frame(table, "exact", formats=formats)
+    return frame(table, "exact", formats=formats, headings={"non_ace": "Non-ace"})
 
 
 def _tie_chances(rules: Rulebook, shoe: Shoe, calls: int) -> list[Fraction]:

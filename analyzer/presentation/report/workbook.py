@@ -1,7 +1,7 @@
 """The math report as a workbook whose formulas are live."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import inf
 from pathlib import Path
@@ -33,7 +33,8 @@ FIXED = (
     "pay may return more, so solve again before relying on it."
 )
 STATIC = "These are values for the original pays. They do not follow a change."
-DECIMAL, PERCENT, COUNT = "0.000000000", "0.0000%", "#,##0"
+DECIMAL, PERCENT = {"num_format": "0.000000000"}, {"num_format": "0.0000%"}
+UNITS, ODDS = {"num_format": "0.0000"}, {"num_format": "#,##0.00"}
 LONGEST_TAB = 31
 LONGEST_TEXT = 32_767  # in a cell
 LARGEST_NUMBER = 1e307  # in a cell, to be safe
@@ -43,9 +44,10 @@ HEADER = {"bold": True, "bottom": 1, "align": "right"}
 TOTAL, DIGITS = {"bold": True, "top": 1}, {"align": "right", "num_format": "@"}
 
 
-class Formula(NamedTuple):
-    text: str
-    value: object  # stored too, for viewers that don't recalculate
+class Cell(NamedTuple):
+    value: Any  # stored beside a formula too, for viewers that don't recalculate
+    style: Mapping[str, object]
+    formula: str = ""
 
 
 class _Lines(NamedTuple):
@@ -123,25 +125,24 @@ class _Sheet:
 
     def header(self, names: list[str]) -> None:
         self.row += 1
-        self.add([(names[0], {"align": "left"}), *names[1:]], **HEADER)
+        self.add([Cell(names[0], {"align": "left"}), *names[1:]], **HEADER)
 
     def add(self, cells: Iterable[Any], **style: object) -> None:
-        """A row. A cell is a value, or a value with a number format or a style of its own."""
+        """A row, of plain values and of cells with a style of their own."""
         for column, cell in enumerate(cells):
-            value, own = cell if type(cell) is tuple else (cell, {})
-            look = self.book.add_format(style | ({"num_format": own} if type(own) is str else own))
-            if isinstance(value, Formula):
-                self.sheet.write_formula(self.row, column, value.text, look, _stored(value.value))
+            value, own, formula = cell if isinstance(cell, Cell) else Cell(cell, {})
+            look = self.book.add_format({**style, **own})
+            if formula:
+                self.sheet.write_formula(self.row, column, f"={formula}", look, _stored(value))
             elif isinstance(value, str):
                 self.sheet.write_string(self.row, column, value, look)
-            elif (number := _stored(value)) != "":
-                self.sheet.write_number(self.row, column, number, look)
             else:
-                self.sheet.write_blank(self.row, column, None, look)
+                self.sheet.write(self.row, column, _stored(value), look)
         self.row += 1
 
 
 def _stored(value: Any) -> float | str:
+    """A number, or a blank for what no cell can hold."""
     return float(value) if value is not None and abs(as_float(value)) < LARGEST_NUMBER else ""
 
 
@@ -171,10 +172,10 @@ def _returns(book: Any, name: str, wager: WagerResult) -> _Lines:
     def last_columns(line: dict[Any, Any]) -> dict[str, Any]:
         cells = {"Final stake": line["stake"]} if raised else {}
         if deals < LARGEST_NUMBER:
-            look = COUNT if deals < 10**15 else "0.000000E+00"
-            cells["Combinations"] = line["combinations"], look
+            look = "#,##0" if deals < 10**15 else "0.000000E+00"
+            cells["Combinations"] = Cell(line["combinations"], {"num_format": look})
         if "combinations" in line:
-            cells["Combinations in full, as text"] = str(line["combinations"]), DIGITS
+            cells["Combinations in full, as text"] = Cell(str(line["combinations"]), DIGITS)
         elif wager.kind == "exact":
             cells["Exact probability, as text"] = _exact(line["probability"])
         return cells
@@ -184,18 +185,18 @@ def _returns(book: Any, name: str, wager: WagerResult) -> _Lines:
     first, last = sheet.row + 1, sheet.row + len(lines)
     for r, line in enumerate(lines, first):
         chance = line["probability"]
-        share = Formula(f"={counts}{r}/{counts}${last + 1}", chance)
+        share = f"{counts}{r}/{counts}${last + 1}" if deals < LARGEST_NUMBER else ""
         cells = [
             line["outcome"],
-            (line["pays"], INPUT),
-            (share if deals < LARGEST_NUMBER else chance, DECIMAL),
-            (Formula(f'=IF(C{r}>0,1/C{r},"")', line["1 in N"]), "#,##0.00"),
-            (Formula(f'=IF(C{r}>0,1/C{r}-1,"")', 1 / chance - 1 if chance else None), "#,##0.00"),
-            (Formula(f"=B{r}*C{r}" + (f"*G{r}" if raised else ""), line["return"]), DECIMAL),
+            Cell(line["pays"], INPUT),
+            Cell(chance, DECIMAL, share),
+            Cell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")'),
+            Cell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")'),
+            Cell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}"),
         ]
         sheet.add([*cells, *last_columns(line).values()])
-    whole = Formula(f"=SUM(C{first}:C{last})", total["probability"]), DECIMAL
-    ev = Formula(f"=SUM(F{first}:F{last})", total["return"]), DECIMAL
+    whole = Cell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})")
+    ev = Cell(total["return"], DECIMAL, f"SUM(F{first}:F{last})")
     sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
     pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
     nets = f"{pays}*{stakes}" if raised else pays
@@ -210,44 +211,35 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
     sheet.note(FIXED)
     sheet.header(["Wager", *(wager_words(name).capitalize() for name in best.wagers)])
     top = sheet.row
-    rows: dict[str, list[Any]] = {}
-    for column, ((name, wager), (nets, chances, stakes, total_return)) in enumerate(
-        zip(best.wagers.items(), tabs, strict=True), 1
-    ):
-        ev, deviation = xl_rowcol_to_cell(top + 1, column), xl_rowcol_to_cell(top + 5, column)
-        spread = f"SUMPRODUCT(({nets}-{ev})^2*{chances})"
+    wagers = []
+    for column, (name, wager) in enumerate(best.wagers.items(), 1):
+        nets, chances, stakes, total_return = tabs[column - 1]
+        ev, deviation, staked = (xl_rowcol_to_cell(top + down, column) for down in (1, 5, 8))
+        hits, spread = f"SUMPRODUCT(({nets}>0)*{chances})", f"SUMPRODUCT(({nets}-{ev})^2*{chances})"
         largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
-        figures = {
-            "EV": (total_return, wager.ev, DECIMAL),
-            "House edge": (f"-{ev}", wager.house_edge, PERCENT),
-            "Return to player": (f"1+{ev}", wager.return_to_player, PERCENT),
-            "Hit frequency": (f"SUMPRODUCT(({nets}>0)*{chances})", wager.hit_frequency, PERCENT),
-            "Standard deviation": (f"SQRT({spread})", wager.standard_deviation, "0.0000"),
-            "Volatility index, 90 %": (
-                f"NORMSINV(0.95)*{deviation}",
-                Risk(wager).volatility_index(),
-                "0.0000",
-            ),
-            "Largest payout in best play": (largest, wager.largest_payout, "General"),
+        index = Risk(wager).volatility_index()
+        cells: dict[str, Any] = {
+            "Stake": Cell(best.rules.wagers[name].stake, INPUT),
+            "EV": Cell(wager.ev, DECIMAL, total_return),
+            "House edge": Cell(wager.house_edge, PERCENT, f"-{ev}"),
+            "Return to player": Cell(wager.return_to_player, PERCENT, f"1+{ev}"),
+            "Hit frequency": Cell(wager.hit_frequency, PERCENT, hits),
+            "Standard deviation": Cell(wager.standard_deviation, UNITS, f"SQRT({spread})"),
+            "Volatility index, 90 %": Cell(index, UNITS, f"NORMSINV(0.95)*{deviation}"),
+            "Largest payout in best play": Cell(wager.largest_payout, {}, largest),
         }
         if contents.can_raise:
-            staked = xl_rowcol_to_cell(top + len(figures) + 1, column)
             mean = f"SUMPRODUCT({stakes}*{chances})"
-            figures["Average stake"] = mean, wager.average_stake, "0.0000"
-            figures["Element of risk"] = f"-{ev}/{staked}", wager.element_of_risk, PERCENT
-        rows.setdefault("Stake", []).append((best.rules.wagers[name].stake, INPUT))
-        for label, (formula, value, look) in figures.items():
-            rows.setdefault(label, []).append((Formula(f"={formula}", value), look))
-    for label, cells in rows.items():
-        sheet.add([label, *cells])
-    sheet.add(
-        ["Largest possible payout", *(w.largest_possible_payout for w in best.wagers.values())]
-    )
+            cells["Average stake"] = Cell(wager.average_stake, UNITS, mean)
+            cells["Element of risk"] = Cell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
+        wagers.append(cells | {"Largest possible payout": wager.largest_possible_payout})
+    for label in wagers[0]:
+        sheet.add([label, *(cells[label] for cells in wagers)])
     sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
     stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
-    total = Formula(f"=SUMPRODUCT({stakes},{evs})", best.ev)
-    sheet.add(["EV of all wagers", (total, DECIMAL), " per unit of the main bet"], bold=True)
+    total = Cell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})")
+    sheet.add(["EV of all wagers", total, " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", _exact(best.ev)])
 
@@ -265,7 +257,7 @@ def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
     looks = [{"num_format": _excel(columns.format_of(table, c)), "align": "right"} for c in table]
     looks[0]["align"] = "left"
     for row in table.itertuples(index=False):
-        sheet.add(zip(row, looks, strict=True))
+        sheet.add(map(Cell, row, looks))
 
 
 def _excel(style: str) -> str:

@@ -51,22 +51,25 @@ def follow(rules: Rulebook, engine: Engine, chart: Chart) -> Analysis:
 def improve(rules: Rulebook, engine: Engine, chart: Chart) -> tuple[Chart, Analysis]:
     """A chart that no change of one cell helps, and its analysis. Every cell needs a play."""
     tried: list[Chart] = []
-    while chart not in tried:  # taking every suggestion at once nearly always ends the matter
-        tried.append(chart)
+    while tried.count(chart) < 2:  # taking the suggestions on trust nearly always ends the matter
         analysis = follow(rules, engine, chart)
-        suggested = _suggestions(rules, chart, analysis)
-        if not suggested and not rules.flow.cells_met_twice:
+        losses = _losses(rules, chart, analysis)
+        if not losses and not rules.flow.cells_met_twice:
             return chart, analysis
-        chart = chart.replace(suggested)
+        changes = list(losses)
+        if losses and chart in tried:  # changes made together undid each other: make the best one
+            changes = [max(losses, key=losses.__getitem__)]
+        tried.append(chart)
+        chart = chart.replace({c: rules.flow.cells[c][analysis.cells[c].best] for c in changes})
     return _by_priced_changes(rules, engine, tried)
 
 
-def _suggestions(rules: Rulebook, chart: Chart, analysis: Analysis) -> dict[Cell, str]:
-    legal = rules.flow.cells
+def _losses(rules: Rulebook, chart: Chart, analysis: Analysis) -> dict[Cell, float]:
+    """The cells whose figures suggest another play, and what the chart's seems to lose there."""
     return {
-        cell: legal[cell][figures.best]
+        cell: -margin * figures.reach
         for cell, figures in analysis.cells.items()
-        if figures.margin(legal[cell].index(chart[cell])) < 0
+        if (margin := figures.margin(rules.flow.cells[cell].index(chart[cell]))) < 0
     }
 
 
@@ -86,7 +89,7 @@ def _by_priced_changes(
         keep_if_better(rival)
     while True:
         before, analysis = chart, follow(rules, engine, chart)
-        doubtful = rules.flow.cells_met_twice | _suggestions(rules, chart, analysis).keys()
+        doubtful = rules.flow.cells_met_twice | _losses(rules, chart, analysis).keys()
         for cell, plays in rules.flow.cells.items():
             if cell in doubtful and cell in analysis.cells and analysis.cells[cell].reach:
                 for play in plays:

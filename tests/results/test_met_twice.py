@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from analyzer import (
+    CardSharks,
     Chart,
     Choose,
     Draw,
@@ -95,3 +96,10 @@ def test_no_one_change_is_missed(seed):
         if best_with_one_change(plays, evs) > evs[plays]:
             assert errors["cost"][:-2].sum() > 0
         assert errors["cost"][:-1].sum() == pytest.approx(errors.attrs["gap"])
+
+
+def test_of_two_equal_charts_the_simple_one_is_the_released_one():
+    """Its mirror image is as good, but stored studies and published tables are priced by this."""
+    chart = simple_chart(CardSharks())
+    eights = [chart[f"Call {call}", 8] for call in range(1, 7)]
+    assert eights == ["Hi", "Low", "Low", "Low", "Hi", "Hi"]

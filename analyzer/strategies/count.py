@@ -16,6 +16,7 @@ from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
+from analyzer.rules.layout import name_cell
 from analyzer.strategies.chart import Chart, ChartPlayer, read_plays
 from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
 from analyzer.support.arrays import Array
@@ -115,17 +116,16 @@ class CountStrategy:
         self.chart = instance("chart", chart, Chart, "simple_chart(game).strategy")
         self.tags = read_tags(tags)
         self.betting = listed("betting", betting, "['For betting, use the same count.']")
-        self._by_cell: dict[Cell, list[Deviation]] = {}
+        self._by_cell: dict[Cell, list[Trigger]] = {}
         for given in deviations:
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
             ((cell, play),) = read_plays(chart.layout, {given.cell: given.play}).items()
-            deviation = Deviation(cell, play, above=given.above, below=given.below)
-            self._by_cell.setdefault(cell, []).append(deviation)
+            self._by_cell.setdefault(cell, []).append(Trigger(play, given.above, given.below))
 
     @property
     def deviations(self) -> list[Deviation]:
         """The deviations, cell by cell."""
-        return [deviation for found in self._by_cell.values() for deviation in found]
+        return [Deviation(c, **each._asdict()) for c, own in self._by_cell.items() for each in own]
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.chart), *self.lines, *self.betting])
@@ -137,11 +137,7 @@ class CountStrategy:
     @property
     def lines(self) -> list[str]:
         """The tags and the deviations, in sentences."""
-        triggers = {
-            cell: [Trigger(each.play, each.above, each.below) for each in deviations]
-            for cell, deviations in self._by_cell.items()
-        }
-        return [*tags_in_words(self.tags), *triggers_in_words(triggers, self.chart.layout)]
+        return [*tags_in_words(self.tags), *triggers_in_words(self._by_cell, self.chart.layout)]
 
 
 class CountPlayer(Player):
@@ -149,26 +145,25 @@ class CountPlayer(Player):
 
     def __init__(self, strategy: CountStrategy, flow: Flow) -> None:
         self.flow, self.chart = flow, ChartPlayer(strategy.chart, flow)
-        self.deviations, self.tags = strategy._by_cell, _centred(strategy.tags).tolist()
+        self.triggers, self.tags = strategy._by_cell, _centred(strategy.tags).tolist()
         self.sees = Kinds.by(strategy.tags[card.rank - 2] for card in DECK)
         self.answers_anywhere = all(self.chart.fixed_play(n) is not None for n in flow.choices)
         self._last: tuple[Hands, Array] | None = None
 
     def fixed_play(self, node: int) -> int | None:
-        return (
-            None if self.flow.nodes[node].cell in self.deviations else self.chart.fixed_play(node)
-        )
+        return None if self.flow.nodes[node].cell in self.triggers else self.chart.fixed_play(node)
 
     def plays(self, node: int, hands: Hands) -> Array:
         choice, count = self.flow.nodes[node], self._true_count(hands)
         plays = np.full(len(count), self.chart.plays(node, hands), np.int8)
-        for deviation in reversed(self.deviations.get(choice.cell, ())):
-            if deviation.play not in choice.plays:
-                raise ValueError(f"{deviation} is not legal under these rules: remove it")
-            if deviation.above is not None:
-                np.putmask(plays, count > deviation.above, choice.plays.index(deviation.play))
-            if deviation.below is not None:
-                np.putmask(plays, count < deviation.below, choice.plays.index(deviation.play))
+        for play, above, below in reversed(self.triggers.get(choice.cell, ())):
+            if play not in choice.plays:
+                where = name_cell(self.flow.fields, choice.cell)
+                raise ValueError(f"the deviation to {play} is not legal at {where}: remove it")
+            if above is not None:
+                np.putmask(plays, count > above, choice.plays.index(play))
+            if below is not None:
+                np.putmask(plays, count < below, choice.plays.index(play))
         return plays
 
     def _true_count(self, hands: Hands) -> Array:

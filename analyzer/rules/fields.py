@@ -40,7 +40,9 @@ def _reading_first(init: Callable[..., None], names: list[str]) -> Callable[...,
             init(self, *args, **named)  # which says what is wrong with the call
         for name in names:
             value = given[name] if name in given else default_of(type(self), name)
-            if value is not MISSING:
+            if value is None or isinstance(value, bool):  # which no annotation changes
+                given[name] = value
+            elif value is not MISSING:
                 given[name] = read_argument(value, Slot(type(self)).member(name), name)
         init(self, **given)
 

@@ -37,6 +37,8 @@ class Rulebook:
     @cached_property
     def pays(self) -> Pays:
         """The results of all the wagers together, per unit of the main bet."""
+        if len(self.wagers) == 1:
+            return self.nets[self.main]
         return self.staked({name: wager.stake for name, wager in self.wagers.items()})
 
     def staked(self, stakes: Mapping[str, Fraction | int]) -> Pays:

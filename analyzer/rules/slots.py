@@ -26,11 +26,10 @@ class Slot(NamedTuple):
     def declared(self) -> list[type]:
         """The types that belong here, the likeliest first. Empty if nothing says."""
         shown = [] if self.example is None else [type_of(self.example)]
-        if self.is_loose():
-            return shown
-        classes = map(_class_of, _options(self.hint))
+        classes = list(map(_class_of, _options(self.hint)))
         # Text comes last, since any word would pass for it.
-        return sorted(classes, key=lambda cls: (cls not in shown, cls is str))
+        classes.sort(key=lambda cls: (cls not in shown, cls is str))
+        return shown if object in classes else classes
 
     def is_loose(self) -> bool:
         return object in map(_class_of, _options(self.hint))

@@ -297,7 +297,3 @@ def winnings(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 def heading_of(study: Study) -> str:
     return study.heading
-
-
-def workings_of(study: Study) -> tuple[Any, ...]:
-    return study.plan.rules, study.plan, study.bettor, study.dealt

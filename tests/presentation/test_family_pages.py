@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from analyzer import Shoe, count_study, evaluate
+from analyzer import CardSharks, Shoe, count_study, evaluate, load_chart, simple_chart
 from analyzer.games import CasinoWar
 from analyzer.presentation.published import big_and_small, family
 from analyzer.presentation.published.folder import Files
@@ -70,3 +70,8 @@ def test_the_page_bets_as_a_study_of_each_wager_does():
     assert wins[::2] == pytest.approx([alone, carrying, 100 * study.flat_bet_ev + 8 * alone])
     assert 0.7 * alone < wins[1] < alone
     assert 0.7 * carrying < wins[3] < carrying
+
+
+def test_of_two_mirrored_charts_the_published_one_is_found():
+    published = load_chart(TABLES / "card-sharks-6-decks-chart.csv", CardSharks())
+    assert simple_chart(CardSharks()) == published

@@ -215,9 +215,6 @@ def simulate(
     return Simulation(rules, strategy, shoe, hands, seed, threads, progress)
 
 
-simulate_rules = Simulation
-
-
 def simulate_boxes(
     game: Game,
     strategy: Strategy,

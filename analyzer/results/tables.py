@@ -11,8 +11,7 @@ import pandas as pd
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
-from analyzer.results.columns import DECIMAL, PAY
-from analyzer.results.columns import frame as frame
+from analyzer.results.columns import DECIMAL, PAY, frame
 from analyzer.results.figures import Precision
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING
@@ -17,12 +18,33 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
 from analyzer.strategies.grid import Grid
-from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.pocket import habits_of
 from analyzer.strategies.worth import ALL_EQUAL, why_no_chart
 from analyzer.support.arrays import Array
 
 if TYPE_CHECKING:
     import pandas as pd
+
+OFTEN = 0.25  # a play that best play makes this often in a cell is one of its real answers
+
+NOTE = "Where a cell shows more than one play, the best depends on the other cards seen."
+
+
+def toss_ups(rules: Rulebook, best: Mapping[Cell, CellFigures]) -> dict[Cell, list[str]]:
+    """Cells in which best play mostly depends on the other cards seen, each with its plays."""
+    found = {}
+    for cell, figures in best.items():
+        shares = zip(rules.flow.cells[cell], figures.shares, strict=True)
+        if len(plays := [play for play, share in shares if share >= OFTEN]) > 1:
+            found[cell] = plays
+    return found
+
+
+def toss_up_notes(rules: Rulebook, cells: Mapping[Cell, list[str]]) -> list[str]:
+    """What such cells mean, and any habit of the game's that is for some of them."""
+    if not cells:
+        return []
+    return [NOTE, *(habit.sentence for habit in habits_of(rules) if habit.cells & cells.keys())]
 
 
 def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:

@@ -12,9 +12,8 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
-from analyzer.results.columns import PAY, PERCENT
+from analyzer.results.columns import PAY, PERCENT, frame
 from analyzer.results.solving import set_up, solve, solve_rules
-from analyzer.results.tables import frame
 from analyzer.rules.paths import vary
 from analyzer.rules.pays import Pay, exact, spell
 from analyzer.rules.rulebook import Rulebook

@@ -13,7 +13,7 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.pocket import PocketStrategy
-from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.solved import toss_up_notes, toss_ups
 from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.counting.system import CountSystem
 from analyzer.support import atomic

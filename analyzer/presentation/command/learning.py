@@ -113,7 +113,6 @@ def count(
 ) -> None:
     """Study what card counting earns, by pricing every round of many shoes."""
     from analyzer.presentation.command.output import Answer, about
-    from analyzer.studies.counting.study import heading_of
     from analyzer.studies.counting.system import given_tags
 
     if tags is not None:
@@ -148,7 +147,7 @@ def count(
     answer.data |= {
         n: getattr(study, n) for n in (*names, "flat_bet_ev", "flat_bet_standard_error")
     }
-    answer.title(heading_of(study))
+    answer.title(study.heading)
     tables = {name: getattr(study, name)() for name in ("headline", "summary", "gains", "by_depth")}
     for table in tables.values():
         answer.table(table)

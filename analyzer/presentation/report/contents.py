@@ -12,7 +12,7 @@ from analyzer.results.columns import PERCENT, declare
 from analyzer.results.openings import count_openings
 from analyzer.results.result import can_raise
 from analyzer.results.simple_chart import simple_chart_of
-from analyzer.results.simulation import MOST_ROUNDS, simulate_rules
+from analyzer.results.simulation import MOST_ROUNDS, Simulation
 from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.results.summary import wager_words
 from analyzer.rules.game import Game
@@ -20,7 +20,7 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
 from analyzer.strategies.pocket import PocketStrategy
-from analyzer.strategies.toss_ups import toss_up_notes, toss_ups
+from analyzer.strategies.solved import toss_up_notes, toss_ups
 from analyzer.strategies.worth import why_no_chart
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import brief, instance, whole
@@ -53,7 +53,7 @@ class Contents:
         close = toss_ups(rules, best.findings.cells)
         self.grid = Grid(rules.layout, dict(self.chart or {}), close)
         self.grid_notes = toss_up_notes(rules, close)
-        self.run = simulate_rules(rules, best.strategy, shoe, hands=self.hands, seed=self.seed)
+        self.run = Simulation(rules, best.strategy, shoe, hands=self.hands, seed=self.seed)
         self.can_raise = can_raise(rules)
 
     def _check(self) -> None:

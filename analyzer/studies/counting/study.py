@@ -293,7 +293,3 @@ def winnings(rows: list[dict[str, Any]]) -> pd.DataFrame:
     formats = dict.fromkeys(units, ".4f") | {"penetration": ".0%", "share": ".0%"}
     formats |= {"desirability_index": ".2f", "score": ".2f", "n0": ".0f", "bankroll": ".0f"}
     return frame(rows, "simulated", formats=formats, headings={"score": "SCORE", "n0": "N0"})
-
-
-def heading_of(study: Study) -> str:
-    return study.heading

@@ -215,10 +215,6 @@ def _whole_cards(faces: Mapping[Face, int]) -> Counts | None:
     return tuple(whole(f"the count of {card}", faces.get(card, 0), 0, MOST_DECKS) for card in DECK)
 
 
-def card_counts(shoe: Shoe) -> Counts:
-    return shoe.card_counts
-
-
 def less(counts: Counts, index: int) -> Counts:
     """The counts after one card is dealt."""
     return (*counts[:index], counts[index] - 1, *counts[index + 1 :])

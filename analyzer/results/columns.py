@@ -16,9 +16,8 @@ from analyzer.cards.ranks import Rank
 from analyzer.results.figures import Precision
 from analyzer.rules.pays import spell
 from analyzer.rules.values import NONE
-from analyzer.support.large import in_full
 from analyzer.support.tabular import aligned
-from analyzer.support.wording import percent
+from analyzer.support.wording import in_full, percent
 
 if TYPE_CHECKING:
     import pandas as pd

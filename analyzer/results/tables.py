@@ -17,7 +17,7 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.grid import label
-from analyzer.support.large import as_float
+from analyzer.support.wording import as_float
 
 LONGEST_RUN = 20  # of lines with one name, in a grouped table
 BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts

@@ -28,7 +28,6 @@ class Round:
     def __init__(self, game: Game, deal: Callable[[], Face | None], boxes: int = 1) -> None:
         self.game, self._deal = game, deal
         self.dealer: list[Face] = []
-        self.owners: list[int | None] = []  # of the cards as dealt: a box, or None for the dealer
         start = game.start()
         self.boxes = [Box(start, step_of(game, start)) for _ in range(boxes)]
         for box in self.boxes:
@@ -65,7 +64,6 @@ class Round:
             card: Face | None = self.dealer[box.dealers]
         elif (card := self._deal()) is not None:
             (self.dealer if dealers else box.cards).append(card)
-            self.owners.append(None if dealers else self.boxes.index(box))
         if dealers:
             box.dealers += 1
         return card

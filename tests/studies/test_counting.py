@@ -30,9 +30,8 @@ from analyzer import (
     solve,
 )
 from analyzer.presentation.published import verdict
-from analyzer.studies.counting.betting import measures
+from analyzer.studies.counting.betting import measures, per_round
 from analyzer.studies.counting.dealing import Dealer
-from analyzer.studies.counting.estimates import per_round
 from analyzer.studies.counting.tags import search, triggers
 from tests.cases import RIPPLE, SHORT_TIE
 

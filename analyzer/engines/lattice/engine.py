@@ -9,14 +9,13 @@ from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Analysis, Engine, Number, Position
 from analyzer.engines.lattice.backward import Floats, best_in_integers
-from analyzer.engines.lattice.cells import cell_figures
+from analyzer.engines.lattice.cells import cell_figures, values_at
 from analyzer.engines.lattice.chances import exact_chances, float_chances
 from analyzer.engines.lattice.forward import ask_everywhere, prepare
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.referee import best_by_referee
 from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues, tail_values
-from analyzer.engines.lattice.values import values_at
 from analyzer.engines.player import Player
 from analyzer.engines.shortcuts import by_shortcut, rank_counts, require_agreement
 from analyzer.rules.flow import START, Cell, Flow

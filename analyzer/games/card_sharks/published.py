@@ -3,12 +3,13 @@
 from analyzer.games.calls import HI, LOW
 from analyzer.games.card_sharks.rules import KEEP, SWITCH, CardSharks
 from analyzer.rules.compiling import flow_of
+from analyzer.rules.game import Game
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation
-from analyzer.support.checks import instance
+from analyzer.support.checks import brief
 
 
-def published_strategy(game: CardSharks | None = None) -> CountStrategy:
+def published_strategy(game: Game | None = None) -> CountStrategy:
     """Switch 5 to J; Hi on 2 to 7; Low on 9 to A; on an 8, the side with more cards left, or Hi.
 
     After Michael Shackleford (Wizard of Odds), whose advice on an 8 is printed backwards.
@@ -18,7 +19,9 @@ def published_strategy(game: CardSharks | None = None) -> CountStrategy:
     >>> f"{float(evaluate(CardSharks(), published_strategy()).house_edge):.2%}"
     '1.78%'
     """
-    game = CardSharks() if game is None else instance("game", game, CardSharks, "CardSharks()")
+    game = CardSharks() if game is None else game
+    if not isinstance(game, CardSharks):
+        raise TypeError(f"only Card Sharks has a published strategy, not {brief(game)}")
     plays = {}
     for cell, legal in flow_of(game).cells.items():
         card = int(cell[-1])

@@ -8,8 +8,7 @@ from typer import Argument, Exit, Option
 import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Question
-from analyzer.support.large import in_full
-from analyzer.support.wording import percent
+from analyzer.support.wording import in_full, percent
 
 
 def compare(

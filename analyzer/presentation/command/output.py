@@ -19,7 +19,7 @@ from analyzer.results.columns import plain_text
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.rules.values import as_data
-from analyzer.support.large import as_float, in_full
+from analyzer.support.wording import as_float, in_full
 
 Data = dict[str, Any]
 

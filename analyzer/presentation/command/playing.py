@@ -8,7 +8,7 @@ import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Question
 from analyzer.presentation.command.strategies import chart_named, strategy_named
-from analyzer.support.large import in_full
+from analyzer.support.wording import in_full
 
 
 def solve(asked: Question, floats: o.Floats = False, table: o.Table = o.Which.RETURNS) -> None:

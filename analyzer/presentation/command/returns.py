@@ -13,7 +13,7 @@ from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
 from analyzer.strategies.players import Strategy, own_chart
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
-from analyzer.support.large import in_full
+from analyzer.support.wording import in_full
 
 
 def print_results(found: Sequence[Result], style: Style, which: Which = Which.RETURNS) -> None:

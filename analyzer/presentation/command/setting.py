@@ -89,7 +89,7 @@ class Setting:
         return self.shoes[0]
 
     def _full_shoes(self, usual: Shoe) -> list[Shoe]:
-        from analyzer.cards.shoe import Shoe, card_counts, shoe_of_cards
+        from analyzer.cards.shoe import Shoe, shoe_of_cards
 
         if self.decks and self.counts is not None:
             raise ValueError("give --decks or --counts, not both")
@@ -108,7 +108,7 @@ class Setting:
         if usual.is_infinite:
             return [Shoe.infinite(jokers=jokers)]
         if usual.knows_suits:
-            return [shoe_of_cards(card_counts(usual)[:-1], jokers)]
+            return [shoe_of_cards(usual.card_counts[:-1], jokers)]
         return [Shoe(usual.counts, jokers=jokers)]
 
 

@@ -18,7 +18,7 @@ from analyzer.presentation.files.text import decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
-from analyzer.support.large import in_full
+from analyzer.support.wording import in_full
 
 LARGEST_UNPACKED = 50_000_000
 MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size

@@ -5,9 +5,8 @@ import pandas as pd
 
 from analyzer.games import DragonTiger
 from analyzer.strategies.count import true_count
-from analyzer.studies.counting.betting import favours
+from analyzer.studies.counting.betting import favours, per_round, verdict
 from analyzer.studies.counting.dealing import Rounds
-from analyzer.studies.counting.estimates import per_round, verdict
 from analyzer.studies.counting.study import Study, count_study, per_hundred, winnings
 from analyzer.support.arrays import Array
 

@@ -24,8 +24,7 @@ from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
-from analyzer.support.large import in_full
-from analyzer.support.wording import percent
+from analyzer.support.wording import in_full, percent
 
 MOST_LINES = 30  # of opening values in a list
 _WHOSE = {

@@ -26,7 +26,7 @@ from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
-from analyzer.support.large import as_float, in_full
+from analyzer.support.wording import as_float, in_full
 
 FIXED = (
     "Change a shaded pay and the formulas follow. The strategy is held fixed: best play for a new "

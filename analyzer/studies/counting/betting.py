@@ -1,6 +1,8 @@
-"""Ways to bet on a round whose price is known, and the trade's measures of them."""
+"""Ways to bet on a round whose price is known, and the measures of what they win."""
 
+from collections.abc import Iterable
 from math import inf, log, nan, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,3 +64,33 @@ def measures(mean: float, square: float, risk: float) -> dict[str, float]:
         "n0": (1000 / index) ** 2 if mean > 0 else inf,
         "bankroll": variance * -log(risk) / (2 * mean) if mean > 0 else inf,
     }
+
+
+class Means(NamedTuple):
+    mean: Array
+    error: Array
+    rounds: Array
+
+
+def per_round(shoes: Iterable[tuple[Any, Any]]) -> Means:
+    """Total over total rounds, from each shoe's (totals, rounds), in one pass and fixed memory.
+
+    The error is the ratio estimator's, clustered by shoe. It is NaN with fewer than two shoes.
+    """
+    sums: Any = 0.0
+    for totals, rounds in shoes:
+        y, n = np.broadcast_arrays(np.asarray(totals, float), np.asarray(rounds, float))
+        sums = sums + np.array([y, n, y * y, y * n, n * n, n > 0])
+    y, n, yy, yn, nn, clusters = sums
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = y / n
+        scatter = np.maximum(yy - 2 * mean * yn + mean**2 * nn, 0)
+        error = np.where(clusters > 1, np.sqrt(scatter * clusters / (clusters - 1)) / n, np.nan)
+    return Means(mean, error, n.astype(int))
+
+
+def verdict(mean: float, error: float) -> str:
+    """Whose side a mean is on, at three standard errors."""
+    if mean == 0 == error:
+        return "no bets"
+    return "player" if mean > 3 * error else "house" if mean < -3 * error else "undecided"

@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from analyzer.engines.pricing import wager_evs
+from analyzer.strategies.chart import ChartPlayer
 from analyzer.studies.counting import database, format_1
 from analyzer.studies.counting.database import Database
-from analyzer.studies.counting.dealing import Plan, Rounds
+from analyzer.studies.counting.dealing import Dealer, Plan, Rounds
 from analyzer.support.arrays import Array
 from analyzer.support.atomic import AnyPath, writable
 from analyzer.support.checks import whole
@@ -51,9 +52,9 @@ class Store:
             numbers, broken = file.shoe_numbers()
         sound = [number for number, table in self.read(numbers) if table is not None]
         damaged = sorted({*numbers} - {*sound})
-        if numbers:
-            self._check_prices(sound, file.format)
         missing: list[int] = np.setdiff1d(np.arange(shoes), sound, assume_unique=True).tolist()
+        if numbers:
+            self._check_prices(sound, file.format, will_deal=bool(missing))
         if broken or damaged or (missing and missing[0] < file.finished):
             warnings.warn(
                 f"{self.path} is damaged, or shoes are missing from it. Its sound shoes are kept, "
@@ -118,7 +119,7 @@ class Store:
                 return f"its {name} is {stored}, not {wanted}"
         return None
 
-    def _check_prices(self, sound: list[int], version: int) -> None:
+    def _check_prices(self, sound: list[int], version: int, will_deal: bool) -> None:
         """Price best play again, in the first two shoes and the last."""
         tables = [t for _, t in self.read(sorted({*sound[:2], *sound[-1:]})) if t is not None]
         if version != 1:  # which has a fingerprint too, so a few rounds are enough
@@ -129,15 +130,24 @@ class Store:
                 f"of this {self.name}, so it was dealt under other rules, or is damaged. Use "
                 "the same rules, or name a new file: the same seed deals the same shoes again"
             )
+        if will_deal and tables:
+            chart = ChartPlayer(Dealer(self.plan).chart, self.plan.rules.flow)
+            if not self._is_priced_alike(tables[0], chart):
+                raise ValueError(
+                    f"{self.path} was priced with another simple chart than today's, so no shoe "
+                    f"can be added: ask for the {len(sound)} that it has, or name a new file"
+                )
 
-    def _is_priced_alike(self, table: Array) -> bool:
+    def _is_priced_alike(self, table: Array, chart: ChartPlayer | None = None) -> bool:
         """Only the wagers' sum is compared, since equal plays may share it out differently."""
         rules, kinds = self.plan.rules, self.plan.kinds
         rounds = Rounds.unpack(table, kinds)
-        now = wager_evs(rules, None, rounds.unseen, kinds)
+        now = wager_evs(rules, chart, rounds.unseen, kinds)
         stakes = np.array([wager.stake for wager in rules.wagers.values()], float)
         rounding = 1e-9 + 2e-12 * float(max(map(abs, rules.pays)))
-        return bool((abs(stakes @ (now - rounds.best)) <= rounding).all())
+        return bool(
+            (abs(stakes @ (now - (rounds.chart if chart else rounds.best))) <= rounding).all()
+        )
 
     def _rewrite(self, sound: list[int], finished: int) -> None:
         """Copy the sound shoes to a draft in today's format, and that back over the file."""

@@ -17,9 +17,16 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import Tags, read_tags, true_count
-from analyzer.studies.counting.betting import SCHEMES, Bettor, favours, measures
+from analyzer.studies.counting.betting import (
+    SCHEMES,
+    Bettor,
+    Means,
+    favours,
+    measures,
+    per_round,
+    verdict,
+)
 from analyzer.studies.counting.dealing import Dealer, Plan, Rounds
-from analyzer.studies.counting.estimates import Means, per_round, verdict
 from analyzer.studies.counting.fingerprint import fingerprint
 from analyzer.studies.counting.store import Store
 from analyzer.studies.workers import Workers

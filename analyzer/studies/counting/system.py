@@ -19,10 +19,9 @@ from analyzer.strategies.count import (
     true_count,
 )
 from analyzer.strategies.count_words import beyond, number_in_words, tags_in_words
-from analyzer.studies.counting.betting import SCHEMES, favours
+from analyzer.studies.counting.betting import SCHEMES, favours, per_round
 from analyzer.studies.counting.dealing import Plan, Rounds
 from analyzer.studies.counting.deviations import CANDIDATES, Candidates
-from analyzer.studies.counting.estimates import per_round
 from analyzer.studies.counting.study import Study, per_hundred, winnings
 from analyzer.studies.counting.tags import search, triggers
 from analyzer.studies.workers import Workers

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import PERCENT, frame
+from analyzer.results.columns import PERCENT, declare, frame
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS
@@ -82,7 +82,8 @@ def pocket_curve(
             (length, float(found.result.house_edge), float(best.ev - found.result.ev), found)
         )
     formats = {"house_edge": PERCENT, "cost": PERCENT}
-    return frame(rows, best.kind, ["lines", *formats, "strategy"], formats=formats)
+    table = frame(rows, best.kind, ["lines", *formats, "strategy"], formats=formats)
+    return declare(table, spare={"strategy": ["house_edge"]})
 
 
 def _best_by_length(

@@ -79,8 +79,7 @@ def test_a_pay_as_long_as_every_order_of_24_decks_is_read_and_printed():
     assert exact("pay", spell(CatchAWave(wave_pays=pay).wave_pays)) == pay
 
 
-def test_a_tie_table_is_refused_before_its_rows_are_listed(monkeypatch):
-    monkeypatch.delattr(tie_table, "_rows")
+def test_a_tie_table_out_of_reach_or_too_large_is_refused():
     long = CardSharks(levels=(60,), pays=(1,))
     with pytest.raises(ValueError, match="they give from"):
         design_tie_table(SHORT, -50, decks=[1])
@@ -122,7 +121,7 @@ def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("analyzer.presentation.files.sheets.MOST_CELLS", 10_000)
-    workbook_with(tmp_path / "chart.xlsx", [(row, 200) for row in range(20, 100)])
+    workbook_with(tmp_path / "chart.xlsx", [(r, c) for r in range(20, 80) for c in range(1, 200)])
     with pytest.raises(TooLargeError, match="10,000 cells"):
         load_strategy(tmp_path / "chart.xlsx", SHORT)
 

@@ -161,7 +161,7 @@ def _convert(data: Any, cls: type, path: str) -> Any:
         if (decimal := Decimal(number.numerator) / number.denominator) == number:
             return decimal
     if cls is Fraction:  # which need not be a pay, and so may be larger than one
-        is_plain = re.fullmatch(r"-?\d+(\.\d+|/[1-9]\d*)?", text)
+        is_plain = re.fullmatch(r"-?\d{1,99}(\.\d{1,99}|/[1-9]\d{0,99})?", text)
         return Fraction(text) if is_plain else exact(path, data)
     if cls is Rank:
         return Rank.parse(int(text) if text.isdecimal() else text)

@@ -30,6 +30,7 @@ from analyzer import (
     count_study,
     fit_count,
 )
+from analyzer.results.simple_chart import complete_chart
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.counting.database import Database
 from analyzer.studies.counting.dealing import Dealer, Rounds, shuffled
@@ -231,6 +232,18 @@ class TestRules:
         with pytest.raises(ValueError, match="its prices are not those of this Picks"):
             small(shoes=9)
         assert FILE.read_bytes() == before
+
+    def test_shoes_priced_by_another_chart_open_but_are_not_added_to(self, monkeypatch):
+        def with_a_mistake(rules, shoe):
+            chart, cells = complete_chart(rules, shoe)
+            return chart.replace({("Call 1", 2): "Low"}), cells
+
+        with monkeypatch.context() as patch:
+            patch.setattr("analyzer.studies.counting.dealing.complete_chart", with_a_mistake)
+            stored = figures(small(EVEN, shoes=3))
+        assert figures(small(EVEN, shoes=3)) == stored
+        with pytest.raises(ValueError, match="another simple chart"):
+            small(EVEN, shoes=4)
 
     def test_changed_rules_are_refused(self, monkeypatch):
         small()

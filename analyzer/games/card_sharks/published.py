@@ -3,13 +3,12 @@
 from analyzer.games.calls import HI, LOW
 from analyzer.games.card_sharks.rules import KEEP, SWITCH, CardSharks
 from analyzer.rules.compiling import flow_of
-from analyzer.rules.game import Game
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation
-from analyzer.support.checks import brief
+from analyzer.support.checks import instance
 
 
-def published_strategy(game: Game | None = None) -> CountStrategy:
+def published_strategy(game: CardSharks | None = None) -> CountStrategy:
     """Switch 5 to J; Hi on 2 to 7; Low on 9 to A; on an 8, the side with more cards left, or Hi.
 
     After Michael Shackleford (Wizard of Odds), whose advice on an 8 is printed backwards.
@@ -19,9 +18,7 @@ def published_strategy(game: Game | None = None) -> CountStrategy:
     >>> f"{float(evaluate(CardSharks(), published_strategy()).house_edge):.2%}"
     '1.78%'
     """
-    game = CardSharks() if game is None else game
-    if not isinstance(game, CardSharks):
-        raise TypeError(f"only Card Sharks has a published strategy, not {brief(game)}")
+    game = CardSharks() if game is None else instance("game", game, CardSharks, "CardSharks()")
     plays = {}
     for cell, legal in flow_of(game).cells.items():
         card = int(cell[-1])

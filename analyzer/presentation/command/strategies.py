@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from typer import echo
 
@@ -28,7 +28,9 @@ def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
     if name == "simple":
         return analyzer.simple_chart(game, shoe)
     if name == "published":
-        return analyzer.published_strategy(game)
+        from analyzer.presentation.published.strategies import strategy_published_for
+
+        return cast("Kept", strategy_published_for(game))
     if name.partition(":")[0] == "pocket":
         lines = "8" if name == "pocket" else name.removeprefix("pocket:")
         if not lines.isdecimal():

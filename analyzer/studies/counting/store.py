@@ -145,9 +145,8 @@ class Store:
         now = wager_evs(rules, chart, rounds.unseen, kinds)
         stakes = np.array([wager.stake for wager in rules.wagers.values()], float)
         rounding = 1e-9 + 2e-12 * float(max(map(abs, rules.pays)))
-        return bool(
-            (abs(stakes @ (now - (rounds.chart if chart else rounds.best))) <= rounding).all()
-        )
+        stored = rounds.chart if chart else rounds.best
+        return bool((abs(stakes @ (now - stored)) <= rounding).all())
 
     def _rewrite(self, sound: list[int], finished: int) -> None:
         """Copy the sound shoes to a draft in today's format, and that back over the file."""

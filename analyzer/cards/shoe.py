@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from analyzer.cards.card import DECK, DECK_INDEX, JOKER, SUITS, Card, Face
+from analyzer.cards.card import DECK, DECK_INDEX, JOKER, SUITS, Card, Face, rank_of
 from analyzer.cards.labels import labelled
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.typed import (
@@ -27,7 +27,7 @@ Counts = tuple[int, ...]
 class Shoe:
     """Thirteen counts, deuces first. Whole decks also know their suits, and may hold jokers.
 
-    A dict, Counter or labelled Series is read by its labels. If they have suits, so has the shoe.
+    A dict, Counter or labelled Series is read by its labels. If all have suits, so has the shoe.
 
     >>> Shoe({"K": 3, "2": 1})
     Shoe([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0])
@@ -36,7 +36,7 @@ class Shoe:
     Shoe([4, 4, 4, 4, 4, 4, 2, 4, 4, 4, 4, 3, 4])
     >>> shoe.size, shoe.count("8")
     (49, 2)
-    >>> Shoe.decks(1, jokers=2).without("K♠ 7h", suits=True).count("K♠", suits=True)
+    >>> Shoe.decks(1, jokers=2).without("K♠ 7h").count("K♠")
     0
     """
 
@@ -51,9 +51,9 @@ class Shoe:
             if JOKER in faces and jokers not in (0, faces[JOKER]):
                 raise ValueError("the jokers are counted twice: leave out the label, or jokers=")
             jokers = faces.pop(JOKER, jokers)
-            if cards := _whole_cards(faces):
-                object.__setattr__(self, "by_card", cards)
-            counts = _by_rank(cards) if cards else [faces.get(rank, 0) for rank in RANKS]
+            if faces and all(isinstance(face, Card) for face in faces):
+                object.__setattr__(self, "by_card", _whole_cards(faces))
+            counts = [sum(n for face, n in faces.items() if rank_of(face) == r) for r in RANKS]
         given = listed("a shoe's counts", counts, "[4] * 13 (for whole decks, use Shoe.decks)")
         if len(given) != len(RANKS):
             raise ValueError(
@@ -98,30 +98,38 @@ class Shoe:
             raise ValueError("an infinite shoe has no size: use whole decks, such as Shoe.decks(6)")
         return sum(self.counts) + self.jokers
 
-    def count(self, card: Word, *, suits: bool = False) -> int:
-        """The number of cards of one rank, or of jokers. With `suits`, of one rank and suit."""
-        return self._holds(read_card(card, flag("suits", suits)))
+    def count(self, card: Word, *, suits: bool | None = None) -> int:
+        """How many there are of a rank, such as "K", of one card, such as "K♠", or of jokers.
 
-    def without(self, cards: Cards, *, suits: bool = False) -> "Shoe":
+        `suits` is as for `without`.
+        """
+        return self._holds(read_card(card, None if suits is None else flag("suits", suits)))
+
+    def without(self, cards: Cards, *, suits: bool | None = None) -> "Shoe":
         """This shoe with some cards taken out. An infinite shoe stays as it is.
 
-        With `suits`, each card names its suit. Otherwise the new shoe knows only its ranks.
+        Once a card goes whose suit is not given, the shoe knows only its ranks. `suits=True`
+        refuses such a card, and `suits=False` reads every card as its rank.
         A dict, Counter or labelled Series says how many of each card go.
         """
-        gone = Counter(read_cards(cards, flag("suits", suits)))
+        faces = read_cards(cards, None if suits is None else flag("suits", suits))
         if self.is_infinite:
             return self
-        for face, number in gone.items():
+        ranks = Counter(rank_of(face) for face in faces if face != JOKER)
+        named = Counter(face for face in faces if isinstance(face, Card))
+        if not (self.knows_suits or suits):
+            named = Counter({JOKER: named[JOKER]})
+        for face, number in (*named.items(), *ranks.items()):
             if number > self._holds(face):
                 name = f"the {face}" if isinstance(face, Card) else f"rank {face}"
                 raise ValueError(
                     f"cannot take {number} of {name} from a shoe that holds "
                     f"{self._holds(face)}: check the cards, or use more decks"
                 )
-        jokers = self.jokers - gone.pop(JOKER, 0)
-        if self.by_card is not None and (suits or not gone):
-            return shoe_of_cards(tuple(self._holds(card) - gone[card] for card in DECK), jokers)
-        return Shoe([self._holds(rank) - gone[rank] for rank in RANKS], jokers=jokers)
+        jokers = self.jokers - named[JOKER]
+        if self.knows_suits and named.total() == len(faces):
+            return shoe_of_cards(tuple(self._holds(card) - named[card] for card in DECK), jokers)
+        return Shoe([self._holds(rank) - ranks[rank] for rank in RANKS], jokers=jokers)
 
     def _holds(self, face: Face) -> int:
         if not isinstance(face, Card):
@@ -155,7 +163,7 @@ class Shoe:
             return f"Shoe.infinite({', '.join(jokers)})"
         if self.by_card and (missing := self._missing_cards()):
             decks = ", ".join([str(max(self.by_card)), *jokers])
-            return f"Shoe.decks({decks}).without({missing!r}, suits=True)"
+            return f"Shoe.decks({decks}).without({missing!r})"
         if self._decks:
             return f"Shoe.decks({', '.join([str(self._decks), *jokers])})"
         return f"Shoe({', '.join([str(list(self.counts)), *jokers])})"
@@ -187,8 +195,8 @@ class Shoe:
 
 
 NO_SUITS = (
-    "it was given by ranks alone. Start from Shoe.decks(n), and take cards out with "
-    'without("K♠ 7h", suits=True) (in the command: --decks n --without Ks,7h)'
+    "it knows ranks alone. Start from Shoe.decks(n), and give the suit of every card taken out, "
+    'as in without("K♠ 7h") (in the command: --decks n --without Ks,7h)'
 )
 
 
@@ -203,15 +211,7 @@ def _by_rank(cards: Counts) -> list[int]:
     return [sum(cards[start : start + len(SUITS)]) for start in range(0, len(DECK), len(SUITS))]
 
 
-def _whole_cards(faces: Mapping[Face, int]) -> Counts | None:
-    """The count of each of the 52 cards, if the labels have suits."""
-    ranks = [face for face in faces if not isinstance(face, Card)]
-    if len(ranks) == len(faces):
-        return None
-    if ranks:
-        raise ValueError(
-            f"the label {ranks[0]} has no suit, though others have: give suits to all, or to none"
-        )
+def _whole_cards(faces: Mapping[Face, int]) -> Counts:
     return tuple(whole(f"the count of {card}", faces.get(card, 0), 0, MOST_DECKS) for card in DECK)
 
 

@@ -16,13 +16,15 @@ Word = str | int | Card
 Cards = Word | Iterable[Word] | Mapping[Any, int]
 
 _SUITED = re.compile("(?:10|[2-9TJQKA])[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?", re.IGNORECASE)
+_WRAPPING = " []{}()'\""
 
 
 def words(cards: Cards) -> list[Word]:
-    """Split typed text at spaces and commas, and between cards with suits, as in KsQh10d."""
+    """Split text at spaces, commas and brackets, and between cards with suits, as in KsQh10d."""
     given: Iterable[Word]
     if isinstance(cards, str):
-        given = re.findall(r"[^\s,;]+", cards)
+        pieces = re.split(r"[\s,;\[\](){}]", cards)
+        given = [word for piece in pieces if (word := piece.strip(_WRAPPING))]
     else:
         given = cards if isinstance(cards, Iterable) else [cards]
     return [card for word in given for card in _apart(word)]
@@ -34,14 +36,24 @@ def _apart(word: Word) -> list[Word]:
     return [word]
 
 
-def read_card(word: Word, suits: bool = False) -> Face:
-    """A whole card, or without `suits` its rank. A joker is read either way."""
+def read_card(word: Word, suits: bool | None = None) -> Face:
+    """As much as a word says of a card. `suits=True` demands its suit, and False drops it."""
+    if isinstance(word, str):
+        word = word.strip(_WRAPPING)
+    if suits is None:
+        suits = _has_suit(word)
     if suits or str(word).strip().casefold() in ("joker", "🃏"):
         return word if isinstance(word, Card) else Card(str(word))
     return word.rank if isinstance(word, Card) else Rank.parse(word)
 
 
-def read_cards(cards: Cards, suits: bool = False) -> list[Face]:
+def _has_suit(word: Word) -> bool:
+    """The s of "Ks" is a suit, and that of "kings" is not."""
+    text = str(word).strip()
+    return bool(_SUITED.fullmatch(text) or re.search("[♠♥♦♣♤♡♢♧]", text))
+
+
+def read_cards(cards: Cards, suits: bool | None = None) -> list[Face]:
     """Where the cards come with counts, each is there so many times."""
     if (pairs := counts_of_cards("the cards", cards)) is None:
         return [read_card(word, suits) for word in words(cards)]
@@ -58,7 +70,7 @@ def read_hand(hand: Cards) -> list[Word]:
     return words(hand)
 
 
-def read_dealt(cards: Cards, suits: bool) -> list[Face]:
+def read_dealt(cards: Cards, suits: bool | None) -> list[Face]:
     """The dealer's cards, whose order matters if they differ."""
     faces = read_cards(cards, suits)
     has_order = not isinstance(cards, Set) and counts_of_cards("the cards", cards) is None
@@ -91,19 +103,17 @@ def read_counts(pairs: Pairs) -> dict[Face, int]:
 
 def read_label(label: Word) -> Face:
     """As much as a label says of one card."""
-    for suits in (True, False):
-        try:
-            return read_card(label, suits)
-        except ValueError:
-            continue
-    raise ValueError(
-        f"the label {label!r} is not one card: write 2 to 10, T, J, Q, K or A, suit optional; "
-        "or, if the labels mean nothing, give a plain list"
-    )
+    try:
+        return read_card(label)
+    except ValueError:
+        raise ValueError(
+            f"the label {label!r} is not one card: write 2 to 10, T, J, Q, K or A, suit optional; "
+            "or, if the labels mean nothing, give a plain list"
+        ) from None
 
 
 def read_ranks(cards: Cards) -> list[Rank]:
-    faces = read_cards(cards)
+    faces = read_cards(cards, suits=False)
     if JOKER in faces:
         raise ValueError("a joker has no rank: leave it out")
     return [Rank.parse(face) for face in faces]

@@ -93,9 +93,9 @@ def advise(
     rules.flow.stock(shoe)
     suits = rules.flow.kinds.need_suits
     state, cards = replay(game, hand, dealer, suits)
-    others = read_cards(seen, suits)
-    left = shoe.without([*cards, *others], suits=suits)
-    rules.flow.check_shoe(shoe.without(others, suits=suits))
+    others = read_cards(seen, suits or None)
+    left = shoe.without([*cards, *others])
+    rules.flow.check_shoe(shoe.without(others))
     if JOKER in cards and not shoe.jokers:
         raise ValueError("this shoe has no joker: check the cards, or give the shoe some")
     return advice_at(rules.flow, state, left, rules.pays, flag("exact", exact))

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 
 from analyzer.cards.card import DECK, Card, Face
-from analyzer.cards.typed import Cards, Word, read_card, read_dealt, read_hand
+from analyzer.cards.typed import Cards, Word, read_card, read_dealt, read_hand, words
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, after_card, step_of
 from analyzer.rules.identity import identity
 from analyzer.rules.words import plain, read_play
@@ -14,9 +14,10 @@ from analyzer.support.wording import either
 def replay(game: Game, hand: Cards, dealer: Cards, suits: bool) -> tuple[State, list[Face]]:
     """The state of the choice, and every card used. A play that the cards imply may be left out.
 
-    With `suits`, which is for rules that tell them apart, every card must name its suit.
+    With `suits`, which is for rules that tell them apart, every card must name its suit. Other
+    rules are shown only ranks, but the cards are handed back as typed.
     """
-    typed, hers = deque(read_hand(hand)), deque(read_dealt(dealer, suits))
+    typed, hers = deque(read_hand(hand)), deque(read_dealt(dealer, suits or None))
     cards = list(hers)
     state, told = game.start(), list[object]()
     while True:
@@ -30,13 +31,13 @@ def replay(game: Game, hand: Cards, dealer: Cards, suits: bool) -> tuple[State, 
             if step.dealer:
                 if not hers:
                     raise ValueError("the dealer's card is missing: give it as dealer")
-                state = _turn(step, hers.popleft())
+                state = _turn(step, read_card(hers.popleft(), suits))
                 continue
             if not typed:
                 raise ValueError(f"a card is due {where}: add it to the hand")
-            cards.append(read_card(typed.popleft(), suits))
+            cards.append(read_card(typed.popleft(), suits or None))
             told.append(cards[-1])
-            state = _turn(step, cards[-1])
+            state = _turn(step, read_card(cards[-1], suits))
         elif not typed:
             if hers:
                 raise ValueError(
@@ -114,10 +115,14 @@ def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[S
     for state in _quiet(game, choice):  # "K low" keeps the king without saying so
         if isinstance(step := step_of(game, state), Choose):
             plays = dict(step.plays) | plays
-    names = set(map(plain, plays))
+    # Typed words have lost their commas and brackets, so the plays' names must lose theirs.
+    names = {plain(" ".join(map(str, words(play)))): play for play in plays}
     counts = range(1, min(len(typed), max(map(len, names))) + 1)  # a word has a letter at least
     length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)
+    said = " ".join(typed[:length])
+    if plain(said) not in map(plain, plays):
+        said = names.get(plain(said), said)
     try:
-        return plays[read_play(" ".join(typed[:length]), list(plays), game.play_synonyms)], length
+        return plays[read_play(said, list(plays), game.play_synonyms)], length
     except ValueError as error:
         raise ValueError(f"{where}, {error}; or a card, 2 to 10, J, Q, K or A") from None

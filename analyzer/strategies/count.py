@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
 from html import escape
 from math import isfinite
 from numbers import Real
@@ -11,7 +12,7 @@ import numpy as np
 
 from analyzer.cards.card import DECK, SUITS, Card
 from analyzer.cards.kinds import Kinds
-from analyzer.cards.labels import Pairs, as_whole, labelled
+from analyzer.cards.labels import Pairs, labelled
 from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
@@ -20,27 +21,41 @@ from analyzer.rules.layout import name_cell
 from analyzer.strategies.chart import Chart, ChartPlayer, read_plays
 from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
 from analyzer.support.arrays import Array
-from analyzer.support.checks import instance, listed, whole
+from analyzer.support.checks import instance, listed
 
-Tags = Iterable[int] | Mapping[str | int, int]
+Tags = Iterable[float] | Mapping[str | int, float]
+
+LARGEST_TAG = 100
 
 
-def read_tags(tags: Tags) -> tuple[int, ...]:
+def read_tags(tags: Tags) -> tuple[float, ...]:
     """Thirteen tags, deuces first, or a dict or Series such as {"2 3 4": 1, "Q K A": -1}."""
     if (pairs := labelled("tags", tags)) is not None:
         by_rank = _tags_by_rank(pairs)
         tags = [by_rank.get(rank, 0) for rank in RANKS]
-    given = tuple(whole("a tag", tag, -100, 100) for tag in listed("tags", tags, "[1, 1, ..., -1]"))
+    given = tuple(_read_tag("a tag", tag) for tag in listed("tags", tags, "[1, 1, ..., -1]"))
     if len(given) != len(RANKS):
         raise ValueError(f"a count needs 13 tags, deuces first, not {len(given)}")
     return given
 
 
-def _tags_by_rank(pairs: Pairs) -> dict[Rank, int]:
-    tags: dict[Rank, int] = {}
+def _read_tag(name: str, tag: Any) -> float:
+    """Whole or half points, which floats add up exactly. A whole tag is an int."""
+    if isinstance(tag, bool) or not isinstance(tag, Real | Decimal):
+        raise TypeError(f"{name} must be a number such as 1 or -0.5, not {tag!r}")
+    given: Any = tag
+    if given != given or not -LARGEST_TAG <= given <= LARGEST_TAG:
+        raise ValueError(f"{name} must be from {-LARGEST_TAG} to {LARGEST_TAG}, not {tag}")
+    if 2 * float(tag) % 1:
+        raise ValueError(f"{name} must be in whole or half points, not {tag}: scale every tag up")
+    return float(tag) if given % 1 else int(given)
+
+
+def _tags_by_rank(pairs: Pairs) -> dict[Rank, float]:
+    tags: dict[Rank, float] = {}
     suits: dict[Rank, set[str]] = {}
     for label, given in pairs:
-        tag = whole(f"the tag of {label!r}", as_whole(given), -100, 100)
+        tag = _read_tag(f"the tag of {label!r}", given)
         for word in words(label):
             face, (rank,) = read_label(word), read_ranks([word])
             if tags.setdefault(rank, tag) != tag:
@@ -53,7 +68,7 @@ def _tags_by_rank(pairs: Pairs) -> dict[Rank, int]:
     return tags
 
 
-def true_count(tags: Iterable[int], left: Array) -> Array:
+def true_count(tags: Iterable[float], left: Array) -> Array:
     """The running count per 52 cards left, for each column of counts.
 
     Tags are measured from their mean, so whole decks count zero even if the tags don't balance.
@@ -61,7 +76,7 @@ def true_count(tags: Iterable[int], left: Array) -> Array:
     return _per_deck(_centred(tags) @ left, left.sum(axis=0))
 
 
-def _centred(tags: Iterable[int]) -> Array:
+def _centred(tags: Iterable[float]) -> Array:
     values = np.array(tuple(tags))
     centred: Array = 13 * values - values.sum()
     return centred
@@ -145,7 +160,8 @@ class CountPlayer(Player):
 
     def __init__(self, strategy: CountStrategy, flow: Flow) -> None:
         self.flow, self.chart = flow, ChartPlayer(strategy.chart, flow)
-        self.triggers, self.tags = strategy._by_cell, _centred(strategy.tags).tolist()
+        self.triggers = strategy._by_cell
+        self.halves = (2 * _centred(strategy.tags)).tolist()  # whole numbers are quicker to add
         self.sees = Kinds.by(strategy.tags[card.rank - 2] for card in DECK)
         self.answers_anywhere = all(self.chart.fixed_play(n) is not None for n in flow.choices)
         self._last: tuple[Hands, Array] | None = None
@@ -170,10 +186,10 @@ class CountPlayer(Player):
         last = self._last  # an engine shows the same hands to one choice after another
         if last is None or last[0] is not hands:
             cards = hands.kinds.examples
-            tags = np.array([0 if c.is_joker else self.tags[c.rank - 2] for c in cards], np.int32)
+            tags = np.array([0 if c.is_joker else self.halves[c.rank - 2] for c in cards], np.int32)
             unseen = tags @ hands.stock.counts - np.einsum("k,kh->h", tags, hands.seen)
             left: Array | int = sum(hands.stock.counts) - int(hands.seen[:, 0].sum())
             if hands.kinds.allow_jokers:  # which a count passes over
                 left -= hands.left[-1]
-            last = self._last = hands, _per_deck(unseen, left)
+            last = self._last = hands, _per_deck(unseen, 2 * left)
         return last[1]

@@ -31,32 +31,42 @@ def number_in_words(number: float) -> str:
     return str(int(number) if number == int(number) else float(number)).replace("-", "−")
 
 
+def read_number(text: str) -> float | None:
+    """A number typed as 2, -0.5, 3/2 or 1½, or None. It is an int if it is whole."""
+    typed = re.sub("½$", ".5", text.replace("−", "-"))
+    if not re.fullmatch(r"[-+]?(\d{0,99}\.\d{1,99}|\d{1,99}(/[1-9])?)", typed):
+        return None
+    number = Fraction(typed)
+    return int(number) if number.denominator == 1 else float(number)
+
+
 def beyond(above: float | None, below: float | None) -> str:
     """As in "below −2 or above 3"."""
     sides = ("below", below), ("above", above)
     return " or ".join(f"{side} {number_in_words(n)}" for side, n in sides if n is not None)
 
 
-def tags_in_words(tags: Sequence[int], count: str = "Count") -> list[str]:
+def tags_in_words(tags: Sequence[float], count: str = "Count") -> list[str]:
     groups = []
     for tag in sorted(set(tags) - {0}, reverse=True):
         ranks = [rank for rank, its in zip(RANKS, tags, strict=True) if its == tag]
         groups.append(f"{tag:+} for {either(ranges(ranks, RANKS), 'and')}".replace("-", "−"))
-    mean = Fraction(sum(tags), len(RANKS))
+    mean = Fraction(sum(tags)) / len(RANKS)
     lean = f", {LESS_MEAN} {mean}" if mean else ""
     return [f"{count} {'; '.join(groups) or 'nothing'}.", f"{TRUE_COUNT}{lean}."]
 
 
-def read_tags_line(text: str) -> list[int]:
-    tags: dict[Label, int] = {}
+def read_tags_line(text: str) -> list[float]:
+    tags: dict[Label, float] = {}
     words = tidy(text).partition(" ")[2].casefold()
     for group in [] if words == "nothing" else re.split(r"[;,] ?(?=\S+ for )", words):
-        match = re.fullmatch(r"([-+]?\d+) for (.+)", group)
-        if not match or not (ranks := Axis("card", RANKS).find(match[2])):
+        number, _, cards = group.partition(" for ")
+        tag = read_number(number)
+        if tag is None or not cards or not (ranks := Axis("card", RANKS).find(cards)):
             raise ValueError(f"{group!r} is not a tag: write it like '+1 for 2 to 7'")
         if any(map(tags.get, ranks)):
             raise ValueError(f"{group!r} gives a rank two tags: keep one")
-        tags |= dict.fromkeys(ranks, int(match[1]))
+        tags |= dict.fromkeys(ranks, tag)
     return [tags.get(rank, 0) for rank in RANKS]
 
 

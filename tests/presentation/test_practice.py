@@ -1,8 +1,11 @@
 """The practice table's rules, without a browser."""
 
+from collections import Counter
+
 import pytest
 
 from analyzer import Shoe, advise, solve
+from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
 from analyzer.rules.paths import vary
@@ -104,6 +107,12 @@ def test_mistakes_are_kept_apart_from_luck(pick):
     assert coach.mistakes == pytest.approx(given_away, abs=1e-9)
     assert (coach.mistakes > 0) == (pick is min)
     assert coach.expected - coach.mistakes + coach.luck == pytest.approx(table.balance - 10**4)
+
+
+def test_a_card_that_was_taken_out_is_never_dealt():
+    shoe = Shoe.decks(1).without("Ks Kh 2d")
+    dealing = DealingShoe(new().rules, shoe, seed=1, penetration=None)
+    assert Shoe(Counter(iter(dealing.deal, None))) == shoe
 
 
 def test_a_seed_deals_the_cards_that_it_always_has():

@@ -89,15 +89,16 @@ def test_no_card_comes_twice_before_the_shuffle(game, boxes):
     assert list(shoes[0]) != list(shoes[1])
 
 
-def test_the_count_is_shown_only_on_request_and_takes_in_the_hand():
-    table = new(penetration=0.85, count=TAGS)
+@pytest.mark.parametrize("point", [1, 0.5])
+def test_the_count_is_shown_only_on_request_and_takes_in_the_hand(point):
+    table = new(penetration=0.85, count={ranks: point * tag for ranks, tag in TAGS.items()})
     assert [label for label, _ in shoe_notes(table)] == ["Cards left", "Cut card", "Shuffled"]
     table.ask_edge()
     counts = set()
     for shown in choices(table, 8):
         notes = {label: text.replace("−", "-") for label, text in shoe_notes(table)}
-        running = sum(rank < 8 for rank in shown) - sum(rank > 8 for rank in shown)
-        assert int(notes["Running count"]) == running
+        running = point * (sum(rank < 8 for rank in shown) - sum(rank > 8 for rank in shown))
+        assert float(notes["Running count"]) == running
         true = running * 52 / (52 - len(shown))
         assert float(notes["True count"]) == pytest.approx(true, abs=0.051)
         counts.add(running)

@@ -95,6 +95,9 @@ def test_a_count_acts_on_both_sides_of_its_triggers():
     counted = CountStrategy(chart, tags, [Deviation(cell, "low", above=0.5, below=-1)])
     assert evaluate(RIPPLE, counted, shoe).ev == evaluate(RIPPLE, described, shoe).ev
     assert evaluate(RIPPLE, counted, shoe).ev != evaluate(RIPPLE, chart, shoe).ev
+    halves = [tag / 2 for tag in tags]
+    halved = CountStrategy(chart, halves, [Deviation(cell, "low", above=0.25, below=-0.5)])
+    assert evaluate(RIPPLE, halved, shoe).ev == evaluate(RIPPLE, counted, shoe).ev
 
 
 class TestASolutionIsFrozen:

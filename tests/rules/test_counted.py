@@ -1,11 +1,14 @@
 """Cards, counts and tags that come with labels mean what the labels say."""
 
 from collections import Counter
+from decimal import Decimal
+from fractions import Fraction
 
 import pandas as pd
 import pytest
 
-from analyzer import CardSharks, CatchAWave, Rank, Shoe, advise, solve_many
+from analyzer import CardSharks, CatchAWave, Choose, Game, Rank, Shoe, advise, solve_many
+from analyzer.rules.replay import replay
 from analyzer.strategies.count import read_tags
 
 DECK = Shoe.decks(1)
@@ -62,6 +65,46 @@ def test_cards_with_suits_may_be_run_together():
     assert advise(GAME, "3sKh") == advise(GAME, "3 K")
 
 
+def test_a_typed_suit_is_heeded():
+    assert [DECK.count(card) for card in ("K♠", "ks", "[K♠]", "K", "kings")] == [1, 1, 1, 4, 4]
+    shoe = DECK.without("K♠ 7h")
+    assert [shoe.count(card) for card in ("K♠", "K♥", "K", "7h")] == [0, 1, 3, 0]
+    assert shoe == DECK.without({"Ks": 1, "7h": 1}) == DECK.without("K♠ 7h", suits=True)
+
+
+def test_one_bare_card_leaves_a_shoe_that_knows_ranks_alone():
+    for shoe in (DECK.without("K♠ 7"), DECK.without("7").without("K♠")):
+        assert (shoe, shoe.knows_suits) == (DECK.without("K 7"), False)
+    assert Shoe({"Ks": 1, "Kh": 1, "Q": 2}) == Shoe({"K": 2, "Q": 2})
+
+
+@pytest.mark.parametrize("typed", ["[ 5d, 9d ]", "[5d 9d]", "(5d)(9d)", "['5d', '9d']", "{5d9d}"])
+def test_cards_may_stand_in_brackets(typed):
+    assert DECK.without(typed) == DECK.without("5d 9d")
+    assert advise(GAME, typed) == advise(GAME, "5 9")
+
+
+def test_a_play_may_have_brackets_in_its_name():
+    class Raising(Game):
+        def start(self):
+            return "first"
+
+        def step(self, state):
+            return Choose({"Raise (2x)": "raised", "Don't": "flat"}, cell={"turn": state})
+
+        def wagers(self):
+            return {}
+
+    assert replay(Raising(), "raise (2x)", "", False) == ("raised", [])
+    assert replay(Raising(), "[Don't]", "", False) == ("flat", [])
+
+
+def test_tags_may_be_half_points():
+    halves = (0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1, -1, -1, -1, -1)
+    for given in (map(Fraction, halves), map(Decimal, halves), pd.Series(halves, NAMES)):
+        assert repr(read_tags(given)) == repr(halves)
+
+
 def test_tags_go_by_their_labels():
     tags = pd.Series(range(13), NAMES)
     assert read_tags(tags[::-1]) == (*range(13),)
@@ -82,7 +125,16 @@ def test_a_table_has_a_row_for_each_shoe():
         (lambda: Shoe({"10": 1, "T": 2}), "count the same cards"),
         (lambda: Shoe(pd.Series([1, 2], ["K", "K"])), "count the same cards"),
         (lambda: DECK.without({"K": 1, "Ks": 1}), "count the same cards"),
-        (lambda: Shoe({"Ks": 1, "Q": 2}), "suits to all"),
+        (lambda: DECK.without("K♠ K♠ K♠"), "3 of the K♠ from a shoe that holds 1"),
+        (lambda: DECK.without("Ks 7 Ks"), "2 of the K♠"),
+        (lambda: DECK.without({"Ks": 2, "7": 1}), "2 of the K♠"),
+        (lambda: DECK.without("Ks Kh K K K"), "5 of rank K"),
+        (lambda: DECK.without("7").count("K♠"), "can't tell the K♠"),
+        (lambda: advise(GAME, "Ks", DECK, seen="7 Ks"), "2 of the K♠"),
+        (lambda: advise(GAME, "Ks", DECK.without("Ks")), "holds 0"),
+        (lambda: advise(CatchAWave(), "6h", DECK, dealer="6h"), "2 of the 6♥"),
+        (lambda: read_tags([0.25] * 13), "whole or half points"),
+        (lambda: read_tags([float("nan")] * 13), "from -100 to 100"),
         (lambda: Shoe({"J Q K": 4}), "not one card"),
         (lambda: Shoe(pd.Series([4] * 13, range(1, 14))), "label 1 is not one card"),
         (lambda: Shoe({"joker": 1}, jokers=2), "counted twice"),

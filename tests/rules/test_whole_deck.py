@@ -110,11 +110,11 @@ class TestShoes:
     def test_ranks_alone_equal_whole_decks_but_do_not_serve_a_suited_game(self):
         assert (Shoe([4] * 13), hash(Shoe([4] * 13))) == (DECK, hash(DECK))
         solve(DragonTiger(), DECK)
-        for shoe in (Shoe([4] * 13), DECK.without("K♠"), replace(DECK, counts=[5] * 13)):
-            with pytest.raises(ValueError, match=r"ranks alone.*suits=True"):
+        for shoe in (Shoe([4] * 13), DECK.without("K♠ 7"), replace(DECK, counts=[5] * 13)):
+            with pytest.raises(ValueError, match=r"ranks alone.*suit of every card"):
                 solve(DragonTiger(), shoe)
 
-    def test_suits_are_kept_only_when_asked_for(self):
+    def test_suits_may_be_demanded_or_dropped(self):
         shoe = Shoe.decks(2, jokers=2).without("K♠ 7h joker", suits=True)
         assert (shoe.size, shoe.count("K"), shoe.count("Ks", suits=True), shoe.jokers) == (
             103,
@@ -123,7 +123,7 @@ class TestShoes:
             1,
         )
         assert shoe != Shoe.decks(2, jokers=1).without("Kh 7h", suits=True)
-        assert DECK.without("K♠ 7h") == DECK.without("K 7")
+        assert DECK.without("K♠ 7h", suits=False) == DECK.without("K 7")
 
     @pytest.mark.parametrize(
         "shoe",

@@ -4,6 +4,7 @@ import re
 from types import NoneType
 from typing import Any
 
+from analyzer.presentation.command.options import check_item
 from analyzer.rules.game import Game
 from analyzer.rules.paths import slot_at
 from analyzer.rules.reading import Word, read_data
@@ -72,6 +73,8 @@ def _items(text: str, path: str) -> list[Any]:
             closed = open_lists.pop()
             open_lists[-1].append(closed)
         elif token.strip():
+            if open_lists[-1]:
+                check_item(token.strip(), f"{path}={text}")
             open_lists[-1].append(_word(token.strip()))
     if len(open_lists) > 1:
         raise ValueError(f"the value of {path} leaves a bracket open: {text}")

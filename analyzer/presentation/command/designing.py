@@ -110,6 +110,9 @@ def liability(
 
 
 def _limits(texts: list[str]) -> str | dict[str, str]:
+    for text in texts:
+        for tail in text.split(",")[1:]:
+            o.check_item(tail, text)
     if len(texts) == 1 and "=" not in texts[0]:
         return texts[0]
     limits = {}

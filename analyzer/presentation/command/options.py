@@ -38,10 +38,28 @@ def under(panel: str, words: str, *names: str) -> Any:
     return Option(*names, help=words, rich_help_panel=panel)
 
 
+def list_items(text: str) -> list[str]:
+    """The items of a typed list, such as 1,2,5 or [1 2 5]."""
+    items = re.findall(r"[^\s,;\[\]()]+", text)
+    for item in items[1:]:
+        check_item(item, text)
+    return items
+
+
+def check_item(item: str, text: str) -> None:
+    """An item such as 000 is the tail of a number, which a comma has cut in two."""
+    if re.match(r"0\d", item):
+        raise ValueError(
+            f"{item} in {text} looks like part of a number, but commas separate a list's items: "
+            "write 1000 for 1,000, and 6.05 for 6,05"
+        )
+
+
 def whole_numbers(text: str) -> list[Any]:
-    """A typed list, such as 1,0,-1. Any other word stays text, for the library to refuse."""
-    words = re.findall(r"[^\s,;\[\]()]+", text)
-    return [int(word) if re.fullmatch(r"[-+]?\d+", word) else word for word in words]
+    """A typed list, such as 1,0.5,-1. Any other word stays text, for the library to refuse."""
+    from analyzer.strategies.count_words import read_number
+
+    return [item if (number := read_number(item)) is None else number for item in list_items(text)]
 
 
 @contextmanager

@@ -89,17 +89,17 @@ def simulate(
     threads: Annotated[int | None, Option(help="By default, one for each core.")] = None,
 ) -> None:
     """Deal real cards."""
+    amounts = None if bets is None else o.list_items(bets)
     with o.working("Preparing the strategy"):
         from analyzer.presentation.command.returns import print_results
         from analyzer.results.columns import pay
 
         game, shoe = asked.game, asked.shoe
         player = strategy_named(strategy, game, shoe)
-    if bets is None:
+    if amounts is None:
         found = analyzer.simulate(game, player, shoe, hands=hands, seed=seed, threads=threads)
         print_results([found], asked.style)
         return
-    amounts = bets.replace(",", " ").split()
     run = analyzer.simulate_boxes(
         game, player, shoe, bets=amounts, rounds=hands, seed=seed, threads=threads
     )

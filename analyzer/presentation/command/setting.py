@@ -76,8 +76,7 @@ class Setting:
             return full
         if any(shoe.is_infinite for shoe in full):
             raise ValueError("an infinite shoe puts every card back: leave out --without")
-        suits = self.rules.flow.kinds.need_suits
-        return [shoe.without(" ".join(self.without), suits=suits) for shoe in full]
+        return [shoe.without(" ".join(self.without)) for shoe in full]
 
     @property
     def shoe(self) -> Shoe:

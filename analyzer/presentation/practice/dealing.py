@@ -51,9 +51,10 @@ class DealingShoe:
         self.before_hand = self.full  # the cards that the bets are made on
 
     def _order(self, random: np.random.Generator) -> Iterator[Card]:
-        """Where suits mean nothing, they are given out in turn, for show."""
+        """Where suits mean nothing, they are given out in turn, unless some were taken out."""
         indexes = np.repeat(np.arange(len(DECK) + 1), self.full.card_counts)
-        if not self.suits:
+        uneven = self.full.knows_suits and len(set(self.full.card_counts[:-1])) > 1
+        if not (self.suits or uneven):
             indexes = indexes - indexes % 4 + (indexes < len(DECK)) * (np.arange(len(indexes)) % 4)
         cards = (*DECK, JOKER)
         while self.full.is_infinite:

@@ -118,13 +118,13 @@ def _edges(table: Table) -> list[Row]:
     ]
 
 
-def _count(shoe: DealingShoe, tags: tuple[int, ...]) -> list[Row]:
+def _count(shoe: DealingShoe, tags: tuple[float, ...]) -> list[Row]:
     """Over every card shown since the shuffle, those of the hand in play too."""
     running = sum(tags[card.rank - 2] for card in shoe.gone if not card.is_joker)
     true = float(true_count(tags, np.array(shoe.left().counts)))
     return [
         ("Count", tags_in_words(tags)[0].removeprefix("Count ").removesuffix(".")),
-        ("Running count", _signed(running, 0)),
+        ("Running count", _signed(running, 1 if running % 1 else 0)),
         ("True count", _signed(true, 1)),
     ]
 

@@ -63,7 +63,7 @@ def search(
     gains: Array,
     left: Array,
     level: int,
-    starts: Iterable[Iterable[int]] = (),
+    starts: Iterable[Iterable[float]] = (),
     between: bool = False,
 ) -> tuple[int, ...]:
     """Balanced tags from -level to level, climbing from the likeliest starts to a local best."""

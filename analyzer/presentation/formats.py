@@ -61,12 +61,7 @@ def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
         return None
     down, across = cards
     texts = openings.assign(ev=[format(ev, style) for ev in openings["ev"]])
-    grid = texts.pivot(index=down, columns=across, values="ev")
-    order = pd.Index(pd.concat([openings[down], openings[across]]).unique())
-    return grid.reindex(
-        index=order.intersection(grid.index).rename(down),
-        columns=order.intersection(grid.columns).rename(across),
-    )
+    return texts.pivot(index=down, columns=across, values="ev")
 
 
 def markdown(table: pd.DataFrame, bold: str | None = None) -> str:

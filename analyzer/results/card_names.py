@@ -4,12 +4,13 @@ from analyzer.cards.card import DECK, JOKER, SUITS, Card
 from analyzer.cards.kinds import Kinds
 from analyzer.cards.ranks import RANKS, Rank
 from analyzer.rules.words import ranges
+from analyzer.strategies.card_labels import CardLabel
 
 _SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
 _COLOURS: dict[tuple[str, ...], str] = {("♥", "♦"): "red", ("♠", "♣"): "black"}
 
 
-def kind_names(kinds: Kinds, aces_low: bool, jokers: bool) -> dict[int, str]:
+def kind_names(kinds: Kinds, aces_low: bool, jokers: bool) -> dict[int, CardLabel]:
     """Each kind's name, lowest cards first. The joker is named only if the shoe holds one.
 
     >>> kind_names(Kinds.by(card.rank > 10 and card.is_red for card in DECK), False, False)
@@ -20,7 +21,9 @@ def kind_names(kinds: Kinds, aces_low: bool, jokers: bool) -> dict[int, str]:
     members: dict[int, list[Card]] = {}
     for card in deck:
         members.setdefault(kinds.of(card) or 0, []).append(card)
-    return {kind: _name(cards, ranks) for kind, cards in members.items()}
+    return {
+        kind: CardLabel(_name(cards, ranks), cards, aces_low) for kind, cards in members.items()
+    }
 
 
 def _name(cards: list[Card], order: list[Rank]) -> str:

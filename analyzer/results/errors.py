@@ -16,10 +16,10 @@ from analyzer.engines.tolerance import tolerance, unit_of
 from analyzer.results.columns import PERCENT, frame
 from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
+from analyzer.results.tables import with_cards
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
-from analyzer.strategies.grid import label
 from analyzer.support.checks import instance
 
 OFFSET = "Won back by other cells"
@@ -57,7 +57,7 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
         plays, reach = (filled[cell], mended[cell]), met[cell].reach
         own, better = (float(met[cell].values[legal[cell].index(play)]) for play in plays)
         if better - own > tolerance(better, unit):
-            errors.append((*map(label, cell), *plays, reach, reach * (better - own)))
+            errors.append((*cell, *plays, reach, reach * (better - own)))
         elif own - better > tolerance(own, unit):  # better, on the hands that other errors bring
             offset += reach * (better - own)
     errors.sort(key=lambda row: row[-1], reverse=True)
@@ -72,7 +72,7 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     rows = errors + [(name, *blanks, nan, cost) for name, cost in closing.items()]
     formats = {"reached": ".6f", "cost": PERCENT}
     names = [*rules.flow.fields, "play", "better_play", *formats]
-    table = frame(rows, "float", names, formats=formats)
+    table = with_cards(frame(rows, "float", names, formats=formats), rules.flow, rows)
     table.attrs["gap"] = gap
     return table
 

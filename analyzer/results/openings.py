@@ -10,6 +10,8 @@ from analyzer.cards.kinds import Kinds, Stock
 from analyzer.engines.engine import Analysis
 from analyzer.results.columns import DECIMAL, frame
 from analyzer.rules.flow import START, Flow
+from analyzer.strategies.card_columns import card_column
+from analyzer.strategies.card_labels import CardLabel
 from analyzer.support.checks import TooLargeError
 
 MOST_OPENINGS = 500_000
@@ -37,7 +39,7 @@ def count_openings(flow: Flow, stock: Stock) -> int:
     return openings[START]
 
 
-def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd.DataFrame:
+def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel]) -> pd.DataFrame:
     """`kinds` are the rules' own. A strategy may tell more cards apart, and those are averaged."""
     openings = _deal(analysis.flow, analysis.stock)
     values = analysis.values([(opening.node, opening.left) for opening in openings])
@@ -53,10 +55,11 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd
         alike[cards].append((opening, value))
 
     words = list(names.values())
+    blank = CardLabel("", aces_low=words[0].aces_low)
     most_own, most_dealers = (max(map(len, hands)) for hands in zip(*alike, strict=True))
 
-    def spell(hand: Hand, most: int) -> list[str]:
-        return [words[card] for card in hand] + [""] * (most - len(hand))
+    def spell(hand: Hand, most: int) -> list[CardLabel]:
+        return [words[card] for card in hand] + [blank] * (most - len(hand))
 
     rows = []
     for own, hers in sorted(alike):
@@ -67,7 +70,10 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, str]) -> pd
         rows.append((*spell(own, most_own), *spell(hers, most_dealers), ways / out_of, ev))
     columns = [*_columns("card", most_own), *_columns("dealer", most_dealers)]
     formats = {"probability": DECIMAL, "ev": DECIMAL}
-    return frame(rows, "float", [*columns, *formats], formats=formats, headings={"ev": "EV"})
+    table = frame(rows, "float", [*columns, *formats], formats=formats, headings={"ev": "EV"})
+    for place, name in enumerate(columns):
+        table[name] = card_column([row[place] for row in rows], words[0].aces_low)
+    return table
 
 
 def _columns(name: str, cards: int) -> list[str]:

@@ -1,7 +1,7 @@
 """Return tables, strategy tables and play values, as DataFrames."""
 
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
@@ -15,8 +15,8 @@ from analyzer.results.columns import DECIMAL, PAY, frame
 from analyzer.results.figures import Precision
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.card_columns import cell_columns, field_column
 from analyzer.strategies.chart import Chart
-from analyzer.strategies.grid import label
 from analyzer.support.wording import as_float
 
 LONGEST_RUN = 20  # of lines with one name, in a grouped table
@@ -119,9 +119,17 @@ def strategy_table(
             play = legal.index(own) if own in legal else int(figures.shares.argmax())
             changed = float(figures.shares[:play].sum() + figures.shares[play + 1 :].sum())
             entry = legal[play], figures.margin(play), changed, figures.reach
-        rows.append((*map(label, cell), *entry))
+        rows.append((*cell, *entry))
     formats = {"margin": ".6f", "changed": ".2%", "reached": ".6f"}
-    return frame(rows, "float", [*flow.fields, "play", *formats], formats=formats)
+    table = frame(rows, "float", [*flow.fields, "play", *formats], formats=formats)
+    return with_cards(table, flow, flow.cells)
+
+
+def with_cards(table: pd.DataFrame, flow: Flow, cells: Iterable[Cell]) -> pd.DataFrame:
+    """A table that starts with these cells' fields, with those that hold cards made so."""
+    for place, column in enumerate(cell_columns(flow.fields, flow.labels, cells).values()):
+        table.isetitem(place, column)
+    return table
 
 
 def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
@@ -138,8 +146,7 @@ def _cell_index(flow: Flow) -> pd.Index:
     """Its levels are in the chart's order, so that `unstack` doesn't put 10 before 2."""
     levels, codes = [], []
     for listed, used in zip(flow.labels, zip(*flow.cells, strict=True), strict=True):
-        level = list(dict.fromkeys(map(label, (*listed, *used))))
-        levels.append(level)
-        codes.append([level.index(label(each)) for each in used])
+        levels.append(field_column(listed, listed))
+        codes.append(list(map(listed.index, used)))
     index = pd.MultiIndex(levels, codes, names=flow.fields)
     return index if len(levels) > 1 else index.get_level_values(0)

@@ -35,7 +35,7 @@ def ink_on(fill: str) -> str:
 
 
 def label(value: str | int) -> str | int:
-    """One of a cell's labels, as it stands in a table."""
+    """One of a cell's labels, as plain text or a number."""
     return str(value) if isinstance(value, Rank) else value
 
 
@@ -61,6 +61,7 @@ class Grid:
         self.plays, self.captions = {**plays, **shared}, layout.captions
         self.down, self.across = layout.fields[:-1], "".join(layout.fields[-1:])
         self.rows = list(dict.fromkeys(cell[:-1] for cell in layout.cells))
+        self.labels = layout.labels
         self.columns = layout.labels[-1] if layout.labels else []
         self.strips = _strips(layout)
         self.plays_offered = legal = layout.plays
@@ -97,9 +98,11 @@ class Grid:
     def frame(self) -> pd.DataFrame:
         import pandas as pd
 
-        index = pd.DataFrame([list(map(label, row)) for row in self.rows], columns=self.down)
+        from analyzer.strategies.card_columns import cell_columns, field_column
+
+        index = pd.DataFrame(cell_columns(self.down, self.labels, self.rows))
         frame = pd.DataFrame([self.row(row) for row in self.rows])
-        frame.columns = pd.Index(list(map(label, self.columns)), name=self.across)
+        frame.columns = pd.Index(field_column(self.columns, self.columns), name=self.across)
         return frame.set_index([index[field] for field in self.down]) if self.down else frame
 
     def text(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
 from analyzer.results.columns import DECIMAL, PERCENT, declare, frame
 from analyzer.results.result import can_raise
@@ -15,6 +16,7 @@ from analyzer.results.solving import set_up, solve_rules
 from analyzer.rules.game import Game, check_game, shoe_for
 from analyzer.rules.paths import rule_at, steps, vary
 from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.card_columns import card_column
 from analyzer.studies.workers import Pinned, Workers
 from analyzer.support.checks import flag, listed, whole
 
@@ -82,6 +84,10 @@ def compare(
         rows, "exact" if exact else "float", headings={"ev": "EV", "ev_exact": "EV exact"}
     )
     named = list(labels[0])
+    for name in named:
+        column = [label[name] for label in labels]
+        if any(isinstance(value, Rank) for value in column):
+            table[name] = card_column(column, all(base.aces_low is True for base in bases))
     shares = "house_edge", "hit_frequency", "element_of_risk"
     formats = {name: PERCENT for row in figures for name in row if name.startswith(shares)}
     spare = {"ev_exact": ["ev"]}
@@ -94,10 +100,13 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
     """A column for each rule that was varied, which says what was priced."""
     labels = {}
     for path, value in changes.items():
-        own = steps(path)
+        own, priced = steps(path), rule_at(game, path)
+        parts = priced if isinstance(priced, tuple) else (priced,)
+        if any(isinstance(part, Rank) for part in parts):  # however they were written
+            value = priced
         # Another path may have changed a part of this rule, as `pays[1]` does of `pays`.
         if any(other[0] == own[0] and len(other) > len(own) for other in map(steps, changes)):
-            value = rule_at(game, path)
+            value = priced
         labels[f"rule_{path}" if path in OWN_COLUMNS else path] = value
     return labels
 

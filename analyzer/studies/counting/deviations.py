@@ -8,10 +8,10 @@ import pandas as pd
 from analyzer.engines.cells import CellFigures
 from analyzer.results.columns import PAY, frame
 from analyzer.results.simple_chart import complete_chart
+from analyzer.results.tables import with_cards
 from analyzer.rules.flow import Cell, Flow
 from analyzer.strategies.chart import Chart
 from analyzer.strategies.count import CountStrategy, Deviation, true_count
-from analyzer.strategies.grid import label
 from analyzer.studies.counting.dealing import Plan, Rounds
 from analyzer.studies.counting.tags import search, triggers
 from analyzer.support.arrays import Array
@@ -25,7 +25,7 @@ class Candidates:
     """The promising deviations, and their `gains[round, act]` in a `sample` of some rounds."""
 
     def __init__(self, plan: Plan, rounds: Rounds) -> None:
-        self.fields = plan.rules.flow.fields
+        self.flow = plan.rules.flow
         self.chart, cells = complete_chart(plan.rules, plan.shoe)
         self.sample = slice(None, None, ceil(len(rounds.dealt) / SAMPLE))
         self.left, unseen = rounds.left[:, self.sample], rounds.unseen[:, self.sample]
@@ -44,9 +44,10 @@ class Candidates:
             for cue, (cell, play) in found
             if cue.worth > total / 200  # the rest are not worth learning
         ]
-        rows = [(*map(label, d.cell), self.chart[d.cell], d.play, d.below, d.above) for d in kept]
-        names = [*self.fields, "chart", "play", "below", "above"]
+        rows = [(*d.cell, self.chart[d.cell], d.play, d.below, d.above) for d in kept]
+        names = [*self.flow.fields, "chart", "play", "below", "above"]
         listing = frame(rows, "simulated", names, formats={"below": PAY, "above": PAY})
+        listing = with_cards(listing, self.flow, (d.cell for d in kept))
         strategy = CountStrategy(self.chart, tags, kept)
         return strategy, listing.astype({"below": float, "above": float})
 

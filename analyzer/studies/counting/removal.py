@@ -10,6 +10,7 @@ from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.card_columns import card_column
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.studies.counting.dealing import check_countable
 from analyzer.support.work import cores
@@ -46,10 +47,11 @@ def effects_of_removal(
     cards = [card for card, n in zip(kinds.examples, kinds.stock(shoe).counts, strict=True) if n]
     shoes = [shoe, *(shoe.without([card], suits=kinds.need_suits) for card in cards)]
 
-    ranks = [str(card if card.is_joker else card.rank) for card in cards]
+    aces_low = game.aces_low is True
+    ranks = card_column([card if card.is_joker else card.rank for card in cards], aces_low)
     table = frame({"rank": ranks}, "float", formats={"fixed_chart": ".6f", "solved_again": ".6f"})
     if kinds.need_suits:
-        table["card"] = list(map(str, cards))
+        table["card"] = card_column(cards, aces_low)
     fixed = player_for(simple_chart_of(rules, shoe) if strategy is None else strategy, rules)
     for name, player in (("fixed_chart", fixed), ("solved_again", None)):
         stocks = [set_up(rules, each, player).stock for each in shoes]

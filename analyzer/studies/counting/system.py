@@ -11,6 +11,7 @@ import pandas as pd
 from analyzer.cards.ranks import RANKS
 from analyzer.engines.pricing import wager_evs
 from analyzer.results.columns import PAY, frame, plain_text
+from analyzer.strategies.card_columns import card_column
 from analyzer.strategies.count import (
     CountPlayer,
     CountStrategy,
@@ -79,7 +80,8 @@ class CountSystem:
     def tags(self) -> pd.DataFrame:
         """Both counts' tags, by rank."""
         rows = [self.play_tags, self.bet_tags]
-        return pd.DataFrame(rows, index=["play", "bet"], columns=list(map(str, RANKS)))
+        ranks = pd.Index(card_column(RANKS, self.strategy.chart.game.aces_low is True))
+        return pd.DataFrame(rows, index=["play", "bet"], columns=ranks)
 
     def __repr__(self) -> str:
         earnings = plain_text(self.earnings)

@@ -117,9 +117,10 @@ class Shoe:
             return self
         ranks = Counter(rank_of(face) for face in faces if face != JOKER)
         named = Counter(face for face in faces if isinstance(face, Card))
-        if not (self.knows_suits or suits):
+        if not (self.knows_suits or suits):  # it has only ranks and jokers to check
             named = Counter({JOKER: named[JOKER]})
-        for face, number in (*named.items(), *ranks.items()):
+        gone: list[tuple[Face, int]] = [*named.items(), *ranks.items()]
+        for face, number in gone:
             if number > self._holds(face):
                 name = f"the {face}" if isinstance(face, Card) else f"rank {face}"
                 raise ValueError(

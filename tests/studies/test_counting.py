@@ -17,6 +17,7 @@ from analyzer import (
     CardSharks,
     Draw,
     Game,
+    Risk,
     Settle,
     Shoe,
     Wager,
@@ -30,7 +31,7 @@ from analyzer import (
     solve,
 )
 from analyzer.presentation.published import verdict
-from analyzer.studies.counting.betting import measures, per_round
+from analyzer.studies.counting.betting import bankroll, measures, per_round
 from analyzer.studies.counting.dealing import Dealer
 from analyzer.studies.counting.tags import search, triggers
 from tests.cases import RIPPLE, SHORT_TIE
@@ -108,10 +109,31 @@ def test_a_tie_bettor_pays_for_the_main_bet_too():
 
 
 def test_the_trades_measures():
-    found = measures(0.01, 4.0001, risk=np.exp(-2))
-    assert found == pytest.approx(
-        {"desirability_index": 5, "score": 25, "n0": 40_000, "bankroll": 400}
-    )
+    found = measures(0.01, 4.0001)
+    assert found == pytest.approx({"desirability_index": 5, "score": 25, "n0": 40_000})
+
+
+def test_a_small_edge_gets_the_diffusion_formulas_bankroll():
+    assert bankroll(0.01, {-2.0: 40, 2.0: 60}, np.exp(-2), seed=1) == pytest.approx(399.99)
+
+
+@pytest.mark.parametrize("luck", [0.8, 1, 1.3])
+def test_a_large_edge_gets_the_bankroll_that_is_enough(luck):
+    # Ride the Bus, for which the formula asks 73.
+    played = {-1.0: 83174, 1.0: 3846, 2.0: 7240, 19.0: 5740 * luck}
+    assert bankroll(0.4421, played, 0.05, seed=1) == pytest.approx(56, abs=luck != 1)
+
+
+def test_a_bankroll_needs_an_edge_and_a_loss_to_go_by():
+    assert bankroll(0, {-1.0: 1, 1.0: 1}, 0.05, seed=1) == np.inf
+    assert np.isnan(bankroll(0.1, {1.0: 3}, 0.05, seed=1))
+
+
+def test_a_studys_bankroll_is_that_of_its_bet():
+    game = replace(EVEN, pays=(3,))
+    found = small(game, shoes=40, penetration=0.04).summary()["bankroll"][0]
+    risk = Risk(solve(game, DECK))
+    assert risk.risk_of_ruin(int(found)).value <= 0.05 < risk.risk_of_ruin(int(found) - 1).value
 
 
 def test_effects_of_removal_under_a_chart_add_up_and_solved_again_do_not():

@@ -88,8 +88,37 @@ def test_approximations_to_ruin_are_named_and_near():
     real = 2 * ends["probability"][ends["net"] < -3001].sum()
     rough = Risk(ODD).risk_of_ruin(3001, 10**7)
     assert rough == (pytest.approx(real, rel=1e-3), "Brownian approximation")
-    rare_loss = Bet({-(10**6): "1e-7", "1.000001": 1 - Fraction("1e-7")})
-    assert Risk(rare_loss).risk_of_ruin(10**7).method == "Lundberg's upper bound"
+    thin = Risk(Bet({-1: "0.4999", 1: "0.25", 1 + HAIR: "0.2501"})).risk_of_ruin(3000)
+    assert thin == (pytest.approx((4999 / 5001) ** 3000, rel=1e-3), "Lundberg's approximation")
+
+
+def is_near(found, real):
+    return found.method == "simulated" and abs(found.value - real) < 4 * found.standard_error < 0.03
+
+
+def test_a_long_shot_is_simulated_and_says_how():
+    # One win outlasts the hands, so ruin is to lose the first 50,000. Brownian motion gives 0.88.
+    bet = Bet({-1: 1 - Fraction("1e-5"), 99_000 + HAIR: "1e-5"})
+    found = Risk(bet).risk_of_ruin(50_000, 10**5 + 40_000)
+    assert is_near(found, (1 - 1e-5) ** 50_000)
+    assert f"standard_error={found.standard_error}, runs={found.runs}, seed=1)" in repr(found)
+    again, other = (Risk(bet, seed=seed).risk_of_ruin(50_000, 140_000) for seed in (1, 2))
+    assert found == again != other
+
+
+def test_an_edge_with_a_small_bankroll_is_not_taken_for_brownian_motion():
+    real = Risk(Bet({-1: "0.495", 1: "0.505"})).risk_of_ruin(2).value
+    bet = Bet({-1: "0.495", 1: "0.25", 1 + HAIR: "0.255"})
+    assert is_near(Risk(bet).risk_of_ruin(2, 500_000), real)
+
+
+def test_a_band_that_a_jackpot_skews_is_simulated():
+    # Jackpots are Poisson with a mean of 10, whose band is 4 to 17. The normal one is 3.8 to 16.2.
+    rare = Fraction("1e-11")
+    bet = Bet({-1: "1/2", 1 + HAIR: Fraction(1, 2) - rare, 10**11: rare})
+    low, high, method = Risk(bet).return_bands([10**12]).loc[0, ["low", "high", "method"]]
+    assert (low, high) == pytest.approx((1.4, 2.7), abs=1e-4)
+    assert method.startswith("simulated: 100,000 runs, seed 1, standard error")
 
 
 def test_a_bet_that_always_loses_is_not_followed_hand_by_hand():
@@ -107,7 +136,7 @@ def test_ruin_in_a_few_hands_is_real_whatever_the_pays(top, bankroll, hands):
     assert Risk(paying(top)).risk_of_ruin(bankroll, hands) == (real, "real distribution")
 
 
-def test_ruin_on_a_grid_is_near_a_walk():
+def test_simulated_ruin_is_near_a_walk():
     bet = Bet({-1: "1/2"} | {Fraction(n * n, 1009) + HAIR: "1/100" for n in range(1, 51)})
     alive = np.eye(1, 50_000, 3 * 1009)[0]  # in 1009ths, which the hairs never add up to
     for _ in range(30):
@@ -116,17 +145,23 @@ def test_ruin_on_a_grid_is_near_a_walk():
         )
         alive = np.concatenate([moved[:40_000], np.zeros(10_000)])
         alive[35_000] += moved[40_000:45_000].sum()  # too far ahead to be ruined in time
-    near = pytest.approx(1 - alive.sum(), abs=1e-4)
-    assert Risk(bet).risk_of_ruin(4, 30) == (near, "grid approximation")
+    assert is_near(Risk(bet).risk_of_ruin(4, 30), 1 - alive.sum())
 
 
-@pytest.mark.parametrize("top", ["3.52", "4.14", "7"])
-@pytest.mark.parametrize(("bankroll", "hands"), [(3, None), (50, None), (20, 400), (20, 10**9)])
+@pytest.mark.parametrize("top", ["4.14", "7"])
+@pytest.mark.parametrize(("bankroll", "hands"), [(3, None), (50, None), (8, 200), (20, 10**9)])
 def test_a_hair_more_pay_leaves_the_risk_as_it_was(top, bankroll, hands):
     real = Risk(paying(top)).risk_of_ruin(bankroll, hands)
-    rough = Risk(paying(Fraction(top) + HAIR)).risk_of_ruin(bankroll, hands)
     assert real.method == "real distribution"
-    assert rough == (pytest.approx(real.value, rel=3e-3), "grid approximation")
+    assert is_near(Risk(paying(Fraction(top) + HAIR)).risk_of_ruin(bankroll, hands), real.value)
+
+
+@pytest.mark.parametrize("top", ["2.99999", 3 - HAIR])
+def test_a_hair_less_pay_does_not_cover_a_hand(top):
+    real, of_three = (Risk(paying(pay)).risk_of_ruin(4, 150) for pay in ("2.99", 3))
+    found = Risk(paying(top)).risk_of_ruin(4, 150)
+    assert is_near(found, real.value)
+    assert not is_near(found, of_three.value)
 
 
 def test_totals_of_long_pays_are_real_when_few():

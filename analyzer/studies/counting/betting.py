@@ -1,16 +1,21 @@
 """Ways to bet on a round whose price is known, and the measures of what they win."""
 
-from collections.abc import Iterable
-from math import inf, log, nan, sqrt
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import ceil, floor, inf, log, nan, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
+from analyzer.studies.risk.ruin import Ruin
+from analyzer.studies.risk.walk import Walk, falls_through
 from analyzer.support.arrays import Array
 
 SCHEMES = ("flat", "spread", "sit out")
+CLOSE = 0.02  # the share of a bankroll by which a formula for it may be out
 
 
 def favours(prices: Array) -> Array:
@@ -54,16 +59,46 @@ class Bettor:
         return self.wins(paid, favours(self.own(prices)), favours(self.flat(prices)))
 
 
-def measures(mean: float, square: float, risk: float) -> dict[str, float]:
-    """From a round's mean win and mean square. N0 and the bankroll need an edge to be finite."""
+def measures(mean: float, square: float) -> dict[str, float]:
+    """From a round's mean win and mean square. N0 needs an edge to be finite."""
     variance = square - mean**2
     index = 1000 * mean / sqrt(variance) if variance > 0 else nan
     return {
         "desirability_index": index,
         "score": index**2 if mean > 0 else 0.0,
         "n0": (1000 / index) ** 2 if mean > 0 else inf,
-        "bankroll": variance * -log(risk) / (2 * mean) if mean > 0 else inf,
     }
+
+
+def bankroll(mean: float, played: Mapping[float, int], risk: float, seed: int) -> float:
+    """The units that hold the risk of ruin to `risk`. `played` counts the rounds by their win.
+
+    The mean comes from the rounds' prices, which tell it far better than their luck does.
+    """
+    if mean <= 0:
+        return inf
+    wins, counts = np.array(sorted(played.items())).T
+    if wins[0] >= 0 or wins[-1] <= mean:  # too few rounds to show how the bet wins and loses
+        return nan
+    seen, worst, folds = Walk(wins, counts / counts.sum()), -wins[0], -log(risk)
+    diffusion = (wins**2 @ seen.chances - mean**2) * folds / (2 * mean)
+    # That formula leaves out the skew of the pays, and the last hand that must be covered.
+    if seen.stride * folds / 3 + worst <= CLOSE * diffusion:
+        return float(diffusion)
+
+    # Tilt the luck out of the chances, so that they have the priced mean.
+    side = np.sign(seen.mean - mean)
+    tilt = falls_through(lambda t: side * (seen.tilted(side * t).mean - mean), 100 / worst)
+    walk = seen.tilted(side * tilt)
+    amounts = [Fraction(win).limit_denominator(10**6) for win in wins]
+
+    def is_enough(units: int) -> bool:
+        spare = units + amounts[0]
+        return spare >= 0 and Ruin(amounts, walk.chances, mean, spare, seed).ever().value <= risk
+
+    least = folds / walk.lundberg_rate()  # and one largest loss more is sure to be enough
+    low, high = floor(least), ceil(least + worst)
+    return float(low + bisect_left(range(low, high), True, key=is_enough))
 
 
 class Means(NamedTuple):

@@ -1,6 +1,7 @@
 """A counting study: running it, and the tables that it gives."""
 
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -21,6 +22,7 @@ from analyzer.studies.counting.betting import (
     SCHEMES,
     Bettor,
     Means,
+    bankroll,
     favours,
     measures,
     per_round,
@@ -148,19 +150,25 @@ class Study:
         """Units won per 100 rounds by each way to play and bet, with the trade's measures.
 
         The `verdict` is at three standard errors. `bankroll` is in units, for the given risk of
-        ruin, by the diffusion approximation. Variances are those of the hands as played.
+        ruin. It and the variances go by the hands as played.
         """
         risk, bet = share("risk_of_ruin", risk_of_ruin), self.bettor.perfect
+        played = defaultdict[tuple[int, int], Counter[float]](Counter)  # by play and scheme
 
         def amounts(r: Rounds) -> Array:
-            return np.array([[bet(p), bet(p, r.played) ** 2] for p in (r.best, r.chart)])
+            both = np.array([[bet(p), bet(p, r.played)] for p in (r.best, r.chart)])
+            for i, j in np.ndindex(2, len(SCHEMES)):
+                played[i, j].update(both[i, 1, j].tolist())
+            both[:, 1] **= 2
+            return both
 
         mean, error, _ = self._means(amounts)
         rows = [
             {"play": play, "betting": scheme}
             | per_hundred(mean[i, 0, j], error[i, 0, j])
             | {"verdict": verdict(mean[i, 0, j], error[i, 0, j])}
-            | measures(mean[i, 0, j], mean[i, 1, j], risk)
+            | measures(mean[i, 0, j], mean[i, 1, j])
+            | {"bankroll": bankroll(mean[i, 0, j], played[i, j], risk, self.seed)}
             for i, play in enumerate(("best", "chart"))
             for j, scheme in enumerate(SCHEMES)
         ]

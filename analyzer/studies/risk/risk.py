@@ -10,9 +10,10 @@ import pandas as pd
 from analyzer.results.columns import DECIMAL, frame
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import Pay, exact
-from analyzer.studies.risk.ruin import Estimate, Ruin
+from analyzer.studies.risk.ruin import Ruin
+from analyzer.studies.risk.sampling import sampled_band
 from analyzer.studies.risk.totals import totals_after
-from analyzer.studies.risk.walk import REAL, falls_through
+from analyzer.studies.risk.walk import REAL, Estimate, Walk, falls_through
 from analyzer.support.checks import TooLargeError, listed, share, whole
 
 MOST_HANDS = 10**12
@@ -21,8 +22,8 @@ MOST_HANDS = 10**12
 class Risk:
     """Flat betting, on independent hands, by a result or by one of its wagers.
 
-    Each answer comes from the real distribution where that can be computed, and otherwise names
-    its approximation.
+    Each answer comes from the real distribution where that can be computed, then from an
+    approximation that passes a test of its fit, and otherwise from runs simulated with `seed`.
 
     >>> from analyzer import CardSharks, solve
     >>> risk = Risk(solve(CardSharks()))
@@ -32,10 +33,11 @@ class Risk:
     0.0
     """
 
-    def __init__(self, result: Figures) -> None:
+    def __init__(self, result: Figures, *, seed: int = 1) -> None:
         if not isinstance(result, Figures):
             raise TypeError(f"Risk takes a result, such as solve(game), not {result!r}")
         self._mean, self._deviation = float(result.ev), result.standard_deviation
+        self._seed = whole("seed", seed)
         self._return = float(result.return_to_player)
         self._staked = float(result.initial_stake)
         self._amounts = list(result.distribution)
@@ -64,15 +66,18 @@ class Risk:
     ) -> pd.DataFrame:
         """The range, `low` to `high`, in which the observed return to player should fall."""
         tail = (1 - share("confidence", confidence)) / 2
-        rows = []
+        walk, rows = Walk(np.array(self._amounts, float), self._chances), []
         for count in [whole("hands", n, 1, MOST_HANDS) for n in listed("hands", hands, "[1000]")]:
             if totals := totals_after(self._amounts, self._chances, count):
                 indices = totals.chances.cumsum().searchsorted([tail, 1 - tail])
                 means, method = totals.nets.take(indices, mode="clip") / count, totals.method
-            else:
+            elif walk.is_normal(count):
                 reach = self.volatility_index(confidence) / sqrt(count)
                 means, method = self._mean + np.array([-reach, reach]), "normal approximation"
-                means = means.clip(float(self._amounts[0]), float(self._amounts[-1]))
+            else:
+                ends, error, runs = sampled_band(walk, count, tail, self._seed)
+                means, error = ends / count, error / count / self._staked
+                method = f"simulated: {runs:,} runs, seed {self._seed}, standard error {error:.2g}"
             low, high = 1 + means / self._staked
             rows.append((count, low, self._return, high, method))
         formats = dict.fromkeys(("low", "expected", "high"), ".2%")
@@ -90,7 +95,7 @@ class Risk:
             hands = whole("hands", hands, 1, MOST_HANDS)
         if worst <= 0 or spare < 0:
             return Estimate(float(worst > 0), REAL)
-        ruin = Ruin(self._amounts, self._chances, self._mean, spare)
+        ruin = Ruin(self._amounts, self._chances, self._mean, spare, self._seed)
         return ruin.ever() if hands is None else ruin.within(hands)
 
     def kelly_stake(self) -> float:

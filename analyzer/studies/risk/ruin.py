@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil, erfc, exp, floor, log, pi, sqrt
-from typing import NamedTuple
+from math import ceil, erfc, exp, floor, pi, sqrt
 
 import numpy as np
 
-from analyzer.studies.risk.walk import GRID, REAL, Walk, every_total, falls_through, in_grains
+from analyzer.studies.risk.sampling import sampled_ruin
+from analyzer.studies.risk.walk import REAL, SMALL, Estimate, Walk, every_total, in_grains
 from analyzer.support.arrays import Array
 
 MOST_WORK = 2e9  # in sums, of which NumPy does about a billion a second
 MOST_BANKROLLS = 1 << 22
 MANY_STEPS = 30  # from here on, a Fourier transform is quicker than adding each step in turn
-MOST_BLUR = 0.02  # of a hand's mean square, a large win counted as the size of the largest loss
-GRIDS = 55440, 5040, 2520, 840, 360, 120, 60, 24, 12, 6, 4, 2, 1  # grains in the largest loss
-
-
-class Estimate(NamedTuple):
-    value: float
-    method: str
+FINEST = Fraction(1, 720720 * 1000)  # goes into every round pay
+FOR_EVER = 2**62  # hands
 
 
 class Ruin:
@@ -29,10 +24,10 @@ class Ruin:
     """
 
     def __init__(
-        self, amounts: Sequence[Fraction], chances: Array, mean: float, spare: Fraction
+        self, amounts: Sequence[Fraction], chances: Array, mean: float, spare: Fraction, seed: int
     ) -> None:
         self.walk, self.mean = Walk(np.array(amounts, float), chances), mean
-        self.worst, self.spare = -amounts[0], spare
+        self.amounts, self.worst, self.spare, self.seed = amounts, -amounts[0], spare, seed
         self.grain, self.steps = in_grains(amounts)
         self.room = floor(spare / self.grain)
 
@@ -41,7 +36,7 @@ class Ruin:
             return Estimate(0.0, REAL)
         if self.steps[-1] * hands < -self.room:  # even the best pay every time is ruin
             return Estimate(1.0, REAL)
-        depth = self.walk.deepest(hands)
+        depth = float(self.walk.depths(hands))
         safe = min(self.spare + Fraction(depth), hands * self.worst)  # no ruin from here up
         if (top := ceil(safe / self.grain)) <= MOST_BANKROLLS:
             steps = np.array([min(step, top - self.steps[0]) for step in self.steps], float)
@@ -55,7 +50,13 @@ class Ruin:
             return Estimate(float(high < -self.spare), REAL)
         if low > 0:  # a player who lasts that long is too far ahead to be ruined later
             return self.ever()
-        return self._within_on_a_grid(hands, safe) or self._brownian(hands)
+        # With an edge, ruin comes early or never, so the early hands must be smooth as well.
+        if (
+            self.walk.is_normal(hands)
+            and self.walk.stride * self.mean <= SMALL * self.walk.variance
+        ):
+            return self._brownian(hands)
+        return self._sampled(hands)
 
     def ever(self) -> Estimate:
         if self.mean <= 0:
@@ -63,38 +64,21 @@ class Ruin:
         worst = -self.steps[0]
         if worst > 1 and worst + self.steps[-1] <= 500:
             return Estimate(_by_roots(self.steps, self.walk.chances, self.room), REAL)
-        # Lundberg's rate: the risk falls by a factor of e for each 1 / rate more in the bankroll.
-        amounts, chances = self.walk.steps, self.walk.chances
-        limit = log(max(chances[0], 1e-300)) / amounts[0]
-        rate = max(falls_through(lambda r: -float(chances @ np.expm1(-r * amounts)), limit), 1e-99)
-        bound = exp(-rate * float((self.room + 1) * self.grain))
-        if worst == 1:
-            return Estimate(bound, REAL)
-        grains = worst * (120 // worst) or 120
-        grain = self.worst / grains
-        if not self._is_fine(grain):
-            return Estimate(bound, "Lundberg's upper bound")
-        walk = Walk(self._in_units_of(grain), chances)
-        return Estimate(_by_equations(walk, floor(self.spare / grain), rate * grain), GRID)
+        # The risk is exp(-rate × the loss at ruin), and that is at most one hand past the spare.
+        rate = self.walk.lundberg_rate()
+        least = exp(-rate * float((self.room + worst) * self.grain))
+        most = exp(-rate * float((self.room + 1) * self.grain))
+        if worst == 1 or not most:
+            return Estimate(most, REAL)
+        if most - least <= SMALL * most:
+            return Estimate((least + most) / 2, "Lundberg's approximation")
+        return self._sampled(FOR_EVER)
 
-    def _within_on_a_grid(self, hands: int, safe: Fraction) -> Estimate | None:
-        for grains in GRIDS:
-            grain = self.worst / grains
-            top = ceil(safe / grain)
-            steps = self._in_units_of(grain).clip(max=top + grains)
-            walk = Walk(steps, self.walk.chances).on_grid(1)
-            work = _work(walk, top, hands)
-            if top <= MOST_BANKROLLS // 16 and work <= MOST_WORK / 2 and self._is_fine(grain):
-                return Estimate(_hand_by_hand(walk, floor(self.spare / grain), top, hands), GRID)
-        return None
-
-    def _in_units_of(self, grain: Fraction) -> Array:
-        # Rounded, so that a pay which is on the grid is not put beside it by a float's error.
-        return (self.walk.steps / float(grain)).clip(max=1e15).round(9)
-
-    def _is_fine(self, grain: Fraction) -> bool:
-        square = self.walk.steps.clip(max=float(self.worst)) ** 2 @ self.walk.chances
-        return bool(self.walk.blur(float(grain)) <= MOST_BLUR * square)
+    def _sampled(self, hands: int) -> Estimate:
+        # In whole grains, rounded down, floats add exactly: 3 less a hair does not cover 3.
+        grain = max(self.grain, FINEST * min(self.worst, Fraction(1)))
+        walk = Walk(np.array([each // grain for each in self.amounts], float), self.walk.chances)
+        return sampled_ruin(walk, float(self.spare // grain), hands, self.seed)
 
     def _brownian(self, hands: int) -> Estimate:
         losses, chances = -self.walk.steps.clip(max=0), self.walk.chances
@@ -141,36 +125,6 @@ def _by_roots(steps: Sequence[int], chances: Array, room: int) -> float:
     onward = np.eye(worst, k=-1)
     onward[0] = -factor[-2::-1]
     return float(np.linalg.matrix_power(onward, room + 1)[0].sum().clip(0, 1))
-
-
-def _by_equations(walk: Walk, room: int, rate: float) -> float:
-    """The risk ever, from where the bankroll lands each time that it falls to a new low.
-
-    Chances are tilted by exp(-rate × step), which makes such a fall certain. The visits to each
-    height before it are solved for, up to ten of the largest losses: a hand that goes higher is
-    brought back by a whole number of those, since from so high it would come down much alike.
-    """
-    worst = -int(walk.steps[0])
-    size = 10 * worst
-    below, excess = np.divmod(walk.steps, 1)
-    up = np.expm1(-rate * excess) / np.expm1(-rate)  # a sharing that keeps the rate
-    steps = np.concatenate([below, below + 1])
-    weights = np.concatenate([1 - up, up]) * np.tile(walk.chances, 2) * np.exp(-rate * steps)
-    steps = np.where(steps < size, steps, size + steps % worst).astype(int)
-    gathered = np.bincount(steps + worst, weights)
-
-    heights = np.arange(size)
-    equations, falls = np.eye(size), np.zeros((size, worst))
-    for step in np.flatnonzero(gathered) - worst:
-        after, weight = heights + step, gathered[step + worst]
-        after = np.where(after < size, after, size - worst + after % worst)
-        falls[heights[after < 0], -1 - after[after < 0]] += weight
-        equations[heights[after >= 0], after[after >= 0]] -= weight
-    onward = np.eye(worst, k=-1)
-    onward[0] = np.linalg.solve(equations, falls)[0]
-    # How far past its room the bankroll lands. That has long since settled at a billion.
-    past = np.linalg.matrix_power(onward, min(room, 10**9) + 1)[0]
-    return float((past @ np.exp(-rate * (float(room) + 1 + np.arange(worst)))).clip(0, 1))
 
 
 def _first_passage(loss: float, drift: float, spread: float) -> float:

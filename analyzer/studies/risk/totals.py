@@ -11,7 +11,7 @@ from analyzer.studies.risk.walk import GRID, REAL, Walk, every_total, in_grains
 from analyzer.support.arrays import Array
 
 MOST_TOTALS = 1 << 22
-FINE_BLUR, MOST_BLUR = 0.001, 0.1  # what a grid may add to the variance, as a share of it
+MOST_BLUR = 0.001  # what a grid may add to the variance, as a share of it
 TIER = 100  # pays this many times larger than the last ones get a coarser grid
 
 
@@ -84,16 +84,10 @@ def _tier(walk: Walk, tiers: Array, tier: float, hands: int) -> tuple[Array, Arr
     low, high = up_to.likely(hands)
     smallest = np.abs(walk.steps[tiers == tier]).min()
     variance = hands * up_to.variance + smallest**2
-    # The finest grid may blur more where the normal curve, which is all that is left, is worse.
-    skew = hands * abs((up_to.steps - up_to.mean) ** 3 @ up_to.chances) / (variance**1.5 or 1)
-    for points, blur in (
-        (1 << 16, FINE_BLUR),
-        (1 << 18, FINE_BLUR),
-        (1 << 20, np.clip(skew, FINE_BLUR, MOST_BLUR)),
-    ):
+    for points in (1 << 16, 1 << 18, 1 << 20):
         # A power of two, so that whole pays are on the grid already.
         grain = 2.0 ** ceil(log2((max(high - low, smallest) or 1) / points))
-        if hands * up_to.blur(grain) <= blur * variance:
+        if hands * up_to.blur(grain) <= MOST_BLUR * variance:
             first, size = _window(up_to.on_grid(grain), hands)
             if size > MOST_TOTALS:
                 return None

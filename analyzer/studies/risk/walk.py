@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import gcd, inf, lcm
+from math import gcd, inf, lcm, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,24 @@ REAL = "real distribution"
 GRID = "grid approximation"
 UNLIKELY = 40  # a chance under e to the minus this, 4e-18, is lost in floating point
 MOST_SUMS = 1 << 20
+SMALL = 0.005  # a smooth curve may stand in for steps that are at most this share of its scale
+
+
+class _Answer(NamedTuple):
+    value: float
+    method: str
+
+
+class Estimate(_Answer):
+    """A `value` and its `method`. One that is simulated also has the three below."""
+
+    standard_error: float | None = None
+    runs: int | None = None
+    seed: int | None = None
+
+    def __repr__(self) -> str:
+        sampling = "".join(f", {name}={value}" for name, value in vars(self).items())
+        return f"Estimate(value={self.value}, method={self.method!r}{sampling})"
 
 
 class Walk(NamedTuple):
@@ -29,6 +47,30 @@ class Walk(NamedTuple):
     @property
     def variance(self) -> float:
         return float((self.steps - self.mean) ** 2 @ self.chances / self.chances.sum())
+
+    @property
+    def stride(self) -> float:
+        """The size of the steps that make the variance: a jackpot's, where that makes most of it.
+
+        Over the spread of many hands, it bounds the normal curve's error (Berry and Esseen).
+        """
+        return float(np.abs(self.steps - self.mean) ** 3 @ self.chances) / (self.variance or 1)
+
+    def is_normal(self, hands: int) -> bool:
+        return self.stride <= SMALL * sqrt(hands * self.variance)
+
+    def lundberg_rate(self) -> float:
+        """With an edge, the risk of ruin falls by a factor of e for each 1 / rate more in hand."""
+        if self.mean <= 0:
+            return 0.0
+        limit = log(max(self.chances[0], 1e-300)) / self.steps[0]
+        return falls_through(lambda r: -float(self.chances @ np.expm1(-r * self.steps)), limit)
+
+    def tilted(self, rate: float) -> "Walk":
+        """With each chance in proportion to itself times exp(-rate × step)."""
+        powers = -rate * self.steps
+        chances = self.chances * np.exp(powers - powers.max())
+        return Walk(self.steps, chances / chances.sum())
 
     def on_grid(self, grain: float) -> "Walk":
         """In whole grains. A step of 3.25 grains is 3 three times in four, and otherwise 4.
@@ -49,21 +91,21 @@ class Walk(NamedTuple):
     def likely(self, hands: int) -> tuple[float, float]:
         """The least and the most that some hands come to, but for a negligible chance."""
         centre, ahead = hands * self.mean, self.steps - self.mean
-        low, high = (Walk(side * ahead, self.chances).deepest(hands) for side in (1, -1))
+        low, high = (float(Walk(side * ahead, self.chances).depths(hands)) for side in (1, -1))
         return centre - low, centre + high
 
-    def deepest(self, hands: int) -> float:
+    def depths(self, hands: int | Array) -> Array:
         """The most that is ever lost within some hands, but for a negligible chance.
 
         This is Chernoff's bound, which holds at any rate: many are tried, and the best is kept.
         """
         worst = -float(self.steps.min())
         if worst <= 0:
-            return 0.0
+            return np.zeros_like(hands, float)
         rates = np.geomspace(1e-12, 600, 200) / worst
         moments = np.exp(-np.outer(rates, self.steps)) @ self.chances / self.chances.sum()
-        bounds = (hands * np.log(moments.clip(min=1)) + UNLIKELY) / rates
-        return min(float(bounds.min()), hands * worst)
+        bounds = (np.multiply.outer(hands, np.log(moments.clip(min=1))) + UNLIKELY) / rates
+        return np.asarray(np.minimum(bounds.min(axis=-1), hands * worst))
 
 
 def in_grains(amounts: Sequence[Fraction]) -> tuple[Fraction, list[int]]:

@@ -1,6 +1,7 @@
 """The `analyzer` command's way in, where errors become messages."""
 
 import io
+import signal
 import sys
 
 from analyzer.presentation.command.app import app
@@ -10,12 +11,16 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a suit sign on an old Windows console
+    # Unwind as for Ctrl-C, so that drafts are removed and workers are stopped.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         # On Windows, Typer would otherwise expand $, %, ~ and * in a title, a play or a rule.
         app(prog_name="analyzer", windows_expand_args=False)
     except (ValueError, TypeError, OSError, ImportError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from analyzer import games
 
 PACKAGE = Path(analyzer.__file__).parent
 LAYERS = "support cards rules engines strategies results studies presentation".split()  # noqa: SIM905
-OF_NAMED_TUPLES = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
+# Public in spite of their underscore: those of named tuples, and of os.
+DOCUMENTED = {"_asdict", "_field_defaults", "_fields", "_make", "_replace", "_exit"}
 
 
 def modules():
@@ -137,7 +138,7 @@ def borrowed(source):
                 used.add(name)
             case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=name), *_]):
                 used.add(name)
-    return {name for name in used - own - OF_NAMED_TUPLES if re.fullmatch(r"_\w*[^_]", name)}
+    return {name for name in used - own - DOCUMENTED if re.fullmatch(r"_\w*[^_]", name)}
 
 
 def test_every_use_of_an_underscore_name_is_seen():

@@ -26,7 +26,7 @@ def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
     """The same bytes on every run."""
     undated = {
         "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
-        "pdf": {"CreationDate": None},
+        "pdf": {"CreationDate": None, "Creator": "hilo-analyzer"},
     }
     content = io.BytesIO()
     figure.savefig(content, format=suffix, dpi=dpi, metadata=undated.get(suffix))

@@ -9,14 +9,16 @@ Only the rules can be compared in this way. A task must call no other code of a 
 """
 
 import io
+import os
 import secrets
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from itertools import islice
+from multiprocessing import Pipe
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -76,21 +78,47 @@ class Workers:
 
 
 def _in_parallel(task: Callable[[T], R], items: Iterator[T], jobs: int) -> Generator[R, None, None]:
-    from joblib.parallel import Parallel, delayed, effective_n_jobs, get_active_backend
+    from joblib.parallel import LokyBackend, Parallel, delayed, effective_n_jobs, get_active_backend
 
-    if not get_active_backend()[0].supports_return_generator:
+    backend, _ = get_active_backend()
+    if not backend.supports_return_generator:
         size = 4 * effective_n_jobs(jobs)  # short lists lose little to an interrupt
         with Parallel(jobs, batch_size=1) as parallel:
             while batch := list(islice(items, size)):
                 yield from parallel(map(delayed(task), batch))
         return
-    results = Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(task), items))
+    start = {}
+    if isinstance(backend, LokyBackend):  # whose workers would outlive a parent that is killed
+        theirs = [backend.backend_kwargs.get(name) for name in ("initializer", "initargs")]
+        start = {"initializer": _start_worker, "initargs": (_lifeline()[0], *theirs)}
+    results = Parallel(jobs, return_as="generator", batch_size=1, **start)(
+        map(delayed(task), items)
+    )
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it before the filter is set)
             yield result
     finally:
         with warnings.catch_warnings(action="ignore"):  # of tasks dropped by an interrupt
             results.close()
+
+
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe down which nothing is sent. The system closes it when we end, however we end."""
+    return Pipe(duplex=False)
+
+
+def _start_worker(lifeline: Any, initializer: Callable[..., None] | None, arguments: Any) -> None:
+    """Have a worker end with its parent, and run any initializer that the caller gave joblib."""
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    if initializer:
+        initializer(*arguments or ())
 
 
 def _attempt(call: str, task: bytes, item: bytes) -> Any:

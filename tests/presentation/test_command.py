@@ -97,7 +97,7 @@ def test_tables_are_checked_for_staleness_and_spare_other_pages(run, monkeypatch
     assert "a.csv" in run("tables --check", 1)
     assert Path("tables/a.csv").read_text() == "2\n"
     Path("README.md").write_text("mine")
-    assert "not a generated page" in run("tables --out .", 2)
+    assert "no sign that analyzer wrote it" in run("tables --out .", 2)
 
 
 @pytest.mark.parametrize(

@@ -193,10 +193,23 @@ def test_mending_keeps_what_a_user_added(fault, wal):
 def test_a_users_table_that_is_itself_damaged_is_named():
     right = figures(small())
     run("CREATE TABLE notes (note); INSERT INTO notes VALUES ('first'), (zeroblob(20000))")
-    FILE.write_bytes(FILE.read_bytes()[:-9000])
+    FILE.write_bytes(cut := FILE.read_bytes()[:-9000])
     with pytest.warns(UserWarning, match="damaged") as said:
         assert figures(small()) == right
+    (copy,) = Path().glob(f"{FILE}.damaged-*")
     assert "'notes' in" in str(said[-1].message)
+    assert copy.name in str(said[-1].message)
+    assert copy.read_bytes()[100:].startswith(cut[100:])  # past the header, which counts changes
+
+
+def test_a_read_only_study_is_read_but_not_extended(dealt):
+    right = figures(small(shoes=4))
+    FILE.chmod(0o444)
+    dealt.clear()
+    assert figures(small(shoes=4)) == right
+    with pytest.raises(ValueError, match="read-only"):
+        small(shoes=5)
+    assert not dealt
 
 
 @pytest.mark.parametrize("number", [10**12, 2**63 - 1, -1])

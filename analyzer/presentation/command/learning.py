@@ -12,11 +12,11 @@ import analyzer
 from analyzer.presentation.command import options as o
 from analyzer.presentation.command.setting import Question, Setting
 from analyzer.presentation.command.strategies import kept_named
+from analyzer.presentation.command.writing import PICTURES, TEXTS, check_suffix, inputs
 from analyzer.support import atomic
 from analyzer.support.checks import need, whole
 from analyzer.support.wording import counted, percent
 
-PICTURES, TEXTS = (".pdf", ".svg", ".png"), (".txt", ".csv", ".xlsx")
 KEEP = "A count to keep"
 _table, _teaching = partial(o.under, "Table"), partial(o.under, "Teaching")
 
@@ -35,10 +35,8 @@ def pocket(
 ) -> None:
     """Find the best strategy of a few plain sentences, and price it."""
     if out:  # it is checked before the search, which takes a while
-        suffixes = PICTURES if curve else (*TEXTS, *PICTURES)
-        if atomic.writable(out).suffix.lower() not in suffixes:
-            raise ValueError(f"this is saved as one of {', '.join(suffixes)}: rename {out}")
-        if out.suffix.lower() in PICTURES:
+        atomic.writable(out, inputs=inputs(asked))
+        if check_suffix(out, PICTURES if curve else (*TEXTS, *PICTURES)) in PICTURES:
             need("matplotlib", "plot", "Drawing")
     (_curve if curve else _sentences)(asked, lines, not floats, out)
     if out:
@@ -113,6 +111,7 @@ def count(
 ) -> None:
     """Study what card counting earns, by pricing every round of many shoes."""
     from analyzer.presentation.command.output import Answer, about
+    from analyzer.studies.counting.database import is_new
     from analyzer.studies.counting.system import given_tags
 
     if tags is not None:
@@ -124,6 +123,8 @@ def count(
     fit = fit or one_count or bool(playing or betting)
     if fit and shoes < 4:
         raise ValueError("a count needs shoes to fit on and others to measure on: deal at least 4")
+    if results and is_new(results):  # any other file is refused unless it holds this study
+        atomic.writable(results, inputs=inputs(asked), shared=True)
     try:
         study = analyzer.count_study(
             asked.game,

@@ -11,10 +11,31 @@ from analyzer.presentation.command.setting import Setting
 from analyzer.presentation.command.strategies import kept_named, strategy_in
 from analyzer.support.atomic import writable
 
+PICTURES, TEXTS = (".pdf", ".svg", ".png"), (".txt", ".csv", ".xlsx")
+
+# What tells a report or a card of ours from somebody's own file of the same name.
+REPORT_MARK, CARD_MARK = b"<p>With hilo-analyzer ", b"/Creator (hilo-analyzer)"
+
+
+def inputs(setting: Setting, *others: str | Path | None) -> list[str | Path | None]:
+    """The files that a command may read: the game's, its rules and any others."""
+    from analyzer.presentation.files.rules import game_named
+
+    game = [] if game_named(setting.name) else [setting.name, setting.name.rpartition(":")[0]]
+    return [*game, *(setting.files or ()), *others]
+
+
+def check_suffix(out: Path, suffixes: tuple[str, ...]) -> str:
+    if out.suffix.lower() not in suffixes:
+        raise ValueError(f"this is saved as one of {', '.join(suffixes)}: rename {out}")
+    return out.suffix.lower()
+
 
 def report(
     setting: Setting,
-    out: Annotated[Path, Option(help="An .html page, or an .xlsx workbook.")] = Path("report.html"),
+    out: Annotated[
+        Path | None, Option(help="An .html page, or an .xlsx workbook.", show_default="report.html")
+    ] = None,
     strategy: Annotated[
         str | None, Option(help=f"A strategy to report on too: {o.STRATEGIES}.")
     ] = None,
@@ -27,7 +48,9 @@ def report(
 ) -> None:
     """Write the math report, or its workbook."""
     game, shoe = setting.game, setting.shoe
-    suffix = writable(out).suffix.lower()
+    read = inputs(setting, strategy)
+    out = writable(out or "report.html", inputs=read, unnamed=out is None, mark=REPORT_MARK)
+    suffix = out.suffix.lower()
     if suffix not in (".html", ".htm", ".xlsx"):
         raise ValueError(f"a report is saved as .html or .xlsx: rename {out}")
     with o.working("Preparing the strategy"):
@@ -56,8 +79,12 @@ def report(
 def card(
     setting: Setting,
     out: Annotated[
-        Path, Option(help="A .pdf, .svg or .png to print, or a .csv, .xlsx or .txt to edit.")
-    ] = Path("card.pdf"),
+        Path | None,
+        Option(
+            help="A .pdf, .svg or .png to print, or a .csv, .xlsx or .txt to edit.",
+            show_default="card.pdf",
+        ),
+    ] = None,
     strategy: Annotated[
         str | None, Option(help=f"{o.STRATEGIES}. By default, the simple chart.")
     ] = None,
@@ -68,7 +95,9 @@ def card(
     game, shoe = setting.game, setting.shoe
     if strategy is not None and chart is not None:
         raise ValueError("give --strategy or --chart, not both")
-    to_edit = writable(out).suffix.lower() in (".csv", ".xlsx", ".txt")
+    read = inputs(setting, strategy, chart)
+    out = writable(out or "card.pdf", inputs=read, unnamed=out is None, mark=CARD_MARK)
+    to_edit = check_suffix(out, (*PICTURES, *TEXTS)) in TEXTS
     with o.working("Drawing the card"):
         own = strategy_in(chart, game) if chart else kept_named(strategy, game, shoe)
         if to_edit:
@@ -91,14 +120,19 @@ def tables(
     """Regenerate the published tables."""
     from analyzer.presentation.published import folder, returns, verdict
 
-    target = folder.prepare(out / "counting" if counting else out, check)
+    target = folder.prepare(out, "counting" if counting else "", check)
     if counting:
         files = verdict.files(target, workers)
     else:
         with o.working("Solving every table"):
             files = returns.files()
     if not check:
-        folder.write(target, files)
+        try:
+            folder.write(target, files)
+        except KeyboardInterrupt:
+            state = "as they were" if folder.stale(target, files) else "all up to date"
+            echo(f"Stopped. The files in {target} are {state}.", err=True)
+            raise Exit(130) from None
         echo(f"Wrote {len(files)} files to {target}")
     elif stale := folder.stale(target, files):
         echo(f"Stale in {target}: {', '.join(stale)}. Run this again without --check.", err=True)

@@ -1,5 +1,6 @@
 """A folder of generated files: CSV tables, strategies and Markdown pages."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
@@ -18,6 +19,9 @@ from analyzer.support import atomic
 from analyzer.support.wording import percent
 
 PAGE = "README.md"
+NAMES = Path(__file__).with_name(
+    "names.txt"
+)  # of every file, so that none is refused after the work
 MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 
 # Of the columns that these pages put together themselves.
@@ -66,21 +70,29 @@ def _cut(cell: object) -> object:
     return Decimal(f"{cell:z.10f}".rstrip("0").rstrip(".")) if isfinite(cell) else None
 
 
-def prepare(folder: Path, check: bool) -> Path:
+def prepare(root: Path, within: str, check: bool) -> Path:
     """Refuse, before the work, a folder that is missing for a check or is not ours to write in."""
-    page = folder / PAGE
+    folder = root / within
     if check and not folder.is_dir():
         raise ValueError(f"there is no folder {folder} to check: name it with --out")
     if not check:
-        if page.exists() and b"`analyzer tables`" not in page.read_bytes()[: len(MARK)]:
-            raise ValueError(f"{page} is not a generated page: move it, or choose another --out")
         folder.mkdir(parents=True, exist_ok=True)
+        paths = (root / name for name in NAMES.read_text("utf-8").split())
+        _claim(folder, [path.name for path in paths if path.parent == folder])
     return folder
 
 
 def write(folder: Path, files: Files) -> None:
-    for name, text in files.items():
-        atomic.write(folder / name, text)
+    _claim(folder, files)
+    atomic.write_all({folder / name: text for name, text in files.items()})
+
+
+def _claim(folder: Path, names: Iterable[str]) -> None:
+    """Files with our names are ours in a folder whose first page has our mark, and nowhere else."""
+    page = folder / PAGE
+    is_ours = page.is_file() and b"`analyzer tables`" in page.read_bytes()[: len(MARK)]
+    for name in names:
+        atomic.writable(folder / name, unnamed=not is_ours)
 
 
 def stale(folder: Path, files: Files) -> list[str]:

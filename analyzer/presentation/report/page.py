@@ -58,7 +58,7 @@ def report(
     >>> "1.7776 %" in report(CardSharks(), out="report.html", hands=10**5).read_text("utf-8")
     True
     """
-    atomic.writable(out)
+    atomic.writable(out, inputs=[getattr(study, "path", None)])
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from inspect import getargs, isclass, isfunction, unwrap
 from keyword import iskeyword
 from math import isfinite
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,15 @@ class Recipe:
         )
         return "..."
 
+    def _folder_of(self, file: Path) -> str:
+        """A report is handed over, so it never shows the way to the author's own folders."""
+        folder = as_typed(file.parent)
+        from_above_home = Path.cwd() in Path(expanduser("~")).resolve().parents
+        if folder == Path() or folder.is_absolute() or from_above_home:
+            self._remarks.append(f"Run this in the folder that holds {file.name}.")
+            return "."
+        return folder.as_posix()
+
     def _name(self, thing: Any) -> str:
         """What the code calls a class or a function, which is imported from its public home."""
         module, name = str(thing.__module__), str(thing.__qualname__)
@@ -94,7 +104,7 @@ class Recipe:
             return name
         file = getattr(sys.modules[module], "__file__", None)
         if file and Path(file).stem == module and is_own_file(file):  # a lone file, in no package
-            self._folders.add(as_typed(Path(file).parent).as_posix())
+            self._folders.add(self._folder_of(Path(file)))
         if iskeyword(module) or not module.replace(".", "_").isidentifier():  # such as my-game.py
             self._imports.add("from importlib import import_module")
             return f"import_module({module!r}).{name}"

@@ -77,7 +77,7 @@ def workbook(
     >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
     'report.xlsx'
     """
-    atomic.writable(out)
+    atomic.writable(out, inputs=[getattr(study, "path", None)])
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
     best = contents.best
     with new_workbook(out) as book:

@@ -5,7 +5,6 @@ The layout is in docs/files.md. A connection lasts for one step, so an interrupt
 
 import json
 import os
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -17,10 +16,12 @@ from urllib.parse import quote
 import numpy as np
 
 from analyzer.support.arrays import Array
+from analyzer.support.atomic import AnyPath, draft_for
 
 FORMAT = 2
 APPLICATION = int.from_bytes(b"HiLo")
 SEARCH = 1000  # how far past its last shoe a broken file is searched
+SCRATCH = "the study's temporary file"
 
 Parameters = dict[str, Any]
 
@@ -36,37 +37,44 @@ def is_new(path: Path) -> bool:
 def start(path: Path, game: str, parameters: Parameters) -> None:
     """Make a study with no shoes, unless another thread or process gets there first."""
     if not path.exists():  # it appears whole, so that no one takes it for a file that was emptied
-        draft = path.with_name(f".{secrets.token_hex(8)}.part")
+        draft = draft_for(path)
         try:
-            _lay_out(draft, game, parameters)
-            with suppress(OSError):  # it is there by now, or this disk has no links
+            # It may be there by now, or this disk has no links. Any other fault is met again below.
+            with suppress(OSError, ValueError):
+                with connect(draft, "rwc") as db:
+                    lay_out(db, game, parameters)
                 os.link(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     if is_new(path):
-        _lay_out(path, game, parameters)
+        with connect(path, "rwc") as db:
+            lay_out(db, game, parameters)
 
 
-def _lay_out(path: Path, game: str, parameters: Parameters) -> None:
-    with connect(path, "rwc") as db:
-        db.execute("BEGIN IMMEDIATE")
-        if db.execute("SELECT * FROM sqlite_master").fetchall():
-            return
-        db.execute(f"PRAGMA application_id = {APPLICATION}")
-        db.execute(f"PRAGMA user_version = {FORMAT}")
-        db.execute("CREATE TABLE study (parameters TEXT, checksum BLOB, game TEXT, finished INT)")
-        db.execute(
-            "CREATE TABLE shoes (number INTEGER PRIMARY KEY, rounds INT, data BLOB, checksum BLOB)"
-        )
-        row = json.dumps(parameters), checksum(parameters), game
-        db.execute("INSERT INTO study VALUES (?, ?, ?, 0)", row)
-        db.execute("COMMIT")
+def scratch() -> sqlite3.Connection:
+    """A database on disk but with no name, so that not even a kill leaves it behind."""
+    return sqlite3.connect("", isolation_level=None, check_same_thread=False)
+
+
+def lay_out(db: sqlite3.Connection, game: str, parameters: Parameters) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    if db.execute("SELECT * FROM sqlite_master").fetchall():
+        return
+    db.execute(f"PRAGMA application_id = {APPLICATION}")
+    db.execute(f"PRAGMA user_version = {FORMAT}")
+    db.execute("CREATE TABLE study (parameters TEXT, checksum BLOB, game TEXT, finished INT)")
+    db.execute(
+        "CREATE TABLE shoes (number INTEGER PRIMARY KEY, rounds INT, data BLOB, checksum BLOB)"
+    )
+    row = json.dumps(parameters), checksum(parameters), game
+    db.execute("INSERT INTO study VALUES (?, ?, ?, 0)", row)
+    db.execute("COMMIT")
 
 
 class Database:
     """An open results file. Every shoe below `finished` has been saved."""
 
-    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, db: sqlite3.Connection, path: AnyPath = SCRATCH) -> None:
         if _value(db, "PRAGMA application_id") != APPLICATION:
             raise ValueError(_unusable(path, "it is not a counting study"))
         self.db, self.format = db, _value(db, "PRAGMA user_version")
@@ -128,8 +136,8 @@ class Database:
         """Note that the first shoes are all saved, so that one that goes is missed."""
         self.db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
 
-    def replace_with(self, draft: sqlite3.Connection) -> list[str]:
-        """In one transaction, keeping what a user added. Name any of that which is damaged."""
+    def copy_additions(self, draft: sqlite3.Connection) -> list[str]:
+        """Copy what a user added to the file, and name any of it which is damaged."""
         listing = """SELECT type, name, sql FROM sqlite_master
             WHERE name NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
             ORDER BY type != 'table', type = 'trigger', sql NOT LIKE 'CREATE VIRTUAL%'"""
@@ -144,11 +152,18 @@ class Database:
                     if sort == "table" and not sql.startswith("CREATE VIRTUAL"):
                         _copy_rows(self.db, draft, name)
                     damaged.pop()
-        draft.commit()
-        # A file in WAL mode takes only pages of its own size.
-        draft.executescript(f"PRAGMA page_size = {_value(self.db, 'PRAGMA page_size')}; VACUUM")
-        draft.backup(self.db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
         return damaged
+
+    def new_draft(self) -> sqlite3.Connection:
+        draft = scratch()
+        # A file in WAL mode takes only pages of its own size.
+        draft.execute(f"PRAGMA page_size = {_value(self.db, 'PRAGMA page_size')}")
+        return draft
+
+    def replace_with(self, draft: sqlite3.Connection) -> None:
+        """In one transaction."""
+        draft.commit()
+        draft.backup(self.db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
 
 
 def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) -> None:
@@ -165,10 +180,19 @@ def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) ->
 def connect(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """Only the mode `rwc` creates a file."""
     address = f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
+    with (
+        explained(path),
+        closing(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)) as db,
+    ):
+        db.execute("PRAGMA writable_schema = ON")  # or SQLite reads none of a file cut short
+        yield db
+
+
+@contextmanager
+def explained(path: AnyPath) -> Iterator[None]:
+    """SQLite's errors, with the file's name and a remedy."""
     try:
-        with closing(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)) as db:
-            db.execute("PRAGMA writable_schema = ON")  # or SQLite reads none of a file cut short
-            yield db
+        yield
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         if _is_damage(error):
             raise ValueError(_unusable(path, str(error))) from None
@@ -192,7 +216,7 @@ def _is_damage(error: Exception) -> bool:
     return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _unusable(path: Path, cause: str) -> str:
+def _unusable(path: AnyPath, cause: str) -> str:
     return (
         f"{path} is damaged or is some other file ({cause}), and has been left as it is. Restore "
         "a copy, or name another file: the same seed deals the same shoes again"

@@ -1,11 +1,11 @@
 """A study's saved shoes. Each is checked as it is read, and a damaged file is mended."""
 
-import shutil
-import tempfile
+import secrets
+import threading
 import warnings
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,8 +30,13 @@ class Store:
 
     def __init__(self, path: AnyPath | None, plan: Plan, any_seed: bool) -> None:
         self.plan, self.name, self.parameters = plan, plan.rules.name, plan.as_data()
-        self.temporary = path is None  # still on disk, so that memory stays flat
-        self.path = self._temporary_file() if path is None else writable(path).absolute()
+        self.path = None if path is None else Path(path).absolute()
+        if self.path is None:
+            self._start_scratch()
+            return
+        self._as_named = Path(path or "")
+        if not self.path.is_file() or database.is_new(self.path):  # a read-only study can be read
+            writable(self._as_named, shared=True)
         if any_seed and self.path.exists() and database.is_new(self.path):
             warnings.warn(f"{path} is empty, so a new study starts, with a new seed", stacklevel=3)
         database.start(self.path, self.name, self.parameters)
@@ -53,6 +58,8 @@ class Store:
         sound = [number for number, table in self.read(numbers) if table is not None]
         damaged = sorted({*numbers} - {*sound})
         missing: list[int] = np.setdiff1d(np.arange(shoes), sound, assume_unique=True).tolist()
+        if self.path and (missing or damaged or broken):
+            writable(self._as_named, shared=True)
         if numbers:
             self._check_prices(sound, file.format, will_deal=bool(missing))
         if broken or damaged or (missing and missing[0] < file.finished):
@@ -78,24 +85,35 @@ class Store:
                 yield number, table if is_sound else None
 
     def __getstate__(self) -> dict[str, Any]:
-        """A temporary file goes with its store, so a copy of the store takes the contents."""
-        return vars(self) | ({"contents": self.path.read_bytes()} if self.temporary else {})
+        """With no path, the shoes go with their store, so a copy of the store takes them."""
+        if self.path:
+            return vars(self)
+        with self.open() as file:
+            shoes = {number: file.read(number) for number in file.shoe_numbers()[0]}
+        return vars(self) | {"_scratch": None, "_lock": None, "shoes": shoes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        contents = state.pop("contents", b"")
+        shoes = state.pop("shoes", {})
         vars(self).update(state)
-        if self.temporary:
-            self.path = self._temporary_file()
-            self.path.write_bytes(contents)
+        if self.path is None:
+            self._start_scratch()
+            with self.open() as file:
+                for number, table in shoes.items():
+                    file.write(number, table)
 
-    def _temporary_file(self) -> Path:
-        folder = tempfile.mkdtemp(prefix="analyzer-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        return Path(folder, "study.sqlite")
+    def _start_scratch(self) -> None:
+        """A study with no path is still on disk, so that memory stays flat."""
+        self._scratch, self._lock = database.scratch(), threading.RLock()
+        weakref.finalize(self, self._scratch.close)
+        database.lay_out(self._scratch, self.name, self.parameters)
 
     @contextmanager
     def open(self) -> Iterator[Database]:
         """The file, once it is seen to hold this study still."""
+        if self.path is None:
+            with self._lock, database.explained(database.SCRATCH):
+                yield Database(self._scratch)
+            return
         remedy = "Put it back, or call count_study again with the path that it has now"
         if database.is_new(self.path):
             raise ValueError(f"{self.path} has been moved, deleted or emptied. {remedy}")
@@ -150,17 +168,24 @@ class Store:
 
     def _rewrite(self, sound: list[int], finished: int) -> None:
         """Copy the sound shoes to a draft in today's format, and that back over the file."""
-        with tempfile.TemporaryDirectory(prefix="analyzer-") as folder:
-            path = Path(folder, "draft.sqlite")
-            database.start(path, self.name, self.parameters)
-            with database.connect(path) as db:
-                db.execute("BEGIN")
-                draft = Database(db, path)
-                for number, table in self.read(sound):
-                    if table is not None:
-                        draft.write(number, table)
-                draft.finish(finished)
-                with self.open() as file:
-                    for name in file.replace_with(db):
-                        lost = f"{name!r} in {self.path} is damaged: only what can be read is kept"
-                        warnings.warn(lost, stacklevel=4)
+        with self.open() as file:
+            db = file.new_draft()
+        with closing(db), database.explained(database.SCRATCH):
+            database.lay_out(db, self.name, self.parameters)
+            db.execute("BEGIN")
+            draft = Database(db)
+            for number, table in self.read(sound):
+                if table is not None:
+                    draft.write(number, table)
+            draft.finish(finished)
+            with self.open() as file:
+                if damaged := file.copy_additions(db):  # which, unlike shoes, can't be made again
+                    copy = f"{self.path}.damaged-{secrets.token_hex(4)}"
+                    with database.connect(Path(copy), "rwc") as kept:
+                        file.db.backup(kept)
+                    warnings.warn(
+                        f"{', '.join(map(repr, damaged))} in {self.path} is damaged. What can be "
+                        f"read stays there, and the file as it was is kept as {copy}",
+                        stacklevel=4,
+                    )
+                file.replace_with(db)

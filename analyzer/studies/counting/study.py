@@ -103,6 +103,7 @@ class Study:
         self.game, self.shoe, self.seed = plan.rules.game, plan.shoe, plan.seed
         self.penetration, self.burn, self.players = plan.penetration, plan.burn, plan.players
         self.plan, self.bettor, self._store = plan, Bettor(plan.rules, wager, spread), store
+        self.path = store.path
 
     def at(self, penetration: float) -> "Study":
         """The same shoes with the cut card further forward. Nothing is dealt again."""

@@ -90,13 +90,13 @@ def test_a_count_acts_on_both_sides_of_its_triggers():
         )
         count = running * 52 / at.left.size
         here = tuple(at.cell.values())
-        return "Low" if here == cell and (count > 0.5 or count < -1) else chart[here]
+        return "Low" if here == cell and (count > 0.5 or count < -0.4) else chart[here]
 
-    counted = CountStrategy(chart, tags, [Deviation(cell, "low", above=0.5, below=-1)])
+    counted = CountStrategy(chart, tags, [Deviation(cell, "low", above=0.5, below=-0.4)])
     assert evaluate(RIPPLE, counted, shoe).ev == evaluate(RIPPLE, described, shoe).ev
     assert evaluate(RIPPLE, counted, shoe).ev != evaluate(RIPPLE, chart, shoe).ev
     halves = [tag / 2 for tag in tags]
-    halved = CountStrategy(chart, halves, [Deviation(cell, "low", above=0.25, below=-0.5)])
+    halved = CountStrategy(chart, halves, [Deviation(cell, "low", above=0.25, below=-0.2)])
     assert evaluate(RIPPLE, halved, shoe).ev == evaluate(RIPPLE, counted, shoe).ev
 
 

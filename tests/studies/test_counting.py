@@ -28,8 +28,10 @@ from analyzer import (
     load_strategy,
     published_strategy,
     save_strategy,
+    simple_chart,
     solve,
 )
+from analyzer.games import RideTheBus
 from analyzer.presentation.published import verdict
 from analyzer.studies.counting.betting import bankroll, measures, per_round
 from analyzer.studies.counting.dealing import Dealer
@@ -127,6 +129,12 @@ def test_a_large_edge_gets_the_bankroll_that_is_enough(luck):
 def test_a_bankroll_needs_an_edge_and_a_loss_to_go_by():
     assert bankroll(0, {-1.0: 1, 1.0: 1}, 0.05, seed=1) == np.inf
     assert np.isnan(bankroll(0.1, {1.0: 3}, 0.05, seed=1))
+
+
+def test_the_charts_bankroll_goes_by_the_charts_own_wins():
+    found = int(small(RideTheBus(), shoes=2, penetration=0.04).summary()["bankroll"][3])
+    risk = Risk(evaluate(RideTheBus(), simple_chart(RideTheBus())))
+    assert risk.risk_of_ruin(found).value <= 0.05 < risk.risk_of_ruin(found - 1).value
 
 
 def test_a_studys_bankroll_is_that_of_its_bet():

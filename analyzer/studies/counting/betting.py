@@ -1,7 +1,7 @@
 """Ways to bet on a round whose price is known, and the measures of what they win."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor, inf, log, nan, sqrt
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from analyzer.support.arrays import Array
 
 SCHEMES = ("flat", "spread", "sit out")
 CLOSE = 0.02  # the share of a bankroll by which a formula for it may be out
+Tally = Mapping[float, float]  # how many rounds win each amount
 
 
 def favours(prices: Array) -> Array:
@@ -70,21 +71,26 @@ def measures(mean: float, square: float) -> dict[str, float]:
     }
 
 
-def bankroll(mean: float, played: Mapping[float, int], risk: float, seed: int) -> float:
-    """The units that hold the risk of ruin to `risk`. `played` counts the rounds by their win.
+def bankroll(
+    mean: float, played: Tally, risk: float, seed: int, own: Callable[[], Tally] | None = None
+) -> float:
+    """The units that hold the risk of ruin to `risk`.
 
-    The mean comes from the rounds' prices, which tell it far better than their luck does.
+    The mean comes from the rounds' prices, which tell it far better than their luck does. If
+    they were `played` by another strategy, `own` gives this one's wins, where their shape matters.
     """
     if mean <= 0:
         return inf
     wins, counts = np.array(sorted(played.items())).T
     if wins[0] >= 0 or wins[-1] <= mean:  # too few rounds to show how the bet wins and loses
-        return nan
+        return bankroll(mean, own(), risk, seed) if own else nan
     seen, worst, folds = Walk(wins, counts / counts.sum()), -wins[0], -log(risk)
     diffusion = (wins**2 @ seen.chances - mean**2) * folds / (2 * mean)
     # That formula leaves out the skew of the pays, and the last hand that must be covered.
     if seen.stride * folds / 3 + worst <= CLOSE * diffusion:
         return float(diffusion)
+    if own:
+        return bankroll(mean, own(), risk, seed)
 
     # Tilt the luck out of the chances, so that they have the priced mean.
     side = np.sign(seen.mean - mean)

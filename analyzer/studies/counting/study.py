@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.results.columns import DECIMAL, PERCENT, frame, plain_text
+from analyzer.results.simple_chart import complete_chart, follow
 from analyzer.results.simulation import seed_for
+from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
@@ -22,6 +24,7 @@ from analyzer.studies.counting.betting import (
     SCHEMES,
     Bettor,
     Means,
+    Tally,
     bankroll,
     favours,
     measures,
@@ -163,13 +166,17 @@ class Study:
             both[:, 1] **= 2
             return both
 
+        def needed(i: int, j: int) -> float:
+            own = partial(self._chart_wins, j) if i else None
+            return bankroll(mean[i, 0, j], played[i, j], risk, self.seed, own)
+
         mean, error, _ = self._means(amounts)
         rows = [
             {"play": play, "betting": scheme}
             | per_hundred(mean[i, 0, j], error[i, 0, j])
             | {"verdict": verdict(mean[i, 0, j], error[i, 0, j])}
             | measures(mean[i, 0, j], mean[i, 1, j])
-            | {"bankroll": bankroll(mean[i, 0, j], played[i, j], risk, self.seed)}
+            | {"bankroll": needed(i, j)}
             for i, play in enumerate(("best", "chart"))
             for j, scheme in enumerate(SCHEMES)
         ]
@@ -263,6 +270,25 @@ class Study:
             return sums, [rounds, rounds, rounds, sums[2], rounds, rounds]
 
         return per_round(map(totals, self.dealt()))
+
+    @cached_property
+    def _chart_chances(self) -> Array:
+        rules = self.plan.rules
+        chart, _ = complete_chart(rules, self.shoe)
+        return np.array(follow(rules, set_up(rules, self.shoe), chart).chances(), float)
+
+    def _chart_wins(self, scheme: int) -> Tally:
+        """No round is played by the chart, so its bets are settled at a fresh shoe's chances."""
+        bettor, nets = self.bettor, np.array(list(self.plan.rules.nets.values()), float)
+        bets, wins = Counter[tuple[Any, Any]](), defaultdict[float, float](float)
+        for r in self.dealt():
+            raised, sits_in = favours(bettor.own(r.chart)), favours(bettor.flat(r.chart))
+            bets.update(zip(raised, sits_in, strict=True))
+        for bet, rounds in bets.items():
+            amounts = bettor.wins(nets, *bet)[scheme]
+            for win, chance in zip(amounts, self._chart_chances, strict=True):
+                wins[win] += rounds * chance
+        return {win: rounds for win, rounds in wins.items() if rounds > 0}
 
     def _dealer_for_lost(self, number: int) -> Dealer:
         lost = f"shoe {number} of {self._store.path} is damaged or missing"

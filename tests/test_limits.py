@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import combinations, count, product, repeat
 from math import factorial
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -28,7 +29,7 @@ from analyzer import (
     solve_many,
 )
 from analyzer.games import HiLo
-from analyzer.games.card_sharks import tie_table
+from analyzer.games.card_sharks import tie_search
 from analyzer.games.card_sharks.rules import tie_outcome
 from analyzer.presentation.files.sheets import read_sheets
 from analyzer.rules.pays import exact, spell
@@ -87,10 +88,10 @@ def test_a_tie_table_out_of_reach_or_too_large_is_refused():
         design_tie_table(long, 0.05, pays=range(5), order="never falling")
 
 
-@pytest.mark.parametrize("batch", [7, tie_table.BATCH])
+@pytest.mark.parametrize("batch", [7, tie_search.BATCH])
 @pytest.mark.parametrize("edge", [0.3, -2, -20])
 def test_tie_tables_for_a_target_in_a_gap_are_those_of_a_full_search(monkeypatch, batch, edge):
-    monkeypatch.setattr(tie_table, "BATCH", batch)
+    monkeypatch.setattr(tie_search, "BATCH", batch)
     pays, chances = [1, 2, 3, 5, 8, 10, 20, 10**5], solve(SHORT, DECK).outcomes
     ties = [float(chances[tie_outcome(call, ace)]) for ace in (False, True) for call in (1, 2, 3)]
     misses = sorted(
@@ -98,8 +99,9 @@ def test_tie_tables_for_a_target_in_a_gap_are_those_of_a_full_search(monkeypatch
         for a, b in product(combinations(pays, 3), repeat=2)
         if all(high > low for low, high in zip(a, b, strict=True))
     )
-    found = design_tie_table(SHORT, edge, pays=pays, decks=[1], best=20)
-    assert list(abs(found["house_edge"] - edge)) == pytest.approx(misses[:20])
+    tables = tie_search.Tables(pays, calls=3, gap=1, topped=False)
+    found = tables.nearest(np.array(ties), edge, 20)
+    assert list(abs(1 - tables.back[found] @ ties - edge)) == pytest.approx(misses[:20])
 
 
 def workbook_with(path, notes):

@@ -48,7 +48,8 @@ def test_more_combinations_than_a_float_can_hold(run):
         assert total["combinations"] in run(f"solve {LONG} --format {style}").replace(",", "")
     run(f"report {LONG} --hands 100 --out long.html")
     run(f"report {LONG} --hands 100 --out long.xlsx")
-    *lines, last = load_workbook("long.xlsx")["Main bet"].iter_rows(min_row=5, values_only=True)
+    sheet = load_workbook("long.xlsx", data_only=True)["Main bet"]
+    *lines, last = sheet.iter_rows(min_row=5, values_only=True)
     assert last[-1] == total["combinations"]
     assert sum(line[2] for line in lines) == pytest.approx(1)
 

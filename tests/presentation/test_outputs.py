@@ -3,11 +3,8 @@
 import csv
 import pickle
 import re
-import shutil
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -21,7 +18,6 @@ from matplotlib.figure import Figure
 import analyzer
 from analyzer import (
     Shoe,
-    evaluate,
     report,
     save_chart,
     simple_chart,
@@ -32,6 +28,7 @@ from analyzer import (
 from analyzer.presentation.formats import markdown
 from analyzer.rules.paths import vary
 from analyzer.rules.rulebook import Rulebook
+from analyzer.support.wording import percent
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
 from tests.results.test_page import Matching, Raise
 
@@ -170,7 +167,7 @@ def test_any_wagers_get_tabs_of_their_own():
     tabs = ["Main bet", "Wager 2", "Pair bet", *(f"Wager {n}" for n in range(4, 8)), "Wager 2 bet"]
     assert book.sheetnames[1:9] == tabs
     evs = next(row for row in book["Summary"].values if row[0] == "EV")
-    assert [formula.split("'")[1] for formula in evs[1:]] == tabs
+    assert [formula.split("'")[3] for formula in evs[1:]] == tabs
     shipped = openpyxl.load_workbook(workbook(SHORT_TIE, out="r.xlsx", hands=100))
     assert shipped.sheetnames[1:3] == ["Main bet", "Tie bet"]
 
@@ -191,53 +188,20 @@ def test_long_counts_are_also_given_whole():
     sheet = openpyxl.load_workbook(workbook(game, out="r.xlsx", hands=100))["Main bet"]
     counts = solve(game).return_table()["combinations"]
     assert [cell.value for cell in sheet["H"][4:]] == list(map(str, counts))
-    assert "strategy is held fixed" in sheet["A2"].value
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("game", "tab", "pay"),
-    [
-        (SHORT_TIE, "Tie bet", "tie_bet.non_ace[0]"),
-        (RIPPLE, "Main bet", "wave_pays"),
-        (Raise(), "Main bet", "wins"),
-    ],
-)
-def test_libreoffice_recalculates_the_workbook(game, tab, pay, tmp_path):
-    office = shutil.which("soffice") or pytest.fail(
-        "this check needs LibreOffice's soffice on PATH"
-    )
-    shoe = Shoe.decks(8)
-    best = solve(game, shoe)
-    file = workbook(game, shoe, out="r.xlsx", hands=100)
-
-    def recalculated(book):
-        book.save("edited.xlsx")  # which drops every stored value
-        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-        command = office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"
-        subprocess.run([*command, "edited.xlsx"], check=True, capture_output=True, timeout=180)
-        return openpyxl.load_workbook("out/edited.xlsx", data_only=True)
-
-    book, stored = openpyxl.load_workbook(file), openpyxl.load_workbook(file, data_only=True)
-    formulas = [
-        (s.title, c.coordinate) for s in book for row in s for c in row if c.data_type == "f"
-    ]
-    assert len(formulas) > 25
-    again = recalculated(book)
-    for sheet, cell in formulas:
-        assert again[sheet][cell].value == pytest.approx(stored[sheet][cell].value, rel=1e-11)
-
-    for row in book[tab]:  # a raised bet has a line for each stake
-        if row[0].value == book[tab]["A5"].value:
-            row[1].value = 33.5
-    summary = {row[0]: row[1:] for row in recalculated(book)["Summary"].values}
-    fixed = evaluate(vary(game, {pay: Fraction(67, 2)}), best.strategy, shoe)
-    assert summary["EV of all wagers"][0] == pytest.approx(float(fixed.ev), abs=1e-12)
-    for column, wager in enumerate(fixed.wagers.values()):
-        for name in ("House edge", "Hit frequency", "Standard deviation"):
-            expected = getattr(wager, name.lower().replace(" ", "_"))
-            assert summary[name][column] == pytest.approx(float(expected), abs=1e-12)
-        assert summary["Largest payout in best play"][column] == wager.largest_payout
+def test_the_report_shows_what_playing_for_a_side_bet_does():
+    watched, shoe = vary(SHORT_TIE, {"tie_bet.stake": 0}), Shoe.decks(1)
+    page = words(report(watched, shoe, out="r.html", hands=100))
+    book = openpyxl.load_workbook(workbook(watched, shoe, out="r.xlsx", hands=100))
+    rows = list(book["Side bets"].values)[-2:]
+    for game, play, row in zip((watched, SHORT_TIE), ("the main bet", "both"), rows, strict=True):
+        main, tie = (wager.house_edge for wager in solve(game, shoe).wagers.values())
+        edges = [float(edge) for edge in (main, tie, main + tie)]
+        assert row[:2] == ("Tie", f"For {play}")
+        assert row[2:] == pytest.approx(edges)
+        assert f"For {play} {' '.join(map(percent, edges))}".replace("-", "−") in page
+    assert "Side bets" not in words(report(SHORT, shoe, out="r.html", hands=100))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from analyzer import (
     CardSharks,
     CatchAWave,
     Shoe,
+    TieBet,
     TooLargeError,
     compare,
     design_tie_table,
@@ -18,11 +19,11 @@ from analyzer import (
     solve,
     tie_stake_gain,
 )
-from analyzer.games.card_sharks.rules import tie_outcome
 from analyzer.rules.paths import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 
 DECK = Shoe.decks(1)
+SLOW = pytest.mark.slow
 
 
 def test_a_grid_solves_each_variant_again_in_parallel():
@@ -86,27 +87,50 @@ def test_the_formula_prices_other_pays_under_the_same_play():
     assert ev_formula(best, "tie").subs(pays) == sympy.Rational(result.wagers["tie"].ev)
 
 
+def tie_wager(game, bet, decks=1, exact=True):
+    return solve(replace(game, tie_bet=bet), Shoe.decks(decks), exact=exact).wagers["tie"]
+
+
 @pytest.mark.parametrize(
-    ("order", "rows", "gap"),
-    [("rising", combinations, 1), ("never falling", combinations_with_replacement, 0)],
+    ("order", "rows", "gap", "pays", "top"),
+    [
+        pytest.param("rising", combinations, 1, [2, 3, 5, 8, 10, 20, 30], None, marks=SLOW),
+        pytest.param(
+            "never falling", combinations_with_replacement, 0, [2, 5, 8, 30], None, marks=SLOW
+        ),
+        ("rising", combinations, 1, [1, 2, 3, 5, 8, 10, 500], 150),
+    ],
 )
-def test_the_best_tie_tables_are_those_of_a_full_search(order, rows, gap):
-    pays, chances = [2, 3, 5, 8, 10, 20, 30], solve(SHORT, DECK).outcomes
-    ties = [chances[tie_outcome(call, ace)] for ace in (False, True) for call in (1, 2, 3)]
-    misses = sorted(
-        abs(1 - sum((pay + 1) * p for pay, p in zip(a + b, ties, strict=True)) - Fraction(1, 20))
-        for a, b in product(rows(pays, 3), repeat=2)
-        if all(high >= low + gap for low, high in zip(a, b, strict=True))
-    )
-    found = design_tie_table(SHORT, 0.05, pays=pays, order=order, decks=[1, 2], best=5)
-    first = found[found["decks"] == 1]
-    assert list(abs(first["house_edge"] - 0.05)) == pytest.approx(misses[:5])
-    row = found.iloc[-1]
-    tie = solve(replace(SHORT, tie_bet=replace(row["tie_bet"], stake=0)), Shoe.decks(2)).wagers[
-        "tie"
+def test_the_best_tie_tables_are_those_of_solving_them_all(order, rows, gap, pays, top):
+    allowed = [*pays[:-1], top or pays[-1]]
+    edges = [
+        tie_wager(SHORT, TieBet(non_ace=a, ace=b), exact=False).house_edge
+        for a, b in product(rows(allowed, 3), repeat=2)
+        if all(high >= low + gap for low, high in zip(a, b, strict=True)) and top in (None, b[-1])
     ]
-    for figure in ("house_edge", "hit_frequency", "standard_deviation"):
-        assert row[figure] == pytest.approx(getattr(tie, figure))
+    misses = sorted(abs(edge - 0.05) for edge in edges if edge >= 0)
+    found = design_tie_table(SHORT, 0.05, pays=pays, top_prize=top, order=order, decks=[1], best=5)
+    assert list(abs(found["house_edge"] - 0.05)) == pytest.approx(misses[:5])
+
+
+def test_tie_tables_are_listed_as_solved_and_none_is_beaten_at_any_deck_count():
+    game = CardSharks(levels=(1, 2), pays=(-1, 1), switch=(False, True))
+    found = design_tie_table(game, 0.01, top_prize=60, decks=[1, 2], best=3)
+    assert list(found["table"]) == [1, 1, 2, 2, 3, 3]
+    for row in found.itertuples():
+        tie = tie_wager(game, row.tie_bet, row.decks)
+        assert (row.tie_bet.ace[-1], row.tie_bet.stake) == (60, 1)
+        assert tie.house_edge >= 0
+        for figure in ("house_edge", "hit_frequency", "standard_deviation"):
+            assert getattr(row, figure) == float(getattr(tie, figure))
+
+
+def test_a_top_prize_that_is_worth_chasing_is_refused():
+    game = CardSharks(levels=(2, 2, 2), pays=(0, 1, 3), switch=(False, True, False))
+    with pytest.raises(ValueError, match="beats even the meanest"):
+        design_tie_table(game, 0.065, pays=[1, 2, 4, 5, 10], top_prize=500, order="never falling")
+    with pytest.raises(ValueError, match="they give from 0"):
+        design_tie_table(SHORT, -0.05)
 
 
 def test_an_edge_out_of_reach_and_too_many_pays_are_refused():

@@ -10,8 +10,8 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.games import SHIPPED
 from analyzer.games.card_sharks.published import published_strategy
-from analyzer.games.card_sharks.rules import CardSharks, tie_outcome
-from analyzer.games.card_sharks.tie_table import design_tie_table, tie_stake_gain
+from analyzer.games.card_sharks.rules import CardSharks, TieBet, tie_outcome
+from analyzer.games.card_sharks.tie_table import tie_stake_gain
 from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.files.charts import chart_rows
 from analyzer.presentation.files.rules import rules_text
@@ -35,7 +35,10 @@ TIE_EDGES = {4: "4.92", 6: "3.49", 8: "2.72"}
 WAVE_EDGES = {"6": ("0.50", "quoted without a method"), "6.2": ("0.00", "BetVoyager")}
 WIZARD = "Wizard of Odds"
 
-EXAMPLE_EDGE = Fraction(8, 100)  # the example Tie table's aim, at 6 decks
+EXAMPLE_TIE = TieBet(
+    non_ace=tuple(map(Fraction, (1, 2, 3, 4, 5, 8))),
+    ace=tuple(map(Fraction, (2, 5, 6, 8, 15, 25))),
+)
 HANDS, SEED = 20_000_000, 1
 
 
@@ -114,8 +117,7 @@ def _condensed(grid: pd.DataFrame) -> pd.DataFrame:
 
 def _card_sharks(files: Files) -> dict[str, Any]:
     game = CardSharks()
-    example = design_tie_table(game, EXAMPLE_EDGE, decks=[6], best=1).iloc[0]
-    with_tie = replace(game, tie_bet=example["tie_bet"])
+    with_tie = replace(game, tie_bet=EXAMPLE_TIE)
     files["card-sharks-tie-example.toml"] = rules_text(with_tie)
     games, outside, ties, tie_returns = [], [], [], {}
     for decks, theirs in SHARKS_EDGES.items():
@@ -138,8 +140,7 @@ def _card_sharks(files: Files) -> dict[str, Any]:
         "sharks_outside": outside,
         "sharks_limit": infinite_deck(game),
         "ties": files.table("card-sharks-tie-probabilities", own_table(ties, names))[names[:4]],
-        "example": example,
-        "example_edge": EXAMPLE_EDGE,
+        "example": EXAMPLE_TIE,
         "tie_returns": tie_returns,
         "tie_gain": files.table("card-sharks-6-decks-tie-example-gain", tie_stake_gain(with_tie)),
     }

@@ -10,10 +10,10 @@ from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.report.recipe import Recipe, strategy_code
 from analyzer.results.columns import PERCENT, declare
 from analyzer.results.openings import count_openings
-from analyzer.results.result import can_raise
+from analyzer.results.result import Findings, can_raise
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.simulation import MOST_ROUNDS, Simulation
-from analyzer.results.solving import evaluate_rules, solve_rules
+from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import wager_words
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
@@ -104,6 +104,29 @@ class Contents:
         """With one unit as the limit of every wager."""
         table = self.best.liability(1).drop(columns="limit")
         return table.assign(wager=table["wager"].map(wager_words))
+
+    def side_bets(self) -> pd.DataFrame:
+        """The house's edges with each side bet in turn staked as the main bet is, and no other."""
+        rules, engine = self.rules, set_up(self.rules, self.shoe)
+
+        def best_play(*wagers: str) -> Findings:
+            pays = rules.staked(dict.fromkeys(wagers, 1))
+            if pays == rules.pays or not rules.flow.cells:
+                return self.best.findings
+            return engine.analyse(pays, None, self.exact)
+
+        for_main, rows = best_play(rules.main), []
+        for side in list(rules.wagers)[1:]:
+            plays: dict[str, Findings] = {"No choice": for_main}
+            if rules.flow.cells:
+                plays = {"For the main bet": for_main, "For both": best_play(rules.main, side)}
+            for words, play in plays.items():
+                edges = [-play.mean(rules.nets[name]) for name in (rules.main, side)]
+                rows.append(
+                    (wager_words(side).capitalize(), words, *map(float, [*edges, sum(edges)]))
+                )
+        formats = dict.fromkeys(("Edge on the main bet", "Edge on the side bet", "Both"), PERCENT)
+        return declare(pd.DataFrame(rows, columns=["Side bet", "Play", *formats]), formats)
 
     def openings(self, most: int) -> pd.DataFrame | None:
         """Best play's opening values, if there are several, and no more than so many."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import chain
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,14 +13,18 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from analyzer import __version__
 from analyzer.cards.shoe import Shoe
+from analyzer.engines.engine import Number
 from analyzer.presentation.files.charts import write_sheet
 from analyzer.presentation.files.sheets import new_workbook
 from analyzer.presentation.files.strategies import Kept, strategy_text
 from analyzer.presentation.report.contents import Contents
+from analyzer.presentation.report.same_play import rivals
 from analyzer.results import columns
-from analyzer.results.result import WagerResult
+from analyzer.results.result import Result
 from analyzer.results.summary import KINDS, bet_title, wager_words
-from analyzer.rules.game import Game, shoe_for
+from analyzer.results.tables import Line, return_lines
+from analyzer.rules.game import Game, Settle, shoe_for
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.pocket import PocketStrategy
 from analyzer.studies.counting.study import Study
@@ -28,16 +33,19 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.wording import as_float, in_full
 
-FIXED = (
-    "Change a shaded pay and the formulas follow. The strategy is held fixed: best play for a new "
-    "pay may return more, so solve again before relying on it."
+LIVE = (
+    "Change a shaded pay or stake, and the formulas follow while best play is sure to be the same."
 )
+STALE = "Best play may differ for these pays and stakes: solve again, and make a new workbook."
+AGAIN = "Solve again"
+STILL_BEST = "'Still best'!$B$4"
 STATIC = "These are values for the original pays. They do not follow a change."
 DECIMAL, PERCENT = {"num_format": "0.000000000"}, {"num_format": "0.0000%"}
 UNITS, ODDS = {"num_format": "0.0000"}, {"num_format": "#,##0.00"}
 LONGEST_TAB = 31
 LONGEST_TEXT = 32_767  # in a cell
 LARGEST_NUMBER = 1e307  # in a cell, to be safe
+ROUNDING = "1E-13"  # how far apart, for their size, a spreadsheet may put two equal numbers
 MOST_OPENINGS = 5_000
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
@@ -57,6 +65,7 @@ class _Lines(NamedTuple):
     chances: str
     stakes: str
     ev: str
+    pays: dict[Line, str]
 
 
 def workbook(
@@ -83,7 +92,12 @@ def workbook(
     with new_workbook(out) as book:
         widths = [28, *[16] * max(3, len(best.wagers))]
         summary = _Sheet(book, "Summary", title or game.name, widths)
-        _summary(summary, contents, [_returns(book, *wager) for wager in best.wagers.items()])
+        tabs = [_returns(book, best, name) for name in best.wagers]
+        stakes = _summary(summary, contents, tabs)
+        _still_best(book, best.rules, tabs, stakes)
+        if len(tabs) > 1:
+            equal = "The house edge with a side bet at the main bet's stake, per unit of each"
+            _static(book, "Side bets", equal, contents.side_bets())
         each = {wager_words(name): Risk(w).return_bands() for name, w in best.wagers.items()}
         bands = pd.concat(each, names=["wager"]).reset_index(level=0)
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
@@ -120,7 +134,7 @@ class _Sheet:
             self.sheet.set_column(column, column, width)
         self.add([title], bold=True, font_size=14)
 
-    def note(self, text: str) -> None:
+    def note(self, text: str | Cell) -> None:
         self.add([text], italic=True, font_color="#5a6069")
 
     def header(self, names: list[str]) -> None:
@@ -141,8 +155,28 @@ class _Sheet:
         self.row += 1
 
 
+def _live(cell: Cell) -> Cell:
+    """One of best play's figures, which gives way to words once that play may have changed."""
+    formula = cell.formula or _number(cell.value)
+    style = {**cell.style, "align": "right"}
+    return Cell(cell.value, style, f'IF({STILL_BEST},{formula},"{AGAIN}")')
+
+
+def _number(value: Number) -> str:
+    """As a formula writes it."""
+    return f"{as_float(value):.17G}"
+
+
+def _claim(text: str, otherwise: str = STALE) -> Cell:
+    """Words that hold only as long as best play does. A formula's text is 255 letters at most."""
+    quoted = "&".join('"' + part.replace('"', '""') + '"' for part in re.findall(".{1,120}", text))
+    return Cell(text, {}, f'IF({STILL_BEST},{quoted},"{otherwise}")')
+
+
 def _stored(value: Any) -> float | str:
-    """A number, or a blank for what no cell can hold."""
+    """Text, a number, or a blank for what no cell can hold."""
+    if isinstance(value, str):
+        return value
     return float(value) if value is not None and abs(as_float(value)) < LARGEST_NUMBER else ""
 
 
@@ -160,13 +194,14 @@ def _tab(book: Any, wager: str) -> str:
     return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
 
 
-def _returns(book: Any, name: str, wager: WagerResult) -> _Lines:
+def _returns(book: Any, best: Result, name: str) -> _Lines:
     """A wager's sheet. A bet that can be raised has its final stake in one more column."""
+    wager = best.wagers[name]
     *lines, total = wager.return_table(exact=wager.kind == "exact").to_dict("records")
     tab, raised = _tab(book, name), "stake" in total
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
     sheet = _Sheet(book, tab, f"Return table: {wager_words(name)} bet", widths)
-    sheet.note(FIXED)
+    sheet.note(_claim(LIVE, f"{STALE} Combinations and text are for the original pays."))
     deals, counts = total.get("combinations", inf), "H" if raised else "G"
 
     def last_columns(line: dict[Any, Any]) -> dict[str, Any]:
@@ -189,37 +224,40 @@ def _returns(book: Any, name: str, wager: WagerResult) -> _Lines:
         cells = [
             line["outcome"],
             Cell(line["pays"], INPUT),
-            Cell(chance, DECIMAL, share),
-            Cell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")'),
-            Cell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")'),
-            Cell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}"),
+            _live(Cell(chance, DECIMAL, share)),
+            _live(Cell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")')),
+            _live(Cell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")')),
+            _live(Cell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")),
         ]
         sheet.add([*cells, *last_columns(line).values()])
-    whole = Cell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})")
-    ev = Cell(total["return"], DECIMAL, f"SUM(F{first}:F{last})")
+    whole = _live(Cell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})"))
+    ev = _live(Cell(total["return"], DECIMAL, f"SUM(F{first}:F{last})"))
     sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
     pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
     nets = f"{pays}*{stakes}" if raised else pays
-    return _Lines(nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}")
+    listed = return_lines(best.rules, name, best.findings.chances())
+    cells_of_pays = {line: f"'{tab}'!B{r}" for r, line in enumerate(listed, first)}
+    return _Lines(nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}", cells_of_pays)
 
 
-def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
+def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]:
+    """Fill the first sheet, and say which of its cells hold the stakes."""
     best = contents.best
-    sheet.note(f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager.")
+    heading = f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager."
+    sheet.note(_claim(heading))
     if contents.why_no_chart:
-        sheet.note(contents.why_no_chart)
-    sheet.note(FIXED)
+        sheet.note(_claim(contents.why_no_chart, otherwise=""))
+    sheet.note(LIVE)
     sheet.header(["Wager", *(wager_words(name).capitalize() for name in best.wagers)])
     top = sheet.row
     wagers = []
     for column, (name, wager) in enumerate(best.wagers.items(), 1):
-        nets, chances, stakes, total_return = tabs[column - 1]
+        nets, chances, stakes, total_return, _ = tabs[column - 1]
         ev, deviation, staked = (xl_rowcol_to_cell(top + down, column) for down in (1, 5, 8))
         hits, spread = f"SUMPRODUCT(({nets}>0)*{chances})", f"SUMPRODUCT(({nets}-{ev})^2*{chances})"
         largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
         index = Risk(wager).volatility_index()
         cells: dict[str, Any] = {
-            "Stake": Cell(best.rules.wagers[name].stake, INPUT),
             "EV": Cell(wager.ev, DECIMAL, total_return),
             "House edge": Cell(wager.house_edge, PERCENT, f"-{ev}"),
             "Return to player": Cell(wager.return_to_player, PERCENT, f"1+{ev}"),
@@ -232,16 +270,67 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> None:
             mean = f"SUMPRODUCT({stakes}*{chances})"
             cells["Average stake"] = Cell(wager.average_stake, UNITS, mean)
             cells["Element of risk"] = Cell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
+        stake = {"Stake": Cell(best.rules.wagers[name].stake, INPUT)}
+        cells = stake | {label: _live(cell) for label, cell in cells.items()}
         wagers.append(cells | {"Largest possible payout": wager.largest_possible_payout})
     for label in wagers[0]:
         sheet.add([label, *(cells[label] for cells in wagers)])
     sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
     stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
-    total = Cell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})")
+    total = _live(Cell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
     sheet.add(["EV of all wagers", total, " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", _exact(best.ev)])
+    return [f"Summary!{xl_rowcol_to_cell(top, column + 1)}" for column in range(len(tabs))]
+
+
+def _still_best(book: Any, rules: Rulebook, tabs: list[_Lines], stakes: list[str]) -> None:
+    """The sheet that tests the changes: see `same_play`. Its verdict is the cell `STILL_BEST`."""
+    sheet = _Sheet(book, "Still best", "Whether best play is sure to be the same", [44, 16, 16, 16])
+    sheet.note("It is if the results that a choice weighs have all been shifted and scaled alike.")
+    groups = rivals(rules.flow)
+    # Best play never comes to an ending that has no line, but a change to a line of the same name
+    # may be meant for it too. So such lines must stay as they are.
+    main = tabs[0].pays
+    after_choice = (_line(rules, rules.main, rules.flow.endings[n]) for n in chain(*groups))
+    unlisted = {line.name for line in after_choice if line not in main}
+    held = [line for line in main if line.name in unlisted]
+    sheet.row += 1
+    count = sum(map(len, groups)) + len(held)
+    verdict = f"IFERROR(IF(SUM(D7:D{6 + count})={count},1,0),0)" if count else ""
+    sheet.add(["Sure (1) or not (0)", Cell(1, {}, verdict)], bold=True)
+    sheet.header(["Result of all wagers, after a choice", "Original", "Now", "In step"])
+    for group in groups:
+        group.sort(key=rules.pays.__getitem__)
+        least, most = rules.pays[group[0]], rules.pays[group[-1]]
+        low, high = f"C{sheet.row + 1}", f"C{sheet.row + len(group)}"
+        for number in group:
+            ending, was, now = rules.flow.endings[number], rules.pays[number], f"C{sheet.row + 1}"
+            share = _number((was - least) / (most - least or 1))  # of the way from low to high
+            rounding = f"{ROUNDING}*(1+ABS({now})+ABS({low})+{share}*ABS({high}))"
+            test = f"ABS({now}-{low}-{share}*({high}-{low}))<={rounding}"
+            if most > least:
+                test = f"AND({test},{high}>{low})"
+            result = Cell(was, {}, _result_now(rules, ending, tabs, stakes))
+            sheet.add([ending.outcome, was, result, Cell(1, {}, f"IF({test},1,0)")])
+    for line in held:
+        same = Cell(1, {}, f"IF(B{sheet.row + 1}=C{sheet.row + 1},1,0)")
+        sheet.add([f"{line.name}: its pay", line.pay, Cell(line.pay, {}, main[line]), same])
+
+
+def _line(rules: Rulebook, wager: str, ending: Settle) -> Line:
+    name = rules.wagers[wager].lines.get(ending.outcome, ending.outcome)
+    return Line(name, *rules.terms(wager, ending))
+
+
+def _result_now(rules: Rulebook, ending: Settle, tabs: list[_Lines], stakes: list[str]) -> str:
+    """A formula for what all the wagers net on an ending."""
+    terms = []
+    for wager, tab, stake in zip(rules.wagers, tabs, stakes, strict=True):
+        line = _line(rules, wager, ending)
+        terms.append(f"{stake}*{tab.pays.get(line, _number(line.pay))}*{_number(line.stake)}")
+    return "+".join(terms)
 
 
 def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ the faulty chart comes to that choice, times what its play loses when no error f
 """
 
 from math import nan
+from typing import Any
 
 import pandas as pd
 
@@ -69,7 +70,7 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     )
     closing = ({OFFSET: offset} if offset else {}) | {BEYOND: beyond, TOTAL: gap}
     blanks = [""] * (len(rules.flow.fields) + 1)
-    rows = errors + [(name, *blanks, nan, cost) for name, cost in closing.items()]
+    rows: list[Any] = errors + [(name, *blanks, nan, cost) for name, cost in closing.items()]
     formats = {"reached": ".6f", "cost": PERCENT}
     names = [*rules.flow.fields, "play", "better_play", *formats]
     table = with_cards(frame(rows, "float", names, formats=formats), rules.flow, rows)

@@ -8,6 +8,7 @@ The names with an underscore are those that its `ExtensionArray` asks for.
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partialmethod
@@ -135,7 +136,12 @@ class CardArray(ExtensionArray):
         return CardArray(found, self.dtype) if isinstance(found, np.ndarray) else found
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        labels = card_column(value if is_list_like(value) else [value], self.dtype.aces_low)._labels
+        """Text stays as it is typed, so that `replace("10", "T")` renames the card."""
+        given = list(value) if is_list_like(value) else [value]
+        labels = card_column(given, self.dtype.aces_low)._labels
+        for place, text in enumerate(given):
+            if isinstance(text, str):
+                labels[place] = CardLabel(text, labels[place].faces, self.dtype.aces_low)
         self._labels[check_array_indexer(self, key)] = labels if is_list_like(value) else labels[0]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -209,6 +215,16 @@ class CardArray(ExtensionArray):
     def _values_for_argsort(self) -> Array:
         places = {label: place for place, label in enumerate(self._in_order())}
         return np.array([places.get(label, -1) for label in self._labels], int)
+
+    def searchsorted(self, value: Any, side: str = "left", sorter: Any = None) -> Any:
+        """In the order of sorting, which also tells suits and words apart. An index asks this."""
+        if is_list_like(value):
+            return np.array([self.searchsorted(each, side, sorter) for each in value], int)
+        labels = self._labels if sorter is None else self._labels[sorter]
+        asked = CardLabel.read(value, self.dtype.aces_low)
+        asked = next((label for label in labels if label == asked), asked)
+        search = bisect_left if side == "left" else bisect_right
+        return search(labels, asked.sort_key, key=lambda label: label.sort_key)
 
     def _reduce(self, name: str, *, skipna: bool = True, keepdims: bool = False, **_: Any) -> Any:
         """The highest and the lowest pass over jokers and words."""

@@ -96,6 +96,8 @@ def test_cards_stay_cards_through_pandas(wave, table):
     check(table["card"].value_counts().index)
     check(pivot.T.stack(future_stack=True).index.get_level_values("card"))
     check(pickle.loads(pickle.dumps(table))["card"])
+    totals = first.pivot_table(index="card", columns="dealer", values="reached", margins=True)
+    assert texts(totals.index) == texts(totals.columns) == [*ORDER, "All"]
     assert texts(table.groupby("held")["card"].max()) == ["A"]
     assert first.groupby("dealer")["card"].agg(len).sum() == 169
     assert (first["card"] > first["dealer"]).sum() == 78
@@ -126,6 +128,7 @@ def test_loc_takes_a_card_however_it_is_written(wave):
 def test_cards_are_still_text(table):
     assert (table["card"] + " v " + table["dealer"])[1] == "2 v 3"
     assert texts(table["card"][table["card"].str.len() == 2]) == ["10"]
+    assert texts(table["card"].replace("10", "T").sort_values())[7:10] == ["9", "T", "J"]
     assert table.to_csv() == table.astype({"card": str, "dealer": str}).to_csv()
     assert table[["card"]][:1].to_json() == '{"card":{"0":"2"}}'
     assert table.describe(include="all").loc["unique", "card"] == 13
@@ -189,10 +192,13 @@ def test_whole_cards_and_jokers():
     assert ((cards > "9").sum(), str(cards.max())) == (20, "A♦")
     assert texts(cards[::-1].sort_values()) == texts(cards)
     assert cards.iloc[-1] == "joker"
+    rows = pd.Series(range(53), cards)
+    assert rows.loc[["K♥", "Joker", "2♠"]].tolist() == [45, 52, 0]
 
 
 def test_a_name_for_several_ranks():
     cards = solve(OneCard(False)).opening_values()["card"]
     assert texts(cards[cards > 9]) == ["10 to A"]
+    assert pd.Series([0, 1], cards).loc[["10 to A", "2 to 9"]].tolist() == [1, 0]
     with pytest.raises(TypeError, match="'10 to A' is neither above nor below 'Q'"):
         cards.gt("Q")

@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
-from warnings import warn
+from contextlib import suppress
 
 from analyzer.cards.ranks import RANKS, SUIT_SIGN, Rank
 
 SUITS = ("♠", "♥", "♣", "♦")
+_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
 _SUIT_SPELLINGS = dict(zip("♠♥♣♦♤♡♧♢SHCD", SUITS * 3, strict=True))
+_SUIT_SPELLINGS |= {name[:end].upper(): sign for sign, name in _NAMES.items() for end in (-1, None)}
+
+
+class Suit(str):
+    """A suit's sign, which is equal to its letter and its name too."""
+
+    @property
+    def name(self) -> str:
+        return _NAMES[self]
+
+    def __eq__(self, other: object) -> bool:
+        sign = isinstance(other, str) and _SUIT_SPELLINGS.get(other.rstrip("\ufe0e\ufe0f").upper())
+        return sign == str(self)
+
+    __ne__ = object.__ne__
+    __hash__ = str.__hash__
 
 
 class JokerError(ValueError):
@@ -22,13 +39,15 @@ class Card:
     >>> card = Card("7h")
     >>> card, card.rank, card.suit, card.is_red, card.is_joker
     (Card('7♥'), <Rank.SEVEN: 7>, '♥', True, False)
+    >>> card == "7h", card == 7, card.suit == "hearts"
+    (True, True, True)
     >>> Card("joker").rank
     Traceback (most recent call last):
     analyzer.cards.card.JokerError: a joker has no rank: ask card.is_joker first
     """
 
     __slots__ = ("_face", "_text")
-    _face: tuple[Rank, str] | None
+    _face: tuple[Rank, Suit] | None
 
     def __init__(self, text: str) -> None:
         typed = str(text).strip().upper()
@@ -39,7 +58,7 @@ class Card:
         sign = SUIT_SIGN.search(typed)
         if sign is None:
             raise ValueError(f"the card {text!r} needs its suit: write {rank}♠ or {rank}s")
-        self._face = rank, _SUIT_SPELLINGS[sign[1]]
+        self._face = rank, Suit(_SUIT_SPELLINGS[sign[1]])
         self._text = f"{rank}{self.suit}"
 
     @property
@@ -53,7 +72,7 @@ class Card:
         return self._asked_for("rank")[0]
 
     @property
-    def suit(self) -> str:
+    def suit(self) -> Suit:
         """The sign of its suit."""
         return self._asked_for("suit")[1]
 
@@ -62,7 +81,7 @@ class Card:
         """Whether it is a heart or a diamond."""
         return self._asked_for("colour")[1] in "♥♦"
 
-    def _asked_for(self, what: str) -> tuple[Rank, str]:
+    def _asked_for(self, what: str) -> tuple[Rank, Suit]:
         if self._face is None:
             raise JokerError(f"a joker has no {what}: ask card.is_joker first")
         return self._face
@@ -70,10 +89,10 @@ class Card:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Card):
             return self._text == other._text
-        # Rules that ask card == Rank.ACE would silently be priced as if no ace ever came.
-        if self._face and isinstance(other, Rank) and other == self.rank:
-            warn(f"a card never equals its rank: compare card.rank with {other}", stacklevel=2)
-        return NotImplemented
+        if isinstance(other, str):
+            with suppress(ValueError):
+                return self == Card(other)
+        return self._face is not None and self.rank == other  # as people ask: card == Rank.ACE
 
     def __hash__(self) -> int:
         return hash(self._text)

@@ -3,7 +3,6 @@
 import re
 from enum import IntEnum
 from numbers import Integral
-from warnings import warn
 
 NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 
@@ -11,8 +10,8 @@ NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 class Rank(IntEnum):
     """A card's rank: a number from 2 to 14, which prints as it does on the card.
 
-    >>> Rank.KING > 10, str(Rank.KING), Rank.parse("k♠")
-    (True, 'K', <Rank.KING: 13>)
+    >>> Rank.KING > 10, Rank.KING == "K", str(Rank.KING), Rank.parse("k♠")
+    (True, True, 'K', <Rank.KING: 13>)
     """
 
     TWO = 2
@@ -36,11 +35,8 @@ class Rank(IntEnum):
         return format(str(self), spec)
 
     def __eq__(self, other: object) -> bool:
-        # A strategy that asks card == "K" would silently be priced as one that never sees a king.
-        if isinstance(other, str) and other == str(self):
-            warn(
-                f"a card is a number, never the text {other!r}: use Rank.{self.name}", stacklevel=2
-            )
+        if isinstance(other, str):  # as people ask: card == "K"
+            return _SPELLINGS.get(other.upper()) is self
         return int.__eq__(self, other)
 
     __ne__ = object.__ne__

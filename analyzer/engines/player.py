@@ -29,6 +29,10 @@ class Hands(NamedTuple):
         return left
 
 
+class VariesError(ValueError):
+    """A strategy gave two answers to one situation, so it can only be dealt to, hand by hand."""
+
+
 class Player(ABC):
     """A strategy, set to one game's flow. A play is given by its index among the legal ones."""
 
@@ -62,3 +66,7 @@ class Player(ABC):
         """Its play for a single hand."""
         fixed = self.fixed_play(node)
         return int(np.ravel(self.plays(node, hand))[0]) if fixed is None else fixed
+
+    def answer(self, node: int, hand: Hands) -> int:
+        """The same for a hand that is really dealt, where it need not always answer alike."""
+        return self.play(node, hand)

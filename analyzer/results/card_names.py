@@ -1,12 +1,11 @@
 """Kinds of card, in a player's words."""
 
-from analyzer.cards.card import DECK, JOKER, SUITS, Card
+from analyzer.cards.card import DECK, JOKER, SUITS, Card, Suit
 from analyzer.cards.kinds import Kinds
 from analyzer.cards.ranks import RANKS, Rank
 from analyzer.rules.words import ranges
 from analyzer.strategies.card_labels import CardLabel
 
-_SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
 _COLOURS: dict[tuple[str, ...], str] = {("♥", "♦"): "red", ("♠", "♣"): "black"}
 
 
@@ -38,7 +37,7 @@ def _name(cards: list[Card], order: list[Rank]) -> str:
 
 
 def _ranks_in_suits(ranks: list[Rank], suits: tuple[str, ...], order: list[Rank]) -> str:
-    colour, named = _COLOURS.get(suits), ", ".join(_SUIT_NAMES[suit] for suit in suits)
+    colour, named = _COLOURS.get(suits), ", ".join(Suit(suit).name for suit in suits)
     runs = ", ".join(ranges(ranks, order))
     if ranks == order:
         return "any card" if suits == SUITS else colour or named

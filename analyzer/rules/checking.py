@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from analyzer.cards.ranks import Rank
 from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow, reach
+from analyzer.rules.hidden import check_hidden_cards
 from analyzer.support.checks import TooLargeError
 
 Graph = dict[int, tuple[int, ...]]
@@ -17,6 +18,7 @@ def checked(flow: Flow, aces_low: bool) -> Flow:
     _check_tails(flow)
     _check_dealers_turn(flow)
     _lay_out_cells(flow, aces_low)
+    check_hidden_cards(flow)
     return flow
 
 

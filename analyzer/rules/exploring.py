@@ -1,9 +1,12 @@
 """Finding a game's states, by trying every play and every card from the start."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
+from analyzer.cards.probe import Disguise, refuse_lookups_by_text
 from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import LONGEST_HAND, Flow, Node
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
@@ -23,6 +26,24 @@ def explore(game: Game, jokers: bool) -> Flow:
     if kinds != BY_RANK or explorer.suited:
         nodes = [_by_kind(node, kinds) if node.draws else node for node in nodes]
     return Flow(nodes, explorer.numbers, kinds, list(explorer.endings), explorer.fields)
+
+
+def check_lookups(game: Game, flow: Flow) -> None:
+    """Refuse steps that look a card up by its text, and so would never find it."""
+    cards = (*DECK, JOKER) if flow.kinds.allow_jokers else DECK
+
+    def step_and_deal(state: State, disguise: Disguise) -> object:
+        if not isinstance(step := game.step(disguise(state)), Draw):
+            return step
+        onward = []
+        for face in cards if step.suits else RANKS:
+            with suppress(Exception):  # a stand-in misses a dict that is rightly keyed
+                onward.append(step.after(disguise(face)))
+        return onward
+
+    for node in flow.nodes:
+        if not isinstance(node.state, Settle):
+            refuse_lookups_by_text(partial(step_and_deal, node.state), f"state {node.state!r}")
 
 
 def _kinds(nodes: list[Node], cards: tuple[Card, ...]) -> Kinds:

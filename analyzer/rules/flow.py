@@ -14,6 +14,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.rules.game import Settle, State
 from analyzer.rules.identity import identity
 from analyzer.rules.shortcut import Shortcut
+from analyzer.support.arrays import numbered
 
 START = 0
 LONGEST_HAND = 120  # cards
@@ -50,6 +51,22 @@ class Node(NamedTuple):
     @property
     def draws(self) -> bool:
         return self.ending is None and not self.plays
+
+
+def links(node: Node, after: tuple[int, ...]) -> tuple[int, ...]:
+    return after if node.empty is None else (*after, node.empty)
+
+
+def alike_groups(nodes: list[Node], steps: list[Hashable]) -> list[int]:
+    """A group for each node, given what happens at each. Groups are split until all the nodes in
+    one play on alike."""
+    groups, onward = numbered(steps), [links(node, node.after) for node in nodes]
+    while True:
+        pairs = zip(groups, onward, strict=True)
+        finer = numbered((group, *map(groups.__getitem__, after)) for group, after in pairs)
+        if finer == groups:
+            return groups
+        groups = finer
 
 
 @dataclass(eq=False)

@@ -14,9 +14,11 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from typing import Any
 
+from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 
-_PARTLESS = frozenset({int, bool, str, Rank, type(None)})  # the commonest, to spare them the rest
+# The commonest, to spare them the rest.
+_PARTLESS = frozenset({int, bool, str, Rank, Card, Suit, type(None)})
 
 
 def identity(value: Any) -> Hashable:

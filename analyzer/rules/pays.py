@@ -43,7 +43,8 @@ def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
             f"{name} is nearer to 0 than the limit of {float(SMALLEST_PAY)}: give 0 instead"
         )
     if not least <= number <= LARGEST_PAY:
-        raise ValueError(f"{name} must be from {least:,} to {LARGEST_PAY:,}, not {value}")
+        error = TooLargeError if abs(number) > LARGEST_PAY else ValueError
+        raise error(f"{name} must be from {least:,} to {LARGEST_PAY:,}, not {value}")
     return number
 
 

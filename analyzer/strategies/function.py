@@ -1,24 +1,33 @@
 """A strategy written as a Python function of the situation."""
 
+import pickle
+import random
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from time import perf_counter
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer.cards.kinds import Kinds, as_seen
+from analyzer.cards.probe import Disguise, refuse_lookups_by_text
 from analyzer.cards.shoe import Counts, Shoe
-from analyzer.engines.player import Hands, Player
+from analyzer.engines.player import Hands, Player, VariesError
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
+from analyzer.rules.snapshot import Snapshot
 from analyzer.support.arrays import Array
 from analyzer.support.copies import as_it_stands
 
 MOST_REMEMBERED = 20_000  # answers, by which to tell that a function has changed
 MOST_AT_ONCE = 50  # of those, from one batch of hands
+# Questions put again, over all the cells, to find a function that plays at random. One that is seen
+# to draw random numbers gets more, since it may stray but seldom.
+REPEATS, MORE_REPEATS = 2_000, 100_000
+SECONDS_EACH = 2e-5  # a function that is slower than this is asked fewer times
 
 
 class _Cards(NamedTuple):
@@ -56,7 +65,7 @@ class _NoCards:
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """What a strategy function is shown. The same situation must always get the same play.
+    """What a strategy function is shown.
 
     `plays` are the legal ones. The cell's fields are attributes too: `decision` and `card` in Card
     Sharks; `held`, `card` and `dealer` in Catch a Wave. Cards are numbers, the ace being 14.
@@ -112,8 +121,18 @@ def _fields(layout: Layout, cell: Cell) -> Mapping[str, str | int]:
     return MappingProxyType(dict(zip(layout.fields, cell, strict=True)))
 
 
+def _random_state(function: Function) -> object:
+    """What changes when a function draws random numbers, from a shared generator or its own."""
+    shared = random.getstate(), pickle.dumps(np.random.get_state())
+    with suppress(Exception):  # it holds something that can't be seen into
+        return shared, Snapshot(function).contents
+    return shared
+
+
 class FunctionPlayer(Player):
-    """Asks once for each cell, or for each hand where the function looks at the cards.
+    """Keeps one answer for each cell, or asks for each hand where the function looks at the cards.
+
+    Each cell is first *examined*: for a card looked up by its text, and for answers that vary.
 
     A result's tables need the hands that follow other plays too, and ask for them only when they
     are wanted. By then a variable that the function reads may have moved on. So `freeze` keeps a
@@ -125,34 +144,47 @@ class FunctionPlayer(Player):
     def __init__(self, function: Function, rules: Rulebook) -> None:
         self.function, self.nodes, self.layout = function, rules.flow.nodes, rules.layout
         self.fixed: dict[Cell, int] = {}
+        self._examined: set[Cell] = set()
+        self._varies_at: Cell | None = None
+        self._remembered: list[tuple[Cell, _Cards, int]] = []
+        self._untested: list[Function] = []  # once frozen: what may stand for it, best first
+        before, looks = _random_state(function), False
         for cell in rules.flow.cells:
             cards = _NoCards()
             with suppress(Exception):  # raised again if a real hand comes to this cell
                 (self.fixed[cell],) = self._ask(function, cell, [cards])
             if cards.wanted:
                 self.fixed.pop(cell, None)
-                self.sees = self.sees or as_seen(rules.flow.kinds)
+                looks = True
+        self._repeats = REPEATS if _random_state(function) == before else MORE_REPEATS
+        for cell, play in self.fixed.items():
+            self._examine(cell, _NoCards(), play)
+        if self._varies_at:
+            self.fixed, looks = {}, True
+        self.sees = as_seen(rules.flow.kinds) if looks else None
         self.runs_python = len(self.fixed) < len(rules.flow.cells)
-        self._remembered: list[tuple[Cell, _Cards, int]] = []
-        self._untested: list[Function] = []  # once frozen: what may stand for it, best first
 
     def fixed_play(self, node: int) -> int | None:
         return self.fixed.get(self.nodes[node].cell)
 
     def plays(self, node: int, hands: Hands) -> Array:
-        if self._untested:
+        if self._untested and not self._varies_at:
             self.function, self._untested = self._unchanged(), []
-        kinds, cell = self.sees or hands.kinds, self.nodes[node].cell
-        seen, left = (kinds.regroup(n, hands.kinds).T.tolist() for n in (hands.seen, hands.left))
-        cards = [
-            _Cards(kinds, tuple(gone), tuple(rest), hands.stock.put_back)
-            for gone, rest in zip(seen, left, strict=True)
-        ]
-        plays = self._ask(self.function, cell, cards)
-        if len(self._remembered) < MOST_REMEMBERED:
-            sample = range(0, len(cards), 1 + len(cards) // MOST_AT_ONCE)
-            self._remembered += [(cell, cards[hand], plays[hand]) for hand in sample]
+        known = len(self._remembered)
+        plays = self._answers(self.nodes[node].cell, hands)
+        for asked in self._remembered[known:]:
+            self._ask_again(*asked)
+        if self._varies_at:
+            raise VariesError(
+                f"the strategy's answers to one situation differ, at "
+                f"{self.layout.name_cell(self._varies_at)}. A function that plays at random can "
+                "only be dealt to: use simulate, or make it answer alike"
+            )
         return np.array(plays, np.int8)
+
+    def answer(self, node: int, hand: Hands) -> int:
+        play = self.fixed_play(node)
+        return self._answers(self.nodes[node].cell, hand)[0] if play is None else play
 
     def freeze(self) -> None:
         if self.runs_python and not self._untested:
@@ -170,6 +202,41 @@ class FunctionPlayer(Player):
             "the strategy function no longer plays as it did when this result was made, so the "
             "table would not be this result's: evaluate or simulate it again"
         )
+
+    def _answers(self, cell: Cell, hands: Hands) -> list[int]:
+        kinds = self.sees or hands.kinds
+        seen, left = (kinds.regroup(n, hands.kinds).T.tolist() for n in (hands.seen, hands.left))
+        cards = [
+            _Cards(kinds, tuple(gone), tuple(rest), hands.stock.put_back)
+            for gone, rest in zip(seen, left, strict=True)
+        ]
+        plays = self._ask(self.function, cell, cards)
+        if cell not in self._examined:
+            self._examine(cell, cards[0], plays[0])
+        if len(self._remembered) < MOST_REMEMBERED:
+            sample = range(0, len(cards), 1 + len(cards) // MOST_AT_ONCE)
+            self._remembered += [(cell, cards[hand], plays[hand]) for hand in sample]
+        return plays
+
+    def _examine(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:
+        def ask(disguise: Disguise) -> None:
+            legal = self.layout.cells[cell]
+            self.function(Situation(legal, _fields(self.layout, disguise(cell)), cards))
+
+        refuse_lookups_by_text(ask, "the strategy")
+        self._examined.add(cell)
+        share = self._repeats // len(self.layout.cells)
+        end = perf_counter() + share * SECONDS_EACH
+        for _ in range(1 + share):
+            self._ask_again(cell, cards, play)
+            if self._varies_at or perf_counter() > end:
+                break
+
+    def _ask_again(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:
+        with suppress(LookupError):  # from one that looks at the cards only now and then
+            if self._ask(self.function, cell, [cards]) == [play]:
+                return
+        self._varies_at = cell
 
     def _ask(self, function: Function, cell: Cell, hands: Sequence[_Cards | _NoCards]) -> list[int]:
         legal, fields, plays = self.layout.cells[cell], _fields(self.layout, cell), []

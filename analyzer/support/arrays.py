@@ -1,6 +1,7 @@
 """The array type, and room for arrays that are made afresh for shoe after shoe."""
 
 import threading
+from collections.abc import Hashable, Iterable
 from math import prod
 from typing import Any
 
@@ -11,6 +12,12 @@ Array = NDArray[Any]
 """Engines choose dtypes at run time, from 8-bit integers to Python's own."""
 
 MOST_KEPT = 1 << 20  # floats
+
+
+def numbered(labels: Iterable[Hashable]) -> list[int]:
+    """A number for each label, in the order met: a, b, a are 0, 1, 0."""
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(label, len(numbers)) for label in labels]
 
 
 class Scratch(threading.local):

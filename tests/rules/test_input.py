@@ -35,11 +35,6 @@ def test_cards_are_read_as_typed(card):
     assert Rank.parse(card) == 10
 
 
-def test_comparing_a_card_with_its_text_warns():
-    with pytest.warns(UserWarning, match="Rank.KING"):
-        assert Rank.KING != "K"
-
-
 def test_slips_of_the_hand_are_named():
     with pytest.raises(TypeError, match=r"pass simple_chart\(game\)"):
         evaluate(CardSharks(), simple_chart)

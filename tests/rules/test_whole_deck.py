@@ -15,7 +15,6 @@ from analyzer import (
     Choose,
     Draw,
     Game,
-    Rank,
     Settle,
     Shoe,
     Wager,
@@ -154,10 +153,6 @@ class TestShoes:
     def test_what_makes_no_sense_is_refused_with_the_reason(self, ask, message):
         with pytest.raises(ValueError, match=message):
             ask()
-
-    def test_comparing_a_card_with_its_rank_warns(self):
-        with pytest.warns(UserWarning, match="card.rank"):
-            assert Card("As") != Rank.ACE
 
 
 @pytest.mark.parametrize("game", [SHORT, RIPPLE])

@@ -47,7 +47,7 @@ def play_round(
         for card in () if put_back else box.cards + round_.dealer[: box.dealers]:
             seen[kinds.of(cast(Card, card))] += 1
         hand = Hands(kinds, Stock(tuple((left + seen).tolist()), put_back), seen[:, None])
-        round_.play(flow.nodes[node].plays[player.play(node, hand)])
+        round_.play(flow.nodes[node].plays[player.answer(node, hand)])
     return [flow.nodes[flow.node_of(box.state)].ending or 0 for box in round_.boxes]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.player import Player
+from analyzer.engines.player import Player, VariesError
 from analyzer.engines.simulator.by_hand import Tally, deal_by_hand
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game
@@ -44,7 +44,7 @@ def deal(
     if _can_compile(flow, player, shoe, boxes):
         from analyzer.engines.simulator.compiled import compiled_dealer  # which loads Numba
 
-        with suppress(TooLargeError):  # a strategy with too many hands to write down
+        with suppress(TooLargeError, VariesError):  # a strategy that can't be written down
             dealer = compiled_dealer(flow, player, shoe, boxes)
             # Never on the main thread: Numba can crash if Ctrl-C comes as it takes in a generator.
             return threaded(lambda block: dealer(*block), blocks, threads)

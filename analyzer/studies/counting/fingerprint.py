@@ -5,10 +5,10 @@ and no kind of card, and it leaves out shortcuts, which are only speed-ups.
 """
 
 import json
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from hashlib import sha256
 
-from analyzer.rules.flow import START, Node
+from analyzer.rules.flow import START, Node, alike_groups, links
 from analyzer.rules.rulebook import Rulebook
 
 
@@ -16,7 +16,7 @@ def fingerprint(rules: Rulebook) -> str:
     """A digest of the wagers, and of a walk through the game by every card and play."""
     nodes, of_card = rules.flow.nodes, rules.flow.kinds.of_card
     steps = [_step(rules, node) for node in nodes]
-    groups = _alike(steps, [_links(node, node.after) for node in nodes])
+    groups = alike_groups(nodes, steps)
     stakes = [(name, str(wager.stake)) for name, wager in rules.wagers.items()]
     digest = sha256(json.dumps(stakes).encode())
     walk, places = [START], {groups[START]: 0}
@@ -24,7 +24,7 @@ def fingerprint(rules: Rulebook) -> str:
         node = nodes[number]
         after = tuple(node.after[kind] for kind in of_card) if node.draws else node.after
         onward = []
-        for link in _links(node, after):
+        for link in links(node, after):
             if groups[link] not in places:
                 places[groups[link]] = len(walk)
                 walk.append(link)
@@ -43,25 +43,3 @@ def _step(rules: Rulebook, node: Node) -> Hashable:
         cell = tuple(part if isinstance(part, str) else int(part) for part in node.cell)
         return "choose", node.plays, cell
     return "draw", bool(node.dealer), bool(node.dealers_turn), node.empty is not None
-
-
-def _links(node: Node, after: tuple[int, ...]) -> tuple[int, ...]:
-    return after if node.empty is None else (*after, node.empty)
-
-
-def _alike(steps: list[Hashable], links: list[tuple[int, ...]]) -> list[int]:
-    """A group for each node. Groups are split until all the nodes in one play out alike."""
-    groups = _numbered(steps)
-    while True:
-        finer = _numbered(
-            (group, *map(groups.__getitem__, onward))
-            for group, onward in zip(groups, links, strict=True)
-        )
-        if finer == groups:
-            return groups
-        groups = finer
-
-
-def _numbered(labels: Iterable[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(label, len(numbers)) for label in labels]

@@ -18,6 +18,8 @@ from typing import Any
 from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 
+TRIES = 40  # since a strategy may play at random
+
 Disguise = Callable[[Any], Any]
 """Gives a value with stand-ins for the cards, ranks and suits in it."""
 
@@ -39,12 +41,20 @@ def refuse_lookups_by_text(code: Callable[[Disguise], object], where: object) ->
                 "write '♥♦' for 'hd', or use a tuple"
             )
     for spelling in range(usual.most_spellings):
-        for text in _Trial(code, spelling).matches - usual.matches:
+        found = _Trial(code, spelling).matches - usual.matches
+        if found and all(_is_changed(code, spelling) for _ in range(TRIES)):
             raise ValueError(
-                f"in {where}, a set or a dict has {text}, and would never take the card for it: "
+                f"in {where}, a set or a dict has {min(found)}, and would never take the card for it: "
                 "use a tuple, or write Rank.KING for a rank, '♠' for a suit, and Card('K♠') for a "
                 "whole card"
             )
+
+
+def _is_changed(code: Callable[[Disguise], object], spelling: int) -> bool:
+    """It is not, where a dict knows a card both ways, as a `Chart` does."""
+    with suppress(Exception):
+        return bool(_Trial(code, spelling).answer != code(lambda value: value))
+    return True
 
 
 def _letter(case: Callable[[str], str], end: str, suit: Suit) -> str:

@@ -219,9 +219,9 @@ class FunctionPlayer(Player):
         return plays
 
     def _examine(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:
-        def ask(disguise: Disguise) -> None:
+        def ask(disguise: Disguise) -> object:
             legal = self.layout.cells[cell]
-            self.function(Situation(legal, _fields(self.layout, disguise(cell)), cards))
+            return self.function(Situation(legal, _fields(self.layout, disguise(cell)), cards))
 
         refuse_lookups_by_text(ask, "the strategy")
         self._examined.add(cell)

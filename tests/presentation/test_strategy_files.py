@@ -87,6 +87,12 @@ def test_a_pocket_file_of_format_1_as_people_edit_it(edit):
     assert load_strategy(written(edit(POCKET_1)), SHORT).table().equals(POCKET.table())
 
 
+@pytest.mark.parametrize("name", ["halves.txt", "halves.csv", "halves.xlsx"])
+def test_half_points_come_back(chart, name):
+    tags = (0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1, -1, -1, -1, 0.5)
+    assert load_strategy(save_strategy(CountStrategy(chart, tags, []), name), RIPPLE).tags == tags
+
+
 def test_a_count_file_of_format_1():
     for text in (COUNT_1, COUNT_1.replace("−", "-").lower()):
         assert parts(load_strategy(written(text), ONE_CALL)) == parts(published_strategy(ONE_CALL))
@@ -180,7 +186,7 @@ deviations = st.builds(
 
 @examples(50)
 @given(
-    tags=st.lists(st.integers(-2, 2), min_size=13, max_size=13),
+    tags=st.lists(st.integers(-4, 4).map(lambda halves: halves / 2), min_size=13, max_size=13),
     given=st.lists(deviations, unique=True),  # a repeated one is told once
 )
 def test_any_count_survives_its_sentences(chart, tags, given):

@@ -68,6 +68,7 @@ POINTS = {rank: min(rank, 10) for rank in Rank}
         (lambda card: card in ("J", "Q", "K"), False, 12),
         (lambda card: card in [9, "t", "king"], False, 12),
         (lambda card: card != "A", False, 48),
+        (lambda card: card in {11, "J"}, False, 4),
         (lambda card: card in {11, 12} or card == "K", False, 12),
         (lambda card: POINTS[card] == 10, False, 20),
         (lambda card: str(card) in {"J", "Q"}, False, 8),
@@ -125,9 +126,9 @@ def test_a_strategy_s_text_means_the_card_or_is_refused(looks):
     right = evaluate(SHORT, low_on(range(9, 15)), deck).ev
     assert evaluate(SHORT, low_on(high, looks), deck).ev == right
     for cards in (set(high), dict.fromkeys(high)):
-        with pytest.raises(ValueError, match="write Rank.KING"):
+        with pytest.raises(ValueError, match="would never take"):
             evaluate(SHORT, low_on(cards, looks), deck)
-        with pytest.raises(ValueError, match="write Rank.KING"):
+        with pytest.raises(ValueError, match="would never take"):
             simulate(SHORT, low_on(cards, looks), deck, hands=100, seed=1)
 
 

@@ -118,7 +118,7 @@ def count(
         if play_tags is not None or bet_tags is not None:
             raise ValueError("--tags serves both play and betting: leave out the other tags")
         play_tags = bet_tags = tags
-    typed = [None if text is None else o.whole_numbers(text) for text in (play_tags, bet_tags)]
+    typed = [None if text is None else o.list_numbers(text) for text in (play_tags, bet_tags)]
     playing, betting = given_tags(typed[0], typed[1], one_count)  # before any shoe is dealt
     fit = fit or one_count or bool(playing or betting)
     if fit and shoes < 4:
@@ -201,12 +201,12 @@ def play(
             game,
             shoe,
             bankroll=bankroll,
-            chips=o.whole_numbers(chips),
+            chips=o.list_numbers(chips),
             minimum=minimum,
             maximum=maximum,
             seed=seed_for(seed),
             penetration=penetration,
-            count=None if count is None else o.whole_numbers(count),
+            count=None if count is None else o.list_numbers(count),
             strategy=kept_named(strategy, game, shoe),
         )
 

@@ -55,7 +55,7 @@ def check_item(item: str, text: str) -> None:
         )
 
 
-def whole_numbers(text: str) -> list[Any]:
+def list_numbers(text: str) -> list[Any]:
     """A typed list, such as 1,0.5,-1. Any other word stays text, for the library to refuse."""
     from analyzer.strategies.count_words import read_number
 

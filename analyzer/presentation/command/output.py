@@ -81,8 +81,7 @@ def about(rules: Rulebook, shoe: Shoe, kind: str) -> Data:
     data |= {"shoe": shoe.counts, "jokers": shoe.jokers, "infinite": shoe.is_infinite}
     if rules.flow.kinds.need_suits:
         data["suits"] = {
-            suit: [shoe.count(card, suits=True) for card in DECK if card.suit == suit]
-            for suit in SUITS
+            suit: [shoe.count(card) for card in DECK if card.suit == suit] for suit in SUITS
         }
     return data
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import analyzer
-from analyzer.presentation.command.options import Style, under, whole_numbers
+from analyzer.presentation.command.options import Style, list_numbers, under
 
 if TYPE_CHECKING:
     from analyzer import Game, Shoe
@@ -95,7 +95,7 @@ class Setting:
         jokers = self.jokers or 0
         shoes = [Shoe.decks(decks, jokers=jokers) for decks in dict.fromkeys(self.decks or ())]
         if self.counts is not None:
-            shoes.append(Shoe(whole_numbers(self.counts), jokers=jokers))
+            shoes.append(Shoe(list_numbers(self.counts), jokers=jokers))
         if self.infinite:
             shoes.append(Shoe.infinite(jokers=jokers))
         if shoes and usual.jokers and self.jokers is None:

@@ -40,7 +40,7 @@ from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief
 
 # What marks a line as one of a count's sentences, even if it is mistyped.
-_TAGS = re.compile(r"\bcount (nothing$|[-+]?\d+ for )", re.I)
+_TAGS = re.compile(r"\bcount (nothing$|[-+]?[\d./½]*[\d½] for )", re.I)
 _TRIGGER = re.compile(
     r"count (is |of )?(below|above|under|over|[<>≤≥])|at a true count|is the running count", re.I
 )

@@ -34,7 +34,7 @@ class Candidates:
     def best_tags(self, level: int) -> tuple[int, ...]:
         return search(self.gains, self.left, level) if self.acts else (0,) * 13
 
-    def fitted(self, tags: tuple[int, ...], most: int) -> tuple[CountStrategy, pd.DataFrame]:
+    def fitted(self, tags: tuple[float, ...], most: int) -> tuple[CountStrategy, pd.DataFrame]:
         """The chart with the deviations that these tags serve best, and a list of those."""
         cues = triggers(self.gains, true_count(tags, self.left)) if any(tags) else []
         total = sum(cue.worth for cue in cues)

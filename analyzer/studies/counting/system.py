@@ -53,8 +53,8 @@ class CountSystem:
     """
 
     strategy: CountStrategy
-    play_tags: tuple[int, ...]
-    bet_tags: tuple[int, ...]
+    play_tags: tuple[float, ...]
+    bet_tags: tuple[float, ...]
     deviations: pd.DataFrame
     bets: pd.DataFrame
     earnings: pd.DataFrame
@@ -130,18 +130,18 @@ def fit_count(
         return rounds.band(BANDS, plan.cut)
 
     @cache
-    def prices(tags: tuple[int, ...], numbers: range) -> list[Array]:
+    def prices(tags: tuple[float, ...], numbers: range) -> list[Array]:
         """For each shoe, [wager, round]: the EV of a player who plays by these tags."""
         task = partial(_price, plan, candidates.fitted(tags, most)[0])
         lefts = [rounds.unseen for rounds in study.dealt(numbers)]
         return list(jobs.map(task, lefts, "shoes"))
 
-    def bet_gains(tags: tuple[int, ...], bet: Callable[[Array], Array] = bettor.own) -> Array:
+    def bet_gains(tags: tuple[float, ...], bet: Callable[[Array], Array] = bettor.own) -> Array:
         """[round, depth]: what one more unit, or another `bet`, would have won that player."""
         won = bet(np.hstack(prices(tags, fitted)))
         return np.asarray(won[:, None] * (band(early)[:, None] == np.arange(BANDS)))
 
-    def spread_win(tags: tuple[int, ...]) -> float:
+    def spread_win(tags: tuple[float, ...]) -> float:
         """What playing and betting by these tags wins on the shoes that they are fitted to."""
         cues = triggers(bet_gains(tags), true_count(tags, early.left), between=True)
         flat = bettor.flat(np.hstack(prices(tags, fitted))).sum()
@@ -183,7 +183,7 @@ def fit_count(
 
 def given_tags(
     play_tags: Tags | None, bet_tags: Tags | None, one_count: bool
-) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
+) -> tuple[tuple[float, ...] | None, tuple[float, ...] | None]:
     """The user's tags for play and for betting. None is a count to search for."""
     playing, betting = (None if tags is None else read_tags(tags) for tags in (play_tags, bet_tags))
     if not flag("one_count", one_count):

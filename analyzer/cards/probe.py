@@ -44,9 +44,9 @@ def refuse_lookups_by_text(code: Callable[[Disguise], object], where: object) ->
         found = _Trial(code, spelling).matches - usual.matches
         if found and all(_is_changed(code, spelling) for _ in range(TRIES)):
             raise ValueError(
-                f"in {where}, a set or a dict has {min(found)}, and would never take the card for it: "
-                "use a tuple, or write Rank.KING for a rank, '♠' for a suit, and Card('K♠') for a "
-                "whole card"
+                f"in {where}, a set or a dict has {min(found)}, and would never take the card for "
+                "it: use a tuple, or write Rank.KING for a rank, '♠' for a suit, and Card('K♠') "
+                "for a whole card"
             )
 
 

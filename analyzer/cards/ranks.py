@@ -35,8 +35,8 @@ class Rank(IntEnum):
         return format(str(self), spec)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str):  # as people ask: card == "K"
-            return _SPELLINGS.get(other.upper()) is self
+        if isinstance(other, str) and _SPELLINGS.get(other.upper()) is self:
+            return True  # as people ask: card == "K"
         return int.__eq__(self, other)
 
     __ne__ = object.__ne__

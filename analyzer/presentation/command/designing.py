@@ -31,6 +31,7 @@ def compare(
     from analyzer.results.columns import declare_like, rule_text
     from analyzer.results.summary import KINDS
     from analyzer.rules.values import as_data
+    from analyzer.strategies.card_labels import CardLabel
 
     # Rules files are the first game's, and stand in its place.
     named = {str(file): replace(asked, files=[file]) for file in asked.files or ()}
@@ -54,7 +55,11 @@ def compare(
     if kind == "exact":
         grid["ev_exact"] = grid["ev_exact"].map(in_full)
     paths = grid.columns[1 : list(grid).index("shoe")]
-    as_json = {path: pd.Series(map(as_data, grid[path].tolist()), dtype=object) for path in paths}
+
+    def written(value: object) -> object:
+        return as_data(value.faces[0] if isinstance(value, CardLabel) else value)
+
+    as_json = {path: pd.Series(map(written, grid[path].tolist()), dtype=object) for path in paths}
     as_csv = {path: grid[path].map(rule_text) for path in paths}
     answer.print(grid.assign(**as_csv), variants=grid.assign(**as_json, rules=games))
 

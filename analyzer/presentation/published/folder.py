@@ -19,9 +19,8 @@ from analyzer.support import atomic
 from analyzer.support.wording import percent
 
 PAGE = "README.md"
-NAMES = Path(__file__).with_name(
-    "names.txt"
-)  # of every file, so that none is refused after the work
+# Every file is listed, so that none is refused after the work.
+NAMES = Path(__file__).with_name("names.txt")
 MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 
 # Of the columns that these pages put together themselves.

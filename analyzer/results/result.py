@@ -259,7 +259,8 @@ class WagerResult(Figures):
         Floats by default, to be read. With `exact=True` an exact result gives Fractions. A game
         whose dealer has no card limit has no combinations, and a simulation counts hands instead.
         A bet that can be raised also has its final `stake`, on which `pays` is paid. With
-        `grouped`, an outcome with over 20 pays has a line for each band of them, at its mean pay.
+        `grouped`, an outcome with over 20 pays has a line for each band of them, at its mean pay,
+        and over 20 outcomes with one pay and stake share a line.
         """
         from analyzer.results.tables import grouped_lines, return_lines, return_table
 

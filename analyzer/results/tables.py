@@ -19,7 +19,7 @@ from analyzer.strategies.card_columns import cell_columns, field_column
 from analyzer.strategies.chart import Chart
 from analyzer.support.wording import as_float
 
-LONGEST_RUN = 20  # of lines with one name, in a grouped table
+LONGEST_RUN = 20  # of lines with one name, or with one pay and stake, in a grouped table
 BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
 
 
@@ -57,6 +57,29 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
 
 
 def grouped_lines(lines: Mapping[Line, Number]) -> dict[Line, Number]:
+    """A table short enough to read, with the same total return."""
+    return _in_bands(_by_terms(lines))
+
+
+def _by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
+    """Many lines with one pay and stake are one line, where the first of them stood."""
+    alike: dict[tuple[Fraction, Fraction], list[Line]] = {}
+    for line in lines:
+        alike.setdefault((line.pay, line.stake), []).append(line)
+    table: dict[Line, Number] = {}
+    for line, chance in lines.items():
+        group = alike[line.pay, line.stake]
+        if len(group) <= LONGEST_RUN:
+            table[line] = chance
+        elif line == group[0]:
+            likeliest = max(group, key=lines.__getitem__)
+            verb = "win" if line.pay > 0 else "lose" if line.pay < 0 else "push"
+            name = f"{len(group):,} outcomes that {verb}, such as {likeliest.name}"
+            table[line._replace(name=name)] = add(lines[each] for each in group)
+    return table
+
+
+def _in_bands(lines: Mapping[Line, Number]) -> dict[Line, Number]:
     """Each long run of pays is gathered in bands. A band has its mean pay, and so its return."""
     table: dict[Line, Number] = {}
     for name, group in groupby(lines, key=lambda line: line.name):

@@ -3,11 +3,14 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, TooLargeError, Wager, spell
 
 WRONG = Settle("Wrong call")
+BY_ACES_LOW = {rank.aces_low: rank for rank in Rank}
+MOST_STATES = 500_000  # of any game
 
 
 class Run(NamedTuple):
@@ -26,6 +29,11 @@ class Holding(NamedTuple):
 class Calling(NamedTuple):
     if_right: Run
     wins: range  # the ranks, aces low
+
+
+class Cashing(NamedTuple):
+    right: int
+    ways: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -72,24 +80,33 @@ class HiLo(Game):
         return Shoe.infinite()
 
     def start(self) -> Run:
+        # Refused here, and not as the game is made, so that its rules file still opens.
+        if self.skips and self.skips > (most := _most_skips(self.calls, self.cap, self.payback)):
+            raise TooLargeError(
+                f"HiLo with {self.calls} calls and {self.skips} skips is past the limit of "
+                f"{MOST_STATES:,} states, as each running return is met with each number of skips "
+                f"left: give at most {most} skips, or fewer calls, or a low cap"
+            )
         return Run(right=0, ways=1, skips=self.skips)
 
-    def step(self, state: Run | Holding | Calling) -> Draw | Choose:
+    def step(self, state: Run | Holding | Calling | Cashing) -> Draw | Choose | Settle:
         match state:
             case Run():
                 return Draw(lambda card: Holding(state, card))
             case Holding(run, card):
                 return self._choice(run, card)
             case Calling(run, wins):
-                if run.right == self.calls or self._worth(run) == self.cap:
-                    paid = self._cash_out(run)
+                if self._is_last(run):
+                    paid = Cashing(run.right, run.ways)
                     return Draw(lambda card: paid if card.aces_low in wins else WRONG)
                 return Draw(lambda card: Holding(run, card) if card.aces_low in wins else WRONG)
+            case Cashing():
+                return Settle("Cash out", pay=self._worth(state) - 1)
 
     def _choice(self, run: Run, card: Rank) -> Choose:
-        plays: dict[str, Hashable] = {"Cash out": self._cash_out(run)} if run.right else {}
+        plays: dict[str, Hashable] = {"Cash out": Cashing(run.right, run.ways)} if run.right else {}
         for call, wins in _calls_on(card).items():
-            plays[call] = Calling(Run(run.right + 1, run.ways * len(wins), run.skips), wins)
+            plays[call] = _calling(run, wins)
         if run.skips:
             plays["Skip"] = run._replace(skips=run.skips - 1)
         cell = {"call": run.right + 1}
@@ -99,13 +116,13 @@ class HiLo(Game):
             cell["worth"] = int(self._worth(run)) if run.right else 0
         return Choose(plays, cell=cell | {"card": card}, announced=("Skip",))
 
-    def _worth(self, run: Run) -> Fraction:
+    def _is_last(self, run: Run) -> bool:
+        return run.right == self.calls or (self.cap is not None and self._worth(run) == self.cap)
+
+    def _worth(self, run: Run | Cashing) -> Fraction:
         """What a cash-out would return."""
         worth = self.payback * Fraction(13**run.right, run.ways)
         return worth if self.cap is None else min(worth, self.cap)
-
-    def _cash_out(self, run: Run) -> Settle:
-        return Settle("Cash out", pay=self._worth(run) - 1)
 
     def wagers(self) -> Mapping[str, Wager]:
         return {"main": Wager({WRONG.outcome: -1})}
@@ -132,6 +149,25 @@ class HiLo(Game):
                 "ends once one would reach that."
             )
         return text
+
+
+@lru_cache(maxsize=16)  # since every hand at a table asks
+def _most_skips(calls: int, cap: Fraction | None, payback: Fraction) -> int:
+    """How many fit the limit on states, found by counting those of a game with none."""
+    game = HiLo(calls=calls, cap=cap, payback=payback)
+    held = {(Run(0, 1, 0), card) for card in Rank}
+    with_none, for_each = 2, 0  # the start, and a wrong call
+    while held:
+        made = {_calling(run, wins) for run, card in held for wins in _calls_on(card).values()}
+        with_none += len(held) + len(made) + len({call.if_right for call in made})
+        for_each += len({run for run, _ in held}) * (1 + 13 + 24)  # a run, its cards and calls
+        made = {call for call in made if not game._is_last(call.if_right)}
+        held = {(run, BY_ACES_LOW[low]) for run, wins in made for low in wins}
+    return (MOST_STATES - with_none) // for_each
+
+
+def _calling(run: Run, wins: range) -> Calling:
+    return Calling(Run(run.right + 1, run.ways * len(wins), run.skips), wins)
 
 
 def _calls_on(card: Rank) -> dict[str, range]:

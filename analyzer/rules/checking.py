@@ -1,15 +1,12 @@
 """Finishing a flow: find its tails, check that every hand ends, and lay out its cells."""
 
 from collections import defaultdict
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
+from graphlib import CycleError
 
 from analyzer.cards.ranks import Rank
-from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow, reach
+from analyzer.rules.flow import LONGEST_HAND, MOST_STEPS, START, Cell, Flow, ends_first, reach
 from analyzer.rules.hidden import check_hidden_cards
 from analyzer.support.checks import TooLargeError
-
-Graph = dict[int, tuple[int, ...]]
 
 
 def checked(flow: Flow, aces_low: bool) -> Flow:
@@ -27,6 +24,8 @@ def _find_heads(flow: Flow) -> None:
     which the hand can cycle and meets no choice."""
     nodes = flow.nodes
     flow.heads = frozenset(number for number, node in enumerate(nodes) if node.shortcut)
+    if not flow.heads and all(node.empty is None for node in nodes):
+        return
     met = flow.reachable([START])
     if open_ended := {number for number in met - flow.heads if nodes[number].empty is not None}:
         graph = {number: flow.onward(number) for number in met}
@@ -34,19 +33,9 @@ def _find_heads(flow: Flow) -> None:
         for number, onward in graph.items():
             for after in onward:
                 before[after].append(number)
-        flow.heads |= open_ended - _ending(graph) - reach(flow.choices, before.__getitem__)
+        cycling = open_ended.difference(ends_first(graph))
+        flow.heads |= cycling - reach(flow.choices, before.__getitem__)
     flow.heads &= flow.reachable([START])
-
-
-def _ending(graph: Graph) -> set[int]:
-    """The nodes from which no cycle can be reached."""
-    sorter, found = TopologicalSorter(graph), set[int]()
-    with suppress(CycleError):  # the sorter still hands out all the others
-        sorter.prepare()
-    while ready := sorter.get_ready():
-        sorter.done(*ready)
-        found.update(ready)
-    return found
 
 
 def _measure(flow: Flow) -> None:

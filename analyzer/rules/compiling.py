@@ -10,7 +10,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from analyzer.rules.checking import checked
-from analyzer.rules.exploring import check_lookups, explore
+from analyzer.rules.exploring import Explorer, check_lookups
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, check_game
 from analyzer.rules.snapshot import Snapshot
@@ -50,14 +50,14 @@ def flow_of(game: Game) -> Flow:
 
 def _compile(game: Game) -> Flow:
     """With jokers if the rules can take them. If not, the reason waits for a shoe that has one."""
-    aces_low = game.aces_low is True
-    flow, no_jokers = None, ""
+    explorer, aces_low = Explorer(game), game.aces_low is True
+    flow = explorer.without_jokers()
     try:
-        flow = checked(explore(game, jokers=True), aces_low)
+        flow = checked(explorer.with_jokers(), aces_low)
     except Exception as error:  # a fault that is not the joker's is raised again below
-        no_jokers = str(error)
-    flow = flow or checked(explore(game, jokers=False), aces_low)
-    flow.no_jokers = no_jokers
+        flow.no_jokers = str(error)
+    if not flow.kinds.allow_jokers:
+        checked(flow, aces_low)
     if not game.__class__.__module__.startswith("analyzer.games."):  # which the tests probe
         check_lookups(game, flow)
     return flow

@@ -1,31 +1,24 @@
 """Finding a game's states, by trying every play and every card from the start."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
-from analyzer.cards.probe import Disguise, refuse_lookups_by_text
+from analyzer.cards.probe import Disguise, Probe
 from analyzer.cards.ranks import RANKS
-from analyzer.rules.flow import LONGEST_HAND, Flow, Node
+from analyzer.rules.flow import LONGEST_HAND, START, Flow, Node, links
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
 from analyzer.rules.identity import identity
 from analyzer.rules.shortcut import Shortcut
+from analyzer.rules.values import members
 from analyzer.support.checks import TooLargeError
+from analyzer.support.work import tracked
 
 MOST_STATES = 500_000
 MOST_PLAYS = 100
-
-
-def explore(game: Game, jokers: bool) -> Flow:
-    """The game's nodes and kinds. With `jokers`, one is offered to every draw."""
-    explorer = _Explorer(game, (*DECK, JOKER) if jokers else DECK)
-    nodes = [explorer.node(number) for number, _ in enumerate(explorer.states)]  # which grows
-    kinds = _kinds(nodes, explorer.cards)
-    if kinds != BY_RANK or explorer.suited:
-        nodes = [_by_kind(node, kinds) if node.draws else node for node in nodes]
-    return Flow(nodes, explorer.numbers, kinds, list(explorer.endings), explorer.fields)
 
 
 def check_lookups(game: Game, flow: Flow) -> None:
@@ -37,13 +30,16 @@ def check_lookups(game: Game, flow: Flow) -> None:
             return step
         onward = []
         for face in cards if step.suits else RANKS:
-            with suppress(Exception):  # a stand-in misses a dict that is rightly keyed
+            try:
                 onward.append(step.after(disguise(face)))
+            except Exception:  # a stand-in misses a dict that is rightly keyed
+                continue
         return onward
 
-    for node in flow.nodes:
-        if not isinstance(node.state, Settle):
-            refuse_lookups_by_text(partial(step_and_deal, node.state), f"state {node.state!r}")
+    probe, states = Probe(), [node.state for node in flow.nodes]
+    for state in tracked(states, len(states), "states checked", show=True):
+        if not isinstance(state, Settle):
+            probe.refuse_lookups_by_text(partial(step_and_deal, state), f"state {state!r}")
 
 
 def _kinds(nodes: list[Node], cards: tuple[Card, ...]) -> Kinds:
@@ -63,11 +59,49 @@ def _by_kind(draw: Node, kinds: Kinds) -> Node:
     return draw._replace(after=tuple(draw.after[index] for index in indexes))
 
 
-class _Explorer:
+def _in_order_met(
+    nodes: list[Node], numbers: dict[Hashable, int], endings: list[Settle]
+) -> tuple[list[Node], dict[Hashable, int], list[Settle]]:
+    """The same, numbered as if each draw had been offered the joker along with its other cards."""
+    walk, new, met = [START], {START: START}, list[Node]()
+    new_endings: dict[int, int] = {}
+    for number in walk:  # which grows
+        node = nodes[number]
+        for onward in links(node, node.after):
+            if onward not in new:
+                new[onward] = len(walk)
+                walk.append(onward)
+        if node.ending is not None:
+            node = node._replace(ending=new_endings.setdefault(node.ending, len(new_endings)))
+        empty = None if node.empty is None else new[node.empty]
+        met.append(node._replace(after=tuple(new[n] for n in node.after), empty=empty))
+    return met, {key: new[n] for key, n in numbers.items()}, [endings[n] for n in new_endings]
+
+
+def _commonest(states: list[State]) -> str:
+    """The commonest form of state, and how many values each of its parts takes."""
+    forms = defaultdict[Hashable, list[State]](list)
+    for state in states:
+        forms[type(state), len(state) if isinstance(state, tuple) else 0].append(state)
+    alike = max(forms.values(), key=len)
+    values = defaultdict[str, set[Hashable]](set)
+    for state in alike:
+        names = getattr(state, "_fields", None)
+        for key, part in (members(state) or {}).items():
+            name = key if isinstance(key, str) else names[key] if names else f"item {key}"
+            values[name].add(part if isinstance(part, Hashable) else None)
+    widest = sorted(values, key=lambda name: -len(values[name]))[:3]
+    parts = [f"{name} has {len(values[name]):,} values" for name in widest if len(values[name]) > 1]
+    among = f", and among them {', '.join(parts)}" if parts else ""
+    return f"Of those found, {len(alike):,} are like {alike[-1]!r}{among}"
+
+
+class Explorer:
     """Numbers states as it meets them. Its draws lead on by rank or by card, not yet by kind."""
 
-    def __init__(self, game: Game, cards: tuple[Card, ...]) -> None:
-        self.game, self.cards = game, cards
+    def __init__(self, game: Game) -> None:
+        self.game, self.cards = game, DECK
+        self.nodes: list[Node] = []  # of the states that have been stepped
         self.states: list[State] = []
         self.numbers: dict[Hashable, int] = {}
         self.depths: list[int] = []  # the cards dealt on the first way found to each state
@@ -77,7 +111,32 @@ class _Explorer:
         self.suited = False
         self._number_all([game.start()], None, depth=0)
 
-    def node(self, number: int) -> Node:
+    def without_jokers(self) -> Flow:
+        self._step_the_rest()
+        return self._flow(self.nodes, dict(self.numbers), list(self.endings))
+
+    def with_jokers(self) -> Flow:
+        """Goes on from there: a joker is offered to each draw, and then the new states are read."""
+        self.cards = (*DECK, JOKER)
+        for number, node in enumerate(self.nodes):
+            if node.draws:
+                self.nodes[number] = self._node(number, known=node.after)
+        self._step_the_rest()
+        return self._flow(*_in_order_met(self.nodes, self.numbers, list(self.endings)))
+
+    def _step_the_rest(self) -> None:
+        waiting = islice(enumerate(self.states), len(self.nodes), None)  # which grows
+        for number, _ in tracked(waiting, None, "states of the rules read", show=True):
+            self.nodes.append(self._node(number))
+
+    def _flow(self, nodes: list[Node], numbers: dict[Hashable, int], endings: list[Settle]) -> Flow:
+        kinds = _kinds(nodes, self.cards)
+        if kinds != BY_RANK or self.suited:
+            nodes = [_by_kind(node, kinds) if node.draws else node for node in nodes]
+        return Flow(list(nodes), numbers, kinds, endings, self.fields)
+
+    def _node(self, number: int, known: tuple[int, ...] = ()) -> Node:
+        """`known` is where a draw's first cards have been found to lead."""
         state, depth = self.states[number], self.depths[number]
         try:
             step = step_of(self.game, state)
@@ -86,12 +145,12 @@ class _Explorer:
             if isinstance(step, Choose):
                 return self._choice(state, step, depth)
             if isinstance(step, Draw):
-                return self._draw(state, step, depth)
+                return self._draw(state, step, depth, known)
         except JokerError as error:
             raise JokerError(f"in state {state!r}, {error}") from None
         raise TypeError(f"state {state!r} gave {step!r}: return a Draw, a Choose or a Settle")
 
-    def _draw(self, state: State, draw: Draw, depth: int) -> Node:
+    def _draw(self, state: State, draw: Draw, depth: int, known: tuple[int, ...]) -> Node:
         faces: tuple[Face, ...] = RANKS
         if draw.suits:
             faces, self.suited = self.cards, True
@@ -99,7 +158,7 @@ class _Explorer:
             raise JokerError("a joker has no rank, and this Draw without suits=True asks for one")
         if draw.empty is None:  # a tail may be of any length
             depth += 1
-        after = self._number_all(map(draw.after, faces), state, depth)
+        after = known + self._number_all(map(draw.after, faces[len(known) :]), state, depth)
         empty = None if draw.empty is None else self._number_all([draw.empty], state, depth)[0]
         shortcut = draw.shortcut
         if shortcut is not None:  # draws with the same shortcut share one, and so one call
@@ -134,8 +193,13 @@ class _Explorer:
         return Node(state, after, plays=tuple(choice.plays), cell=cell)
 
     def _number_all(self, states: Iterable[State], source: State, depth: int) -> tuple[int, ...]:
-        numbers = []
+        numbers: list[int] = []
+        last: State = None
         for state in states:
+            if numbers and state is last:  # as where several cards in a row end the hand
+                numbers.append(numbers[-1])
+                continue
+            last = state
             try:
                 number = self.numbers.setdefault(identity(state), len(self.states))
             except TypeError:
@@ -151,11 +215,17 @@ class _Explorer:
     def _add(self, state: State, source: State, depth: int) -> None:
         if state is None and self.states:
             raise ValueError(f"state {source!r} leads to None: return a state or a Settle")
-        if len(self.states) == MOST_STATES or depth > LONGEST_HAND:
+        if depth > LONGEST_HAND:
             raise TooLargeError(
-                f"the game has no end, or is past the limit of {MOST_STATES:,} states or "
-                f"{LONGEST_HAND} cards in a hand; the last found is {state!r}. "
-                "Keep in a state only what the rules need"
+                f"the game has no end, or is past the limit of {LONGEST_HAND} cards in a hand; "
+                f"the last found is {state!r}. End the hand sooner"
+            )
+        if len(self.states) == MOST_STATES:
+            raise TooLargeError(
+                f"the game has no end, or is past the limit of {MOST_STATES:,} states. "
+                f"{_commonest(self.states)}. Keep in a state only what the rules will still ask: "
+                "a hand's total or class in place of its cards, ranks in place of whole cards, "
+                "and cards sorted, not in the order dealt"
             )
         self.states.append(state)
         self.depths.append(depth)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -29,10 +30,31 @@ def reach(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> set[
     found = set(starts)
     stack = list(found)
     while stack:
-        fresh = set(onward(stack.pop())) - found
-        found |= fresh
-        stack += fresh
+        for number in onward(stack.pop()):
+            if number not in found:
+                found.add(number)
+                stack.append(number)
     return found
+
+
+def ends_first(graph: dict[int, tuple[int, ...]]) -> list[int]:
+    """The nodes that lead to no cycle, each after all that it leads to.
+
+    It is graphlib's order, found several times as fast.
+    """
+    before = defaultdict[int, list[int]](list)
+    for number, onward in graph.items():
+        before.setdefault(number, [])
+        for after in onward:
+            before[after].append(number)
+    waiting = {number: len(onward) for number, onward in graph.items()}
+    order = [number for number in before if not waiting[number]]
+    for number in order:  # which grows
+        for earlier in before[number]:
+            waiting[earlier] -= 1
+            if not waiting[earlier]:
+                order.append(earlier)
+    return order
 
 
 class Node(NamedTuple):
@@ -110,7 +132,9 @@ class Flow:
     def order(self) -> list[int]:
         """The nodes short of the tails, later ones first. A cycle raises `CycleError`."""
         graph = {number: self.onward(number) for number in sorted(self.reachable([START]))}
-        return list(TopologicalSorter(graph).static_order())
+        if len(order := ends_first(graph)) < len(graph):
+            TopologicalSorter(graph).prepare()  # which names the cycle
+        return order
 
     def fold(
         self,

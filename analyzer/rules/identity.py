@@ -11,6 +11,7 @@ own `__eq__`.
 
 from collections.abc import Hashable
 from dataclasses import fields, is_dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -18,7 +19,7 @@ from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 
 # The commonest, to spare them the rest.
-_PARTLESS = frozenset({int, bool, str, Rank, Card, Suit, type(None)})
+_PARTLESS = frozenset({int, bool, str, Fraction, Rank, Card, Suit, type(None)})
 
 
 def identity(value: Any) -> Hashable:
@@ -31,10 +32,19 @@ def _types(value: Any) -> Any:
     if cls in _PARTLESS:
         return cls
     if isinstance(value, tuple):
-        return cls, *map(_types, value)
+        types = [cls]
+        for part in value:  # most are partless, and a call for each would double the time
+            types.append(part.__class__ if part.__class__ in _PARTLESS else _types(part))
+        return _shared(*types)
     if isinstance(value, frozenset):
         return cls, frozenset(map(identity, value))
     return cls, *[_types(getattr(value, name)) for name in _compared_fields(cls)]
+
+
+@lru_cache(maxsize=256)
+def _shared(*types: Any) -> tuple[Any, ...]:
+    """One copy serves all the states of a form, which spares memory and the garbage collector."""
+    return types
 
 
 @lru_cache(maxsize=256)

@@ -19,8 +19,10 @@ _TOO_LONG = 10**MOST_DIGITS
 
 def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
     """Read 6, 6.2, "6.2", "31/5", "31:5" or "31 to 5". A float means its shortest decimal."""
-    if type(value) is Fraction and value.denominator == 1 and least <= int(value) <= LARGEST_PAY:
-        return value  # as nearly every pay is, each time that a game is solved
+    if type(value) is Fraction:  # as nearly every pay is, each time that a game is solved
+        above, below = value.as_integer_ratio()
+        if below <= SMALLEST_PAY.denominator and least * below <= above <= LARGEST_PAY * below:
+            return value
     if isinstance(value, bool) or not isinstance(value, Real | Decimal | str):
         raise TypeError(f"{name} must be a number such as 6, 6.2 or '31:5', not {value!r}")
     if isinstance(value, Rational):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.cards.kinds import Kinds, as_seen
-from analyzer.cards.probe import Disguise, refuse_lookups_by_text
+from analyzer.cards.probe import Disguise, Probe
 from analyzer.cards.shoe import Counts, Shoe
 from analyzer.engines.player import Hands, Player, VariesError
 from analyzer.rules.flow import Cell
@@ -223,7 +223,7 @@ class FunctionPlayer(Player):
             legal = self.layout.cells[cell]
             return self.function(Situation(legal, _fields(self.layout, disguise(cell)), cards))
 
-        refuse_lookups_by_text(ask, "the strategy")
+        Probe().refuse_lookups_by_text(ask, "the strategy")
         self._examined.add(cell)
         share = self._repeats // len(self.layout.cells)
         end = perf_counter() + share * SECONDS_EACH

@@ -57,8 +57,13 @@ def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def tracked(items: Iterable[T], total: int, unit: str, show: bool, each: int = 1) -> Iterable[T]:
-    """The items, with a bar on standard error once the work has taken a second."""
+def tracked(
+    items: Iterable[T], total: int | None, unit: str, show: bool, each: int = 1
+) -> Iterable[T]:
+    """The items, with a bar on standard error once the work has taken a second.
+
+    With no total, an iterator's items are only counted.
+    """
     if not show or not _is_watched():
         return items
     from tqdm import tqdm
@@ -74,4 +79,8 @@ def _is_watched() -> bool:
         return False
     # Jupyter, Colab, marimo and IDLE put a stream of their own in place of the process's file.
     is_a_file = isinstance(sys.stderr, io.TextIOWrapper | io.StringIO)
-    return not is_a_file or sys.stderr.isatty()
+    if is_a_file and not sys.stderr.isatty():
+        return False
+    from multiprocessing import parent_process
+
+    return parent_process() is None  # a worker would write over its parent's bar

@@ -4,6 +4,11 @@ A chart plays the same whatever the shoe, so the orders of cards that come to ea
 same too. Say that just one order of an ace and a king wins 1, and one loses 1. Those cancel, and
 the set AK has a coefficient of 0. The EV is the sum, over all sets, of the coefficient times the
 chance of one order of the set. That is several times quicker than a backward pass.
+
+Each set is a *low half*, its cards of the lower kinds, and a *high half*. Its orders are the
+product of theirs, so only the halves' are worked out: 16,000 for the 497,000 sets of up to nine
+cards. And in a layer the sets with one low half form a *run*, such as 2 3 Q, 2 3 K, 2 3 A, whose
+high halves are all those of one size, in order. So a run is summed in one straight pass.
 """
 
 from typing import NamedTuple
@@ -13,7 +18,7 @@ import numpy as np
 from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Counts
 from analyzer.engines.lattice.forward import Goal, forward, prepare
-from analyzer.engines.lattice.layers import shared_layers
+from analyzer.engines.lattice.layers import Layer, shared_layers
 from analyzer.engines.lattice.sweep import Sweep
 from analyzer.engines.player import Player
 from analyzer.rules.flow import LONGEST_HAND, START, Flow
@@ -23,21 +28,36 @@ from analyzer.support.checks import TooLargeError
 from analyzer.support.jit import jit_sums
 
 
-class Polynomial(NamedTuple):
-    """Every layer's sets, end to end."""
+class Halves(NamedTuple):
+    """The sets that are all low or all high, layer after layer."""
 
-    starts: Array  # [depth]: where that layer's begin
     parent: Array
-    last_card: Array  # its kind times the deepest layer, plus the cards of that kind before it
+    kind: Array  # of the last card
+    before: Array  # the cards of that kind that come before it
+
+
+class Runs(NamedTuple):
+    """Every layer's sets, end to end, and cut into runs."""
+
+    starts: Array  # with one more, where the last ends
+    depth: Array
+    low: Array  # the half that its sets share
+    high: Array  # the other half of its first set
+
+
+class Polynomial(NamedTuple):
+    halves: Halves
+    runs: Runs
     coefficients: Array  # [pays, set]
 
     def values(self, counts: Counts) -> list[float]:
         """The EV of each of its pays."""
-        depth = len(self.starts) - 2
-        cards = np.maximum(np.array(counts, float)[:, None] - np.arange(depth), 0).ravel()
-        orders, total = np.empty(self.starts[-2]), float(sum(counts))
+        # Each card is divided by the size of the shoe, so that nothing overflows.
+        size, deepest = sum(counts), int(self.runs.depth[-1])
+        scales = np.cumprod([1.0, *(size / (size - gone) for gone in range(deepest))])
+        cards, orders = np.array(counts, float), np.empty(len(self.halves.parent))
         return [
-            _value(self.starts, self.parent, self.last_card, each, cards, total, orders)
+            _value(self.halves, self.runs, each, cards, 1 / size, scales, orders)
             for each in self.coefficients
         ]
 
@@ -65,39 +85,51 @@ def polynomial_of(flow: Flow, player: Player, tables: list[Pays]) -> Polynomial 
         for (ending, kind), counts in orders.by_last_card.items():
             into = layers[orders.depth + 1].into[kind]
             sums[orders.depth + 1][:, into] += np.outer(pays[:, ending], counts)
-    starts = np.cumsum([0, *(layer.width for layer in layers)])
-    parents = [layer.parent + starts[max(depth - 1, 0)] for depth, layer in enumerate(layers)]
-    last_cards = [
-        layer.highest.astype(int) * (len(layers) - 1)
-        + layer.taken[layer.highest, np.arange(layer.width)].clip(min=1)
-        - 1
-        for layer in layers
-    ]
-    parent, last_card = np.concatenate(parents), np.concatenate(last_cards)
-    return Polynomial(
-        starts, parent.astype(np.uint32), last_card.astype(np.uint16), np.hstack(sums)
+    return Polynomial(*_halved(layers), np.hstack(sums))
+
+
+def _halved(layers: list[Layer]) -> tuple[Halves, Runs]:
+    split = len(layers[0].taken) // 2  # the first high kind
+    halves, runs, first_highs = [(0, 0, 0)], [(0, 0, 0, 0)], [0]
+    number = low = np.zeros(1, int)  # by column: the half that the set is, if any; and its low half
+    sets = 1
+    for depth, layer in enumerate(layers[1:], 1):
+        lows = layer.taken[:split].sum(axis=0)
+        own = np.flatnonzero((lows == 0) | (lows == depth))
+        kind, parent = layer.highest[own], number[layer.parent[own]]
+        number = np.zeros(layer.width, int)
+        number[own] = len(halves) + np.arange(len(own))
+        halves += zip(parent, kind, layer.taken[kind, own] - 1, strict=True)
+        first_highs.append(number[lows.argmin()])
+        low = np.where(lows == depth, number, low[layer.parent])
+        starts = np.flatnonzero(np.diff(low, prepend=-1))
+        runs += ((sets + i, depth, low[i], first_highs[depth - lows[i]]) for i in starts)
+        sets += layer.width
+    starts, *others = np.array(runs, np.uint32).T.copy()
+    return (
+        Halves(*np.array(halves, np.uint32).T.copy()),
+        Runs(np.append(starts, np.uint32(sets)), *others),
     )
 
 
 @jit_sums
 def _value(
-    starts: Array,
-    parent: Array,
-    last_card: Array,
+    halves: Halves,
+    runs: Runs,
     coefficients: Array,
-    cards: Array,
-    left: float,
+    counts: Array,
+    one_card: float,
+    scales: Array,
     orders: Array,
 ) -> float:
-    """`orders` is room for the chance of one order of each set. The last layer's isn't kept."""
-    value: float = coefficients[0]
-    orders[0], deepest = 1.0, len(starts) - 2
-    for depth in range(1, deepest + 1):
-        one_card, total = 1 / (left - depth + 1), 0.0
-        for i in range(np.uint64(starts[depth]), np.uint64(starts[depth + 1])):
-            chance = orders[parent[i]] * cards[last_card[i]] * one_card
-            total += coefficients[i] * chance
-            if depth < deepest:
-                orders[i] = chance
-        value += total
+    """`orders` is room for the ways to deal each half in one order."""
+    orders[0], value = 1.0, 0.0
+    for i in range(1, len(orders)):
+        left = max(counts[halves.kind[i]] - halves.before[i], 0.0)
+        orders[i] = orders[halves.parent[i]] * left * one_card
+    for run in range(len(runs.depth)):
+        start, high, total = runs.starts[run], runs.high[run], 0.0
+        for i in range(np.uint64(runs.starts[run + 1] - start)):
+            total += coefficients[start + i] * orders[high + i]
+        value += total * orders[runs.low[run]] * scales[runs.depth[run]]
     return value

@@ -7,7 +7,8 @@ Seen as a polynomial in t, the number of runs that may be empty, a side is writt
 C(t, m). Each rank multiplies it by the sum over k of C(t, k) a[k], where
 a[k] = falling(count, k) x^k.
 
-The callers make every array. That keeps these loops plain, and so quick to compile.
+The callers make every array. That keeps these loops plain, and so quick to compile. Each call does a
+whole layer, since threads must take turns at the Python between the calls.
 """
 
 import numpy as np
@@ -81,41 +82,58 @@ def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, side
 def pair_sums(
     values: tuple[Array, Array],
     terms: tuple[Array, Array],
+    sides: Array,
     leaves: tuple[Array, Array],
     deals: Array,
     sums: Array,
 ) -> None:
-    """For each pair of leaves: the ways to draw outer cards, over all the deals of so many.
+    """Fill `sums[shoe, n, pair of leaves]`: the ways to draw n outer cards, over all such deals.
 
-    Each tuple is low, then high. `sums[0]` is for any number of outer cards, and takes low values
-    that are already weighted. `sums[n]` is for n of them.
+    Each tuple is low, then high, and so is `sides[shoe]`. But n = 0 is for any number of outer
+    cards, and takes low values that are already weighted.
     """
     (low, high), (low_terms, high_terms), (lows, highs) = values, terms, leaves
-    for pair in range(len(lows)):
-        a, b = lows[pair], highs[pair]
-        total = 0.0
-        for i in range(np.uint64(low.shape[1])):
-            total += low[a, i] * high[b, i]
-        sums[pair, 0] += total
-    for n in range(1, len(deals)):
-        for m in range(n // 2 + 1):
-            for j in range(m, n - m + 1):
-                for pair in range(len(lows)):
-                    ways = low_terms[lows[pair], m, j] * high_terms[highs[pair], m, n - j]
-                    sums[pair, n] += ways * deals[n]
+    for shoe in range(len(sides)):
+        a, b = sides[shoe, 0], sides[shoe, 1]
+        for pair in range(len(lows)):
+            total = 0.0
+            for i in range(np.uint64(low.shape[2])):
+                total += low[a, lows[pair], i] * high[b, highs[pair], i]
+            sums[shoe, 0, pair] += total
+        for n in range(1, len(deals)):
+            for m in range(n // 2 + 1):
+                for j in range(m, n - m + 1):
+                    for pair in range(len(lows)):
+                        ways = low_terms[a, lows[pair], m, j] * high_terms[b, highs[pair], m, n - j]
+                        sums[shoe, n, pair] += ways * deals[n]
 
 
 @jit
 def by_column(
-    terms: tuple[float, Array, float],
-    middle: tuple[int, int],
+    hands: Array,
+    tables: Array,
+    sums: Array,
+    cards: int,
     columns: tuple[Array, Array, Array],
+    for_any: Array,
     out: Array,
 ) -> None:
-    """A constant, plus so much for each middle card left, plus so much for each that she can stand
-    on at once. `middle` has those two counts, and `columns` each one's pair and its cards of each.
+    """Fill `out[hand, table]`: the pay if she fails, plus what each middle card left adds to it.
+
+    A card adds once as the end of a hand with outer cards, and again if her first call wins on it.
+    `for_any` is room for the first of those, by pair. `columns` has each column's pair, its middle
+    cards gone, and for each up card the winning ones gone.
     """
-    (constant, for_any, for_first), (pair, gone, gone_first) = terms, columns
-    for i in range(len(out)):
-        stands = (middle[0] - gone[i]) * for_any[pair[i]] + (middle[1] - gone_first[i]) * for_first
-        out[i] = constant + stands
+    pair, gone, winning_gone = columns
+    for hand in range(len(hands)):
+        shoe, up, middle, winning = hands[hand, 0], hands[hand, 1], hands[hand, 2], hands[hand, 3]
+        for table in range(len(tables)):
+            fails, longer = tables[table, 0], tables[table, -1]
+            for i in range(len(for_any)):
+                for_any[i] = (longer - fails) * sums[shoe, 0, i]
+                for n in range(1, tables.shape[1] - 2):
+                    for_any[i] += (tables[table, n + 1] - longer) * sums[shoe, n, i]
+            for_first = (tables[table, 1] - fails) / cards
+            for i in range(len(pair)):
+                at_once = (winning - winning_gone[up, i]) * for_first
+                out[hand, table, i] = fails + ((middle - gone[i]) * for_any[pair[i]] + at_once)

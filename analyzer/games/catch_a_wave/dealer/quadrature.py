@@ -9,6 +9,7 @@ cancels, however lopsided the shoe.
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
+from math import perm
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
 from analyzer.support.arrays import Array, Scratch
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
+KEPT = 64  # answers that all of a shoe's layers ask for: enough for a shoe on each thread
 
 _low_room, _high_room = Scratch(), Scratch()
 
@@ -31,6 +33,16 @@ class Plan(NamedTuple):
     nodes: Array
     weights: Array
     runs: int  # hands with so many runs a side, or more, are left out
+
+
+class Starts(NamedTuple):
+    """Her up cards and shoes, as the kernels take them."""
+
+    fullest: Counts
+    lows: Array  # the distinct low sides: each rank's count, over whether it is open
+    highs: Array
+    sides: Array  # the distinct shoes, each as one of `lows` and one of `highs`
+    hands: Array  # each one's row of `sides`, up card from 0, middle cards, and winning ones
 
 
 def means(
@@ -47,55 +59,47 @@ def means(
     """
     helds, ups, shoes = zip(*hands, strict=True)
     cards = sum(shoes[0]) - int(taken[:, 0].sum())
-    fullest = tuple(max(counts) for counts in zip(*shoes, strict=True))
-    plan = plan_for(house_way, fullest, max(cards, 1))
+    starts = _starts(house_way, ups, shoes)
+    plan = plan_for(house_way, starts.fullest, max(cards, 1))
+    forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
+    # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
+    deals = np.array([1 / perm(cards, n + 1) for n in range(min(terms, cards))])
+    sums = np.zeros((len(starts.sides), terms, len(forest.low_leaf)))
+    sums[:, 0] = -plan.weights.sum()  # the hand with no outer card is counted apart
+    low_terms = _coefficients(forest.low, starts.lows, terms, 1.0)
+    high_terms = _coefficients(forest.high, starts.highs, terms, 1.0)
+    low = _values(forest.low, starts.lows, plan, plan.weights, _low_room)
+    high = _values(forest.high, starts.highs, plan, 1, _high_room)
+    leaves = forest.low_leaf, forest.high_leaf
+    kernels.pair_sums((low, high), (low_terms, high_terms), starts.sides, leaves, deals, sums)
 
-    # All that matters of a rank is its count, and whether her first call wins on it. Many of her
-    # up cards agree in that on one side, or on both, so each distinct side is worked out once.
-    starts = [(shoe, house_way.opens(up)) for shoe, up in zip(shoes, ups, strict=True)]
+    found, columns = {}, (forest.pair, forest.middle_gone, forest.winning_gone)
+    for held, tables in pays.items():
+        own = starts.hands[np.equal(helds, held)]
+        room, out = np.empty(sums.shape[2]), np.empty((len(own), len(tables), taken.shape[1]))
+        kernels.by_column(own, tables, sums, max(cards, 1), columns, room, out)
+        found[held] = iter(out)
+    return (next(found[held]) for held in helds)
+
+
+@lru_cache(maxsize=KEPT)
+def _starts(house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...]) -> Starts:
+    """All that matters of a rank is its count, and whether her first call wins on it.
+
+    Many of her up cards agree in that on one side, or on both, so each is worked out once.
+    """
+    starts, band = list(zip(shoes, map(house_way.opens, ups), strict=True)), house_way.middle
     (lows, low_of), (highs, high_of) = (
         _distinct((shoe[side], wins[side]) for shoe, wins in starts)
         for side in (house_way.low, house_way.high)
     )
-    pairs, pair_of = _distinct(zip(low_of, high_of, strict=True))
-
-    forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
-    low = _values(forest.low, lows, plan, plan.weights, _low_room)
-    high = _values(forest.high, highs, plan, 1, _high_room)
-    low_terms = _coefficients(forest.low, lows, terms, 1.0)
-    high_terms = _coefficients(forest.high, highs, terms, 1.0)
-    # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
-    deals = 1 / np.cumprod(cards - np.arange(min(terms, cards), dtype=float))
-    sums = np.zeros((len(pairs), len(forest.low_leaf), terms))
-    sums[:, :, 0] = -plan.weights.sum()  # the hand with no outer card is counted apart
-    for (a, b), into in zip(pairs.tolist(), sums, strict=True):
-        leaves = forest.low_leaf, forest.high_leaf
-        kernels.pair_sums((low[a], high[b]), (low_terms[a], high_terms[b]), leaves, deals, into)
-
-    band = house_way.middle
-    gains = {held: _gains(tables, sums, max(cards, 1)) for held, tables in pays.items()}
-    room = np.empty((sum(len(gains[held]) for held in helds), taken.shape[1]))
-    for held, pair, (shoe, wins) in zip(helds, pair_of, starts, strict=True):
-        middle = sum(shoe[band]), sum(compress(shoe[band], wins[band]))
-        columns = forest.pair, forest.middle_gone, forest.winning_gone[wins[band]]
-        found, room = room[: len(gains[held])], room[len(gains[held]) :]
-        for (fails, for_any, for_first), out in zip(gains[held], found, strict=True):
-            kernels.by_column((fails, for_any[pair], for_first), middle, columns, out)
-        yield found
-
-
-def _gains(tables: Array, sums: Array, cards: int) -> list[tuple[float, Array, float]]:
-    """For each table: the pay if she fails, and what each middle card adds to it, by pair.
-
-    A card adds once as the end of a hand with outer cards, and again if her first call wins on it.
-    """
-    found = []
-    for fails, *stands in tables.tolist():
-        shorter = [pay - stands[-1] for pay in stands[1:-1]]  # than "more", by outer cards
-        weights = [stands[-1] - fails, *shorter]
-        for_any = np.einsum("spn,n->sp", sums[:, :, : len(weights)], weights)
-        found.append((fails, for_any, (stands[0] - fails) / cards))
-    return found
+    sides, rows = _distinct(zip(low_of, high_of, strict=True))
+    hands = [
+        (row, up - 2, sum(shoe[band]), sum(compress(shoe[band], wins[band])))
+        for row, up, (shoe, wins) in zip(rows, ups, starts, strict=True)
+    ]
+    fullest = tuple(map(max, zip(*shoes, strict=True)))
+    return Starts(fullest, lows, highs, sides, np.array(hands, np.int64))
 
 
 def _values(tree: Tree, shoes: Array, plan: Plan, weights: Array | int, room: Scratch) -> Array:
@@ -115,7 +119,7 @@ def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
     return sides
 
 
-@lru_cache(maxsize=8)  # a shoe's layers all ask the same
+@lru_cache(maxsize=KEPT)
 def _chains(low: Counts, high: Counts, length: int) -> Array:
     """At [m, n], the ways to draw n outer cards in m runs a side, over (outer cards + 1) ** n."""
     sides, scale = [], 1 / (sum(low) + sum(high) + 1)
@@ -173,11 +177,15 @@ def _most_standing(house_way: HouseWay, fullest: Counts, cards: int) -> Array:
 def _smallest_rule(standing: Array, cards: int) -> tuple[Array, Array]:
     """Nodes and weights that miss next to nothing, if standing[n] bounds her hands of length n."""
     length = len(standing) - 1
-    left = cards - np.arange(1, length + 1)
     for size in range(4, length // 2 + 1, 4):
-        nodes, weights = gauss_rule(cards, size)
-        # The share of the hands of length 1, 2, ... that the rule counts: all, below 2 * size.
-        counted = weights @ np.cumprod(np.outer(nodes, left), axis=1) * cards
-        if standing[2 * size :] @ (1 - counted[2 * size - 1 :]) < NEGLIGIBLE:
-            return nodes, weights
+        if standing @ _missed(cards, size, length) < NEGLIGIBLE:
+            return gauss_rule(cards, size)
     return gauss_rule(cards, length // 2 + 1)  # which counts every length in full
+
+
+@lru_cache(maxsize=4096)
+def _missed(cards: int, size: int, length: int) -> Array:
+    """The share of the hands of each length that a rule leaves out: none, below 2 * size."""
+    nodes, weights = gauss_rule(cards, size)
+    counted = weights @ np.cumprod(np.outer(nodes, cards - np.arange(1, length + 1)), axis=1)
+    return np.append(np.zeros(2 * size), 1 - counted[2 * size - 1 :] * cards)

@@ -30,12 +30,19 @@ class Forest(NamedTuple):
     high_leaf: Array
     pair: Array  # [column]
     middle_gone: Array  # [column]
-    winning_gone: dict[tuple[bool, ...], Array]  # the same, of the ranks that win her first call
+    winning_gone: Array  # [up card, column]: the same, of the ranks that win her first call
+
+
+class _Packed(bytes):
+    """A key that is far quicker to compare than it would be to hash in full."""
+
+    def __hash__(self) -> int:
+        return len(self)
 
 
 def forest_of(house_way: HouseWay, taken: Array) -> Forest:
     """No shoe comes into it, so it is kept for the next one."""
-    return _forest(house_way, taken.astype(np.int8, copy=False).tobytes())
+    return _forest(house_way, _Packed(taken.astype(np.int8, copy=False).tobytes()))
 
 
 @lru_cache(maxsize=16)
@@ -44,7 +51,7 @@ def _forest(house_way: HouseWay, packed: bytes) -> Forest:
     (low, lows), (high, highs) = tree_of(taken[house_way.low]), tree_of(taken[house_way.high])
     keys = lows * (highs.max() + 1) + highs
     _, first, pair = np.unique(keys, return_index=True, return_inverse=True)
-    wins = {house_way.opens(up)[house_way.middle] for up in RANKS}
+    wins = [list(house_way.opens(up)[house_way.middle]) for up in RANKS]
     middle = taken[house_way.middle]
     return Forest(
         low,
@@ -53,7 +60,7 @@ def _forest(house_way: HouseWay, packed: bytes) -> Forest:
         highs[first].astype(np.uint32),
         pair.astype(np.uint32),
         middle.sum(axis=0, dtype=np.int8),
-        {ranks: middle[list(ranks)].sum(axis=0, dtype=np.int8) for ranks in wins},
+        np.array([middle[ranks].sum(axis=0, dtype=np.int8) for ranks in wins]),
     )
 
 

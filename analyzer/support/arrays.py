@@ -12,6 +12,7 @@ Array = NDArray[Any]
 """Engines choose dtypes at run time, from 8-bit integers to Python's own."""
 
 MOST_KEPT = 1 << 20  # floats
+CACHE_LINE = 64  # bytes. A vector of numbers that straddles two is far slower to read or write.
 
 
 def numbered(labels: Iterable[Hashable]) -> list[int]:
@@ -32,5 +33,6 @@ class Scratch(threading.local):
         if size > MOST_KEPT:
             return np.empty(shape)
         if size > len(self._room):
-            self._room = np.empty(size)
-        return self._room[:size].reshape(shape)
+            room = np.empty(size + CACHE_LINE // 8)
+            self._room = room[-room.ctypes.data % CACHE_LINE // 8 :]
+        return np.ndarray(shape, float, self._room)

@@ -31,7 +31,7 @@ class LatticeEngine(Engine):
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
         super().__init__(flow, stock, root)
         self.sweep = Sweep(flow, stock, root)
-        self._priced: dict[Pays, tuple[Array, TailValues]] = {}
+        self._priced: dict[tuple[float, ...], TailValues] = {}
 
     def check_exact(self) -> None:
         self.check_exact_size()
@@ -66,10 +66,10 @@ class LatticeEngine(Engine):
 
     def in_floats(self, pays: Pays) -> tuple[Array, TailValues]:
         """Some pays, and the tails' values under them. Tails are costly, so these are kept."""
-        if pays not in self._priced:
-            floats = np.array(pays, float)
-            self._priced[pays] = floats, tail_values(self.sweep, floats)
-        return self._priced[pays]
+        floats = tuple(map(float, pays))  # which are far quicker to hash than fractions
+        if floats not in self._priced:
+            self._priced[floats] = tail_values(self.sweep, np.array(floats))
+        return np.array(floats), self._priced[floats]
 
     def _exactly_best(self, pays: Pays) -> Playbook:
         # Whole numbers carry every digit of the pays, while the referee keeps a tally for each pay.
@@ -118,10 +118,13 @@ class _InFloats(Analysis):
 
     def recall(self, node: int, seen: Array) -> Array:
         plays = np.full(seen.shape[1], -1, np.int8)
+        cards = sum(seen[:, 0].tolist())
         for index, part in enumerate(self._sweep.parts):
-            depth = int(seen[:, 0].sum()) - (part.opening is not None)
+            depth = cards - (part.opening is not None)
             if 0 <= depth < len(part.programs) and node in part.programs[depth].choices:
-                taken = seen - (np.arange(len(seen)) == part.opening)[:, None]
+                taken = seen.copy()
+                if part.opening is not None:
+                    taken[part.opening] -= 1
                 known = ((taken >= 0) & (taken <= np.array(part.counts)[:, None])).all(axis=0)
                 if known.any():
                     plays[known] = self._look_up(Place(index, depth, node), taken[:, known])

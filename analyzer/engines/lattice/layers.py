@@ -70,6 +70,11 @@ def shared_layers(kinds: int, depth: int) -> list[Layer]:
 
 def find_columns(layers: list[Layer], taken: Array) -> Array:
     """The columns of some sets of one size, by dealing their cards in order from the top."""
+    if taken.shape[1] == 1:  # a hand in play, for which arrays would cost more than the work
+        column = 0
+        for layer, kind in zip(layers[1:], np.arange(len(taken)).repeat(taken[:, 0]), strict=False):
+            column = layer.into[kind, column]
+        return np.array([column])
     columns, through = np.zeros(taken.shape[1], np.intp), taken.cumsum(axis=0, dtype=np.int8)
     for dealt in range(int(through[-1].max(initial=0))):
         kinds = (through <= dealt).sum(axis=0)

@@ -39,7 +39,7 @@ class Halves(NamedTuple):
 class Runs(NamedTuple):
     """Every layer's sets, end to end, and cut into runs."""
 
-    starts: Array  # with one more, where the last ends
+    length: Array
     depth: Array
     low: Array  # the half that its sets share
     high: Array  # the other half of its first set
@@ -90,26 +90,22 @@ def polynomial_of(flow: Flow, player: Player, tables: list[Pays]) -> Polynomial 
 
 def _halved(layers: list[Layer]) -> tuple[Halves, Runs]:
     split = len(layers[0].taken) // 2  # the first high kind
-    halves, runs, first_highs = [(0, 0, 0)], [(0, 0, 0, 0)], [0]
-    number = low = np.zeros(1, int)  # by column: the half that the set is, if any; and its low half
-    sets = 1
+    halves, runs = [np.zeros((3, 1), int)], [np.array([[1], [0], [0], [0]])]  # of the empty set
+    half = low = first_highs = np.zeros(1, int)
     for depth, layer in enumerate(layers[1:], 1):
         lows = layer.taken[:split].sum(axis=0)
         own = np.flatnonzero((lows == 0) | (lows == depth))
-        kind, parent = layer.highest[own], number[layer.parent[own]]
-        number = np.zeros(layer.width, int)
-        number[own] = len(halves) + np.arange(len(own))
-        halves += zip(parent, kind, layer.taken[kind, own] - 1, strict=True)
-        first_highs.append(number[lows.argmin()])
-        low = np.where(lows == depth, number, low[layer.parent])
-        starts = np.flatnonzero(np.diff(low, prepend=-1))
-        runs += ((sets + i, depth, low[i], first_highs[depth - lows[i]]) for i in starts)
-        sets += layer.width
-    starts, *others = np.array(runs, np.uint32).T.copy()
-    return (
-        Halves(*np.array(halves, np.uint32).T.copy()),
-        Runs(np.append(starts, np.uint32(sets)), *others),
-    )
+        kind = layer.highest[own]
+        halves.append(np.array([half[layer.parent[own]], kind, layer.taken[kind, own] - 1]))
+        # By column: the number of the half that its set is, if it is one; and of its low half.
+        half, numbered = np.zeros(layer.width, int), int(half.max()) + 1
+        half[own] = numbered + np.arange(len(own))
+        low = np.where(lows == depth, half, low[layer.parent])
+        first_highs = np.append(first_highs, half[lows.argmin()])
+        firsts = np.flatnonzero(np.diff(low, prepend=-1))
+        lengths, depths = np.diff(firsts, append=layer.width), np.full(len(firsts), depth)
+        runs.append(np.array([lengths, depths, low[firsts], first_highs[depth - lows[firsts]]]))
+    return Halves(*np.hstack(halves).astype(np.uint32)), Runs(*np.hstack(runs).astype(np.uint32))
 
 
 @jit_sums
@@ -127,9 +123,11 @@ def _value(
     for i in range(1, len(orders)):
         left = max(counts[halves.kind[i]] - halves.before[i], 0.0)
         orders[i] = orders[halves.parent[i]] * left * one_card
+    start = np.uint64(0)
     for run in range(len(runs.depth)):
-        start, high, total = runs.starts[run], runs.high[run], 0.0
-        for i in range(np.uint64(runs.starts[run + 1] - start)):
+        high, total = runs.high[run], 0.0
+        for i in range(np.uint64(runs.length[run])):
             total += coefficients[start + i] * orders[high + i]
         value += total * orders[runs.low[run]] * scales[runs.depth[run]]
+        start += runs.length[run]
     return value

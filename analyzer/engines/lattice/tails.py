@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.cards.shoe import Counts
+from analyzer.engines.lattice.program import Program
 from analyzer.engines.lattice.sweep import Place, Sweep
 from analyzer.engines.shortcuts import by_rank, by_shortcut, rank_counts, require_agreement
+from analyzer.rules.flow import Flow
 from analyzer.rules.game import State
 from analyzer.rules.shortcut import Shortcut
 from analyzer.support.arrays import Array
@@ -30,15 +33,25 @@ def _batches(sweep: Sweep) -> Iterator[_Batch]:
         return
     require_agreement(flow, exact=False)
     shoes = [rank_counts(flow, part.counts) for part in sweep.parts]
-    for depth, layer in enumerate(sweep.layers):
+    programs = tuple(tuple(part.programs) for part in sweep.parts)
+    for depth, shortcut, places in _tails_by_layer(flow, programs):
+        starts = [(flow.nodes[place.node].state, shoes[place.part]) for place in places]
+        yield _Batch(shortcut, places, starts, by_rank(flow, sweep.layers[depth].taken))
+
+
+@lru_cache(maxsize=16)
+def _tails_by_layer(
+    flow: Flow, parts: tuple[tuple[Program, ...], ...]
+) -> list[tuple[int, Shortcut, list[Place]]]:
+    found = []
+    for depth in range(max(map(len, parts))):
         places: dict[int, list[Place]] = defaultdict(list)
-        for index, part in enumerate(sweep.parts):
-            for head in part.programs[depth].tails if depth < len(part.programs) else ():
+        for index, programs in enumerate(parts):
+            for head in programs[depth].tails if depth < len(programs) else ():
                 places[head].append(Place(index, depth, head))
         for shortcut, heads in by_shortcut(flow, list(places)):
-            asked = [place for head in heads for place in places[head]]
-            starts = [(flow.nodes[place.node].state, shoes[place.part]) for place in asked]
-            yield _Batch(shortcut, asked, starts, by_rank(flow, layer.taken))
+            found.append((depth, shortcut, [place for head in heads for place in places[head]]))
+    return found
 
 
 def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, int, Array]]:

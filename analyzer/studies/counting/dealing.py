@@ -139,14 +139,19 @@ class Dealer:
         self.chart, _ = complete_chart(plan.rules, plan.shoe)
 
     @cached_property
-    def _pricer(self) -> Pricer:
-        """Made by the process that deals, since it is large."""
-        rules = self.plan.rules
-        return Pricer(rules, [None, ChartPlayer(self.chart, rules.flow)], thousands=True)
+    def _pricers(self) -> list[Pricer]:
+        """Of best play and of the chart. Made by the process that deals, since they are large.
+
+        A chart is quickest priced apart, for round after round, unless the two can share the work.
+        """
+        rules, chart = self.plan.rules, ChartPlayer(self.chart, self.plan.rules.flow)
+        if rules.flow.heads or not rules.flow.choices:
+            return [Pricer(rules, [None, chart])]
+        return [Pricer(rules, [None]), Pricer(rules, [chart], thousands=True)]
 
     def deal(self, number: int) -> Array:
         """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
-        plan, rules, kinds, pricer = self.plan, self.plan.rules, self.plan.kinds, self._pricer
+        plan, rules, kinds, pricers = self.plan, self.plan.rules, self.plan.kinds, self._pricers
         flow, size, cut = rules.flow.split(kinds), plan.shoe.size, plan.cut
         order = shuffled(kinds.unshuffled(plan.shoe), plan.seed, number)
         cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
@@ -156,11 +161,13 @@ class Dealer:
             starts.append(dealt)
             unseen.append(left.copy())
             if flow.choices:  # then the round is solved before it can be played
-                (price,) = pricer.prices(pricer.stocks(left[:, None], kinds))
+                (price,) = pricers[0].prices(pricers[0].stocks(left[:, None], kinds))
                 evs.append(price.evs)
                 player = SolvedPlayer(Solved(rules, cast(Analysis, price.best)), flow)
             endings.append(play_round(rules.game, flow, player, cards, left, plan.players)[0])
-        if not flow.choices:
-            evs = [price.evs for price in pricer.prices(pricer.stocks(np.transpose(unseen), kinds))]
+        priced = [np.reshape(evs, (len(evs), -1))] if flow.choices else []
+        for pricer in pricers[len(priced) :]:
+            prices = pricer.prices(pricer.stocks(np.transpose(unseen), kinds))
+            priced.append(np.array([price.evs.ravel() for price in prices]))
         played = np.array(list(rules.nets.values()), float).T[endings]
-        return np.column_stack([starts, unseen, np.reshape(evs, (len(evs), -1)), played])
+        return np.column_stack([starts, unseen, *priced, played])

@@ -7,8 +7,8 @@ Seen as a polynomial in t, the number of runs that may be empty, a side is writt
 C(t, m). Each rank multiplies it by the sum over k of C(t, k) a[k], where
 a[k] = falling(count, k) x^k.
 
-The callers make every array. That keeps these loops plain, and so quick to compile. Each call does a
-whole layer, since threads must take turns at the Python between the calls.
+The callers make every array. That keeps these loops plain, and so quick to compile. Each call does
+a whole layer, since threads must take turns at the Python between the calls.
 """
 
 import numpy as np

@@ -3,13 +3,12 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import ClassVar, NamedTuple
 
 from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, TooLargeError, Wager, spell
 
 WRONG = Settle("Wrong call")
-BY_ACES_LOW = {rank.aces_low: rank for rank in Rank}
 MOST_STATES = 500_000  # of any game
 
 
@@ -96,10 +95,11 @@ class HiLo(Game):
             case Holding(run, card):
                 return self._choice(run, card)
             case Calling(run, wins):
+                winners = _ranks(wins)
                 if self._is_last(run):
                     paid = Cashing(run.right, run.ways)
-                    return Draw(lambda card: paid if card.aces_low in wins else WRONG)
-                return Draw(lambda card: Holding(run, card) if card.aces_low in wins else WRONG)
+                    return Draw(lambda card: paid if card in winners else WRONG)
+                return Draw(lambda card: Holding(run, card) if card in winners else WRONG)
             case Cashing():
                 return Settle("Cash out", pay=self._worth(state) - 1)
 
@@ -162,12 +162,17 @@ def _most_skips(calls: int, cap: Fraction | None, payback: Fraction) -> int:
         with_none += len(held) + len(made) + len({call.if_right for call in made})
         for_each += len({run for run, _ in held}) * (1 + 13 + 24)  # a run, its cards and calls
         made = {call for call in made if not game._is_last(call.if_right)}
-        held = {(run, BY_ACES_LOW[low]) for run, wins in made for low in wins}
+        held = {(run, card) for run, wins in made for card in _ranks(wins)}
     return (MOST_STATES - with_none) // for_each
 
 
 def _calling(run: Run, wins: range) -> Calling:
     return Calling(Run(run.right + 1, run.ways * len(wins), run.skips), wins)
+
+
+@cache
+def _ranks(wins: range) -> frozenset[Rank]:
+    return frozenset(rank for rank in Rank if rank.aces_low in wins)
 
 
 def _calls_on(card: Rank) -> dict[str, range]:

@@ -19,6 +19,7 @@ notebooks: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/against.py
 	$(BIN)/python benchmarks/cliffs.py
+	$(BIN)/python benchmarks/long.py
 	$(BIN)/python benchmarks/run.py
 
 .venv/has-%: pyproject.toml

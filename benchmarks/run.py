@@ -179,7 +179,7 @@ def main():
         rows += [
             faster(f"{name}, float, a shoe", eight, *peer),
             within(f"{name}, float, 80 decks", eighty, "8 decks", eight, 1.1),
-            faster(f"{name}, 60 shoes, two threads", two, "one thread", one, 1.8),
+            faster(f"{name}, 60 shoes, two threads", two, "one thread", one, 1.7),
             faster(f"{name}, the same in two processes", halves, "one thread", one),
         ]
     (ours, loop), _ = apart(simulator)

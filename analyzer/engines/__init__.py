@@ -1,6 +1,6 @@
 """The solvers and the simulator. They read a game's flow, and know no game by name.
 
-`recursion.py` is the definition of best play: start there. `lattice/` finds the same answers fast,
-and `simulator/` deals real cards. `engine.py` says what a solver does, and `player.py` what each
-engine asks of a strategy.
+`recursion.py` is the definition of best play: start there. `lattice/` finds the same answers fast
+for short hands, and `sparse/` for long ones. `simulator/` deals real cards. `engine.py` says what a
+solver does, and `player.py` what each engine asks of a strategy.
 """

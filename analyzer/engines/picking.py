@@ -1,43 +1,44 @@
 """Which solver serves a question."""
 
+from contextlib import suppress
 from functools import lru_cache
-from typing import Literal
+from math import comb
+from typing import Literal, get_args
 
 from analyzer.cards.kinds import Stock
-from analyzer.engines import recursion_limit
 from analyzer.engines.engine import Engine
 from analyzer.engines.lattice import LatticeEngine
+from analyzer.engines.sparse import SparseEngine, within
 from analyzer.rules.flow import LONGEST_HAND, START, Flow
 from analyzer.support.checks import TooLargeError
+from analyzer.support.wording import either
 
-EngineName = Literal["recursion", "lattice"]
+EngineName = Literal["recursion", "lattice", "sparse"]
+
+SMALL_LATTICE = 10_000_000  # positions, which are solved sooner than another way could be weighed
+BRANCH = 50  # of the sparse engine's takes as long as so many positions of the lattice
+MOST_WEIGHED = 10_000_000  # branches, which take about a second to count
 
 
 def engine_for(
     flow: Flow, stock: Stock, name: EngineName | None = None, root: int = START
 ) -> Engine:
-    """The engine named. Otherwise the lattice, unless the recursion suits better or it can't."""
-    if name not in (None, "recursion", "lattice"):
-        raise ValueError(f"engine must be 'recursion', 'lattice' or None, not {name!r}")
+    """The engine named. Otherwise the quickest that can serve."""
+    if name not in (None, *(names := get_args(EngineName))):
+        raise ValueError(f"engine must be {either([*map(repr, names), 'None'])}, not {name!r}")
+    if name == "recursion" or (name is None and stock.put_back):
+        from analyzer.engines.recursion import RecursionEngine  # FLINT loads only if it is needed
+
+        return RecursionEngine(flow, stock, root)
     obstacle = _lattice_obstacle(flow, stock)
+    if name and (stock.put_back or (name == "lattice" and obstacle)):
+        raise ValueError(f"the {name} engine can't serve {obstacle}: leave engine out")
     if name == "lattice":
-        if obstacle:
-            raise ValueError(f"the lattice engine can't serve {obstacle}: leave engine out")
         return LatticeEngine(flow, stock, root)
-    if name == "recursion" or obstacle or _states_hold_their_cards(flow):
-        return _recursion(flow, stock, root)
-    try:
-        return LatticeEngine(flow, stock, root)
-    except TooLargeError:
-        if recursion_limit.within(flow, stock, root, recursion_limit.MOST_BRANCHES):
-            return _recursion(flow, stock, root)
-        raise
-
-
-def _recursion(flow: Flow, stock: Stock, root: int) -> Engine:
-    from analyzer.engines.recursion import RecursionEngine  # FLINT loads only if it is needed
-
-    return RecursionEngine(flow, stock, root)
+    if name is None and not obstacle and not is_sparse(flow):
+        with suppress(TooLargeError):
+            return LatticeEngine(flow, stock, root)
+    return SparseEngine(flow, stock, root)
 
 
 def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
@@ -51,13 +52,17 @@ def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
 
 
 @lru_cache(maxsize=16)
-def _states_hold_their_cards(flow: Flow) -> bool:
-    """Whether the rules are large, yet each state is met with only a few sets of cards.
+def is_sparse(flow: Flow) -> bool:
+    """Whether most of the lattice would be waste, as it pairs every state with every set of cards.
 
-    The lattice would pair every state with every set, as for a side bet on three whole cards.
+    That is judged once for the rules, on a shoe that never runs short.
     """
-    links = sum(len(node.after) for node in flow.nodes)
-    if links < 50_000:
+    if flow.heads:
         return False
-    ample = Stock((LONGEST_HAND,) * len(flow.kinds))
-    return recursion_limit.within(flow, ample, START, min(8 * links, recursion_limit.MOST_BRANCHES))
+    kinds, nodes, pairs = len(flow.kinds), {START}, 0
+    for depth in range(flow.longest[START]):
+        draws = [n for n in flow.through_choices(nodes) if flow.nodes[n].draws]
+        pairs += len(draws) * comb(depth + kinds - 1, depth)
+        nodes = {after for number in draws for after in flow.nodes[number].after}
+    ample = Stock((LONGEST_HAND,) * kinds)
+    return pairs > SMALL_LATTICE and within(flow, ample, min(pairs // BRANCH, MOST_WEIGHED))

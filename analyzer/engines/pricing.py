@@ -1,6 +1,6 @@
 """Many shoes, priced in floats by the quickest route that serves.
 
-1. A short game with no choice: its orders of cards are counted, for all the shoes at once.
+1. A short game with no choice: its list of deals, for all the shoes at once.
 2. A player who never varies, where enough shoes will repay its making: one polynomial.
 3. Anything else: an engine for each shoe, which the players share.
 """
@@ -14,12 +14,12 @@ from analyzer.cards.kinds import Kinds, Stock
 from analyzer.engines.engine import Analysis
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Player
+from analyzer.engines.sparse.deals import Deals
+from analyzer.engines.sparse.positions import tables_of
 from analyzer.rules.flow import START
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 from analyzer.support.work import threaded
-
-MOST_ORDERS = 3000  # of all but the last card, for route 1. That allows for three whole cards.
 
 
 class Price(NamedTuple):
@@ -43,9 +43,8 @@ class Pricer:
         self.rules, self.players, self.flow = rules, players, rules.flow
         for player in filter(None, players):
             self.flow = self.flow.split(player.sees)
-        flow, cards = self.flow, self.flow.cards_needed()
-        is_short = cards > 0 and max(len(flow.kinds), 2) ** (cards - 1) <= MOST_ORDERS
-        self._at_once = is_short and not flow.choices and not flow.heads
+        flow = self.flow
+        self._deals = None if flow.choices else tables_of(flow, False).lists.at(START)
         self._polynomials = {}
         if thousands and flow.choices:
             from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
@@ -59,8 +58,8 @@ class Pricer:
 
     def prices(self, stocks: Sequence[Stock], threads: int = 1) -> Iterable[Price]:
         """A price for each shoe, in order. Each must pass `Flow.check_shoe`."""
-        if self._at_once and stocks and not any(stock.put_back for stock in stocks):
-            return self._all_at_once(stocks)
+        if self._deals and stocks and not any(stock.put_back for stock in stocks):
+            return self._all_at_once(self._deals, stocks)
         if threads == 1 or any(player.runs_python for player in filter(None, self.players)):
             return map(self._price, stocks)
         return threaded(self._price, stocks, threads)
@@ -86,23 +85,9 @@ class Pricer:
             main -= float(wager.stake) * sides[-1]
         return [main, *sides]
 
-    def _all_at_once(self, stocks: Sequence[Stock]) -> Iterator[Price]:
-        nodes, left = self.flow.nodes, np.array([stock.counts for stock in stocks], float).T.copy()
-        chances = np.zeros((len(self.flow.endings), len(stocks)))
-
-        def deal(number: int, reach: Array) -> None:
-            shares = reach * left / np.maximum(left.sum(axis=0), 1)
-            for kind, after in enumerate(nodes[number].after):
-                ending = nodes[after].ending
-                if ending is not None:
-                    chances[ending] += shares[kind]
-                else:
-                    left[kind] -= 1  # below 0 only in shoes that can't come this way
-                    deal(after, shares[kind])
-                    left[kind] += 1
-
-        deal(START, np.ones(len(stocks)))
-        evs = np.array(list(self.rules.nets.values()), float) @ chances
+    def _all_at_once(self, deals: Deals, stocks: Sequence[Stock]) -> Iterator[Price]:
+        nets = np.array(list(self.rules.nets.values()), float)[:, deals.endings]
+        evs = nets @ deals.chances(np.transpose([stock.counts for stock in stocks]))
         return map(Price, np.stack([evs.T] * len(self.players), axis=1))
 
 

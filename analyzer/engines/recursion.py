@@ -32,11 +32,13 @@ from analyzer.engines.cells import CellFigures, CellSums
 from analyzer.engines.engine import Analysis, Engine, Number, Position, add
 from analyzer.engines.infinite import tail_exits
 from analyzer.engines.player import Hands, Player
-from analyzer.engines.recursion_limit import check_size
+from analyzer.engines.sparse.limit import MOST_BRANCHES
+from analyzer.engines.sparse.positions import Positions
 from analyzer.engines.tolerance import unit_of
-from analyzer.rules.flow import START, Cell, Flow
+from analyzer.rules.flow import MOST_STEPS, START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
+from analyzer.support.checks import TooLargeError
 
 SURE = fmpq(1)
 
@@ -122,11 +124,22 @@ class RecursionEngine(Engine):
     """Serves any game, on a shoe small enough, or an infinite one."""
 
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
-        check_size(flow, stock, root)
+        if not stock.put_back and not _is_small(flow, stock, root):
+            raise TooLargeError(
+                f"the recursion would pass its limit of {MOST_BRANCHES // 10**6} million branches, "
+                f"or {MOST_STEPS} steps in a hand: leave engine out, or use a smaller shoe"
+            )
         super().__init__(flow, stock, root)
 
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
         return _Analysis(self, pays, player, exact)
+
+
+def _is_small(flow: Flow, stock: Stock, root: int) -> bool:
+    try:
+        return len(Positions(flow, stock, root, plain=True).stages) <= MOST_STEPS
+    except TooLargeError:
+        return False
 
 
 class _Analysis(Analysis):

@@ -1,4 +1,7 @@
-"""The EV by opening: the cards dealt before the first choice, a tail, or the end of the hand."""
+"""The EV by opening: the cards dealt before the first choice, a tail, or the end of the hand.
+
+Where those would be too many, an opening also ends once a card has left no choice to come.
+"""
 
 from collections import defaultdict
 from itertools import compress
@@ -7,7 +10,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.cards.kinds import Kinds, Stock
-from analyzer.engines.engine import Analysis
+from analyzer.engines.engine import Analysis, Position
+from analyzer.engines.picking import engine_for
+from analyzer.engines.sparse.merging import merges
 from analyzer.results.columns import DECIMAL, frame
 from analyzer.rules.flow import START, Flow
 from analyzer.strategies.card_columns import card_column
@@ -31,18 +36,28 @@ class Opening(NamedTuple):
 
 def count_openings(flow: Flow, stock: Stock) -> int:
     """How many there are at most: a short shoe may not hold the cards for them all."""
-    openings = flow.fold(
-        end=lambda _: 1,
-        choose=lambda _: 1,
-        draw=lambda _, later: sum(compress(later, stock.counts)),
-    )
+    return _count(flow, stock, _early_ends(flow, stock))
+
+
+def _count(flow: Flow, stock: Stock, ends: set[int]) -> int:
+    openings: dict[int, int] = {}
+    for number in flow.order:
+        later = flow.onward(number) if flow.nodes[number].draws and number not in ends else ()
+        openings[number] = sum(openings[n] for n in compress(later, stock.counts)) or 1
     return openings[START]
+
+
+def _early_ends(flow: Flow, stock: Stock) -> set[int]:
+    if _count(flow, stock, set()) <= MOST_OPENINGS:
+        return set()
+    return {number for number in merges(flow) if flow.nodes[number].draws} - {START}
 
 
 def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel]) -> pd.DataFrame:
     """`kinds` are the rules' own. A strategy may tell more cards apart, and those are averaged."""
-    openings = _deal(analysis.flow, analysis.stock)
-    values = analysis.values([(opening.node, opening.left) for opening in openings])
+    ends = _early_ends(analysis.flow, analysis.stock)
+    openings = _deal(analysis.flow, analysis.stock, ends)
+    values = _values(analysis, [(opening.node, opening.left) for opening in openings], ends)
     in_order = list(names)
     index = {
         finer: in_order.index(kinds.of(card) or 0)
@@ -76,12 +91,22 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel])
     return table
 
 
+def _values(analysis: Analysis, positions: list[Position], ends: set[int]) -> list[float]:
+    """An engine may have kept no value at an early end, so each of those is priced by itself."""
+    kept = [(node, left) for node, left in positions if node not in ends]
+    values = dict(zip(kept, analysis.values(kept), strict=True))
+    for node, left in set(positions) - values.keys():
+        rest = engine_for(analysis.flow, left, root=node).analyse(analysis.pays, None, exact=False)
+        values[node, left] = float(rest.mean(analysis.pays))
+    return [values[position] for position in positions]
+
+
 def _columns(name: str, cards: int) -> list[str]:
     return [name] if cards == 1 else [f"{name}_{n}" for n in range(1, cards + 1)]
 
 
-def _deal(flow: Flow, stock: Stock) -> list[Opening]:
-    if (count := count_openings(flow, stock)) > MOST_OPENINGS:
+def _deal(flow: Flow, stock: Stock, ends: set[int]) -> list[Opening]:
+    if (count := _count(flow, stock, ends)) > MOST_OPENINGS:
         raise TooLargeError(
             f"this game has up to {count:,} openings, and the limit is {MOST_OPENINGS:,}: "
             "read its return_table() instead, or use a shoe with fewer kinds of card"
@@ -89,7 +114,7 @@ def _deal(flow: Flow, stock: Stock) -> list[Opening]:
     openings, dealing = [], [Opening((), (), START, stock, 1, 1)]
     while dealing:
         own, dealers, number, left, ways, out_of = so_far = dealing.pop()
-        if not flow.nodes[number].draws or number in flow.heads:
+        if not flow.nodes[number].draws or number in flow.heads or number in ends:
             openings.append(so_far)
             continue
         node, cards = flow.nodes[number], sum(left.counts)

@@ -19,7 +19,8 @@ def solve(
 
     With `exact=False` the figures are floats, found in milliseconds. The EV is then within 1e-12
     times one plus a hand's mean win or loss; docs/method.md has the whole bound. `engine` is
-    "recursion", the plain definition, for small shoes; or "lattice". By default one is picked.
+    "recursion", the plain definition, for small shoes; "lattice", for short hands; or "sparse", for
+    long ones. By default one is picked.
 
     >>> from analyzer import CardSharks
     >>> solve(CardSharks(), Shoe.decks(6)).ev

@@ -10,13 +10,14 @@ import pandas as pd
 
 from analyzer.cards.card import DECK, JOKER
 from analyzer.cards.shoe import Shoe, shoe_of_cards
-from analyzer.engines import recursion_limit
 from analyzer.engines.lattice import LatticeEngine
+from analyzer.engines.picking import EngineName
 from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
+from analyzer.engines.sparse import within
 from analyzer.results.result import Result
 from analyzer.results.simulation import MOST_ROUNDS, Simulation
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
-from analyzer.rules.flow import START, Flow
+from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import TooLargeError, whole
@@ -40,7 +41,7 @@ def check(
     >>> from analyzer import CardSharks
     >>> found = check(CardSharks(levels=(2,), pays=(1,)), hands=10**5)
     >>> bool(found["holds"].all()), found["check"].nunique()
-    (True, 4)
+    (True, 5)
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     rules.flow.check_shoe(shoe)
@@ -60,20 +61,23 @@ def check(
         run("float shortcut against its steps", where, partial(_shortcut, flow, False))
     made_up = _made_up_shoes(flow, Random(seed))
     for small in made_up:
-        if _lattice_serves(rules, small):
-            run("recursion against lattice", small, partial(_engines, rules, small))
-            run("exact against float", small, partial(_floats, rules, small))
+        plain = cache(partial(solve_rules, rules, small, engine="recursion"))
+        for name in _fast_engines(rules, small):
+            run(f"recursion against {name}", small, partial(_engines, plain, name))
+        run("exact against float", small, partial(_floats, partial(solve_rules, rules, small)))
     try:
         engine = set_up(rules, shoe)
         if isinstance(engine, LatticeEngine):
-            engine.check_exact_size()
+            engine.check_exact_size()  # whether its shortcut is right has a row of its own
+        else:
+            engine.check_exact()
     except TooLargeError:
         if not made_up:
             raise
-        shoe, engine = made_up[0], set_up(rules, made_up[0])
+        shoe = made_up[0]
     best = cache(partial(solve_rules, rules, shoe))
-    if isinstance(engine, LatticeEngine) and shoe not in made_up:
-        run("exact against float", shoe, lambda: _floats(rules, shoe, best()))
+    if not shoe.is_infinite and shoe not in made_up:
+        run("exact against float", shoe, partial(_floats, best))
     run("probabilities sum to 1", shoe, lambda: _total(best()))
     run("simulator against exact", shoe, lambda: _dealt(best(), hands, seed))
     return pd.DataFrame(rows, columns=["check", "shoe", "holds", "detail"])
@@ -88,17 +92,17 @@ def _made_up_shoes(flow: Flow, random: Random) -> list[Shoe]:
         shoe = shoe_of_cards(tuple(cards[card] for card in DECK), cards[JOKER])
         if not flow.kinds.need_suits:
             shoe = Shoe(shoe.counts, jokers=shoe.jokers)
-        if shoe not in shoes and recursion_limit.within(flow, flow.stock(shoe), START, QUICK):
+        if shoe not in shoes and within(flow, flow.stock(shoe), QUICK, plain=True):
             shoes.append(shoe)
     return shoes if len(shoes) < 3 else [shoes[0], shoes[-2]]
 
 
-def _lattice_serves(rules: Rulebook, shoe: Shoe) -> bool:
+def _fast_engines(rules: Rulebook, shoe: Shoe) -> list[EngineName]:
     try:
         set_up(rules, shoe, name="lattice")
     except ValueError:
-        return False
-    return True
+        return ["sparse"]
+    return ["lattice", "sparse"]
 
 
 def _shortcut(flow: Flow, exact: bool) -> Verdict:
@@ -106,18 +110,18 @@ def _shortcut(flow: Flow, exact: bool) -> Verdict:
     return not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}"
 
 
-def _engines(rules: Rulebook, shoe: Shoe) -> Verdict:
-    plain = solve_rules(rules, shoe, engine="recursion")
-    fast = solve_rules(rules, shoe, engine="lattice")
+def _engines(by_recursion: Callable[[], Result], engine: EngineName) -> Verdict:
+    plain = by_recursion()
+    fast = solve_rules(plain.rules, plain.shoe, engine=engine)
     if list(plain.findings.chances()) == list(fast.findings.chances()):
         return True, "every probability is the same fraction"
     return False, f"the probabilities differ; the EVs are {plain.ev} and {fast.ev}"
 
 
-def _floats(rules: Rulebook, shoe: Shoe, exact: Result | None = None) -> Verdict:
-    exact = exact or solve_rules(rules, shoe, engine="lattice")
-    ev = solve_rules(rules, shoe, exact=False, engine="lattice").ev
-    followed = evaluate_rules(rules, exact.strategy, shoe, exact=False, engine="lattice")
+def _floats(best: Callable[[], Result]) -> Verdict:
+    exact = best()
+    ev = solve_rules(exact.rules, exact.shoe, exact=False).ev
+    followed = evaluate_rules(exact.rules, exact.strategy, exact.shoe, exact=False)
     pairs = zip(exact.findings.chances(), followed.findings.chances(), strict=True)
     ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
     bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))

@@ -48,7 +48,7 @@ def walked(walk, game, shoe):
 def test_card_sharks_equals_the_walk(table):
     game, shoe = table
     ev, amounts, ties = walked(oracle.card_sharks, game, shoe)
-    for engine in ("recursion", "lattice"):
+    for engine in ("recursion", "lattice", "sparse"):
         best = solve(game, shoe, engine=engine)
         assert best.ev == ev
         assert best.distribution == amounts  # which holds it to the same choice of equal plays
@@ -60,7 +60,7 @@ def test_card_sharks_equals_the_walk(table):
 def test_catch_a_wave_equals_the_walk(table):
     game, shoe = table
     ev, amounts, _ = walked(oracle.catch_a_wave, game, shoe)
-    for engine in ("recursion", "lattice"):
+    for engine in ("recursion", "lattice", "sparse"):
         best = solve(game, shoe, engine=engine)
         assert (best.ev, best.distribution) == (ev, amounts)
 
@@ -85,6 +85,7 @@ def test_the_shipped_rules_equal_the_walk_on_eleven_cards(game, walk, counts):
     assert evaluate(game, plain.strategy, shoe, engine="lattice").outcomes == fast.outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [CardSharks(), CatchAWave()])
 def test_the_recursion_has_a_limit_of_its_own(game):
     with pytest.raises(TooLargeError, match=r"recursion.*limit of 30 million"):

@@ -102,10 +102,9 @@ def scripted(random, levels, suits=False, jokers=False):
 
 
 def assert_every_engine_gives(expected, game, shoe):
-    for engine in ("recursion", "lattice"):
+    for engine, other in ("recursion", "sparse"), ("sparse", "lattice"), ("lattice", "recursion"):
         best = solve(game, shoe, engine=engine)
         assert best.distribution == expected
-        other = "lattice" if engine == "recursion" else "recursion"
         assert evaluate(game, best.strategy, shoe, engine=other).distribution == expected
     floats = solve(game, shoe, exact=False, engine="lattice")
     assert floats.ev == pytest.approx(best.ev, abs=1e-12)

@@ -102,7 +102,12 @@ def test_the_recursion_and_the_simulator_follow_the_steps():
 def test_without_its_shortcut_a_game_gives_the_same_answer_on_a_small_shoe():
     plain = variant(lambda state, step: Draw(step.after, dealer=True, empty=step.empty))
     assert solve(plain, SMALL).outcomes == solve(RIPPLE, SMALL).outcomes
-    with pytest.raises(TooLargeError, match="give the dealer's tail a shortcut"):
+
+
+@pytest.mark.slow
+def test_a_long_tail_that_tells_every_rank_apart_is_told_to_have_a_shortcut():
+    plain = variant(lambda state, step: Draw(step.after, dealer=True, empty=step.empty))
+    with pytest.raises(TooLargeError, match="give those draws a shortcut"):
         solve(plain, Shoe.decks(8))
 
 

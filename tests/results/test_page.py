@@ -98,7 +98,7 @@ def random_tables(count):
         kept = random.sample(walk.DECK, 5)
         gone = [card for card in walk.DECK if card not in kept]
         shoe = Shoe.decks(1, jokers=jokers).without(gone, suits=True)
-        yield game, shoe, (*kept, *[Card("joker")] * jokers), ["lattice", "recursion"]
+        yield game, shoe, (*kept, *[Card("joker")] * jokers), ["lattice", "recursion", "sparse"]
 
 
 def total(openings):
@@ -106,7 +106,7 @@ def total(openings):
     return pytest.approx((openings["probability"] * openings["ev"]).sum(), abs=1e-11)
 
 
-@pytest.mark.parametrize("engine", ["lattice", "recursion"])
+@pytest.mark.parametrize("engine", ["lattice", "recursion", "sparse"])
 def test_openings_and_play_values_agree_with_advice(engine):
     best = solve(RIPPLE, SMALL, engine=engine)
     openings, values = best.opening_values(), best.play_values()
@@ -175,8 +175,9 @@ def test_openings_of_a_game_with_no_choices_run_to_its_end():
 def test_too_many_openings_are_refused():
     class Long(Matching):
         def step(self, state):
-            n = state[0] + 1
-            return Draw(lambda card: (n, card) if n < self.cards else Settle("Lose"))
+            if (n := state[0] + 1) > self.cards:
+                return Choose({"Fold": Settle("Lose")}, cell={"card": state[1]})
+            return Draw(lambda card: (n, card))
 
     with pytest.raises(TooLargeError, match="62,748,517 openings"):
         solve(Long(7), Shoe.infinite()).opening_values()

@@ -107,8 +107,8 @@ def test_bad_input_is_named(make, message):
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
-        (lambda: solve(CardSharks(levels=(6, 6))), "limit is 150 million"),
-        (lambda: solve(CatchAWave(wave_cards=14), exact=False), "limit is 150 million"),
+        (lambda: solve(CardSharks(levels=(6, 6)), engine="lattice"), "limit is 150 million"),
+        (lambda: solve(CatchAWave(wave_cards=14), exact=False), "30,000,000.*choices sooner"),
         (lambda: solve(CatchAWave(), Shoe.decks(25)), "24 fresh decks.*exact=False"),
         (lambda: CardSharks(levels=(10**9,), pays=(1,)), "at most 60"),
         (lambda: Shoe.decks(10**9), "at most 10,000"),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.lattice.forward import ask_everywhere
+from analyzer.engines.picking import is_sparse
 from analyzer.engines.player import Hands, Player
 from analyzer.engines.simulator.by_hand import Tally
 from analyzer.engines.simulator.kernels import Book, Steps, deal_hands, deal_rounds
+from analyzer.engines.sparse import SparseEngine
 from analyzer.rules.flow import START, Flow
+from analyzer.support.checks import TooLargeError
 
 Dealer = Callable[[np.random.Generator, int], Tally]
 """Deals so many rounds from a stream of random numbers."""
@@ -20,27 +24,37 @@ Dealer = Callable[[np.random.Generator, int], Tally]
 
 def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Dealer:
     stock, cards = flow.stock(shoe), flow.kinds.unshuffled(shoe)
-    fixed = _fixed_plays(flow, player, stock)
-    steps = _steps(flow, fixed or {}, stock.put_back)
+    steps, book = _written_down(flow, stock, player)
 
     def one_box(random: np.random.Generator, rounds: int) -> Tally:
         tally = np.zeros(len(flow.endings), np.int64)
         deal_hands(random, cards.copy(), steps, rounds, tally)
         return Counter({(ending,): n for ending, n in enumerate(tally.tolist())})
 
-    if fixed is not None and boxes == 1:
+    if book is None and boxes == 1:
         return one_box
-    book = _no_book(len(flow.kinds)) if fixed is not None else _book(flow, stock, player)
+    plays = book or _no_book(len(flow.kinds))
 
     def table(random: np.random.Generator, rounds: int) -> Tally:
         endings = np.empty((boxes, rounds), np.int64)
-        deal_rounds(random, cards.copy(), steps, book, endings)
+        deal_rounds(random, cards.copy(), steps, plays, endings)
         shape = (len(flow.endings),) * boxes
         codes, times = np.unique(np.ravel_multi_index(tuple(endings), shape), return_counts=True)
         distinct = map(tuple, np.transpose(np.unravel_index(codes, shape)).tolist())
         return Counter(dict(zip(distinct, times.tolist(), strict=True)))
 
     return table
+
+
+def _written_down(flow: Flow, stock: Stock, player: Player) -> tuple[Steps, Book | None]:
+    """Steps that hold the player's plays, or else steps and a book in which to look them up."""
+    if (fixed := _fixed_plays(flow, player, stock)) is not None:
+        return _steps(flow, fixed, stock.put_back), None
+    steps = _steps(flow, {}, stock.put_back)
+    if not is_sparse(flow):
+        with suppress(TooLargeError):
+            return steps, _book(flow, stock, player)
+    return _by_position(steps, SparseEngine(flow, stock), player), None
 
 
 def _fixed_plays(flow: Flow, player: Player, stock: Stock) -> dict[int, int] | None:
@@ -86,6 +100,35 @@ def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> Steps:
         is_dealers_card=np.array([node.dealer for node in nodes], bool),
         is_dealers_turn=np.array([node.dealers_turn for node in nodes]),
         used_up=0 if put_back else 1,
+    )
+
+
+def _by_position(steps: Steps, engine: SparseEngine, player: Player) -> Steps:
+    """The steps, with a further node for each position. There the cards can't change the play.
+
+    Once no choice lies ahead, the hand goes back to the flow's own nodes.
+    """
+    positions, made, first = engine.positions, engine.plays_of(player), len(steps.after)
+    nodes, endings = positions.nodes, len(engine.flow.endings)
+    goes_back = np.isin(nodes, list(positions.tables.merges))
+    stops = np.where(goes_back, nodes, first + np.arange(positions.size)).astype(np.int32)
+    stops[:endings] = ~np.arange(endings)
+    after = np.zeros((positions.size, steps.after.shape[1]), np.int32)
+    for stage in reversed(positions.stages):
+        onward = stops[stage.after]
+        if stage.is_choice:
+            stops[stage.numbers] = onward[np.arange(len(onward)), made[stage.numbers]]
+        else:
+            after[stage.numbers, : onward.shape[1]] = onward
+    copied = np.concatenate([np.arange(first), nodes])
+    return Steps(
+        start=int(stops[positions.start]),
+        after=np.vstack([steps.after, after]),
+        empty=steps.empty[copied],
+        is_choice=steps.is_choice[copied],
+        is_dealers_card=steps.is_dealers_card[copied],
+        is_dealers_turn=steps.is_dealers_turn[copied],
+        used_up=1,
     )
 
 

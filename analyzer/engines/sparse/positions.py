@@ -1,0 +1,275 @@
+"""Every position that a hand can come to, found a card at a time and numbered.
+
+From a shoe of 2, 8, 8 and K, one call has a position before any card, three choices after the first
+card, and six draws that those choices lead to. They make three *stages*. A stage leads only to
+later ones, so values are found from the last stage back, and chances from the first stage on.
+
+The flow's endings take the first numbers, and the positions follow.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from analyzer.cards.kinds import Stock
+from analyzer.cards.shoe import Counts
+from analyzer.engines.sparse.deals import Deals, Lists
+from analyzer.engines.sparse.limit import MOST_BRANCHES, too_large
+from analyzer.engines.sparse.merging import merged, merges
+from analyzer.rules.flow import START, Flow
+from analyzer.support.arrays import Array
+from analyzer.support.checks import TooLargeError
+
+# Other work, counted in branches that take as long
+LAYER, LIST_STEP, LIST_PRODUCTS, COUNTS = 2000, 3, 1 / 30, 1 / 3
+
+
+class Tables:
+    """A flow as arrays by node. If `plain`, no kinds are merged and no deals are listed."""
+
+    def __init__(self, flow: Flow, plain: bool) -> None:
+        self.flow, nodes = flow, flow.nodes
+        self.merges = {} if plain else merges(flow)
+        self.different = list(dict.fromkeys([tuple(range(len(flow.kinds))), *self.merges.values()]))
+        index_of = {merge: index for index, merge in enumerate(self.different)}
+        self.merge = np.array([index_of.get(self.merges.get(n, ()), 0) for n in range(len(nodes))])
+        self.ending = np.array([-1 if n.ending is None else n.ending for n in nodes], np.int32)
+        self.empty = np.array([node.empty or 0 for node in nodes])
+        width = max(len(flow.kinds), *(len(node.after) for node in nodes))
+        self.after = np.zeros((len(nodes), width), np.int32)
+        self.plays = np.array([len(node.plays) for node in nodes])
+        for number, node in enumerate(nodes):  # a short row is filled out with its first entry
+            if node.after:
+                self.after[number] = node.after + node.after[:1] * (width - len(node.after))
+        in_a_row = flow.fold(lambda _: 0, lambda later: 1 + max(later), lambda *_: 0)
+        self.choices_in_a_row = np.array([in_a_row.get(n, 0) for n in range(len(nodes))])
+        self.lists = Lists(flow, self.merges)
+
+    def plays_at(self, choices: Array) -> Array:
+        """[choice, play]: the node that each leads to."""
+        return self.after[choices, : self.plays[choices].max(initial=0)]
+
+
+tables_of = lru_cache(maxsize=8)(Tables)
+
+
+@dataclass
+class Stage:
+    """Some choices, or some draws, all with so many cards gone. They are sorted by node."""
+
+    depth: int
+    is_choice: bool
+    numbers: slice
+    nodes: Array
+    stocks: Array  # [kind, stock]: all that are met at this depth
+    stock: Array  # each position's, among those
+    after: Array = field(init=False)  # [position, play or kind]: the number that it leads to
+
+    @property
+    def left(self) -> Array:
+        """[kind, position]"""
+        return self.stocks[:, self.stock]
+
+    def by_node(self) -> Iterator[tuple[int, slice]]:
+        return _runs(self.nodes)
+
+
+@dataclass
+class Listed:
+    """The positions at one draw whose deals are listed."""
+
+    deals: Deals
+    numbers: Array
+    left: Array  # [kind, position]
+
+
+class _Layer:
+    """The positions with so many cards gone. Each has a key, made of its node and its stock."""
+
+    def __init__(self, tables: Tables, stocks: Array, nodes: Array, stock: Array) -> None:
+        """From the positions that a card leads to, add those that their choices lead to."""
+        self.tables, self.stocks, self.width = tables, stocks, stocks.shape[1]
+        self.keys = self._keys(nodes, stock)
+        for in_a_row in range(tables.choices_in_a_row[nodes].max(initial=0), 0, -1):
+            choices = self.keys[tables.choices_in_a_row[self.keys // self.width] == in_a_row]
+            nodes, stock = np.divmod(choices, self.width)
+            onward = self._keys(tables.plays_at(nodes), stock[:, None])
+            self.keys = _each_once(np.concatenate([self.keys, onward]))
+        self.numbers = np.zeros(len(self.keys), np.int32)
+
+    def _keys(self, nodes: Array, stock: Array) -> Array:
+        keys = nodes.astype(np.int64) * self.width + stock
+        return _each_once(keys[self.tables.ending[nodes] < 0])
+
+    def numbers_of(self, nodes: Array, stock: Array) -> Array:
+        """Those of some positions that are here, or of endings."""
+        numbers: Array = self.tables.ending[nodes]
+        keys = nodes.astype(np.int64) * self.width + stock
+        numbers[numbers < 0] = self.numbers[self.keys.searchsorted(keys[numbers < 0])]
+        return numbers
+
+    def find(self, node: int, left: Counts) -> int | None:
+        if left not in self._stock_index:
+            return None
+        key = node * self.width + self._stock_index[left]
+        index = self.keys.searchsorted(key)
+        return int(self.numbers[index]) if key in self.keys[index : index + 1] else None
+
+    @cached_property
+    def _stock_index(self) -> dict[Counts, int]:
+        return {tuple(counts): index for index, counts in enumerate(self.stocks.T.tolist())}
+
+
+class Positions:
+    """Making this counts the positions, and refuses too many before any is priced."""
+
+    def __init__(
+        self, flow: Flow, stock: Stock, root: int, plain: bool = False, most: int = MOST_BRANCHES
+    ) -> None:
+        self.flow, self.tables, self.cards = flow, tables_of(flow, plain), sum(stock.counts)
+        self.size, self.branches, self._most = len(flow.endings), 0.0, most
+        self.stages: list[Stage] = []
+        self._layers: list[_Layer] = []
+        self._listed = defaultdict[Deals, list[tuple[Array, Array]]](list)
+
+        shoe, nodes, first = np.array([stock.counts], np.int32).T, np.array([root]), np.array([0])
+        draws = self._add(_Layer(self.tables, shoe, nodes, first))
+        self.start = int(self._layers[0].numbers_of(nodes, first)[0])
+        while draws is not None:
+            draws = self._deal(draws)
+
+        self.listed, self.deepest = [], len(self._layers) - 1  # the most cards in a hand
+        for deals, found in self._listed.items():
+            numbers, left = map(np.hstack, zip(*found, strict=True))
+            self.listed.append(Listed(deals, numbers, left))
+            self.deepest = max(self.deepest, self.cards - int(left.sum(axis=0).min()) + deals.cards)
+
+    @property
+    def nodes(self) -> Array:
+        """[position]: its node. The endings have 0."""
+        nodes = np.zeros(self.size, np.int32)
+        for layer in self._layers:
+            nodes[layer.numbers] = layer.keys // layer.width
+        return nodes
+
+    def find(self, node: int, left: Counts) -> int | None:
+        """The number of a position that a card can lead to, or of a choice or an ending."""
+        if (ending := self.flow.nodes[node].ending) is not None:
+            return ending
+        depth = self.cards - sum(left)
+        if depth and (merge := self.tables.merges.get(node)):
+            left = tuple(merged(np.array(left), merge).tolist())
+        return self._layers[depth].find(node, left) if 0 <= depth < len(self._layers) else None
+
+    def _add(self, layer: _Layer) -> Stage | None:
+        """Number a layer's positions, and make its stages. The draws are yet to be linked."""
+        self._layers.append(layer)
+        tables, depth = self.tables, len(self._layers) - 1
+        nodes, stock = np.divmod(layer.keys, layer.width)
+        self._spend(LAYER)
+
+        def numbered(which: Array | slice) -> slice:
+            numbers = slice(self.size, self.size + len(nodes[which]))
+            layer.numbers[which], self.size = np.arange(numbers.start, numbers.stop), numbers.stop
+            return numbers
+
+        in_a_row = tables.choices_in_a_row[nodes]
+        for node, which in _runs(nodes):
+            is_last_card = self.flow.longest.get(node) == 1  # which is quicker dealt than listed
+            if not is_last_card and (deals := tables.lists.at(node)):
+                self._spend(LIST_STEP * deals.steps * (deals not in self._listed))
+                self._spend(LIST_PRODUCTS * deals.sets * len(nodes[which]))
+                numbered(which)
+                self._listed[deals].append((layer.numbers[which], layer.stocks[:, stock[which]]))
+                in_a_row[which] = -1
+        stages = []
+        for count in _each_once(in_a_row[in_a_row >= 0])[::-1].tolist():
+            which = in_a_row == count
+            stages.append(
+                Stage(depth, count > 0, numbered(which), nodes[which], layer.stocks, stock[which])
+            )
+        for stage in stages:
+            if stage.is_choice:
+                stage.after = layer.numbers_of(tables.plays_at(stage.nodes), stage.stock[:, None])
+                self._spend(stage.after.size)
+        self.stages += stages
+        return stages[-1] if stages and not stages[-1].is_choice else None
+
+    def _deal(self, draws: Stage) -> Stage | None:
+        """Link some draws to the next layer, and give that layer's draws."""
+        tables, kinds = self.tables, len(self.flow.kinds)
+        self._spend(np.count_nonzero(draws.stocks, axis=0)[draws.stock].sum())
+        draws.after = np.zeros((len(draws.nodes), kinds), np.int32)
+        if draws.depth == self.cards:  # the shoe is empty
+            draws.after[:, 0] = tables.ending[tables.empty[draws.nodes]]
+            return self._add(_Layer(tables, draws.stocks, draws.nodes[:0], draws.stock[:0]))
+
+        position, kind = np.nonzero(draws.left.T)
+        nodes, stock = tables.after[draws.nodes[position], kind], np.zeros(len(kind), np.int32)
+        # Many positions share a stock, so what a card leaves of it is worked out once.
+        goes_on = tables.ending[nodes] < 0
+        shape = len(tables.different), draws.stocks.shape[1], kinds
+        dealt = tables.merge[nodes[goes_on]], draws.stock[position[goes_on]], kind[goes_on]
+        codes, code = np.unique(np.ravel_multi_index(dealt, shape), return_inverse=True)
+        self._spend(COUNTS * len(codes) * kinds)
+        merge, before, card = np.unravel_index(codes, shape)
+        left = draws.stocks[:, before]
+        left[card, np.arange(len(card))] -= 1
+        for index, which in _runs(merge):
+            if index:
+                left[:, which] = merged(left[:, which], tables.different[index])
+        stocks, index_of = _distinct(left)
+        stock[goes_on] = index_of[code]
+
+        layer = _Layer(tables, stocks, nodes, stock)
+        onward = self._add(layer)
+        draws.after[position, kind] = layer.numbers_of(nodes, stock)
+        return onward
+
+    def _spend(self, branches: float) -> None:
+        self.branches += branches
+        if self.branches > self._most:
+            layer = self._layers[-1]
+            nodes = layer.keys // layer.width
+            raise too_large(self.flow, self.tables.merges, nodes, len(self._layers) - 1, self._most)
+
+
+def within(flow: Flow, stock: Stock, branches: int, plain: bool = False) -> bool:
+    """Whether a game and shoe take no more than so many branches."""
+    try:
+        Positions(flow, stock, START, plain, branches)
+    except TooLargeError:
+        return False
+    return True
+
+
+def _each_once(values: Array) -> Array:
+    """In order. `np.unique` would hash them first, which takes ten times as long."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-1) != 0]
+
+
+def _runs(values: Array) -> Iterator[tuple[int, slice]]:
+    """Each of some sorted values, with the stretch that it fills."""
+    starts = np.flatnonzero(np.diff(values, prepend=-1))
+    ends = [*starts[1:].tolist(), len(values)]
+    return zip(values[starts].tolist(), map(slice, starts.tolist(), ends), strict=False)
+
+
+def _distinct(stocks: Array) -> tuple[Array, Array]:
+    """The different columns of counts, and each column's index among them.
+
+    A column is read as one number, with a digit for each kind, which is quicker to sort.
+    """
+    codes, span = np.zeros(stocks.shape[1], np.int64), 1
+    for counts in stocks if stocks.size else ():
+        digits = counts - counts.min()
+        base = int(digits.max()) + 1
+        if span * base >= 2**63:
+            codes, span = np.unique(codes, return_inverse=True)[1], len(codes)
+        codes, span = codes * base + digits, span * base
+    _, first, index = np.unique(codes, return_index=True, return_inverse=True)
+    return stocks[:, first], index

@@ -106,5 +106,5 @@ def _naming(target: Path, raised: type[Exception] | None = None) -> Iterator[Non
         if isinstance(error, PermissionError):
             remedy = "its folder is read-only, or it is open in a program such as Excel"
             remedy += ": close it, or name another file"
-        said = f"cannot write {target} ({error.strerror}): {remedy}"
+        said = f"cannot write {target} ({error.strerror or error}): {remedy}"
         raise (raised or type(error))(said) from None

@@ -69,8 +69,8 @@ def test_a_chart_goes_out_and_is_priced_when_it_comes_back(run):
 
 def test_card_says_how_it_read_a_chart(run):
     Path("mine.csv").write_text(",Call 1\n2-8,H\n9+,L")
-    line = f"card {ONE_CALL} --chart mine.csv --out card.gif"
-    assert "Read mine.csv: decision runs across; card runs down; H is Hi" in run(line, 2)
+    line = f"card {ONE_CALL} --chart mine.csv --out card.csv"
+    assert "Read mine.csv: decision runs across; card runs down; H is Hi" in run(line)
 
 
 def test_count(run):

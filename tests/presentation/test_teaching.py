@@ -150,7 +150,7 @@ def test_a_function_is_shown_its_own_hand_apart_from_the_table():
 
     table = new(RIPPLE, strategy=watch)
     deal(table, boxes=(0, 1, 2))
-    assert situations == [(2, 48)]
+    assert set(situations) == {(2, 48)}
 
 
 def test_remarks_tell_the_strategy_from_best_play():

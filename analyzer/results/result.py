@@ -129,7 +129,7 @@ class Result(Figures):
         return liability_table(self.rules, self._stock, limits, boxes)
 
     def return_table(
-        self, wager: str | None = None, *, exact: bool = False, grouped: bool = False
+        self, wager: str | None = None, *, exact: bool = False, grouped: bool | None = None
     ) -> pd.DataFrame:
         """A wager's return table, the main bet's by default. See `WagerResult.return_table`."""
         figures = self.wagers[self.rules.wager_named(wager)]
@@ -253,22 +253,25 @@ class WagerResult(Figures):
         """The largest net win, under any legal play, that this shoe can deal. Raises count."""
         return largest_possible(self.rules.flow, self._stock, self.rules.nets[self._name])
 
-    def return_table(self, *, exact: bool = False, grouped: bool = False) -> pd.DataFrame:
+    def return_table(self, *, exact: bool = False, grouped: bool | None = None) -> pd.DataFrame:
         """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
 
         Floats by default, to be read. With `exact=True` an exact result gives Fractions. A game
         whose dealer has no card limit has no combinations, and a simulation counts hands instead.
-        A bet that can be raised also has its final `stake`, on which `pays` is paid. With
-        `grouped`, an outcome with over 20 pays has a line for each band of them, at its mean pay,
-        and over 20 outcomes with one pay and stake share a line.
+        A bet that can be raised also has its final `stake`, on which `pays` is paid.
+
+        In floats, over 20 outcomes with one pay and stake share a line. `grouped=True` also sets an
+        outcome with over 20 pays in bands, each at its mean pay. `grouped=False` keeps every line.
         """
-        from analyzer.results.tables import grouped_lines, return_lines, return_table
+        from analyzer.results.tables import by_terms, in_bands, return_lines, return_table
 
         if exact and self.kind != "exact":
             raise ValueError(f"this result is {self.kind}: solve or evaluate with exact=True")
         lines = return_lines(self.rules, self._name, self._chances)
+        if grouped or (grouped is None and not exact):
+            lines = by_terms(lines)
         if grouped:
-            lines = grouped_lines(lines)
+            lines = in_bands(lines)
         return return_table(lines, self._deals, self.kind, exact)
 
     def __repr__(self) -> str:

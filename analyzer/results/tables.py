@@ -56,12 +56,7 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
     return table
 
 
-def grouped_lines(lines: Mapping[Line, Number]) -> dict[Line, Number]:
-    """A table short enough to read, with the same total return."""
-    return _in_bands(_by_terms(lines))
-
-
-def _by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
+def by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
     """Many lines with one pay and stake are one line, where the first of them stood."""
     alike: dict[tuple[Fraction, Fraction], list[Line]] = {}
     for line in lines:
@@ -79,7 +74,7 @@ def _by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
     return table
 
 
-def _in_bands(lines: Mapping[Line, Number]) -> dict[Line, Number]:
+def in_bands(lines: Mapping[Line, Number]) -> dict[Line, Number]:
     """Each long run of pays is gathered in bands. A band has its mean pay, and so its return."""
     table: dict[Line, Number] = {}
     for name, group in groupby(lines, key=lambda line: line.name):

@@ -13,7 +13,7 @@ MOST_UNLISTED = 100_000  # values taken from a range or an iterator
 
 
 class TooLargeError(ValueError):
-    """The rules or the shoe are past a stated limit. Raised before the work starts.
+    """The rules or the shoe are past a stated limit. Raised before the solving starts.
 
     >>> from analyzer import CatchAWave, Shoe, solve
     >>> solve(CatchAWave(), Shoe.decks(100))

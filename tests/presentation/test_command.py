@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 import analyzer
 from analyzer import Shoe, advise, save_rules, solve
+from analyzer.__main__ import main
 from analyzer.presentation.published import folder, returns
 from tests.cases import RIPPLE, SHORT_TIE
 
@@ -67,10 +68,13 @@ def test_a_chart_goes_out_and_is_priced_when_it_comes_back(run):
     assert run(f"evaluate {WAVE} --strategy mine.xlsx") == run(f"evaluate {WAVE}")
 
 
-def test_card_says_how_it_read_a_chart(run):
+def test_card_says_how_it_read_a_chart(monkeypatch, capsys):
     Path("mine.csv").write_text(",Call 1\n2-8,H\n9+,L")
-    line = f"card {ONE_CALL} --chart mine.csv --out card.csv"
-    assert "Read mine.csv: decision runs across; card runs down; H is Hi" in run(line)
+    line = f"analyzer card {ONE_CALL} --chart mine.csv --out card.csv"
+    monkeypatch.setattr("sys.argv", line.split())
+    with pytest.raises(SystemExit):
+        main()
+    assert "Read mine.csv: decision runs across; card runs down; H is Hi" in capsys.readouterr().err
 
 
 def test_count(run):

@@ -215,8 +215,10 @@ def test_many_outcomes_with_one_pay_share_a_line_in_a_table_to_be_read(baccarat)
         assert {line["pays"]: line["probability"] for line in lines} == wager.distribution
         assert sum(line["combinations"] for line in lines) == total["combinations"]
         assert total["return"] == wager.ev
-        assert len(wager.return_table()) == 801
-        assert len(lines) == rows == len(printed_returns(wager)) - 1
+        assert len(wager.return_table(grouped=False)) == len(wager.return_table(exact=True)) == 801
+        assert (
+            len(lines) + 1 == rows + 1 == len(printed_returns(wager)) == len(wager.return_table())
+        )
 
 
 class Doors(Game):

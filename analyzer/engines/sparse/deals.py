@@ -96,7 +96,7 @@ class Deals:
         above = {0: 0}  # each set's index among those of its size
         while going:
             sets: dict[int, int] = {}
-            made, ended = [], Counter[tuple[int, int]]()
+            made, ended = list[tuple[int, int, int]](), Counter[tuple[int, int]]()
             onward = defaultdict[int, dict[int, int]](dict)
             for cards, reached in going.items():
                 self.steps += len(reached) * len(kinds)

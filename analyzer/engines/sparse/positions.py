@@ -249,7 +249,7 @@ def within(flow: Flow, stock: Stock, branches: int, plain: bool = False) -> bool
 def _each_once(values: Array) -> Array:
     """In order. `np.unique` would hash them first, which takes ten times as long."""
     values = np.sort(values)
-    return values[np.diff(values, prepend=-1) != 0]
+    return np.asarray(values[np.diff(values, prepend=-1) != 0])
 
 
 def _runs(values: Array) -> Iterator[tuple[int, slice]]:

@@ -42,7 +42,7 @@ def _figures(figures: Result | WagerResult) -> Data:
 
 
 def _returns_data(wager: WagerResult) -> pd.DataFrame:
-    rows = wager.return_table()
+    rows = wager.return_table(grouped=False)
     if "combinations" in rows:  # as text, since most readers of JSON round long integers
         rows["combinations"] = rows["combinations"].map(str)
     return rows
@@ -134,7 +134,7 @@ def _detail(answer: Answer, found: Result, which: Which) -> tuple[pd.DataFrame, 
 
 
 def _returns(answer: Answer, found: Result) -> pd.DataFrame:
-    tables = {name: wager.return_table() for name, wager in found.wagers.items()}
+    tables = {name: each.return_table(grouped=False) for name, each in found.wagers.items()}
     for name, wager in found.wagers.items():
         answer.table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
     rows = pd.concat(tables, names=["wager"]).reset_index(level=0)

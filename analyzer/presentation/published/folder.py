@@ -42,7 +42,7 @@ class Files(dict[str, str]):
         return table
 
     def returns(self, name: str, wager: WagerResult) -> pd.DataFrame:
-        table, exact = wager.return_table(), wager.return_table(exact=True)
+        table, exact = wager.return_table(grouped=False), wager.return_table(exact=True)
         self.table(f"{name}-returns", table.assign(exact_probability=exact["probability"]))
         return table
 

@@ -197,7 +197,9 @@ def _tab(book: Any, wager: str) -> str:
 def _returns(book: Any, best: Result, name: str) -> _Lines:
     """A wager's sheet. A bet that can be raised has its final stake in one more column."""
     wager = best.wagers[name]
-    *lines, total = wager.return_table(exact=wager.kind == "exact").to_dict("records")
+    *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
+        "records"
+    )
     tab, raised = _tab(book, name), "stake" in total
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
     sheet = _Sheet(book, tab, f"Return table: {wager_words(name)} bet", widths)

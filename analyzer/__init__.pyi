@@ -49,6 +49,8 @@ from .strategies.count import CountStrategy as CountStrategy
 from .strategies.count import Deviation as Deviation
 from .strategies.function import Situation as Situation
 from .strategies.pocket import PocketStrategy as PocketStrategy
+from .studies.audit.audit import Audit as Audit
+from .studies.audit.writing import deal_hands as deal_hands
 from .studies.check import check as check
 from .studies.compare import compare as compare
 from .studies.counting.removal import effects_of_removal as effects_of_removal

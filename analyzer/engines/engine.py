@@ -47,6 +47,10 @@ class Engine(ABC):
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
         """Follow a player, or with None find best play for these pays."""
 
+    def best_with_values(self, pays: Pays) -> Analysis:
+        """Best play in floats, ready to be asked for `play_values`."""
+        return self.analyse(pays, None, exact=False)
+
 
 class Analysis(ABC):
     """What an engine found for one way to play: in Fractions if exact, and otherwise floats."""
@@ -82,6 +86,10 @@ class Analysis(ABC):
     @abstractmethod
     def values(self, positions: Sequence[Position]) -> list[float]:
         """The EV from some choices, heads or endings that this play comes to, in floats."""
+
+    def play_values(self, choice: int, left: Stock) -> list[float] | None:
+        """Each play's value at a choice, in floats, if the engine has kept them."""
+        return None
 
     @abstractmethod
     def recall(self, node: int, seen: Array) -> Array:

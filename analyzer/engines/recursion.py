@@ -178,6 +178,9 @@ class _Analysis(Analysis):
     def values(self, positions: Sequence[Position]) -> list[float]:
         return [float(self._found.value(position)) for position in positions]
 
+    def play_values(self, choice: int, left: Stock) -> list[float]:
+        return self.values(self._found.options((choice, left)))
+
     def recall(self, node: int, seen: Array) -> Array:
         lefts = [self.stock] * seen.shape[1]
         if not self.stock.put_back:

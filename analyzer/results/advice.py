@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import indent
 from typing import TYPE_CHECKING
 
 from analyzer.cards.card import JOKER
+from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Shoe
 from analyzer.cards.typed import Cards, read_cards
 from analyzer.engines.engine import Number
@@ -102,12 +104,23 @@ def advise(
 
 
 def advice_at(flow: Flow, state: State, left: Shoe, pays: Pays, exact: bool) -> Advice:
-    node = flow.nodes[flow.node_of(state)]
-    values = {
-        play: engine_for(flow, flow.stock(left), root=root).analyse(pays, None, exact).mean(pays)
-        for play, root in zip(node.plays, node.after, strict=True)
-    }
-    top = max(values.values())
+    choice = flow.node_of(state)
+    values = values_at(flow, choice, flow.stock(left), pays, exact)
+    return advice_from(flow.nodes[choice].plays, values, pays, exact)
+
+
+def values_at(flow: Flow, choice: int, left: Stock, pays: Pays, exact: bool) -> list[Number]:
+    """Each play's value, solved by itself."""
+    engines = (engine_for(flow, left, root=after) for after in flow.nodes[choice].after)
+    return [engine.analyse(pays, None, exact).mean(pays) for engine in engines]
+
+
+def advice_from(
+    plays: Sequence[str], values: Sequence[Number], pays: Pays, exact: bool, unit: float = 1
+) -> Advice:
+    """`unit` is the money that a pay of 1 stands for."""
+    top = max(values)
     slack = 0 if exact else tolerance(float(top), unit_of(pays))
-    best = tuple(play for play, ev in values.items() if ev >= top - slack)
-    return Advice(values, best, "exact" if exact else "float")
+    best = tuple(play for play, ev in zip(plays, values, strict=True) if ev >= top - slack)
+    amounts: dict[str, Number] = {play: unit * ev for play, ev in zip(plays, values, strict=True)}
+    return Advice(amounts, best, "exact" if exact else "float")

@@ -235,6 +235,12 @@ def simulate_boxes(
     True
     """
     shoe, rounds = shoe_for(game, shoe), whole("rounds", rounds, 1, MOST_ROUNDS)
+    amounts = box_bets(game, bets)
+    dealt = _Dealt(Rulebook(game), strategy, shoe, len(amounts), rounds, seed, threads, progress)
+    return BoxSimulation(amounts, dealt)
+
+
+def box_bets(game: Game, bets: Iterable[Pay]) -> tuple[Fraction, ...]:
     amounts = tuple(exact("a bet", bet, least=0) for bet in listed("bets", bets, "(1, 2, 5)"))
     if not 1 <= len(amounts) <= game.boxes or not all(amounts):
         boxes = f"1 to {game.boxes} boxes" if game.boxes > 1 else "one box"
@@ -242,8 +248,7 @@ def simulate_boxes(
             f"{game.name} is played on {boxes}: "
             f"give a bet above zero for each, not ({', '.join(map(str, amounts))})"
         )
-    dealt = _Dealt(Rulebook(game), strategy, shoe, len(amounts), rounds, seed, threads, progress)
-    return BoxSimulation(amounts, dealt)
+    return amounts
 
 
 def seed_for(seed: int | None) -> int:

@@ -1,7 +1,7 @@
 """Follow a hand, as a person types it, to the choice that it has come to."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Sequence
 
 from analyzer.cards.card import DECK, Card, Face
 from analyzer.cards.typed import Cards, Word, read_card, read_dealt, read_hand, words
@@ -115,14 +115,19 @@ def _spoken(game: Game, choice: Choose, typed: list[str], where: str) -> tuple[S
     for state in _quiet(game, choice):  # "K low" keeps the king without saying so
         if isinstance(step := step_of(game, state), Choose):
             plays = dict(step.plays) | plays
-    # Typed words have lost their commas and brackets, so the plays' names must lose theirs.
-    names = {plain(" ".join(map(str, words(play)))): play for play in plays}
-    counts = range(1, min(len(typed), max(map(len, names))) + 1)  # a word has a letter at least
-    length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)
-    said = " ".join(typed[:length])
-    if plain(said) not in map(plain, plays):
-        said = names.get(plain(said), said)
+    said, length = first_phrase(typed, plays)
     try:
         return plays[read_play(said, list(plays), game.play_synonyms)], length
     except ValueError as error:
         raise ValueError(f"{where}, {error}; or a card, 2 to 10, J, Q, K or A") from None
+
+
+def first_phrase(typed: Sequence[str], plays: Collection[str]) -> tuple[str, int]:
+    """The longest name of a play that starts some words, or else the first; and its words."""
+    # Typed words have lost their commas and brackets, so the plays' names must lose theirs.
+    names = {plain(" ".join(map(str, words(play)))): play for play in plays}
+    longest = max(map(len, names), default=0)  # in words too, as a word has a letter at least
+    counts = range(1, min(len(typed), longest) + 1)
+    length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)
+    said = " ".join(typed[:length])
+    return said if plain(said) in map(plain, plays) else names.get(plain(said), said), length

@@ -12,6 +12,7 @@ class Box:
     state: State
     step: Step
     cards: list[Face] = field(default_factory=list)
+    plays: list[str] = field(default_factory=list)
     dealers: int = 0  # how many of the dealer's cards this box has met
 
     @property
@@ -45,6 +46,7 @@ class Round:
             raise ValueError("the round is over: deal another")
         if play not in box.step.plays:
             raise ValueError(f"{play!r} is not legal here: play {' or '.join(box.step.plays)}")
+        box.plays.append(play)
         self._move(box, box.step.plays[play])
         self._advance(box)
         self._finish()

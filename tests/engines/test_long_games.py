@@ -94,8 +94,8 @@ def test_a_long_game_is_checked_reported_counted_and_played(game, tmp_path):
     table.deal()
     while table.playing:
         table.play(table.advice.play)
-    assert (table.hands, table.coach.mistakes) == (1, 0)
-    assert table.coach.expected == pytest.approx(solve(game).ev)
+    assert (table.hands, table.coach.ledger.mistakes) == (1, 0)
+    assert table.coach.ledger.expected == pytest.approx(solve(game).ev)
     if isinstance(game, Blackjack):
         study = analyzer.count_study(game, Shoe.decks(2), shoes=1, penetration=0.2, workers=1)
         assert study.rounds > 1

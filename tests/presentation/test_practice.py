@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 from analyzer import Shoe, advise, solve
-from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
 from analyzer.rules.paths import vary
+from analyzer.studies.dealing_shoe import DealingShoe
 from tests.cases import RIPPLE, SHORT_TIE
 from tests.presentation.practising import dealt
 
@@ -101,17 +101,17 @@ def test_mistakes_are_kept_apart_from_luck(pick):
             given_away += max(values.values()) - pick(values.values())
             table.play(pick(values, key=values.get))
     coach = table.coach
-    assert coach.expected == pytest.approx(
+    assert coach.ledger.expected == pytest.approx(
         100 * solve(vary(SHORT_TIE, {"tie_bet.stake": 5}), SHOE).ev
     )
-    assert coach.mistakes == pytest.approx(given_away, abs=1e-9)
-    assert (coach.mistakes > 0) == (pick is min)
-    assert coach.expected - coach.mistakes + coach.luck == pytest.approx(table.balance - 10**4)
+    assert coach.ledger.mistakes == pytest.approx(-given_away, abs=1e-9)
+    assert (coach.ledger.mistakes < 0) == (pick is min)
+    assert sum(coach.ledger) == pytest.approx(table.balance - 10**4)
 
 
 def test_a_card_that_was_taken_out_is_never_dealt():
     shoe = Shoe.decks(1).without("Ks Kh 2d")
-    dealing = DealingShoe(new().rules, shoe, seed=1, penetration=None)
+    dealing = DealingShoe(new().rules, shoe, seed=1, penetration=None, boxes=1)
     assert Shoe(Counter(iter(dealing.deal, None))) == shoe
 
 
@@ -164,10 +164,10 @@ def test_an_empty_bankroll_buys_in_again_and_keeps_the_ledger():
         assert not table.broke
         table.play("Low")
     assert (table.broke, table.balance) == (True, 0)
-    mistakes = table.coach.mistakes
+    mistakes = table.coach.ledger.mistakes
     table.rebuy()
     assert (table.broke, table.balance, table.bought) == (False, 60, 120)
-    assert (table.hands, table.net, table.coach.mistakes) == (1, -60, mistakes)
+    assert (table.hands, table.net, table.coach.ledger.mistakes) == (1, -60, mistakes)
     table.rebet()
     assert table.balance == 0
 

@@ -69,8 +69,8 @@ def test_down_a_shoe_the_edge_and_the_ledger_follow_the_cards_left():
             gone, shuffles = [], shuffles + 1
     coach = table.coach
     assert shuffles > 1
-    assert (coach.expected, coach.mistakes) == pytest.approx((expected, given_away))
-    assert expected - given_away + coach.luck == pytest.approx(table.balance - 10**4)
+    assert (coach.ledger.expected, -coach.ledger.mistakes) == pytest.approx((expected, given_away))
+    assert expected - given_away + coach.ledger.luck == pytest.approx(table.balance - 10**4)
 
 
 @pytest.mark.slow

@@ -41,6 +41,13 @@ def play_round(
         return kinds.examples[kind]
 
     round_ = Round(game, next_card, boxes)
+    play_out(round_, flow, player, left, put_back)
+    return [flow.nodes[flow.node_of(box.state)].ending or 0 for box in round_.boxes]
+
+
+def play_out(round_: Round, flow: Flow, player: Player, left: Array, put_back: bool) -> None:
+    """Make every play of a round, whose dealing must keep `left` up to date."""
+    kinds = flow.kinds
     while box := round_.turn:
         node = flow.node_of(box.state)
         seen = np.zeros(len(kinds), np.int64)
@@ -48,7 +55,6 @@ def play_round(
             seen[kinds.of(cast(Card, card))] += 1
         hand = Hands(kinds, Stock(tuple((left + seen).tolist()), put_back), seen[:, None])
         round_.play(flow.nodes[node].plays[player.answer(node, hand)])
-    return [flow.nodes[flow.node_of(box.state)].ending or 0 for box in round_.boxes]
 
 
 def deal_by_hand(

@@ -54,13 +54,17 @@ class Lists:
     def at(self, number: int) -> Deals | None:
         """The list from a draw, if no choice or tail lies ahead, and it is sure to be short."""
         if number not in self._made:
-            self._made[number] = None
-            if number in self.merges and not self._meets_tail.get(number, True):
-                bits = self._endings[number]
-                endings = [ending for ending in range(bits.bit_length()) if bits >> ending & 1]
-                if self._is_short(number, len(endings)):
-                    self._made[number] = Deals(self.flow, number, self.merges[number], endings)
+            self._made[number] = self._list(number)
         return self._made[number]
+
+    def _list(self, number: int) -> Deals | None:
+        if number not in self.merges or self._meets_tail.get(number, True):
+            return None
+        bits = self._endings[number]
+        endings = [ending for ending in range(bits.bit_length()) if bits >> ending & 1]
+        if not self._is_short(number, len(endings)):
+            return None
+        return Deals(self.flow, number, self.merges[number], endings)
 
     def _is_short(self, number: int, endings: int) -> bool:
         merge, cards = self.merges[number], self.flow.longest[number]

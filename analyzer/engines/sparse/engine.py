@@ -201,6 +201,17 @@ class _Analysis(Analysis):
         values = self._values()
         return [float(values[self._positions.find(node, left.counts)]) for node, left in positions]
 
+    def play_values(self, choice: int, left: Stock) -> list[float] | None:
+        if self._positions.find(choice, left.counts) is None:
+            return None
+        onward = self.flow.nodes[choice].after
+        numbers = (self._positions.find(after, left.counts, by_card=False) for after in onward)
+        return [float(self._kept_values[number]) for number in numbers]
+
+    @cached_property
+    def _kept_values(self) -> Array:
+        return self._values()
+
     def recall(self, node: int, seen: Array) -> Array:
         lefts = (self.stock.counts - seen.T).tolist()
         numbers = (self._positions.find(node, tuple(left)) for left in lefts)

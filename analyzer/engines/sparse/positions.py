@@ -155,12 +155,12 @@ class Positions:
             nodes[layer.numbers] = layer.keys // layer.width
         return nodes
 
-    def find(self, node: int, left: Counts) -> int | None:
-        """The number of a position that a card can lead to, or of a choice or an ending."""
+    def find(self, node: int, left: Counts, by_card: bool = True) -> int | None:
+        """The number of a position. Kinds are merged where a card led to it, and not a play."""
         if (ending := self.flow.nodes[node].ending) is not None:
             return ending
         depth = self.cards - sum(left)
-        if depth and (merge := self.tables.merges.get(node)):
+        if depth and by_card and (merge := self.tables.merges.get(node)):
             left = tuple(merged(np.array(left), merge).tolist())
         return self._layers[depth].find(node, left) if 0 <= depth < len(self._layers) else None
 

@@ -1,7 +1,8 @@
 """The coach: what each play is worth, what a strategy would do, and what mistakes have cost."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from operator import add
 from typing import NamedTuple
 
 from analyzer.cards.card import Face
@@ -9,49 +10,37 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.player import Hands
 from analyzer.presentation.formats import money
 from analyzer.results.advice import Advice
-from analyzer.results.solving import set_up
-from analyzer.rules.rulebook import Pays, Rulebook
+from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.strategies.pocket import PocketStrategy
 from analyzer.strategies.worth import check_choices
-
-Stakes = Mapping[str, int]  # one box's money, by wager
+from analyzer.studies.ledger import Prices, Split, Stakes, given_away
 
 
 class Coach:
-    """Keeps, in money and over finished hands: net = expected - mistakes + luck."""
+    """Keeps the ledger, in money and over finished hands."""
 
     def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
-        self.rules = rules
-        self._shoe, self._engine = shoe, set_up(rules, shoe)
-        self._worth: dict[Pays, float] = {}  # on that shoe
-        self.expected = self.mistakes = self.luck = 0.0
-        self._cost = 0.0  # of this hand's mistakes
+        self.rules, self._prices = rules, Prices(rules, rules.flow.stock(shoe))
+        self.ledger = Split(0.0, 0.0, 0.0)
+        self._given_away = 0.0  # in this hand
 
     def worth(self, shoe: Shoe, stakes: Stakes) -> float:
         """What best play earns from one box's bets, dealt from these cards."""
-        if shoe != self._shoe:
-            self._shoe, self._engine, self._worth = shoe, set_up(self.rules, shoe), {}
-        unit = stakes[self.rules.main]  # so that bets in one proportion share a solve
-        pays = self.rules.staked({wager: Fraction(bet, unit) for wager, bet in stakes.items()})
-        if pays not in self._worth:
-            self._worth[pays] = float(self._engine.analyse(pays, None, exact=False).mean(pays))
-        return unit * self._worth[pays]
+        if (stock := self.rules.flow.stock(shoe)) != self._prices.stock:
+            self._prices = Prices(self.rules, stock)
+        return self._prices.worth(stakes)
 
     def judge(self, advice: Advice, play: str) -> float:
         """What a play gave away."""
-        values = advice.values
-        cost = 0.0 if play in advice.best else float(values[advice.play] - values[play])
-        self._cost += cost
+        cost = given_away(advice, play)
+        self._given_away += cost
         return cost
 
     def settle(self, shoe: Shoe, boxes: Iterable[Stakes], net: Fraction) -> None:
         """Enter a finished hand, which was dealt from `shoe`."""
-        expected = sum(self.worth(shoe, stakes) for stakes in boxes)
-        self.expected += expected
-        self.mistakes += self._cost
-        self.luck += float(net) - expected + self._cost
-        self._cost = 0.0
+        hand = Split.of(net, sum(self.worth(shoe, stakes) for stakes in boxes), self._given_away)
+        self.ledger, self._given_away = Split(*map(add, self.ledger, hand)), 0.0
 
 
 class Answer(NamedTuple):

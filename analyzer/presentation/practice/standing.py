@@ -7,12 +7,12 @@ import numpy as np
 
 from analyzer.cards.ranks import Rank
 from analyzer.presentation.formats import money, odds
-from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.outlook import Outlook
 from analyzer.presentation.practice.table import Table
 from analyzer.results.summary import bet_title, wager_words
 from analyzer.strategies.count import true_count
 from analyzer.strategies.count_words import tags_in_words
+from analyzer.studies.dealing_shoe import DealingShoe
 from analyzer.support.wording import counted, percent
 
 Row = tuple[str, str]  # a label and its text
@@ -110,11 +110,12 @@ def _depth(shoe: DealingShoe) -> list[Row]:
 def _edges(table: Table) -> list[Row]:
     """Under best play, as a share of the money bet. During a hand, as it was before the deal."""
     main, *sides = table.wagers
-    bets = {"Edge before the bet": {main: 1}}
-    bets |= {f"With an equal {wager_words(side)} bet": {main: 1, side: 1} for side in sides}
+    bets = {"Edge before the bet": {main}}
+    bets |= {f"With an equal {wager_words(side)} bet": {main, side} for side in sides}
+    stakes = {label: tuple(int(name in bets[label]) for name in table.wagers) for label in bets}
     return [
-        (label, _edge(table.coach.worth(table.dealing.before_hand, stakes) / len(stakes)))
-        for label, stakes in bets.items()
+        (label, _edge(table.coach.worth(table.dealing.before_hand, each) / sum(each)))
+        for label, each in stakes.items()
     ]
 
 

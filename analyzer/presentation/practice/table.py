@@ -6,7 +6,6 @@ from fractions import Fraction
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.formats import money
 from analyzer.presentation.practice.coach import Answer, Coach, Following, remark_on
-from analyzer.presentation.practice.dealing import DealingShoe
 from analyzer.presentation.practice.outlook import Outlook
 from analyzer.results.advice import Advice, advice_at
 from analyzer.results.summary import wager_words
@@ -15,7 +14,9 @@ from analyzer.rules.round import Box, Round
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy, Tags, read_tags
 from analyzer.strategies.players import Strategy
+from analyzer.studies.audit.writing import LogBook
 from analyzer.studies.counting.dealing import check_countable
+from analyzer.studies.dealing_shoe import DealingShoe
 from analyzer.support.checks import listed, whole
 
 Spot = tuple[int, str]  # (box, wager)
@@ -65,7 +66,8 @@ class Table:
         self.tags = None if count is None else read_tags(count)
         if self.tags:
             check_countable(shoe)
-        self.dealing = DealingShoe(self.rules, shoe, seed, penetration)
+        self.dealing = DealingShoe(self.rules, shoe, seed, penetration, game.boxes)
+        self.book = LogBook(self.rules, self.dealing)
         self.following = None if strategy is None else Following(strategy, self.rules, shoe)
         self.outlook = Outlook(self.rules)
         self.bought = self.bankroll  # in all, with rebuys
@@ -262,7 +264,11 @@ class Table:
                 self.taught = self.following.answer(self.choice, self.dealing.left(own), own)
             return
         self.won = sum((won for n in self.boxes for won in self.result(n).values()), Fraction(0))
-        self.coach.settle(self.dealing.before_hand, map(self.stakes, self.boxes), self.won)
+        stakes = [
+            tuple(self.stakes(box).get(name, 0) for name in self.wagers) for box in self.boxes
+        ]
+        self.coach.settle(self.dealing.before_hand, stakes, self.won)
+        self.book.enter(self.round, stakes)
         self.hands, self.net, self.bets, self.raises = self.hands + 1, self.net + self.won, {}, {}
         self.dealing.end_hand()
 

@@ -14,7 +14,6 @@ Data = dict[str, Any]
 
 
 def view(table: Table, notice: str = "") -> Data:
-    coach = table.coach
     has_dealer = any(node.dealer for node in table.rules.flow.nodes)
     dealers = table.round.dealer if table.round else []
     return {
@@ -40,9 +39,10 @@ def view(table: Table, notice: str = "") -> Data:
         "ledger": [
             ["Bought in", money(table.bought)],
             ["Hands", f"{table.hands:,}"],
-            ["Expected", money(coach.expected, True)],
-            ["Mistakes", money(-coach.mistakes, True)],
-            ["Luck", money(coach.luck, True)],
+            *(
+                [name.capitalize(), money(n, True)]
+                for name, n in table.coach.ledger._asdict().items()
+            ),
             ["Net", money(table.net, True)],
         ],
     }

@@ -15,11 +15,12 @@ from analyzer.studies.counting.dealing import Plan
 class DealingShoe:
     """Shuffled after the hand that reaches the cut card, or with no `penetration` after each."""
 
-    def __init__(self, rules: Rulebook, shoe: Shoe, seed: int, penetration: float | None) -> None:
+    def __init__(
+        self, rules: Rulebook, shoe: Shoe, seed: int, penetration: float | None, boxes: int
+    ) -> None:
         self.full, self.seed, self.suits = shoe, seed, rules.flow.kinds.need_suits
         self.cut = 0  # the cards in front of the cut card
         if penetration is not None:
-            boxes = rules.game.boxes
             self.cut = Plan(rules, shoe, penetration, burn=0, players=boxes, seed=seed).cut
         self.shuffles = 0
         self.hands = 0  # finished since the shuffle
@@ -30,6 +31,11 @@ class DealingShoe:
         others = Counter[Face](self.gone) - Counter(put_back)
         return self.full.without(list(others.elements()), suits=self.suits)
 
+    @property
+    def before_hand(self) -> Shoe:
+        """The cards that the bets are made on."""
+        return self.left(put_back=self.gone[self._gone_before_hand :])
+
     def deal(self) -> Card | None:
         """The next card, or None from an empty shoe."""
         if card := next(self._cards, None):
@@ -39,7 +45,7 @@ class DealingShoe:
     def end_hand(self) -> None:
         """A shuffle comes now, not at the next deal, so that the next bet is made knowing it."""
         self.hands += 1
-        self.before_hand = self.left()
+        self._gone_before_hand = len(self.gone)
         if len(self.gone) >= self.cut:
             self._shuffle()
 
@@ -48,7 +54,7 @@ class DealingShoe:
         self.shuffles += 1
         self.gone: list[Card] = []
         self.hands = 0
-        self.before_hand = self.full  # the cards that the bets are made on
+        self._gone_before_hand = 0
 
     def _order(self, random: np.random.Generator) -> Iterator[Card]:
         """Where suits mean nothing, they are given out in turn, unless some were taken out."""

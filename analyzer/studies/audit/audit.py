@@ -126,6 +126,14 @@ class Audit:
         table.attrs = {"kind": self.kind}
         return declare(table, dict.fromkeys(AMOUNTS, MONEY))
 
+    def ledger(self) -> dict[str, float]:
+        """The totals of `hands()`. Any net result that is `not split` makes up the sum."""
+        hands = self.hands()
+        totals = {name: float(hands[name].sum()) for name in Split._fields}
+        if not self._is_told.all():
+            totals["not split"] = float(hands["net"][~self._is_told].sum())
+        return totals | {"net": float(hands["net"].sum())}
+
     def findings(self) -> pd.DataFrame:
         """A row for each `question`, with `flagged`, `p_value` and a sentence of `detail`.
 
@@ -220,10 +228,9 @@ class Audit:
         ]
 
     def _lines(self) -> list[str]:
-        split = self.hands()[AMOUNTS].sum()
         return [
             f"{self.game.name}, {self.shoe}: {counted(len(self.log.rows), 'hand')}, in floats",
-            ", ".join(f"{name} {amount:+z,.2f}" for name, amount in split.items()).capitalize(),
+            ", ".join(f"{name} {n:+z,.2f}" for name, n in self.ledger().items()).capitalize(),
             *(
                 f"{question.capitalize()}{' (flagged)' if found.flagged else ''}. {found.detail}"
                 for question, found in self._findings.items()

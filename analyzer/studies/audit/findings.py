@@ -51,6 +51,10 @@ def _money(amount: float) -> str:
     return f"{abs(amount):,.2f}"
 
 
+def _either_side(amount: float) -> str:
+    return f"{_money(amount)} {'above' if amount >= 0 else 'below'}"
+
+
 def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
     """`faults` are by place. `unpaid` hands have no net in the log."""
     if faults:
@@ -93,6 +97,8 @@ def on_plays(plays: played.Plays, chart: Callable[[], Mapping[Cell, str]]) -> Fi
         return unanswered("the game gives the player no choice")
     if not plays.saw_other_cards:
         return unanswered("no play in it was made with other hands' cards gone from the shoe")
+    if len(plays.shoes) < LEAST_SHOES:
+        return _too_short(counted(len(plays.shoes), "shoe"), LEAST_SHOES)
     if not len(scores := plays.scores()):
         return Finding(False, 1.0, "No sign of counting: each situation was always played one way.")
     if len(scores) < LEAST_SHOES:
@@ -107,15 +113,15 @@ def on_plays(plays: played.Plays, chart: Callable[[], Mapping[Cell, str]]) -> Fi
 
 
 def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
-    """`amount` is the ledger's luck."""
+    """`amount` is the ledger's luck, with the best of any plays that can't be told."""
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
-    untold = ", with the best of the plays that can't be told" * (
-        luck.money.least < luck.money.most
-    )
-    side = "above" if amount >= 0 else "below"
-    seen = f"it is {_money(amount)} {side} what those bets and plays should earn{untold}"
-    flagged, usual = "The result is hard to put down to luck", "The result is within ordinary luck"
+    result = _either_side(amount)
+    if unknown := luck.money.most - luck.money.least:
+        result = f"from {result} to {_either_side(amount + unknown)}"
+    seen = f"it is {result} what those bets and plays should earn"
+    seen += ", as some plays can't be told" if unknown else ""
+    flagged, usual = "The result is hard to put down to luck", "No sign of unusual luck"
     return _tested(luck.money.either_way(), seen, flagged, usual)
 
 
@@ -126,7 +132,7 @@ def on_cards(luck: Luck, ranks: Ranks, hands: int) -> Finding:
     p_value = ranks.p_value()
     rank = int((abs(ranks.dealt - ranks.due) / np.sqrt(ranks.due.clip(min=1))).argmax())
     seen = (
-        f"of all the ranks, the {(*RANKS, JOKER)[rank]} is furthest out, dealt "
+        f"the rank furthest out is the {(*RANKS, JOKER)[rank]}, dealt "
         f"{ranks.dealt[rank]:,.0f} times for {ranks.due[rank]:,.0f} expected"
     )
     flagged = "The ranks dealt don't fit the shoe"

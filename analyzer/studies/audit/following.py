@@ -123,7 +123,8 @@ class Follower:
     def _phrased(self, player: Sequence[Face | str]) -> list[Face | str]:
         """The same cards, with each run of words cut into plays."""
         found: list[Face | str] = []
-        for is_words, run in groupby(player, lambda each: isinstance(each, str)):
+        for is_words, group in groupby(player, lambda each: isinstance(each, str)):
+            run = list(group)
             found += self.reader.phrases(tuple(map(str, run))) if is_words else run
         return found
 

@@ -23,7 +23,7 @@ from analyzer.support.arrays import Array
 
 class Plays:
     def __init__(self, flow: Flow) -> None:
-        self.flow, self.saw_other_cards = flow, False
+        self.flow, self.saw_other_cards, self.shoes = flow, False, set[int]()
         # For each decision: the shoe, the play made, the largest stake, and each play's gain
         self._decisions = defaultdict[Cell, "array[float]"](lambda: array("d"))
 
@@ -45,6 +45,7 @@ class Plays:
                     self.saw_other_cards = True
                     values = zip(here.values.values(), fresh.values.values(), strict=True)
                     gains = [float(value - usual) / unit for value, usual in values]
+                self.shoes.add(hand.row.shoe)
                 made = node.plays.index(decision.play)
                 self._decisions[node.cell].extend([hand.row.shoe, made, unit, *gains])
 

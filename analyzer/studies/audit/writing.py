@@ -84,6 +84,10 @@ def deal_hands(
     >>> from analyzer import CatchAWave, simple_chart
     >>> game = CatchAWave()
     >>> deal_hands(game, simple_chart(game), hands=3, seed=1, penetration=0.75)
+       shoe  bet       player     dealer            plays  net
+    0     1  1.0  Q♠ 3♠ A♥ 7♣  10♠ 4♣ 6♦  Low Hi Low Stay  1.0
+    1     1  1.0     3♦ 5♥ 3♣         J♦            Hi Hi -1.0
+    2     1  1.0           9♦   8♥ 4♠ 4♠             Stay  1.0
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     amounts, hands = box_bets(game, bets), whole("hands", hands, 1, MOST_ROWS)

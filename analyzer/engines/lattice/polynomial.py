@@ -7,7 +7,7 @@ chance of one order of the set. That is several times quicker than a backward pa
 
 Each set is a *low half*, its cards of the lower kinds, and a *high half*. Its orders are the
 product of theirs, so only the halves' are worked out: 16,000 for the 497,000 sets of up to nine
-cards. And in a layer the sets with one low half form a *run*, such as 2 3 Q, 2 3 K, 2 3 A, whose
+cards. And in a layer the sets with one low half form a *run*, such as 2 3 8 to 2 3 A, whose
 high halves are all those of one size, in order. So a run is summed in one straight pass.
 """
 

@@ -12,6 +12,7 @@ from analyzer.engines.lattice.backward import Floats, best_in_integers
 from analyzer.engines.lattice.cells import cell_figures, values_at
 from analyzer.engines.lattice.chances import exact_chances, float_chances
 from analyzer.engines.lattice.forward import ask_everywhere, prepare
+from analyzer.engines.lattice.kept import KeptValues
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.referee import best_by_referee
 from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
@@ -56,6 +57,9 @@ class LatticeEngine(Engine):
             return _Exact(self, pays, playbook, ask)
         ask_everywhere(self.sweep, playbook, ask)
         return _InFloats(self, pays, playbook, ask)
+
+    def best_with_values(self, pays: Pays) -> Analysis:
+        return _BestInFloats(self, pays, 0, KeptValues(self.sweep, *self.in_floats(pays)))
 
     def playbook_of(self, player: Player) -> tuple[Playbook, Player | None]:
         """A player's plays; and the player again, if a forward pass has yet to ask for some."""
@@ -152,10 +156,12 @@ class _Exact(_InFloats):
 class _BestInFloats(_InFloats):
     """Best play's EV at once. Its playbook has only the first `noted` layers, until it is read."""
 
-    def __init__(self, engine: LatticeEngine, pays: Pays, noted: int) -> None:
-        playbook, self._ev = _best_play(engine, pays, noted)
+    def __init__(
+        self, engine: LatticeEngine, pays: Pays, noted: int, kept: KeptValues | None = None
+    ) -> None:
+        playbook, self._ev = _best_play(engine, pays, noted, kept)
         super().__init__(engine, pays, playbook)
-        self._noted = noted
+        self._noted, self._kept = noted, kept
 
     def playbook(self) -> Playbook:
         if self._noted < (layers := len(self._sweep.layers)):
@@ -165,6 +171,9 @@ class _BestInFloats(_InFloats):
 
     def mean(self, pays: Pays) -> Number:
         return self._ev if pays == self.pays else super().mean(pays)
+
+    def play_values(self, choice: int, left: Stock) -> list[float] | None:
+        return self._kept.plays(choice, left) if self._kept else None
 
     def _look_up(self, place: Place, taken: Array) -> Array:
         if place.depth >= self._noted and taken.shape[1] == 1:
@@ -178,7 +187,9 @@ class _BestInFloats(_InFloats):
         return super()._look_up(place, taken)
 
 
-def _best_play(engine: LatticeEngine, pays: Pays, noted: int) -> tuple[Playbook, float]:
+def _best_play(
+    engine: LatticeEngine, pays: Pays, noted: int, kept: KeptValues | None = None
+) -> tuple[Playbook, float]:
     from analyzer.engines.lattice import floats
 
-    return floats.best_play(engine.sweep, *engine.in_floats(pays), noted)
+    return floats.best_play(engine.sweep, *engine.in_floats(pays), noted, kept)

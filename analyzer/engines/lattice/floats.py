@@ -23,6 +23,7 @@ from analyzer.engines.lattice.assembly import (
     ZERO,
     assemble,
 )
+from analyzer.engines.lattice.kept import KeptValues
 from analyzer.engines.lattice.layers import BLOCK
 from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
@@ -61,14 +62,16 @@ class Prices(NamedTuple):
     base_above: float  # and from which the layer above wants them
 
 
-def best_play(sweep: Sweep, pays: Array, tails: TailValues, layers: int) -> tuple[Playbook, float]:
+def best_play(
+    sweep: Sweep, pays: Array, tails: TailValues, layers: int, kept: KeptValues | None
+) -> tuple[Playbook, float]:
     """Best play's EV, and its plays in the first so many layers.
 
     Noting a play takes longer than finding its value, and most choices are in the last layers.
     """
     playbook = sweep.blank_playbook(layers)
     actions = [BETTER if depth < layers else LARGER for depth in range(len(sweep.layers))]
-    return playbook, _backward(sweep, pays, tails, playbook, actions)
+    return playbook, _backward(sweep, pays, tails, playbook, actions, kept)
 
 
 def mean(sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook) -> float:
@@ -77,7 +80,12 @@ def mean(sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook) -> fl
 
 
 def _backward(
-    sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook, at_choices: list[int]
+    sweep: Sweep,
+    pays: Array,
+    tails: TailValues,
+    playbook: Playbook,
+    at_choices: list[int],
+    kept: KeptValues | None = None,
 ) -> float:
     unit, firsts = unit_of(pays.tolist()), dict[float, int]()
     alike = tuple(
@@ -117,6 +125,8 @@ def _backward(
                 playbook[index][depth],
             )
             below = entering
+            if kept and depth:
+                kept.keep(index, depth, entering, bases[depth - 1])
         total += float(below[0, 0]) * part.ways / part.out_of
     return total
 

@@ -63,11 +63,13 @@ class Program:
     entries: list[Entry] = field(default_factory=list)
     choices: dict[int, int] = field(default_factory=dict)  # each choice's number, by its node
     tails: list[int] = field(default_factory=list)
+    # The next layer's entries, by kind and node
+    exits: dict[tuple[int, int], int] = field(default_factory=dict)
 
 
 Parts = dict[int | None, list[Program]]
 
-MOST_ROOTS = 256
+MOST_ROOTS = 1024
 _written: WeakKeyDictionary[Flow, dict[int, Parts]] = WeakKeyDictionary()  # they go with the flow
 
 
@@ -100,7 +102,7 @@ def _programs(flow: Flow, root: int) -> list[Program]:
         writer = _Writer(flow, {node for _, node in arriving})
         writer.program.entries = [Entry(kind, writer.value_of(node)) for kind, node in arriving]
         programs.append(writer.program)
-        arriving = list(writer.exits)
+        arriving = list(writer.program.exits)
     return programs
 
 
@@ -109,7 +111,6 @@ class _Writer:
 
     def __init__(self, flow: Flow, arriving: set[int]) -> None:
         self.flow, self.program = flow, Program()
-        self.exits: dict[tuple[int, int], int] = {}  # the next layer's entries, by (kind, node)
         self._indexes: dict[tuple[type, Operation], int] = {}
         self._valued: dict[int, int] = {}
         nodes = flow.through_choices(arriving) - flow.heads
@@ -163,7 +164,7 @@ class _Writer:
         ending = self.flow.nodes[node].ending
         if ending is not None:
             return self._write(Term(kind, True, ending, plus))
-        entry = self.exits.setdefault((kind, node), len(self.exits))
+        entry = self.program.exits.setdefault((kind, node), len(self.program.exits))
         return self._write(Term(kind, False, entry, plus))
 
     def _write(self, operation: Operation) -> int:

@@ -31,7 +31,7 @@ from analyzer import (
 from analyzer.games import HiLo
 from analyzer.games.card_sharks import tie_search
 from analyzer.games.card_sharks.rules import tie_outcome
-from analyzer.presentation.files.sheets import read_sheets
+from analyzer.presentation.files.sheets import CHART_LIMITS, read_sheets
 from analyzer.rules.pays import exact, spell
 from analyzer.support.checks import MOST_UNLISTED, listed
 
@@ -122,7 +122,8 @@ def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
 
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("analyzer.presentation.files.sheets.MOST_CELLS", 10_000)
+    limits = CHART_LIMITS._replace(cells=10_000)
+    monkeypatch.setattr("analyzer.presentation.files.sheets.CHART_LIMITS", limits)
     workbook_with(tmp_path / "chart.xlsx", [(r, c) for r in range(20, 80) for c in range(1, 200)])
     with pytest.raises(TooLargeError, match="10,000 cells"):
         load_strategy(tmp_path / "chart.xlsx", SHORT)

@@ -15,7 +15,9 @@ MOST_OF_A_RANK = 4 * MOST_DECKS
 Word = str | int | Card
 Cards = Word | Iterable[Word] | Mapping[Any, int]
 
-_SUITED = re.compile("(?:10|[2-9TJQKA])[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?", re.IGNORECASE)
+_RANK, _SUIT = "10|[2-9TJQKA]", "[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?"
+_SUITED = re.compile(f"(?:{_RANK}){_SUIT}", re.IGNORECASE)
+_SUIT_FIRST = re.compile(f"({_SUIT})({_RANK})", re.IGNORECASE)
 _WRAPPING = " []{}()'\""
 
 
@@ -31,8 +33,9 @@ def words(cards: Cards) -> list[Word]:
 
 
 def _apart(word: Word) -> list[Word]:
-    if isinstance(word, str) and word and not _SUITED.sub("", word):
-        return list(_SUITED.findall(word))
+    for spelling in (_SUITED, _SUIT_FIRST):
+        if isinstance(word, str) and word and not spelling.sub("", word):
+            return [card[0] for card in spelling.finditer(word)]
     return [word]
 
 
@@ -40,6 +43,8 @@ def read_card(word: Word, suits: bool | None = None) -> Face:
     """As much as a word says of a card. `suits=True` demands its suit, and False drops it."""
     if isinstance(word, str):
         word = word.strip(_WRAPPING)
+        if turned := _SUIT_FIRST.fullmatch(word):
+            word = turned[2] + turned[1]
     if suits is None:
         suits = _has_suit(word)
     if suits or str(word).strip().casefold() in ("joker", "🃏"):

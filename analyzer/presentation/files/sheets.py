@@ -8,29 +8,52 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
-from typing import Any
+from functools import cache
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from analyzer.presentation.files.text import decode, read_bytes
+from analyzer.presentation.files.text import LARGEST_FILE, decode, read_bytes
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
 from analyzer.support.wording import in_full
 
-LARGEST_UNPACKED = 50_000_000
 MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
-MOST_CELLS = 2_000_000
 SAMPLE = 20_000  # so many characters show what separates the cells
+
+
+class Limits(NamedTuple):
+    """On a file's bytes; and on a workbook's bytes unpacked, its cells, and a sheet's rows."""
+
+    file: int
+    unpacked: int
+    cells: int
+    rows: int
+    remedy: str
+
+
+CHART_LIMITS = Limits(
+    LARGEST_FILE, 50_000_000, 2_000_000, 100_000, "copy the strategy to a workbook of its own"
+)
+
+
+class Stream(NamedTuple):
+    """A sheet that is read once, a row at a time, blank rows too. A workbook's keep their types."""
+
+    name: str  # of the file, and of the sheet if the file has sheets
+    rows: Iterator[Sequence[Any]]
+    separator: str = ""  # of a text file
 
 
 @dataclass
 class Sheet:
     """The cells that hold text, by row and then by column, in order and numbered from 0."""
 
-    name: str  # of the file, and of the sheet if the file has sheets
+    name: str
     rows: dict[int, dict[int, str]]
     turned: bool = False  # whether these rows are the file's columns
 
@@ -86,14 +109,28 @@ def new_workbook(path: AnyPath) -> Iterator[Any]:
 
 def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
     """All of a workbook, or a text file as one sheet. A file with `our_header` has commas."""
-    data = read_bytes(path)
+    header = f"(?<=\n){re.escape(csv_text([our_header]))}" if our_header else ""
+    return [
+        _whole(stream) if stream.separator else _unpasted(_whole(stream))
+        for stream in stream_sheets(path, CHART_LIMITS, header)
+    ]
+
+
+def stream_sheets(path: AnyPath, limits: Limits, header: str = "") -> list[Stream]:
+    """`header` is a pattern for a line that shows a text file's separator better than the rest."""
+    data = read_bytes(path, limits.file)
     if data.startswith(b"PK\x03\x04"):
-        return [_unpasted(sheet) for sheet in _workbook(path, data)]
+        return _Workbook(path, data, limits).streams()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
     text = decode(data)
-    ours = our_header and f"\n{csv_text([our_header])}" in text
-    return [_split(str(path), text, "," if ours else _separator(text))]
+    line = header and re.search(header, text[:SAMPLE])
+    return [_split(str(path), text, _separator(line[0] if line else text))]
+
+
+def _whole(stream: Stream) -> Sheet:
+    rows = map(_filled, stream.rows)
+    return Sheet(stream.name, {r: row for r, row in enumerate(rows) if row})
 
 
 def _separator(text: str) -> str:
@@ -103,13 +140,17 @@ def _separator(text: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _split(name: str, text: str, separator: str) -> Sheet:
-    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = (_filled(list(map(_unguarded, line))) for line in lines)
-        return Sheet(name, {r: row for r, row in enumerate(rows) if row})
-    except csv.Error as error:
-        raise ValueError(f"{name}, line {lines.line_num}: {error}: check its quotes") from None
+def _split(name: str, text: str, separator: str) -> Stream:
+    def rows() -> Iterator[list[str]]:
+        lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        cleaned = cache(_unguarded)  # so that a text which repeats is kept once
+        try:
+            yield from (list(map(cleaned, fields)) for fields in reader)
+        except csv.Error as error:
+            raise ValueError(f"{name}, line {reader.line_num}: {error}: check its quotes") from None
+
+    return Stream(name, rows(), separator)
 
 
 def _unpasted(sheet: Sheet) -> Sheet:
@@ -118,63 +159,94 @@ def _unpasted(sheet: Sheet) -> Sheet:
     text = "\n".join(line[0] for line in lines)
     if any(len(line) > 1 for line in lines) or (separator := _separator(text)) not in text:
         return sheet
-    return _split(sheet.name, text, separator)
+    return _whole(_split(sheet.name, text, separator))
 
 
-def _workbook(path: AnyPath, data: bytes) -> list[Sheet]:
-    openpyxl = need("openpyxl", "xlsx", "Reading XLSX")
-    try:
-        _check_unpacked_size(path, data)
-        reader = openpyxl.reader.excel.ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
-        reader.read()
-        members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
-        found, cells = [], 0
-        for sheet in reader.wb.worksheets:
+class _Area(NamedTuple):
+    left: int
+    right: int
+    bottom: int
+
+
+class _Workbook:
+    """An XLSX file that is being read, within its limits."""
+
+    def __init__(self, path: AnyPath, data: bytes, limits: Limits) -> None:
+        self.path, self.data, self.limits, self.cells = path, data, limits, 0
+
+    def streams(self) -> list[Stream]:
+        excel = need("openpyxl", "xlsx", "Reading XLSX").reader.excel
+        with self._readable():
+            self._check_unpacked_size()
+            reader = excel.ExcelReader(io.BytesIO(self.data), read_only=True, data_only=True)
+            reader.read()
+            members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+            found = []
+            for sheet in reader.wb.worksheets:
+                xml = reader.archive.read(members[sheet.title])
+                self._check_rows(xml)
+                rows = self._rows(sheet, _merged_areas(xml))
+                found.append(Stream(f"{self.path}, sheet {sheet.title!r}", rows))
+            return found
+
+    def _rows(self, sheet: Any, areas: dict[int, list[_Area]]) -> Iterator[Sequence[object]]:
+        """Each cell of a merged area gets its value. openpyxl, reading by rows, skips the areas."""
+        merging: list[tuple[_Area, object]] = []
+        with self._readable():
             sheet.reset_dimensions()  # some writers misstate them
-            rows = {}
-            for r, values in enumerate(sheet.iter_rows(values_only=True)):
-                if row := _filled(values):
-                    rows[r] = row
-                cells += max(1, len(row)) + len(values) // 256  # empty cells cost a little too
-                if cells > MOST_CELLS:
-                    raise TooLargeError(
-                        f"{path} spans more than the limit of {MOST_CELLS:,} cells: "
-                        "copy the strategy to a workbook of its own"
-                    )
-            _fill_merged(rows, reader.archive.read(members[sheet.title]))
-            in_order = {r: dict(sorted(rows[r].items())) for r in sorted(rows)}
-            found.append(Sheet(f"{path}, sheet {sheet.title!r}", in_order))
-        return found
-    except TooLargeError:
-        raise
-    except Exception as error:  # the zip and XML readers beneath it raise a dozen kinds
-        raise ValueError(f"{path} is not a readable workbook ({error}): save it again") from None
+            for r, values in enumerate(chain(sheet.iter_rows(values_only=True), repeat(None))):
+                merging = [(area, value) for area, value in merging if r <= area.bottom]
+                if values is None and not merging:  # an area may reach below the last row
+                    return
+                row = list(values or ())
+                for area in areas.get(r, ()):
+                    if area.left < len(row) and row[area.left] is not None:
+                        merging.append((area, row[area.left]))
+                for (left, right, _), value in merging:
+                    row += [None] * (right + 1 - len(row))
+                    row[left : right + 1] = [value] * (right + 1 - left)
+                filled = len(row) - row.count(None)
+                self.cells += max(1, filled) + len(row) // 256  # empty cells cost a little too
+                if self.cells > self.limits.cells:
+                    raise self._too_large(f"spans over the limit of {self.limits.cells:,} cells")
+                yield row
+
+    def _check_unpacked_size(self) -> None:
+        """By the sizes that the zip states, past which it is never read."""
+        with ZipFile(io.BytesIO(self.data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > (limit := min(self.limits.unpacked, MOST_INFLATION * len(self.data))):
+            raise self._too_large(f"unpacks to {size:,} bytes, over its limit of {limit:,}")
+
+    def _check_rows(self, xml: bytes) -> None:
+        """Rows that end in a value are counted in the XML, which is far quicker than reading it."""
+        rows = sum(1 for _ in re.finditer(rb"c></(?:\w+:)?row>", xml))
+        if rows > self.limits.rows:
+            raise self._too_large(f"has a sheet of {rows:,} rows, which is over the limit")
+
+    def _too_large(self, problem: str) -> TooLargeError:
+        return TooLargeError(f"{self.path} {problem}: {self.limits.remedy}")
+
+    @contextmanager
+    def _readable(self) -> Iterator[None]:
+        try:
+            yield
+        except TooLargeError:
+            raise
+        except Exception as error:  # the zip and XML readers beneath it raise a dozen kinds
+            problem = f"{self.path} is not a readable workbook ({error}): save it again"
+            raise ValueError(problem) from None
 
 
-def _check_unpacked_size(path: AnyPath, data: bytes) -> None:
-    """By the sizes that the zip states, past which it is never read."""
-    with ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-    if size > (limit := min(LARGEST_UNPACKED, MOST_INFLATION * len(data))):
-        raise TooLargeError(
-            f"{path} unpacks to {size:,} bytes, over its limit of {limit:,}: "
-            "copy the strategy to a workbook of its own"
-        )
-
-
-def _fill_merged(rows: dict[int, dict[int, str]], xml: bytes) -> None:
-    """Give each cell of a merged area its text. openpyxl, reading row by row, skips the areas."""
+def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
+    """By their top rows."""
     from openpyxl.utils import range_boundaries
 
-    spent = 0
-    for area in re.findall(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
+    areas: dict[int, list[_Area]] = {}
+    for area in re.findall(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
         left, top, right, bottom = (int(edge or 0) - 1 for edge in range_boundaries(area.decode()))
-        if text := rows.get(top, {}).get(left):
-            spent += (right - left + 1) * (bottom - top + 1)
-            if spent > MOST_CELLS:
-                raise TooLargeError(f"a sheet merges over {MOST_CELLS:,} cells: unmerge them")
-            for r in range(top, bottom + 1):
-                rows.setdefault(r, {}).update(dict.fromkeys(range(left, right + 1), text))
+        areas.setdefault(top, []).append(_Area(left, right, bottom))
+    return areas
 
 
 def _filled(row: Sequence[object]) -> dict[int, str]:

@@ -1,4 +1,4 @@
-"""Reading a small file, however it was saved."""
+"""Reading a file, however it was saved."""
 
 from pathlib import Path
 
@@ -11,13 +11,11 @@ LARGEST_FILE = 5_000_000
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
 
-def read_bytes(path: AnyPath) -> bytes:
+def read_bytes(path: AnyPath, largest: int = LARGEST_FILE) -> bytes:
     if not Path(path).is_file():
         raise ValueError(f"there is no file {path}: check the name and the folder")
-    if Path(path).stat().st_size > LARGEST_FILE:
-        raise TooLargeError(
-            f"{path} is over the limit of {LARGEST_FILE:,} bytes: is it the right file?"
-        )
+    if Path(path).stat().st_size > largest:
+        raise TooLargeError(f"{path} is over the limit of {largest:,} bytes: is it the right file?")
     return Path(path).read_bytes()
 
 

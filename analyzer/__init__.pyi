@@ -9,6 +9,7 @@ from .games.card_sharks.rules import TieBet as TieBet
 from .games.card_sharks.tie_table import design_tie_table as design_tie_table
 from .games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
 from .games.catch_a_wave.rules import CatchAWave as CatchAWave
+from .presentation.auditing import audit as audit
 from .presentation.cards.card import strategy_card as strategy_card
 from .presentation.files.rules import load_rules as load_rules
 from .presentation.files.rules import save_rules as save_rules

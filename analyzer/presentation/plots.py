@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
+MOST_POINTS = 2000  # of a log's rounds in one plot
 
 
 def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
@@ -106,6 +107,39 @@ def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
     axes.margins(0.08, 0.12)
     axes.set_xticks(curve["lines"])
     return _finish(axes, "What each line is worth", "Lines to learn", "House edge (%)")
+
+
+def plot_ledger(rounds: pd.DataFrame) -> Figure:
+    """The running totals of an audit's `rounds()`. Luck is the gap between the last two."""
+    axes = _axes(None)
+    totals = rounds[["expected", "mistakes", "net"]].cumsum().to_numpy()
+    shown = _spread_over(len(rounds) + 1)
+    expected, mistakes, net = np.vstack([np.zeros(3), totals])[shown].T
+    axes.plot(shown, expected, "--", color=BEST, label="Expected of best play")
+    axes.plot(shown, expected + mistakes, color=CHART, label="After mistakes")
+    axes.plot(shown, net, color=INK, linewidth=1, label="Net result")
+    axes.locator_params(axis="x", integer=True, nbins=5)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.ticklabel_format(axis="y", style="plain", useOffset=False)
+    return _finish(axes, "The running ledger", "Rounds played", "Player's total")
+
+
+def plot_bets(edges: pd.Series[float], bets: pd.Series[float], title: str) -> Figure:
+    """Each round's bet against its edge, and the average in each tenth of the rounds by edge."""
+    axes = _axes(None)
+    rounds = pd.DataFrame({"edge": 100 * edges, "bet": bets}).dropna()
+    shown = rounds.iloc[_spread_over(len(rounds))]
+    dots = "A round" if len(shown) == len(rounds) else f"{len(shown):,} of the rounds"
+    axes.plot(shown["edge"], shown["bet"], ".", color=BEST, alpha=0.3, label=dots)
+    means = rounds.groupby(np.ceil(10 * rounds["edge"].rank(pct=True))).mean()
+    axes.plot(means["edge"], means["bet"], "o-", color=CHART, markersize=4, label="Average")
+    axes.set_ylim(0, 1.35 * rounds["bet"].max() or 1)  # with room for the legend
+    return _finish(axes, title, "Player's edge before the round (%)", "Bet, on all boxes")
+
+
+def _spread_over(length: int) -> list[int]:
+    """At most MOST_POINTS places, evenly from the first to the last."""
+    return list(np.linspace(0, length - 1, min(length, MOST_POINTS)).round().astype(int))
 
 
 def _edges(

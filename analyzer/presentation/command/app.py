@@ -10,7 +10,7 @@ from typer import Exit, Option, Typer, echo
 from typer.core import TyperCommand, TyperOption
 
 import analyzer
-from analyzer.presentation.command import designing, learning, playing, writing
+from analyzer.presentation.command import auditing, designing, learning, playing, writing
 
 ABOUT_A_GAME: tuple[Callable[..., None], ...] = (
     playing.solve,
@@ -25,6 +25,7 @@ ABOUT_A_GAME: tuple[Callable[..., None], ...] = (
     designing.liability,
     designing.check,
     learning.count,
+    auditing.audit,
     writing.report,
     writing.card,
 )

@@ -27,10 +27,10 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)([.,
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-def is_blank(cell: object) -> bool:
+def is_blank(cell: Any) -> bool:
     if isinstance(cell, str):
         return cell.strip().casefold() in _MISSING
-    return not isinstance(cell, Iterable) and bool(pd.isna(cell))  # type: ignore[call-overload]
+    return not isinstance(cell, Iterable) and bool(pd.isna(cell))
 
 
 def is_nothing(cell: object) -> bool:

@@ -58,7 +58,8 @@ def cells_of_frame(log: pd.DataFrame) -> Cells:
     index = log.index
     levels = [n for n, name in enumerate(index.names) if name is not None and name not in log]
     header = [*log.columns, *(index.names[n] for n in levels)]
-    columns = [*(column for _, column in log.items()), *map(index.get_level_values, levels)]
+    columns: list[Any] = [column for _, column in log.items()]
+    columns += map(index.get_level_values, levels)
     # As a Python float, a float32's shortest decimal would be another.
     values = (each.to_numpy() if each.dtype == "float32" else each.tolist() for each in columns)
 

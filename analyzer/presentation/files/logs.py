@@ -29,7 +29,7 @@ def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
     cells = cells_of_frame(log) if isinstance(log, pd.DataFrame) else cells_of_file(log)
     reader = _Reader(cells, rules)
     players, dealers = reader.hands()
-    plays = reader.column("plays", log_cells.plays_in, ())
+    plays: list[tuple[str, ...]] = reader.column("plays", log_cells.plays_in, ())
     money = reader.money()
     shared: dict[tuple[int, ...], tuple[Fraction, ...]] = {}  # by identity: Fractions hash slowly
     stakes = (

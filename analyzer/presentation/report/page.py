@@ -62,20 +62,27 @@ def report(
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
-    pages = Environment(
-        loader=PackageLoader("analyzer.presentation.report", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-    )
+    pages = templates()
     pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
     pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
     pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
-    pages.globals |= {"table": _table, "Risk": Risk, "kinds": KINDS, "version": __version__}
+    pages.globals |= {"Risk": Risk, "kinds": KINDS}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
         c=contents, plot=plot, openings=_openings(contents), liability=_liability(contents)
     )
     return atomic.write(out, page)
+
+
+def templates() -> Environment:
+    """This folder's pages, in which all text is escaped."""
+    pages = Environment(
+        loader=PackageLoader("analyzer.presentation.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+    )
+    pages.globals |= {"table": _table, "version": __version__}
+    return pages
 
 
 def _table(table: pd.DataFrame, look: str = "") -> Markup:

@@ -112,8 +112,8 @@ def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> 
 
 
 def _is_spacing(cell: object) -> bool:
-    """Blank, or part of a line ruled under a header."""
-    return is_blank(cell) or (isinstance(cell, str) and not cell.strip("-=:+ "))
+    """Blank, or part of a line that is ruled under a header or round a table."""
+    return is_blank(cell) or (isinstance(cell, str) and not cell.strip("-=:+` "))
 
 
 def _likeness_to_header(row: Sequence[Any]) -> int:

@@ -102,7 +102,7 @@ def test_cards_in_a_frame_may_be_numbers_lists_or_our_own():
     cells = [7, 7.0, "7.0", [7, "K"], np.array([2, 10]), (Rank.JACK, Card("As")), "7 switch K"]
     hands = [" ".join(map(str, row.player)) for row in frame(player=cells).rows]
     assert hands == ["7", "7", "7", "7 K", "2 10", "J A♠", "7 switch K"]
-    for jack, eleven in [(Rank.JACK, 11), ((Rank.JACK,), (11,))]:
+    for jack, eleven in [(Rank.JACK, 11), (Rank.JACK, 11.0), ((Rank.JACK,), (11,))]:
         with pytest.raises(ValueError, match="row 1, player: 11 is ambiguous"):
             frame(player=pd.Series([jack, eleven], dtype=object))
 

@@ -121,7 +121,10 @@ def plot_ledger(rounds: pd.DataFrame) -> Figure:
     axes.locator_params(axis="x", integer=True, nbins=5)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
-    return _finish(axes, "The running ledger", "Rounds played", "Player's total")
+    figure = _finish(axes, "The running ledger", "Rounds played", "Player's total")
+    axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.22))  # clear of the net
+    figure.set_figheight(4.2)
+    return figure
 
 
 def plot_bets(edges: pd.Series[float], bets: pd.Series[float], title: str) -> Figure:

@@ -98,6 +98,11 @@ def test_a_suit_may_stand_on_either_side(text):
     assert read_cards(text) == list(frame(player=[text]).rows[0].player) == cards
 
 
+def test_st_is_a_play_among_cards_with_no_suit_and_otherwise_a_ten():
+    rows = frame(WAVE, player=["K 3 st", "hK ST"], dealer="A").rows
+    assert [str(row.player[-1]) for row in rows] == ["st", "10♠"]
+
+
 def test_cards_in_a_frame_may_be_numbers_lists_or_our_own():
     cells = [7, 7.0, "7.0", [7, "K"], np.array([2, 10]), (Rank.JACK, Card("As")), "7 switch K"]
     hands = [" ".join(map(str, row.player)) for row in frame(player=cells).rows]

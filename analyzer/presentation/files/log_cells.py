@@ -1,7 +1,7 @@
 """What one cell of a log says: cards, plays, a label or an amount of money."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import date, time, timedelta
 from fractions import Fraction
 from functools import lru_cache
@@ -47,9 +47,17 @@ def plays_in(cell: object) -> tuple[str, ...]:
     return tuple(map(str, _words(cell)))
 
 
-def hand_in(cell: object) -> tuple[Face | str, ...]:
-    """Cards, and as they were typed any other words."""
-    return tuple(map(_card_or_word, _words(cell)))
+def hand_in(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
+    """Cards, and as they were typed any other words.
+
+    Among cards with no suit, one of the `short_plays` is a play: "st" is Stay, and not 10♠.
+    """
+    typed = _words(cell)
+    hand = tuple(map(_card_or_word, typed))
+    if short_plays and Rank in map(type, hand):
+        pairs = zip(typed, hand, strict=True)
+        return tuple(word if str(word).casefold() in short_plays else card for word, card in pairs)
+    return hand
 
 
 def cards_in(cell: object) -> tuple[Face, ...]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
@@ -13,7 +13,7 @@ import pandas as pd
 from analyzer.cards.card import Face
 from analyzer.presentation.files import log_cells
 from analyzer.presentation.files.log_columns import bet_columns, find_columns
-from analyzer.presentation.files.log_table import Cells, cells_of_file, cells_of_frame
+from analyzer.presentation.files.log_table import Cells, cards_among, cells_of_file, cells_of_frame
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.audit.log import Log, Row
 from analyzer.support.atomic import AnyPath
@@ -67,9 +67,14 @@ class _Reader:
 
     def hands(self) -> tuple[list[tuple[Face | str, ...]], list[tuple[Face, ...]]]:
         """The player's and the dealer's."""
-        is_dealt = any(node.draws and not node.dealer for node in self.rules.flow.nodes)
+        nodes = self.rules.flow.nodes
+        is_dealt = any(node.draws and not node.dealer for node in nodes)
+        starts = {
+            play[:2].casefold() for node in nodes for play in node.plays if play[:2].isalpha()
+        }
+        players = partial(_some_cards, short_plays={*filter(cards_among, starts)})
         return (
-            self.column("player", _some_cards if is_dealt else log_cells.hand_in, ()),
+            self.column("player", players if is_dealt else log_cells.hand_in, ()),
             self.column("dealer", log_cells.cards_in if is_dealt else _dealers_cards, ()),
         )
 
@@ -160,8 +165,8 @@ class _Reader:
         return pd.DataFrame(table)
 
 
-def _some_cards(cell: object) -> tuple[Face | str, ...]:
-    hand = log_cells.hand_in(cell)
+def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
+    hand = log_cells.hand_in(cell, short_plays)
     if all(isinstance(word, str) for word in hand):
         holds = f"{brief(cell)} holds no card" if hand else "there are no cards"
         raise ValueError(

@@ -64,7 +64,7 @@ def write(found: Audit, out: AnyPath) -> Path:
 def _wide_and_narrow(figure: "Figure") -> tuple[str, str]:
     """Shrunk to fit a phone, the wide one's lettering would be too small."""
     wide = image(figure, "svg")
-    figure.set_size_inches(3.8, 3.4)
+    figure.set_figwidth(3.8)
     return b64encode(wide).decode(), b64encode(image(figure, "svg")).decode()
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.practice.session import Session
 from analyzer.presentation.practice.table import Table
@@ -31,7 +33,8 @@ def practice_table(
     Each of the game's wagers has a spot, so give Card Sharks a `tie_bet` to practise that too.
     The shoe is shuffled before every hand, unless `penetration` gives the share of it in front of
     a cut card. `count` is 13 tags, deuces first, for the table to keep. The coach follows
-    `strategy` in place of best play, and quotes a pocket strategy's lines.
+    `strategy` in place of best play, and quotes a pocket strategy's lines. The widget's `hands()`
+    gives the session so far as a log.
 
     >>> from analyzer import CatchAWave
     >>> practice_table(CatchAWave(), seed=1).view["message"]
@@ -59,6 +62,10 @@ def practice_table(
         _esm = Path(__file__).with_name("table.js").read_text("utf-8")
         _css = Path(__file__).with_name("table.css").read_text("utf-8")
         view = Dict().tag(sync=True)
+
+        def hands(self) -> pd.DataFrame:
+            """The finished hands, as a log for `audit`."""
+            return table.book.table()
 
     def act(widget: PracticeTable, message: dict[str, Any], _buffers: object) -> None:
         widget.view = session.act(message.get("action"))

@@ -76,7 +76,7 @@ def test_each_form_of_a_shortcut_is_tested():
 
     def change(state, step):
         own = step.shortcut
-        return replace(step, shortcut=own and WrongInFloats(own.house_way, own.showdown))
+        return replace(step, shortcut=own and WrongInFloats(own.house_way, own.outcomes))
 
     game = variant(change)
     found = check(game, DECK, hands=1000).set_index("check")["holds"]

@@ -1,6 +1,7 @@
 """The dealer's closed forms against a card-by-card walk, each other, and mpmath."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from math import comb, perm, prod
@@ -23,7 +24,7 @@ from tests.cases import examples, shoes, waves
 
 
 def both_forms(game, held, up, counts):
-    state = DealerDrawing(held, Rank(up), 1)
+    game, state = replace(game, wave_cards=held + 1), DealerDrawing(held, Rank(up), 1)
     shortcut = game.step(state).shortcut
     here = Arrivals(state, np.array(counts)[:, None], np.ones(1, object))
     ((names, rows),) = shortcut.floats([(state, tuple(counts))], np.zeros((13, 1), np.int8))

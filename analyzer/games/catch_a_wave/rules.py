@@ -1,6 +1,6 @@
 """Catch a Wave: call your way to more cards than the dealer, or to a wave."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
@@ -19,6 +19,7 @@ from analyzer.games.calls import (
 )
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
+from analyzer.games.catch_a_wave.wording import if_she_fails, if_she_stands, result
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, listed, whole
@@ -28,15 +29,26 @@ STAY = "Stay"
 WAVE, WRONG, TIE = "Catch a wave", "Wrong call", "Tie"
 DEALER_FAILS, PUSH, FEWER = "Dealer fails", "Push", "Fewer cards than the dealer"
 MOST_WAVE_CARDS = 30
+MOST_COUNTED = 20  # of the dealer's cards, unless the player holds as many
 
 
 def showdown(held: int, hers: int | None) -> str:
-    """The outcome of a box that stayed, when the dealer stands on `hers` cards, or fails."""
+    """The usual outcome of a box that stayed, when the dealer stands on `hers` cards, or fails."""
     if hers is None:
         return DEALER_FAILS
     if held > hers:
         return f"Win by {counted(held - hers, 'card')}"
     return PUSH if held == hers else FEWER
+
+
+def _usual_pay(held: int, hers: int | None) -> int:
+    return 1 if hers is None else max(held - hers, -1)
+
+
+class Showdown(NamedTuple):
+    outcome: str
+    usual: str  # the outcome's name, were it paid as usual
+    pay: Pay
 
 
 class Dealing(NamedTuple):
@@ -67,7 +79,8 @@ class CatchAWave(Game):
     """Catch a Wave, for one box.
 
     The dealer's first call is higher on cards up to `dealer_higher_to`. After it she stands on
-    the ranks from `dealer_stands[0]` to `dealer_stands[1]`. `tie_wins` is for the player alone.
+    the ranks from `dealer_stands[0]` to `dealer_stands[1]`. `tie_wins` and `tie_pays` are for the
+    player's tie alone. For other pays against the dealer, override `showdown_pays`.
 
     >>> CatchAWave(wave_pays="31:5") == CatchAWave(wave_pays=6.2)
     True
@@ -78,6 +91,7 @@ class CatchAWave(Game):
     tie_wins: bool = False
     dealer_stands: tuple[Rank, Rank] = (Rank.FIVE, Rank.TEN)
     dealer_higher_to: Rank = Rank.SEVEN
+    tie_pays: Fraction = Fraction(-1)
 
     name = "Catch a Wave"
     decks = 8
@@ -98,7 +112,9 @@ class CatchAWave(Game):
     def __post_init__(self) -> None:
         whole("wave_cards", self.wave_cards, 2, MOST_WAVE_CARDS)
         exact("wave_pays", self.wave_pays, least=-1)
-        flag("tie_wins", self.tie_wins)
+        exact("tie_pays", self.tie_pays, least=-1)
+        if flag("tie_wins", self.tie_wins) and self.tie_pays != -1:
+            raise ValueError("a tie that is a right call is never paid: drop tie_pays or tie_wins")
         band = tuple(map(Rank.parse, listed("dealer_stands", self.dealer_stands, "(5, 10)")))
         if len(band) != 2 or band[0] > band[1]:
             raise ValueError(
@@ -111,6 +127,39 @@ class CatchAWave(Game):
                 f"dealer_higher_to must be from {Rank(max(band[0] - 1, 2))} to {band[1]}, not "
                 f"{turn}: her first call has to turn inside dealer_stands or at its edge"
             )
+
+    def showdown_pays(self, held: int, hers: int | None) -> Pay:
+        """The pay of a box that stayed on `held` cards, when she stands on `hers`, or fails.
+
+        Her cards are counted as far as 20.
+
+        >>> game = CatchAWave()
+        >>> game.showdown_pays(5, 2), game.showdown_pays(2, 5), game.showdown_pays(2, None)
+        (3, -1, 1)
+        """
+        return _usual_pay(held, hers)
+
+    def _showdowns(self, held: int) -> list[Showdown]:
+        """She fails, or stands on 2, 3, ... cards. The last is for any longer hand too."""
+        counts = [None, *range(2, max(MOST_COUNTED, held + 1) + 1)]
+        pays = [self.showdown_pays(held, hers) for hers in counts]
+        while len(pays) > held + 1 and pays[-1] == pays[-2]:
+            pays.pop()
+        found = []
+        for hers, pay in zip(counts, pays, strict=False):
+            outcome = usual = showdown(held, hers)
+            if pay != _usual_pay(held, hers):
+                more = " or more" if hers == len(pays) else ""
+                outcome += (
+                    f", {held} against {hers}{more}"
+                    if hers
+                    else f", against {counted(held, 'card')}"
+                )
+            found.append(Showdown(outcome, usual, pay))
+        return found
+
+    def _outcomes(self, held: int) -> tuple[str, ...]:
+        return tuple(each.outcome for each in self._showdowns(held))
 
     def start(self) -> State:
         # The dealer's card is dealt first. The order changes no chance, and a card that is
@@ -129,13 +178,14 @@ class CatchAWave(Game):
                 return Choose(plays, cell={"held": held, "card": card, "dealer": dealer})
             case Calling():
                 return Draw(lambda dealt: self._turn_over(state, dealt))
-            case DealerDrawing():
+            case DealerDrawing(held, _, hers):
+                outcomes = self._outcomes(held)
                 return Draw(
-                    lambda dealt: self._dealer_turns_over(state, dealt),
+                    lambda dealt: self._dealer_turns_over(state, dealt, outcomes),
                     dealer=True,
                     dealers_turn=True,
-                    shortcut=DealerShortcut(self._house_way, showdown) if state.hers == 1 else None,
-                    empty=Settle(DEALER_FAILS),
+                    shortcut=self._shortcut() if hers == 1 else None,
+                    empty=Settle(outcomes[0]),
                 )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
@@ -144,40 +194,71 @@ class CatchAWave(Game):
         held = state.held + 1
         return Settle(WAVE) if held == self.wave_cards else Holding(held, dealt, state.dealer)
 
-    def _dealer_turns_over(self, state: DealerDrawing, dealt: Rank) -> State:
+    def _dealer_turns_over(
+        self, state: DealerDrawing, dealt: Rank, outcomes: Sequence[str]
+    ) -> State:
         if not self._house_way.survives(state.card, dealt):
-            return Settle(DEALER_FAILS)
-        hers = min(state.hers, state.held) + 1
+            return Settle(outcomes[0])
+        hers = min(state.hers + 1, len(outcomes))
         if self._house_way.stands(dealt):
-            return Settle(showdown(state.held, hers))
+            return Settle(outcomes[hers - 1])
         return DealerDrawing(state.held, dealt, hers)
+
+    def _shortcut(self) -> DealerShortcut:
+        outcomes = tuple(map(self._outcomes, range(1, self.wave_cards)))
+        return DealerShortcut(self._house_way, outcomes)
 
     @property
     def _house_way(self) -> HouseWay:
         return HouseWay(*self.dealer_stands, self.dealer_higher_to)
 
     def wagers(self) -> Mapping[str, Wager]:
+        wins = [showdown(held, 2) for held in range(self.wave_cards - 1, 2, -1)]
+        by_name: dict[str, dict[str, Pay]] = {
+            name: {} for name in (*wins, DEALER_FAILS, PUSH, FEWER)
+        }
+        for held in range(self.wave_cards - 1, 0, -1):
+            for outcome, usual, pay in self._showdowns(held):
+                by_name[usual][outcome] = pay
         pays: dict[str, Pay] = {WAVE: self.wave_pays}
-        pays |= {showdown(held, 2): held - 2 for held in range(self.wave_cards - 1, 2, -1)}
-        pays |= {DEALER_FAILS: 1, PUSH: 0, FEWER: -1, WRONG: -1, TIE: -1}
-        return {"main": Wager(pays)}
+        lines = {}
+        for usual, paid in by_name.items():
+            pays |= paid or {usual: 0}  # a wave of two cards leaves no push
+            if len(set(paid.values())) == 1:
+                lines |= dict.fromkeys(paid, usual)
+        return {"main": Wager(pays | {WRONG: -1, TIE: self.tie_pays}, lines=lines)}
 
     def describe(self) -> list[str]:
         lowest, highest = self.dealer_stands
+        pays = next(iter(self.wagers().values())).pays  # which a subclass may have changed
+        paid = {
+            held: [
+                pays.get(each.outcome, exact("a pay", each.pay)) for each in self._showdowns(held)
+            ]
+            for held in range(1, self.wave_cards)
+        }
+        calls = calls_in_words(self.tie_wins, "loses the box at once")
+        if pays[WRONG] != -1 or not (self.tie_wins or pays[TIE] == -1):
+            calls = (
+                "A right call makes the new card the current one. On a wrong call the box "
+                f"{result(pays[WRONG])} at once. The same rank (a tie) "
+            ) + (
+                "counts as right." if self.tie_wins else f"ends it too, and it {result(pays[TIE])}."
+            )
+        fails = if_she_fails({held: row[0] for held, row in paid.items()})
+        stands = if_she_stands({held: row[1:] for held, row in paid.items()})
         return [
             CARDS_IN_WORDS,
             f"A player may bet on up to {self.boxes} boxes. Each box gets one card face up, and so "
             "does the dealer.",
             "Box by box, the player chooses Stay, Hi or Low, and may stay on the first card. "
-            + calls_in_words(self.tie_wins, "loses the box at once"),
+            + calls,
             f"Reaching {self.wave_cards} cards catches a wave, which is paid "
-            f"{spell(self.wave_pays)} to 1 at once.",
+            f"{spell(pays[WAVE])} to 1 at once.",
             "If any box has stayed, the dealer plays. She must draw once, calling higher if her "
             f"card is {self.dealer_higher_to} or less and lower otherwise. After that she stands "
             f"on {lowest} to {highest}, calls higher on any lower card and lower on any higher "
             "one. She has no card limit.",
-            "If she calls wrong, draws the same rank or finds the shoe empty, every box that "
-            "stayed wins 1 to 1.",
-            "If she stands, cards are counted. Fewer than hers loses, as many pushes, and more "
-            "wins the difference to 1.",
+            f"If she calls wrong, draws the same rank or finds the shoe empty, {fails}.",
+            f"If she stands, cards are counted. {stands}.",
         ]

@@ -15,6 +15,9 @@ from analyzer.support.arrays import Array
 SEED, TRIALS = 1, 9_999
 DEALT_AGAIN = 200  # the largest steps. The rest are so many that their moments say enough.
 AT_ONCE = 2_000
+# One hand's steps hang together, but each is dealt again by itself. With no margin, that flags
+# about 1.2 % of short logs with one large bet.
+MARGIN = 0.25
 
 
 class Steps:
@@ -43,8 +46,11 @@ class Steps:
         """The sum in the reading that is least remarkable."""
         return min(max(0.0, self.least), self.most)
 
-    def tails(self) -> tuple[float, float]:
-        """The chance of a sum as low as this, and of one as high."""
+    def tails(self, margin: float = 0) -> tuple[float, float]:
+        """The chance of a sum as low as this, and of one as high, give or take a margin.
+
+        That is in standard deviations of the largest step.
+        """
         if not self._chances:
             return 1.0, 1.0
         self._keep_largest()
@@ -55,11 +61,12 @@ class Steps:
             shape = 4 * self._variance**3 / max(self._skew**2, 1e-8 * self._variance**3)
             spread = np.copysign(np.sqrt(self._variance / shape), self._skew)
             sums += spread * (random.standard_gamma(shape, TRIALS) - shape)
-        slack = 1e-9 * abs(sums).max()  # so that an equal sum counts, whatever its last bits
+        largest = np.sqrt((self._chances[0] * self._amounts[0] ** 2).sum(axis=1).max())
+        slack = (margin + 1e-9) * largest  # so that an equal sum counts, whatever its last bits
         return p_value(sums <= self.most + slack), p_value(sums >= self.least - slack)
 
     def either_way(self) -> float:
-        return min(1.0, 2 * min(self.tails()))
+        return min(1.0, 2 * min(self.tails(MARGIN)))
 
     def _keep_largest(self) -> None:
         chances, amounts = np.vstack(self._chances), np.vstack(self._amounts)

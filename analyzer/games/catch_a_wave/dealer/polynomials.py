@@ -1,7 +1,7 @@
 """The dealer in exact numbers: her runs are counted by polynomials, with x marking each card."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations, count, islice, pairwise
@@ -27,11 +27,15 @@ SHORT = 6  # terms. FLINT multiplies by a polynomial this short term by term, wh
 
 
 def chances(
-    house_way: HouseWay, arrivals: Sequence[Arrivals], size: int
-) -> Iterator[tuple[int, int | None, Fraction]]:
-    """Pieces of the whole chance, as (player's cards, her cards or None if she fails, chance).
+    house_way: HouseWay,
+    arrivals: Sequence[Arrivals],
+    size: int,
+    outcomes: Callable[[int], Sequence[str]],
+) -> Iterator[tuple[str, Fraction]]:
+    """Pieces of the whole chance, each with its outcome.
 
-    Hands longer than the player's all pay alike, so they are given together, as 2 against 1.
+    `outcomes` are for so many cards of the player's: she fails; stands on 2, 3, ...; stands on
+    more. All the arrivals must have the same first and last.
     """
 
     def deals(ways: int, cards: int) -> Fraction:
@@ -49,20 +53,21 @@ def chances(
         weights = _gather(house_way, batches)
         for pair, weight in weights.items():
             everyone[pair] += weight.left_shift(gone)
-        first = _hands(weights, most_runs=held // 2 + 1)
+        fails, *short, long = outcomes(held)
+        first = _hands(weights, most_runs=(len(short) + 1) // 2 + 1)
         arrived += deals(sum(batch.ways.sum() for batch in batches), gone)
         # With no outer card before it, her first call must also win on the middle card.
         lost = deals(int(first[0]) - sum(_stands_at_once(house_way, b) for b in batches), gone + 1)
         stands -= lost
-        for outer in range(held - 1):
+        for outer, outcome in enumerate(short):
             chance = deals(int(first[outer]), gone + outer + 1) - (0 if outer else lost)
             longer -= chance
-            yield held, outer + 2, chance
+            yield outcome, chance
     terms = [int(ways) for ways in _hands(everyone).coeffs()]
     orders = sum(ways * perm(size - n - 1, len(terms) - n - 1) for n, ways in enumerate(terms))
     stands += deals(orders, len(terms))
-    yield 1, 2, stands + longer
-    yield 1, None, arrived - stands
+    yield long, stands + longer
+    yield fails, arrived - stands
 
 
 def _stands_at_once(house_way: HouseWay, batch: Arrivals) -> int:

@@ -55,14 +55,14 @@ def means(
 
     A column of `taken` counts the cards gone from the shoe, and every column has as many. `pays`
     has some tables for each number of the player's cards, as [table, ending]. The endings are: she
-    fails; stands on 2, 3, ... as many cards as the player; stands on more.
+    fails; stands on 2, 3, ... cards; stands on more.
     """
     helds, ups, shoes = zip(*hands, strict=True)
     cards = sum(shoes[0]) - int(taken[:, 0].sum())
     starts = _starts(house_way, ups, shoes)
     plan = plan_for(house_way, starts.fullest, max(cards, 1))
-    forest, terms = forest_of(house_way, taken), max(max(helds) - 1, 1)
-    # Only hands no longer than the player's are told apart. One of n outer cards takes n + 1.
+    forest, terms = forest_of(house_way, taken), max(1, *(t.shape[1] - 2 for t in pays.values()))
+    # Only her short hands are told apart. One of n outer cards takes n + 1.
     deals = np.array([1 / perm(cards, n + 1) for n in range(min(terms, cards))])
     sums = np.zeros((len(starts.sides), terms, len(forest.low_leaf)))
     sums[:, 0] = -plan.weights.sum()  # the hand with no outer card is counted apart

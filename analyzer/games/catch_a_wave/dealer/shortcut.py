@@ -1,7 +1,7 @@
 """The dealer's closed form, offered to the engines as a shortcut."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -22,17 +22,24 @@ class DealerShortcut(Shortcut):
     """
 
     house_way: HouseWay
-    showdown: Callable[[int, int | None], str]
+    outcomes: tuple[tuple[str, ...], ...]
+    """Against 1, 2, ... cards: she fails; she stands on 2, 3, ...; she stands on more."""
 
-    def _outcomes(self, held: int) -> list[str]:
-        return [self.showdown(held, hers) for hers in (None, *range(2, held + 2))]
+    def _outcomes(self, held: int) -> tuple[str, ...]:
+        return self.outcomes[held - 1]
 
     def exact(self, arrivals: Sequence[Arrivals], size: int) -> Mapping[str, Fraction]:
         from analyzer.games.catch_a_wave.dealer.polynomials import chances
 
+        # The long sum is shared by all the hands for which failing, and standing late, end alike.
+        alike = defaultdict[tuple[str, str], list[Arrivals]](list)
+        for batch in arrivals:
+            outcomes = self._outcomes(batch.state.held)
+            alike[outcomes[0], outcomes[-1]].append(batch)
         totals: dict[str, Fraction] = defaultdict(Fraction)
-        for held, hers, chance in chances(self.house_way, arrivals, size):
-            totals[self.showdown(held, hers)] += chance
+        for batches in alike.values():
+            for outcome, chance in chances(self.house_way, batches, size, self._outcomes):
+                totals[outcome] += chance
         return totals
 
     def floats(
@@ -41,7 +48,7 @@ class DealerShortcut(Shortcut):
         # An outcome's chance is the mean of a table that pays 1 for it alone.
         helds = {state.held for state, _ in starts}
         outcomes = {held: self._outcomes(held) for held in helds}
-        means = self._means(starts, taken, {held: np.eye(held + 1) for held in helds})
+        means = self._means(starts, taken, {held: np.eye(len(outcomes[held])) for held in helds})
         for (state, _), chances in zip(starts, means, strict=True):
             yield outcomes[state.held], chances
 

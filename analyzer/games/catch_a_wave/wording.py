@@ -1,0 +1,56 @@
+"""What a showdown pays, in words. They are made from the pays, so that they follow any change."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from analyzer.rules.pays import spell
+from analyzer.rules.words import ranges
+from analyzer.support.wording import either
+
+
+def result(pay: Fraction) -> str:
+    """As in "the box ..."."""
+    if pay > 0:
+        return f"wins {spell(pay)} to 1"
+    if pay == 0:
+        return "pushes"
+    return "loses" if pay == -1 else f"loses {spell(-pay)} times its bet"
+
+
+def if_she_fails(pays: Mapping[int, Fraction]) -> str:
+    """`pays` are by the player's cards."""
+    if len(different := list(dict.fromkeys(pays.values()))) == 1:
+        return f"every box that stayed {result(different[0])}"
+    parts = []
+    for pay in different:
+        counts = either(ranges({held for held in pays if pays[held] == pay}, list(pays)))
+        parts.append(f"{result(pay)} with {counts} card{'' if counts == '1' else 's'}")
+    return f"a box that stayed {either(parts, 'and')}"
+
+
+def if_she_stands(pays: Mapping[int, list[Fraction]]) -> str:
+    """For each count of the player's: the pays when she has 2, 3, ..., the last for more too."""
+    cases: dict[str, dict[str, Fraction]] = {"Fewer than hers": {}, "as many": {}, "more": {}}
+    wins_the_difference = True
+    for held, row in pays.items():
+        for hers, pay in enumerate(row, 2):
+            case = "more" if held > hers else "as many" if held == hers else "Fewer than hers"
+            cases[case][f"{held} against {hers}{' or more' if hers > len(row) else ''}"] = pay
+            wins_the_difference &= held <= hers or pay == held - hers
+    parts = {case: _by_pay(paid) for case, paid in cases.items() if paid}
+    if wins_the_difference:
+        parts["more"] = "wins the difference to 1"
+    said = [f"{case} {words}" for case, words in parts.items()]
+    joint = "; " if any(" against " in words for words in said) else ", "
+    return joint.join([*said[:-1], f"and {said[-1]}"])
+
+
+def _by_pay(paid: Mapping[str, Fraction]) -> str:
+    """The commonest pay, and then any others with their counts of cards."""
+    pays = list(paid.values())
+    usual, *others = sorted(dict.fromkeys(pays), key=pays.count, reverse=True)
+    exceptions = [
+        f"{result(pay)} with {either([counts for counts in paid if paid[counts] == pay])}"
+        for pay in others
+    ]
+    return f"{result(usual)}, but {', and '.join(exceptions)}" if others else result(usual)

@@ -1,17 +1,22 @@
-"""Tables set for people to read: pays as odds, money, and any table as Markdown or HTML."""
+"""Set for people to read: pays as odds, money, and any table or strategy as Markdown or HTML."""
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import pandas as pd
+from markupsafe import escape
 
 from analyzer.results.columns import pay, printed
 from analyzer.results.result import WagerResult
 from analyzer.rules.pays import Wager
-from analyzer.strategies.chart import Chart
-from analyzer.support.checks import instance
 from analyzer.support.tabular import LEFT, RIGHT, HtmlCell, html_table
+
+if TYPE_CHECKING:
+    from analyzer.presentation.passages import Passage
+    from analyzer.strategies.players import Strategy
+    from analyzer.studies.counting.system import CountSystem
 
 WIDEST_GRID = 14  # the ranks and a joker
 
@@ -66,12 +71,15 @@ def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
 
 def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
     """Cells that start with the word `bold` stand out. No text is taken for markup."""
+    return _pipe_table(*printed(table), bold)
+
+
+def _pipe_table(texts: list[list[str]], left: list[bool], bold: str | None = None) -> str:
     from tabulate import tabulate  # slow to import, and the command seldom needs it
 
     def cell(text: str) -> str:
         return f"**{_escaped(text)}**" if bold and text.startswith(bold) else _escaped(text)
 
-    texts, left = printed(table)
     header, *rows = ([cell(text) for text in row] for row in texts)
     sides = ["left" if is_left else "right" for is_left in left]
     return tabulate(rows, header, "pipe", disable_numparse=True, colalign=sides if rows else None)
@@ -86,11 +94,12 @@ def _escaped(text: str) -> str:
     return re.sub(r"[][\\|*_`<>&~$]", r"\\\g<0>", " ".join(text.split()))
 
 
-def to_markdown(table: pd.DataFrame | Chart) -> str:
-    """Any of this library's tables, or a chart, set for a Markdown page.
+def to_markdown(table: "pd.DataFrame | Strategy | CountSystem") -> str:
+    """Any of this library's tables or strategies, set for a Markdown page.
 
     Figures are rounded as the table says, Fractions stay exact, and what is missing is blank.
     An index is shown unless it only numbers the rows. Text is never taken for markup.
+    A strategy comes with its notes or sentences, and its like rows are merged.
 
     >>> from analyzer import CardSharks, compare
     >>> grid = compare(CardSharks(), shoes=[4, 8], workers=1)
@@ -99,12 +108,23 @@ def to_markdown(table: pd.DataFrame | Chart) -> str:
     |--------:|-------------:|
     | 4 decks |     1.1483 % |
     | 8 decks |     2.0893 % |
+    >>> from analyzer import simple_chart
+    >>> from analyzer.games import RedDog
+    >>> print(to_markdown(simple_chart(RedDog())))
+    | The spread   | Play   |
+    |:-------------|:-------|
+    | 1–6          | Stand  |
+    | 7–11         | Raise  |
     """
-    return markdown(_as_table(table))
+    if isinstance(table, pd.DataFrame):
+        return markdown(table)
+    return "\n\n".join(map(_markdown_passage, _passages(table)))
 
 
-def to_html(table: pd.DataFrame | Chart) -> str:
+def to_html(table: "pd.DataFrame | Strategy | CountSystem") -> str:
     """The same as `to_markdown`, as a `<table>` whose only styling is each column's alignment.
+
+    A strategy is a `<div>`, which holds its table and its sentences.
 
     >>> from analyzer import CardSharks, solve
     >>> print(to_html(solve(CardSharks()).return_table()[["pays"]].head(1)))
@@ -117,7 +137,9 @@ def to_html(table: pd.DataFrame | Chart) -> str:
     </tbody>
     </table>
     """
-    return html(*printed(_as_table(table)))
+    if isinstance(table, pd.DataFrame):
+        return html(*printed(table))
+    return "\n".join(["<div>", *map(_html_passage, _passages(table)), "</div>"])
 
 
 def html(texts: Sequence[Sequence[str]], left: Sequence[bool]) -> str:
@@ -127,7 +149,23 @@ def html(texts: Sequence[Sequence[str]], left: Sequence[bool]) -> str:
     return html_table(header, (list(map(HtmlCell, row, sides)) for row in texts[1:]))
 
 
-def _as_table(table: pd.DataFrame | Chart) -> pd.DataFrame:
-    if isinstance(table, Chart):
-        return table.table()
-    return instance("table", table, pd.DataFrame, "solve(game).return_table()")
+def _passages(strategy: object) -> "list[Passage]":
+    from analyzer.presentation.passages import passages  # a table needs none of what this loads
+
+    return passages(strategy)
+
+
+def _markdown_passage(passage: "Passage") -> str:
+    if isinstance(passage, str):
+        return markdown_text(passage)
+    if isinstance(passage, list):
+        return "\n".join(f"{n}. {markdown_text(line)}" for n, line in enumerate(passage, 1))
+    return _pipe_table(*passage)
+
+
+def _html_passage(passage: "Passage") -> str:
+    if isinstance(passage, str):
+        return f"<p>{escape(passage)}</p>"
+    if isinstance(passage, list):
+        return "\n".join(["<ol>", *(f"<li>{escape(line)}</li>" for line in passage), "</ol>"])
+    return html(*passage)

@@ -31,6 +31,8 @@ class Chart(Mapping[Cell, str]):
     'Keep'
     """
 
+    footnotes: tuple[str, ...] = ()  # on a page, what the chart leaves out of its strategy
+
     def __init__(self, game: Game, plays: Mapping[Any, str]) -> None:
         layout = Layout(game, flow_of(game))
         self._fill(game, layout, read_plays(layout, plays))

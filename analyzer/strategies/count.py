@@ -1,6 +1,7 @@
 """A chart with a count: the play changes when the true count passes a trigger."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from html import escape
@@ -19,7 +20,12 @@ from analyzer.engines.player import Hands, Player
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.layout import name_cell
 from analyzer.strategies.chart import Chart, ChartPlayer, read_plays
-from analyzer.strategies.count_words import Trigger, tags_in_words, triggers_in_words
+from analyzer.strategies.count_words import (
+    Trigger,
+    left_out_in_words,
+    tags_in_words,
+    triggers_in_words,
+)
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed
 
@@ -128,7 +134,7 @@ class CountStrategy:
         *,
         betting: Iterable[str] = (),
     ) -> None:
-        self.chart = instance("chart", chart, Chart, "simple_chart(game).strategy")
+        self.chart = copy(instance("chart", chart, Chart, "simple_chart(game)"))
         self.tags = read_tags(tags)
         self.betting = listed("betting", betting, "['For betting, use the same count.']")
         self._by_cell: dict[Cell, list[Trigger]] = {}
@@ -136,6 +142,8 @@ class CountStrategy:
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
             ((cell, play),) = read_plays(chart.layout, {given.cell: given.play}).items()
             self._by_cell.setdefault(cell, []).append(Trigger(play, given.above, given.below))
+        lacks = [left_out_in_words(self._by_cell, chart.layout)] if self._by_cell else []
+        self.chart.footnotes = tuple(lacks)
 
     @property
     def deviations(self) -> list[Deviation]:

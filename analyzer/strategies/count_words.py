@@ -83,6 +83,17 @@ def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> lis
     ]
 
 
+def left_out_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> str:
+    """What a count's chart lacks, if it is shown alone. With no trigger, this changes no play."""
+    cells: dict[str, dict[Cell, None]] = {}
+    for cell, triggers in by_cell.items():
+        for trigger in triggers:
+            cells.setdefault(trigger.play, {})[cell] = None
+    lines = (line for play in cells for line in _lines(play, cells[play], layout))
+    changes = "; ".join(clause(line, layout) for line in lines)
+    return f"This chart leaves out its count, which sometimes changes the play ({changes})."
+
+
 def read_trigger_line(text: str, layout: Layout) -> tuple[list[Cell], Trigger]:
     side = rf"(below|above) ({_NUMBER})"
     match = re.fullmatch(rf"(.*){WHEN}({side}(?: or (?!\3){side})?)", tidy(text), re.I)

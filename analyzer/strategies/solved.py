@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 OFTEN = 0.25  # a play that best play makes this often in a cell is one of its real answers
 
+DEPARTS = "Best play departs from this chart when the cards already seen call for it."
 NOTE = "Where a cell shows more than one play, the best depends on the other cards seen."
 
 
@@ -66,7 +67,7 @@ class Solved:
 
     def table(self) -> pd.DataFrame:
         """Its chart as a grid. A cell that mostly depends on the other cards shows each play."""
-        return self._grid().frame()
+        return self.grid.frame()
 
     def notes(self) -> list[str]:
         """What such cells mean, if there are any; or why no chart is needed."""
@@ -74,28 +75,37 @@ class Solved:
             return [why, "This one makes the first play on offer."] if why == ALL_EQUAL else [why]
         return toss_up_notes(self._rules, toss_ups(self._rules, self._analysis.cells))
 
+    @property
+    def needs_chart(self) -> bool:
+        """Whether there is a choice, and some play is better than another."""
+        return not why_no_chart(self._rules, self._analysis.cells)
+
+    @property
+    def footnotes(self) -> list[str]:
+        """Whether its chart is all of best play, and then its notes."""
+        if not self.needs_chart:
+            return self.notes()
+        return [DEPARTS if self._departs() else "This chart is best play.", *self.notes()]
+
+    @property
+    def grid(self) -> Grid:
+        """Its plays, laid out to be shown."""
+        several = toss_ups(self._rules, self._analysis.cells)
+        return Grid(self._rules.layout, dict(self.chart), several)
+
     def __repr__(self) -> str:
-        if why_no_chart(self._rules, self._analysis.cells):
+        if not self.needs_chart:
             return "\n".join(self.notes())
         departs = ", which departs from this chart as cards are seen" if self._departs() else ""
-        return "\n".join([f"Best play{departs}:", self._grid().text(), *self.notes()])
+        return "\n".join([f"Best play{departs}:", self.grid.text(), *self.notes()])
 
     def _repr_html_(self) -> str:
-        if why_no_chart(self._rules, self._analysis.cells):
-            return f"<p>{' '.join(self.notes())}</p>"
-        note = "Best play departs from this chart when the cards already seen call for it."
-        if not self._departs():
-            note = "This chart is best play."
-        return f"{self._grid().html()}<p>{escape(' '.join([note, *self.notes()]))}</p>"
+        chart = self.grid.html() if self.needs_chart else ""
+        return f"{chart}<p>{escape(' '.join(self.footnotes))}</p>"
 
     def _departs(self) -> bool:
         cells = self._analysis.cells.values()
         return any(np.delete(cell.shares, cell.best).any() for cell in cells)
-
-    def _grid(self) -> Grid:
-        return Grid(
-            self._rules.layout, dict(self.chart), toss_ups(self._rules, self._analysis.cells)
-        )
 
     @cached_property
     def _fallback(self) -> Chart:

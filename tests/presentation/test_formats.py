@@ -45,7 +45,7 @@ def test_a_return_table_has_no_nan_no_needless_point_and_no_row_numbers():
 
 def test_an_index_that_means_something_is_kept():
     chart = simple_chart(RIPPLE, DECK)
-    header, first, *_ = cells(chart)
+    header, first, *_ = cells(chart.table())
     assert header[:4] + first[:3] == ["Held", "Card", "2", "3", "1", "2", chart[1, 2, 2]]
     table = pd.DataFrame({"low": [0.5, 3.0], "n": [2.0, None]}, index=["play", "bet"])
     assert cells(table) == [["", "Low", "N"], ["play", "0.5", "2"], ["bet", "3", ""]]

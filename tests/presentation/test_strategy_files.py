@@ -26,6 +26,7 @@ from analyzer import (
     simple_chart,
     solve,
     strategy_card,
+    to_markdown,
 )
 from tests.cases import RIPPLE, SHORT, examples
 
@@ -215,6 +216,7 @@ def test_a_fitted_count_is_told_in_sentences(drawn):
     assert all(line in drawn() for line in system.lines)
     assert sum("of the shoe dealt" in line for line in system.lines) == len(system.bets)
     assert parts(load_strategy(save_strategy(system, "s.csv"), game)) == parts(system.strategy)
+    assert parts(load_strategy(written(to_markdown(system)), game)) == parts(system.strategy)
 
 
 def test_a_cell_that_depends_on_the_other_cards_says_so(drawn):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from analyzer.presentation.files.chart_rows import Entry, Reader, enter
 from analyzer.presentation.files.chart_tables import Table, tables_in
-from analyzer.presentation.files.chart_words import Vocabulary
+from analyzer.presentation.files.chart_words import TITLE, Vocabulary
 from analyzer.presentation.files.sheets import Sheet, bare
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
@@ -28,6 +28,7 @@ class Reading(NamedTuple):
     plays: dict[Cell, str]
     notes: list[Sheet]  # each sheet, less its chart
     how: list[str]  # how it was understood, unless it is as we saved it
+    marked: dict[Cell, Entry]  # the cells which say that a count can change their play
 
 
 def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
@@ -60,7 +61,9 @@ def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
             + ": add its row or column"
         )
     _check_notes(words, notes, entries.values())
-    return Reading({cell: each.play for cell, each in entries.items() if each.play}, notes, how)
+    plays = {cell: each.play for cell, each in entries.items() if each.play}
+    marked = {c: each for c, each in entries.items() if words.unmarked(each.text) != each.text}
+    return Reading(plays, notes, how, marked)
 
 
 def _as_directed(words: Vocabulary, tables: list[Table]) -> list[Table]:
@@ -135,7 +138,7 @@ def _check_notes(words: Vocabulary, notes: list[Sheet], entries: Iterable[Entry]
             if len(plays) > 2 * len(words.layout.plays):  # more than any legend has
                 raise sheet.fault(r, min(row), "these plays are in no chart: label or remove them")
             line = "\t".join(bare(text) for text, _ in groupby(row.values()))
-            for sign, link, meaning in words.definitions(line):
+            for sign, link, meaning in words.definitions(TITLE.sub("", line)):  # not "format 1:"
                 ours = read_as.get(plain(sign))
                 if (
                     ours

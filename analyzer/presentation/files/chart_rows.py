@@ -112,7 +112,10 @@ class Reader:
         plays = [self.words.plays_meant(text) for text in self.sheet.rows[r].values()]
         if len(plays) != 2 or not all(plays):
             return False
-        return not any(self._labelled(r)) or (plays[0] == plays[1] and self.across is not None)
+        if not any(self._labelled(r)):
+            return True
+        # In our own grids, a row may have just one play, which its label resembles.
+        return plays[0] == plays[1] and self.across is not None and not self.table.saved
 
     def _is_header_again(self, r: int) -> bool:
         if self.across is None:

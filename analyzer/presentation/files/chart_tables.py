@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from analyzer.presentation.files.chart_words import DATE, TITLE, Vocabulary
+from analyzer.presentation.files.chart_words import DATE, PLAY, TITLE, Vocabulary
 from analyzer.presentation.files.sheets import Sheet
 from analyzer.rules.layout import Layout
 from analyzer.rules.words import plain, printed
@@ -29,7 +29,7 @@ class Table:
     headings: int = 0  # how many of them have
     usual: bool = True  # the headings stand as in a chart that we save
     fit: int = 0  # how many of the sampled labels it can read
-    saved: bool = False  # the title and the header are ours
+    saved: bool = False  # it is headed as we save or print it
 
     def runs_across(self, field: int) -> bool:
         """In the file, whichever way the sheet is turned."""
@@ -44,12 +44,25 @@ def tables_in(words: Vocabulary, sheet: Sheet) -> list[Table]:
     """The readings that the headings speak for most, of the sheet as it is or on its side."""
     header, last = dict(enumerate(saved_header(words.layout))), len(words.layout.fields) - 1
     for r, row in sheet.rows.items():
+        if table := _as_on_our_pages(words.layout, sheet, r):
+            return [table]
         if row == header and TITLE.search(sheet.text(r - 1, 0)):
             keys = {field: field for field in range(last)}
             return [Table(sheet, r, last, keys, list(header)[last:], saved=True)]
     tables = _tables(words, sheet) + _tables(words, sheet.on_its_side())
     best = max(((each.whole, each.headings, each.usual) for each in tables), default=None)
     return [each for each in tables if (each.whole, each.headings, each.usual) == best]
+
+
+def _as_on_our_pages(layout: Layout, sheet: Sheet, r: int) -> Table | None:
+    """The grid or the list under a row, if that is headed just as `to_markdown` heads one."""
+    texts, columns = list(sheet.rows[r].values()), list(sheet.rows[r])
+    captions, last = list(map(printed, layout.captions)), len(layout.fields) - 1
+    if texts == [*captions, PLAY]:
+        return Table(sheet, r, None, dict(enumerate(columns[:-1])), columns[-1:], saved=True)
+    if last and texts == [*captions[:last], *map(printed, layout.labels[last])]:
+        return Table(sheet, r, last, dict(enumerate(columns[:last])), columns[last:], saved=True)
+    return None
 
 
 def _tables(words: Vocabulary, sheet: Sheet) -> list[Table]:

@@ -12,6 +12,8 @@ from analyzer.rules.layout import Layout
 from analyzer.rules.words import Label, plain, plays_meant, printed
 
 NEVER = "-"  # a cell left without a play on purpose
+BY_COUNT = "†"  # after a play that a count can change
+PLAY = "Play"  # over a list's plays
 TITLE = re.compile(r"analyzer\s+(chart|pocket|count)(?:\s+strategy)?\s+format\s+(\d{1,9})", re.I)
 DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}( [\d:]+)?|\d\d?[-/. ]+{m}([-/ ]\d+)?|{m}[-/ ]\d+".replace(
@@ -36,6 +38,11 @@ FILLERS = "runs", "run", "goes", "is", "are", "in", "player", "my", "up"  # arou
 LINK = r" ?(?:=[=>]?|(?:means|denotes|indicates|stands for|is|for)\b|->|[:→–—(\t-])[\s=:]*"
 
 
+def runs_across(layout: Layout) -> str:
+    """The line over a grid on a page, whose header names only the fields that run down."""
+    return f"{printed(layout.captions[-1])} runs across."
+
+
 class Vocabulary:
     """Text exactly as the game writes it always wins over a looser reading."""
 
@@ -50,8 +57,12 @@ class Vocabulary:
         self._play_name = "|".join(re.escape(printed(name)) for name in names)
         self.legend: dict[str, str] = {}
         self.directions: dict[tuple[int, str], str] = {}  # who says that a field runs which way
+        own = {*map(printed, [*layout.plays, *layout.captions])}.union(*self._printed)
         for text in dict.fromkeys(texts):
-            if text in layout.plays or any(text in labels for labels in self._printed):
+            if self.unmarked(text) in own:
+                continue
+            if text == runs_across(layout):  # a caption such as "Down card" is no direction
+                self.directions[len(layout.fields) - 1, "across"] = text
                 continue
             self.directions |= dict.fromkeys(self._directions(text), text)
             for sign, link, meaning in self.definitions(text):
@@ -73,14 +84,30 @@ class Vocabulary:
             return axis.find(text) or [axis.read(short)]
         return axis.find(short) or [axis.read(text)]  # which says what is wrong
 
+    def unmarked(self, text: str) -> str:
+        """A play without the mark which says that a count can change it."""
+        return text if text in map(printed, self.layout.plays) else text.removesuffix(BY_COUNT)
+
     def read_play(self, cell: Cell, text: str) -> str | None:
+        text = self.unmarked(text)
         if text in map(printed, self.layout.cells[cell]):
             return self.layout.read_play(cell, text)
         text = self.legend.get(bare(text).casefold(), bare(text))
+        if self._shows_several(text):
+            raise ValueError(
+                f"{text!r} is more than one play, and a chart has one in each cell: keep one. "
+                "best.strategy.chart has the one that is best on average"
+            )
         return None if text == NEVER else self.layout.read_play(cell, text)
 
     def is_play(self, text: str) -> bool:
-        return bare(text) == NEVER or bool(self.plays_meant(text))
+        is_none = self.unmarked(bare(text)) == NEVER
+        return is_none or bool(self.plays_meant(text)) or self._shows_several(text)
+
+    def _shows_several(self, text: str) -> bool:
+        """As in `Hi/Low`, where best play depends on the other cards."""
+        several = rf"(?:{self._play_name})(?:/(?:{self._play_name}))+"
+        return "/" in text and not self.plays_meant(text) and bool(re.fullmatch(several, text))
 
     def is_in_full(self, text: str) -> bool:
         return bool(re.fullmatch(self._play_name, text, re.I))
@@ -129,6 +156,7 @@ class Vocabulary:
         return None
 
     def _plays_meant(self, text: str) -> list[str]:
+        text = self.unmarked(text)
         text = self.legend.get(bare(text).casefold(), text)
         plays, synonyms = self.layout.plays, self.layout.synonyms
         return plays_meant(text, plays, synonyms) or plays_meant(bare(text), plays, synonyms)

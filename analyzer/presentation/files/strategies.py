@@ -8,7 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from analyzer.presentation.files.chart_reading import read_chart
+from analyzer.presentation.files.chart_markdown import markdown_sheet
+from analyzer.presentation.files.chart_reading import Reading, read_chart
 from analyzer.presentation.files.chart_tables import saved_header, tables_in
 from analyzer.presentation.files.chart_words import TITLE, Vocabulary
 from analyzer.presentation.files.charts import (
@@ -118,7 +119,8 @@ def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
     """A file's strategy, and how each chart in it was read that is not as we saved it."""
     rules = Rulebook(game)
     check_cells(rules.layout)
-    sheets = read_sheets(path, saved_header(rules.layout))
+    page = markdown_sheet(path)
+    sheets = [page] if page else read_sheets(path, saved_header(rules.layout))
     lines = [line for sheet in sheets for line in _lines(sheet)]
     for title in filter(None, map(TITLE.search, lines)):
         check_format(path, int(title[2]), FORMAT)
@@ -127,7 +129,9 @@ def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
         if reading is None:
             return _pocket(rules, sheets), []
         chart = Chart.of(game, rules.layout, reading.plays)
-        return _with_count(rules, chart, reading.notes), reading.how
+        strategy = _with_count(rules, chart, reading.notes)
+        _check_marks(reading, strategy)
+        return strategy, reading.how
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -204,6 +208,18 @@ def _with_count(rules: Rulebook, chart: Chart, notes: list[Sheet]) -> Chart | Co
     return CountStrategy(chart, tags.pop(), deviations, betting=betting)
 
 
+def _check_marks(reading: Reading, strategy: Chart | CountStrategy) -> None:
+    """A table that was copied without its sentences is not the count that it was printed for."""
+    deviations = strategy.deviations if isinstance(strategy, CountStrategy) else []
+    changed = {deviation.cell for deviation in deviations}
+    for cell, entry in reading.marked.items():
+        if cell not in changed:
+            raise ValueError(
+                f"cell {entry.address} has {entry.text!r}, but no line says when a count changes "
+                "that play: add the count's lines, or remove the mark"
+            )
+
+
 def _ends_in_trigger(words: str, rules: Rulebook) -> bool:
     before = words.rpartition(WHEN)[0].split()
     return any(find_clause(" ".join(before[n:]), rules.layout) for n in range(len(before)))
@@ -235,7 +251,7 @@ def save_chart(chart: Kept | CountSystem, path: AnyPath) -> Path:
 
 
 def load_chart(path: AnyPath, game: Game) -> Any:
-    """Read a game's `Chart` from CSV or XLSX: a grid, or a row for each cell with a `play` column.
+    """Read a game's `Chart` from CSV, XLSX or Markdown: a grid, or a list with a `play` column.
 
     A saved count or pocket strategy comes back whole, as from `load_strategy`.
 

@@ -1,6 +1,7 @@
 """The best strategy of a few lines, and what each further line is worth."""
 
 from collections.abc import Iterator
+from html import escape
 
 import pandas as pd
 
@@ -36,9 +37,17 @@ class FoundStrategy(PocketStrategy):
         plain = PocketStrategy(rules.game, lines)  # so that neither keeps the other alive
         self.result: Result = evaluate_rules(rules, plain, shoe, exact=exact)
 
-    def __repr__(self) -> str:
+    @property
+    def headline(self) -> str:
+        """Its house edge, in a sentence."""
         edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
-        return f"{super().__repr__()}\n{edge}, for {self.shoe}."
+        return f"{edge}, for {self.shoe}."
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.headline}"
+
+    def _repr_html_(self) -> str:
+        return f"{super()._repr_html_()}<p>{escape(self.headline)}</p>"
 
 
 def pocket_strategy(

@@ -19,6 +19,10 @@ def view(table: Table, notice: str = "") -> Data:
     return {
         "title": table.game.name,
         "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
+        "rules": table.game.describe(),
+        "dealer_name": "Dealer",
+        "strategy": [],
+        "shuffle": "",
         "pay_tables": _pay_tables(table),
         "balance": money(table.balance),
         "playing": table.playing,
@@ -29,7 +33,10 @@ def view(table: Table, notice: str = "") -> Data:
             {"value": chip, "label": money(chip), "picked": chip == table.chip}
             for chip in table.chips
         ],
-        "buttons": _plays(table) if table.playing else _between_hands(table),
+        "buttons": [
+            {"terms": "", "reason": ""} | button
+            for button in (_plays(table) if table.playing else _between_hands(table))
+        ],
         "coaching": table.coaching,
         "shows_edge": table.shows_edge,
         "shoe": [list(row) for row in shoe_notes(table)],
@@ -52,7 +59,8 @@ def _pay_tables(table: Table) -> list[Data]:
     tables = []
     for name, wager in table.rules.wagers.items():
         if lines := winning_lines(wager):
-            tables.append({"title": f"{wager_words(name).capitalize()} bet pays", "lines": lines})
+            title = f"{wager_words(name).capitalize()} bet pays"
+            tables.append({"title": title, "lines": lines, "edge": ""})
     return tables
 
 
@@ -87,6 +95,8 @@ def _cards(table: Table, cards: list[Face], box: int = -1) -> list[Data]:
             "rank": "Joker" if card.is_joker else str(card.rank),
             "suit": "★" if card.is_joker else card.suit,
             "play": table.made.get((box, i), ""),
+            "right": None,
+            "whose": "",
             "spent": (box, i) in table.switched,
         }
         for i, card in enumerate(cast(list[Card], cards))
@@ -106,6 +116,7 @@ def _box(table: Table, box: int) -> Data:
                 "name": wager_words(wager).capitalize() if number else name,
                 "key": str(key) if key <= 9 else "",
                 "chips": chips,
+                "raised": 0,
                 "total": money(sum(chips)) if chips else "",
                 "result": _result(won[wager]) if wager in won else "",
                 "won": won.get(wager, 0) > 0,
@@ -114,6 +125,8 @@ def _box(table: Table, box: int) -> Data:
         )
     return {
         "cards": _cards(table, hand.cards if hand else [], box),
+        "name": "",
+        "why": "",
         "spots": spots,
         "outcome": ending.outcome if ending else "",
         "turn": box == table.turn,

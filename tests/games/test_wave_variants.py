@@ -39,7 +39,9 @@ def test_the_house_edge_at_eight_decks(game, edge, exact):
     assert f"{float(solve(game, exact=exact).house_edge):.4%}" == edge
 
 
-@pytest.mark.parametrize("game", [Bonus(wave_cards=6, wave_pays=-1), LoseTheDifference(wave_cards=4, wave_pays=-1)])
+@pytest.mark.parametrize(
+    "game", [Bonus(wave_cards=6, wave_pays=-1), LoseTheDifference(wave_cards=4, wave_pays=-1)]
+)
 def test_the_closed_form_gives_what_dealing_her_cards_gives(game):
     shoe = Shoe([1, 1, 1, 0, 1, 0, 1, 0, 0, 1, 1, 1, 1])
     expected = walk.distribution(game, walk.ranks_of(shoe))

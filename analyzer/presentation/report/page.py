@@ -15,7 +15,7 @@ from analyzer.presentation import formats
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
 from analyzer.presentation.report.contents import Contents
-from analyzer.results.columns import pay, printed
+from analyzer.results.columns import declare, pay, printed
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game, shoe_for
@@ -66,6 +66,7 @@ def report(
     pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
     pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
     pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
+    pages.filters |= {"with_commas": _with_commas}
     pages.globals |= {"Risk": Risk, "kinds": KINDS}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
@@ -100,9 +101,15 @@ def _whole_words(text: str) -> Markup:
     return Markup(re.sub(r"\w+(?:-\w+)+", r'<span class="word">\g<0></span>', safe))
 
 
+def _with_commas(text: str) -> str:
+    return re.sub(r"^\d+", lambda whole: f"{int(whole[0]):,}", text)
+
+
 def _liability(contents: Contents) -> pd.DataFrame:
     table = contents.liability
     table["wager"] = table["wager"].str.capitalize()
+    if table["liability"].max() >= 1000:  # so that it has its commas
+        declare(table, dict.fromkeys(("per_box", "liability"), ".2f"))
     several_boxes = table["boxes"].max() > 1
     return table if several_boxes else table[["wager", "liability"]]
 
@@ -124,6 +131,16 @@ def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
 def _odds_table(wager: WagerResult) -> pd.DataFrame:
     """The return table, with what each line pays beside the odds against it."""
     table = formats.printed_returns(wager, as_odds=True)
+    # An outcome whose pay the rules work out has a line for each, which its name must tell apart.
+    lines = wager.return_table(grouped=True)
+    repeated = lines.duplicated(
+        [name for name in ("outcome", "stake") if name in lines], keep=False
+    )
+    returns = (1 + lines["pays"][repeated]).map("{:,.2f}".format)
+    table.loc[repeated, "outcome"] = [
+        f"{name}, returning {amount} for 1"
+        for name, amount in zip(lines["outcome"][repeated], returns, strict=True)
+    ]
     chances = table["probability"].iloc[:-1]
     against = [(1 - chance) / chance if chance else inf for chance in chances]
     true = [f"{odds:z,.2f} to 1" if odds < inf else "" for odds in against]

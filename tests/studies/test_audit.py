@@ -293,3 +293,9 @@ def test_plays_that_follow_the_cards_and_a_crooked_dealer_are_found_down_a_shoe(
 
     assert flagged(audit(WAVE, casino.table(2000, seed=1, play=counter))) == {"plays"}
     assert "cards" in flagged(audit(WAVE, casino.table(2000, seed=2, cheats=0.1)))
+
+
+def test_findings_name_the_logs_file_and_not_its_folder(tmp_path):
+    (file := tmp_path / "log.csv").write_text("player,dealer,net\nJ Q,A,5\n")
+    detail = audit(WAVE, file).findings()["detail"][0]
+    assert "The first is at log.csv, row 2." in detail

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -39,7 +40,9 @@ def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
     rows = list(map(Row, players, dealers, plays, stakes, money["net"], *reader.shoes_and_rounds()))
     table = reader.frame_table(log) if isinstance(log, pd.DataFrame) else reader.file_table(money)
     place, numbers = cells.place, cells.numbers  # which outlive the cells
-    return Log(table, rows, lambda row: place(numbers[row]))
+    # Findings are handed over, so they name the file and not its folder.
+    folder = "" if isinstance(log, pd.DataFrame) else str(log).removesuffix(Path(log).name)
+    return Log(table, rows, lambda row: place(numbers[row]).removeprefix(folder))
 
 
 class _Reader:

@@ -9,14 +9,15 @@ from itertools import groupby
 from math import ceil, floor
 from typing import NamedTuple
 
-from analyzer.cards.card import DECK, JOKER, Card, Face
-from analyzer.cards.kinds import Kinds, Stock
+from analyzer.cards.card import Card, Face
+from analyzer.cards.kinds import Stock
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Counts, Shoe, less
 from analyzer.rules.flow import START, Flow, alike_groups
 from analyzer.rules.readings import Impossible, Reader, Reading, Written
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.audit.log import Log, Row
+from analyzer.studies.audit.unseen import Shown, Unseen, kinds_of
 from analyzer.support.wording import either
 
 DEALER = -1
@@ -24,11 +25,6 @@ Slot = tuple[int, int]
 """Where a card lies: on which box, or with the DEALER, and after how many others there."""
 
 SLACK = Fraction(1, 10**6)  # of a cent: what writing an amount as a float may do to it
-
-
-class Shown(NamedTuple):
-    kind: int
-    rank: int  # from 0 for a deuce, and 13 for a joker
 
 
 @dataclass
@@ -50,48 +46,6 @@ class Followed(NamedTuple):
     cards: list[Shown]  # in that order
     stocks: list[Stock]  # before each card, and after the last
     ranks: Counts  # the cards left of each rank, and the jokers, before the round
-
-
-class Unseen:
-    """The cards not shown since the shuffle."""
-
-    def __init__(self, kinds: Kinds, shoe: Shoe) -> None:
-        self.kinds, self.shoe = kinds, shoe
-        self.full = kinds.stock(shoe)
-        self.shuffle()
-
-    def shuffle(self) -> None:
-        self.counts, self.ranks = list(self.full.counts), [*self.shoe.counts, self.shoe.jokers]
-        self.named = Counter[Card]()
-
-    def take(self, face: Face) -> Shown:
-        """A card with no suit is given whichever is most plentiful."""
-        rank, kinds = _kinds_of(self.kinds, face)
-        if not self.ranks[rank]:
-            name = "jokers" if face == JOKER else f"cards of rank {RANKS[rank]}"
-            held = self.shoe.count(face, suits=False)
-            raise Impossible(f"More {name} are dealt than the {held} that the shoe holds")
-        if isinstance(face, Card) and self.shoe.knows_suits:
-            if self.named[face] >= (held := self.shoe.count(face)):
-                raise Impossible(
-                    f"The {face} is dealt more often than the {held} that the shoe holds"
-                )
-            self.named[face] += not self.shoe.is_infinite
-        kind = max(kinds, key=lambda kind: self.counts[kind])
-        if not self.counts[kind]:  # a card with no suit was given this one
-            kind = max(_kinds_of(self.kinds, RANKS[rank])[1], key=lambda kind: self.counts[kind])
-        if not self.shoe.is_infinite:
-            self.counts[kind] -= 1
-            self.ranks[rank] -= 1
-        return Shown(kind, rank)
-
-
-@cache
-def _kinds_of(kinds: Kinds, face: Face) -> tuple[int, list[int]]:
-    """A card's rank, and the kinds that it may be of."""
-    if isinstance(face, Card):
-        return len(RANKS) if face.is_joker else RANKS.index(face.rank), [kinds.of(face) or 0]
-    return RANKS.index(face), [kinds.of(card) or 0 for card in DECK if card.rank == face]
 
 
 class Follower:
@@ -226,7 +180,7 @@ def _suits_matter(rules: Rulebook, wagers: list[int]) -> bool:
         for node in flow.nodes
     ]
     groups = alike_groups(flow.nodes, list(steps))
-    ranks = [_kinds_of(flow.kinds, rank)[1] for rank in RANKS]
+    ranks = [kinds_of(flow.kinds, rank)[1] for rank in RANKS]
     draws = (node for node in flow.nodes if node.draws)
     return any(len({groups[node.after[k]] for k in kinds}) > 1 for node in draws for kinds in ranks)
 

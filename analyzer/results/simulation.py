@@ -28,8 +28,9 @@ from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.support.checks import TooLargeError, listed, whole
+from analyzer.support.progress import heeds_progress, progress_bar
 from analyzer.support.wording import counted
-from analyzer.support.work import cores, tracked
+from analyzer.support.work import cores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,10 +60,13 @@ class _Dealt:
         rules.flow.check_shoe(shoe, boxes)
         self.player, threads = player_for(strategy, rules), cores("threads", threads)
         options = {"boxes": boxes, "rounds": rounds, "seed": self.seed, "threads": threads}
-        blocks = deal(rules.game, rules.flow, self.player, shoe, **options)
         self.tally: Tally = Counter()
-        for block in tracked(blocks, -(-rounds // BLOCK), "hands", progress, min(rounds, BLOCK)):
-            self.tally.update(block)
+        with progress_bar(rounds, "hands" if boxes == 1 else "rounds", progress) as reached:
+            for n, block in enumerate(
+                deal(rules.game, rules.flow, self.player, shoe, **options), 1
+            ):
+                self.tally.update(block)
+                reached(min(n * BLOCK, rounds))
         self.player.freeze()
 
     def chances(self) -> list[float]:
@@ -191,6 +195,7 @@ class BoxSimulation:
         )
 
 
+@heeds_progress
 def simulate(
     game: Game,
     strategy: Strategy,
@@ -215,6 +220,7 @@ def simulate(
     return Simulation(rules, strategy, shoe, hands, seed, threads, progress)
 
 
+@heeds_progress
 def simulate_boxes(
     game: Game,
     strategy: Strategy,

@@ -1,8 +1,10 @@
 """Return tables, strategy tables and play values, as DataFrames."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -122,7 +124,15 @@ def return_table(
         counts = [round(Fraction(chance) * total) for chance in chances]
         index = list(table).index("probability")
         table.insert(index, name, pd.Series([*counts, total], dtype=object))
+    # On the table itself: a subclass would no longer test equal to a plain DataFrame.
+    table._repr_html_ = partial(_html_with_blanks, table)  # type: ignore[attr-defined]
     return table
+
+
+def _html_with_blanks(table: pd.DataFrame) -> str | None:
+    """As pandas shows a table in a notebook, less each NaN or None that follows an outcome."""
+    html = pd.DataFrame._repr_html_(table)  # type: ignore[attr-defined]
+    return html and re.sub(r"(?<=</td>)(\s*<td>)(NaN|None)(?=</td>)", r"\1", html)
 
 
 def strategy_table(

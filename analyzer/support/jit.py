@@ -1,6 +1,5 @@
 """How every kernel is compiled."""
 
-import logging
 from collections import deque
 from collections.abc import Callable
 from hashlib import sha256
@@ -13,6 +12,7 @@ import numba
 from numba.core import event
 
 from analyzer import __version__
+from analyzer.support.progress import announce
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -63,9 +63,7 @@ class _Notice(event.Listener):
         function = compiling.data["dispatcher"].py_func
         if not self.given and function.__module__.startswith("analyzer."):
             self.given = True
-            logging.getLogger("analyzer").warning(
-                "analyzer is compiling its fast loops: a few seconds, once for each install"
-            )
+            announce("analyzer is compiling its fast loops: a few seconds, once for each install")
 
     def on_end(self, compiling: Any) -> None:
         pass

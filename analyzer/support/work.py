@@ -5,15 +5,17 @@ joblib's threads can't serve for the first: they look for results only every 10 
 than a small simulation takes, and a single one is the main thread, which the simulator must avoid.
 """
 
-import io
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextvars import copy_context
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from analyzer.support.checks import whole
+from analyzer.support.progress import progress_bar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -48,7 +50,7 @@ def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
     queue: deque[Future[R]] = deque()
     try:
         for item in items:
-            queue.append(pool.submit(task, item))
+            queue.append(pool.submit(copy_context().run, task, item))
             if len(queue) > 4 * threads:
                 yield queue.popleft().result()
         while queue:
@@ -57,30 +59,21 @@ def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def tracked(
-    items: Iterable[T], total: int | None, unit: str, show: bool, each: int = 1
-) -> Iterable[T]:
-    """The items, with a bar on standard error once the work has taken a second.
-
-    With no total, an iterator's items are only counted.
-    """
-    if not show or not _is_watched():
-        return items
-    from tqdm import tqdm
-
-    return tqdm(
-        items, total=total, unit=f" {unit}", unit_scale=each > 1 and each, delay=1, leave=False
-    )
+def tracked(items: Iterable[T], total: int | None, unit: str, show: bool) -> Iterable[T]:
+    """The items, with a bar once the work has taken a second. With no total they are counted."""
+    return _Tracked(items, total, unit) if show else items
 
 
-def _is_watched() -> bool:
-    """Whether standard error is a terminal or a notebook's cell, and not a log."""
-    if sys.stderr is None:  # a windowed program has none
-        return False
-    # Jupyter, Colab, marimo and IDLE put a stream of their own in place of the process's file.
-    is_a_file = isinstance(sys.stderr, io.TextIOWrapper | io.StringIO)
-    if is_a_file and not sys.stderr.isatty():
-        return False
-    from multiprocessing import parent_process
+@dataclass
+class _Tracked(Generic[T]):
+    """Not itself a generator, which a notebook's last traceback would keep, with its bar."""
 
-    return parent_process() is None  # a worker would write over its parent's bar
+    items: Iterable[T]
+    total: int | None
+    unit: str
+
+    def __iter__(self) -> Iterator[T]:
+        with progress_bar(self.total, self.unit, show=True) as reached:
+            for done, item in enumerate(self.items, 1):
+                yield item
+                reached(done)

@@ -38,7 +38,7 @@ class Store:
         if not self.path.is_file() or database.is_new(self.path):  # a read-only study can be read
             writable(self._as_named, shared=True)
         if any_seed and self.path.exists() and database.is_new(self.path):
-            warnings.warn(f"{path} is empty, so a new study starts, with a new seed", stacklevel=3)
+            warnings.warn(f"{path} is empty, so a new study starts, with a new seed", stacklevel=4)
         database.start(self.path, self.name, self.parameters)
         with database.connect(self.path) as db:
             file = Database(db, self.path)
@@ -66,7 +66,7 @@ class Store:
             warnings.warn(
                 f"{self.path} is damaged, or shoes are missing from it. Its sound shoes are kept, "
                 f"and the rest are dealt again: {counted(len(missing), 'shoe')} of these {shoes}",
-                stacklevel=3,
+                stacklevel=4,
             )
         if broken or (file.format == 1 and (damaged or missing)):
             self._rewrite(sound, file.finished)
@@ -186,6 +186,6 @@ class Store:
                     warnings.warn(
                         f"{', '.join(map(repr, damaged))} in {self.path} is damaged. What can be "
                         f"read stays there, and the file as it was is kept as {copy}",
-                        stacklevel=4,
+                        stacklevel=5,
                     )
                 file.replace_with(db)

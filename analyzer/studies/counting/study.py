@@ -38,11 +38,13 @@ from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import share, whole
+from analyzer.support.progress import heeds_progress, progress_bar
 from analyzer.support.wording import counted
 
 MOST_SHOES = 10**7
 
 
+@heeds_progress
 def count_study(
     game: Game,
     shoe: Shoe | None = None,
@@ -73,17 +75,36 @@ def count_study(
     rules = Rulebook(game)
     Bettor(rules, wager, spread)
     plan = Plan(rules, shoe, penetration, burn, players, seed_for(seed))
-    jobs = Workers(workers, progress)
+    jobs = Workers(workers, progress=False)  # our own bar starts sooner
     store = Store(path, plan, any_seed=seed is None)
     if missing := store.prepare(shoes):
-        # Closed, so that the workers stop if saving is interrupted.
-        with closing(jobs.map(Dealer(store.plan).deal, missing, "shoes")) as dealt:
-            for number, table in zip(missing, dealt, strict=True):
-                with store.open() as file:
-                    file.write(number, table)
+        try:
+            _deal(store, missing, jobs, progress)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(_what_is_saved(store, shoes)) from None
         with store.open() as file:
             file.finish(shoes)
     return Study(shoes, wager, spread, plan=store.plan, store=store)
+
+
+def _deal(store: Store, numbers: list[int], jobs: Workers, progress: bool) -> None:
+    with (
+        progress_bar(len(numbers), "shoes", progress, delay=0) as reached,
+        # Closed, so that the workers stop if saving is interrupted.
+        closing(jobs.map(Dealer(store.plan).deal, numbers, "shoes")) as dealt,
+    ):
+        for done, (number, table) in enumerate(zip(numbers, dealt, strict=True), 1):
+            with store.open() as file:
+                file.write(number, table)
+            reached(done)
+
+
+def _what_is_saved(store: Store, shoes: int) -> str:
+    if store.path is None:
+        return "No shoes are saved: give a path to keep the finished ones."
+    with store.open() as file:
+        saved = sum(number < shoes for number in file.shoe_numbers()[0])
+    return f"Saved {saved:,} of {counted(shoes, 'shoe')} in {store.path}: run this again to go on."
 
 
 class Study:

@@ -29,6 +29,7 @@ from analyzer.studies.workers import Workers
 from analyzer.support.arrays import Array
 from analyzer.support.checks import flag, instance, whole
 from analyzer.support.copies import hands_out_copies
+from analyzer.support.progress import heeds_progress
 from analyzer.support.wording import percent
 
 BANDS = 4  # of depth, each with its own betting triggers
@@ -91,6 +92,7 @@ class CountSystem:
         return f"A count {shoes} others: simulated, seed {self.seed}\n{self.tags()}\n{earnings}"
 
 
+@heeds_progress
 def fit_count(
     study: Study,
     *,

@@ -25,7 +25,7 @@ HOST = """async ([source, view]) => {
   const model = {
     get: () => view,
     on: (name, listener) => { listeners[name] = listener; },
-    send: ({ action }) => sent.push(action),
+    send: (message) => void sent.push(message),
   };
   (await import(script)).default.render({ model, el: document.querySelector("main") });
 }"""
@@ -82,10 +82,14 @@ def picture(table, name):
         table.screenshot(path=Path(folder, f"{name}.png"), style=".hilo { outline: 0 !important }")
 
 
+def table_of(game, shoe=None, **options):
+    usual = {"bankroll": 1000, "chips": (1, 5, 25, 100), "minimum": 1, "maximum": 500, "seed": 1}
+    return Table(game, shoe_for(game, shoe), **usual | options)
+
+
 class Player:
     def __init__(self, browser, game, shoe=None, **options):
-        usual = {"bankroll": 1000, "chips": (1, 5, 25, 100), "minimum": 1, "maximum": 500}
-        self.table = Table(game, shoe_for(game, shoe), **usual | {"seed": 1} | options)
+        self.table = table_of(game, shoe, **options)
         self.session = Session(self.table)
         self.page = page = browser.new_page(viewport={"width": 900, "height": 1000})
         self.errors = []
@@ -99,10 +103,10 @@ class Player:
 
     def answer(self):
         """Let Python answer all that the page has sent, and say what that was."""
-        actions = self.page.evaluate("sent.splice(0)")
-        for action in actions:
-            self.page.evaluate("answer", self.session.act(action))
-        return actions
+        messages = self.page.evaluate("sent.splice(0)")
+        for message in messages:
+            self.page.evaluate("answer", self.session.answer(message))
+        return [message["action"] for message in messages]
 
     def button(self, name):
         return self.page.get_by_role("button", name=re.compile(rf"^{name}($|[:,])"))

@@ -16,10 +16,21 @@ from tests.presentation.browser import FLAWS, PATIENCE, chromium, picture
 pytestmark = pytest.mark.slow
 
 TIE = "TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25))"
+SLOW_FIRST_CARD = """
+import time
+from analyzer.studies.dealing_shoe import DealingShoe
+deal = DealingShoe.deal
+def slowly(shoe):
+    DealingShoe.deal = deal
+    time.sleep(600)
+DealingShoe.deal = slowly
+"""
 NOTEBOOKS = {
-    "wave": "CatchAWave(), seed=39",
-    "sharks": f"CardSharks(tie_bet={TIE}), seed=22",
-    "restart": "CatchAWave(), seed=1",
+    "wave": "practice_table(CatchAWave(), seed=39)",
+    "sharks": f"practice_table(CardSharks(tie_bet={TIE}), seed=22)",
+    "restart": "practice_table(CatchAWave(), seed=1)",
+    "focus": "practice_table(CatchAWave(), seed=1)",
+    "interrupt": f"{SLOW_FIRST_CARD}practice_table(CatchAWave(), seed=1)",
 }
 
 
@@ -28,8 +39,8 @@ def lab(tmp_path_factory):
     import nbformat
 
     home = tmp_path_factory.mktemp("lab")
-    for name, arguments in NOTEBOOKS.items():
-        cell = nbformat.v4.new_code_cell(f"from analyzer import *\npractice_table({arguments})")
+    for name, code in NOTEBOOKS.items():
+        cell = nbformat.v4.new_code_cell(f"from analyzer import *\n{code}")
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(
             nbformat.v4.new_notebook(cells=[cell], metadata=kernel), home / f"{name}.ipynb"
@@ -160,7 +171,7 @@ def test_card_sharks_from_the_keyboard(table):
             answered(table)
 
     table.focus()
-    press("ArrowRight", "1", "1", "ArrowLeft", "2", "2", "2", "Escape", "2")
+    press("ArrowRight", "1", "1", "ArrowLeft", "2", "2", "2", "Backspace", "2")
     shows(table, ".total", ["10", "2"])
     shows(table, ".pays [data-name='Tie on call 5, ace'] dd", "20 to 1")
     press("d")
@@ -192,3 +203,27 @@ def test_jupyter_keeps_ctrl_s_and_a_restart_is_noticed(table):
     page.get_by_role("button", name=re.compile(r"^Restart the kernel( \(|$)")).click()
     page.locator(".jp-Dialog .jp-mod-accept").click()
     shows(table, ".message", "This table has lost its kernel. Run the cell again for a new one.")
+
+
+@pytest.mark.parametrize("table", ["interrupt"], indirect=True)
+def test_an_interrupt_during_the_deal_leaves_a_working_table(table):
+    click(table, "Box 1")
+    table.get_by_role("button", name="Deal").click()
+    shows(table, ".message", "Dealing…")
+    table.page.get_by_role("button", name="Interrupt the kernel").click()
+    shows(table, ".message", "Your last move was not made. Make it again.")
+    click(table, "Deal")
+    click(table, "Stay")
+    shows(table, "[data-name=Hands] dd", "1")
+
+
+@pytest.mark.parametrize("table", ["focus"], indirect=True)
+def test_keys_are_lit_only_while_they_work_and_escape_returns_to_the_notebook(table):
+    page, key = table.page, table.locator(".spot kbd").first
+    assert not key.is_visible()
+    click(table, "Box 1")
+    assert key.is_visible()
+    page.keyboard.press("Escape")
+    assert not key.is_visible()
+    page.keyboard.press("b")  # the notebook's key for a new cell
+    page.locator(".jp-Cell").nth(1).wait_for()

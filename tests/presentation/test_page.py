@@ -114,10 +114,44 @@ def test_a_double_click_makes_one_move(sit, answered):
         for count in (1, 2):
             mouse.down(click_count=count)
             mouse.up(click_count=count)
+            player.page.clock.run_for(150)
             if answered or count == 2:
                 sent += player.answer()
         assert sent == [action]
     assert player.sees(".message") == ["Your play on box 2."]
+
+
+def test_quick_deliberate_clicks_on_stay_all_count(sit):
+    player = sit(RIPPLE, Shoe.decks(2))
+    player.press("1 2 3 d")
+    player.button("Stay").hover()
+    for count in (1, 2, 3):  # as a browser counts clicks that are under half a second apart
+        player.page.mouse.down(click_count=count)
+        player.page.mouse.up(click_count=count)
+        assert player.answer() == [["play", "Stay"]]
+        player.page.clock.run_for(300)
+
+
+def test_a_play_lost_while_jupyter_reconnects_can_be_made_again(sit):
+    player = sit(RIPPLE, Shoe.decks(2))
+    player.press("1 2 d")
+    player.button("Stay").click()
+    player.page.evaluate("sent.splice(0)")
+    player.page.clock.run_for(3000)
+    player.answer()
+    assert player.sees(".message") == ["Your last move was not made. Make it again."]
+    player.click("Stay")
+    assert player.sees(".message") == ["Your play on box 2."]
+
+
+def test_a_play_tried_again_after_a_silence_is_made_once(sit):
+    player = sit(RIPPLE, Shoe.decks(2))
+    player.press("1 2 3 d")
+    player.button("Stay").click()
+    player.page.clock.run_for(30_000)
+    player.button("Stay").click()
+    assert player.answer().count(["play", "Stay"]) == 2
+    assert player.table.turn == 1
 
 
 def test_no_play_is_made_on_a_card_not_yet_seen(sit):
@@ -190,7 +224,7 @@ def test_a_slow_deal_shows_work_and_a_silent_one_says_what_to_do(sit):
     clock.run_for(8000)
     assert (player.sees(".message"), table.get_attribute("data-state")) == (["Dealing…"], "working")
     clock.run_for(20_000)
-    assert "run the cell or the command again" in player.sees(".message")[0]
+    assert "your session is safe" in player.sees(".message")[0]
     assert table.get_attribute("data-state") == "lost"
     player.answer()  # it was only busy
     clock.run_for(60_000)

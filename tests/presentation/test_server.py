@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from analyzer import Chart, Shoe, practice_table, save_strategy
-from analyzer.games import CasinoWar, RedDog
+from analyzer import Chart, Shoe, audit, practice_table, save_strategy
+from analyzer.games import CasinoWar, DragonTiger, RedDog
 from analyzer.presentation.practice import server
 from analyzer.presentation.practice.session import ACTIONS, Session
 from analyzer.presentation.practice.standing import shoe_notes
@@ -48,11 +48,17 @@ def address():
         yield address
 
 
-def ask(address, path, body=None, query=None):
+def message(action, seen=0):
+    return {"action": action, "seen": seen, "ticket": "a"}
+
+
+def ask(address, path, body=None, query=None, kind="application/json"):
     """The status and the text of the answer. With a body it is a POST."""
     connection = HTTPConnection(address.netloc, timeout=120)
     query = address.query if query is None else query
-    connection.request("GET" if body is None else "POST", f"{path}?{query}", body)
+    connection.request(
+        "GET" if body is None else "POST", f"{path}?{query}", body, {"Content-Type": kind}
+    )
     with connection.getresponse() as response:
         answer = response.status, response.read().decode()
     connection.close()
@@ -79,7 +85,7 @@ def served(run, monkeypatch):
 def test_a_request_without_the_token_is_refused_and_changes_nothing(address, path):
     before = ask(address, "/view")
     for query in ("", "token=", "token=%C3%A9", address.query[:-1], address.query + "x"):
-        for body in (None, '["ask_coach"]'):
+        for body in (None, json.dumps(message(["ask_coach"]))):
             assert ask(address, path, body, query)[0] == 403
     assert ask(address, "/view") == before
 
@@ -93,14 +99,19 @@ def test_the_page_is_the_widgets(address):
 
 
 def test_the_server_keeps_the_table_between_requests(address):
-    _, answer = ask(address, "/act", '["touch", 0, "main"]')
+    _, answer = ask(address, "/act", json.dumps(message(["touch", 0, "main"])))
     assert json.loads(answer)["balance"] == "999"
-    assert ask(address, "/view") == (200, answer)
+    assert json.loads(ask(address, "/view")[1]) | {"ticket": "a"} == json.loads(answer)
 
 
-@pytest.mark.parametrize("body", ["", "deal", b"\xff"])
+@pytest.mark.parametrize("body", ["", "deal", b"\xff", pytest.param("[" * 100_000, id="deep")])
 def test_an_action_must_be_json(address, body):
     assert ask(address, "/act", body)[0] == 400
+
+
+@pytest.mark.parametrize("charset", ["klingon", "hex"])
+def test_an_unknown_charset_is_refused(address, charset):
+    assert ask(address, "/act", "{}", kind=f"application/json; charset={charset}")[0] == 400
 
 
 @pytest.mark.slow
@@ -150,8 +161,9 @@ def test_the_command_and_the_widget_set_the_same_table(served, tmp_path):
     hand = [["touch", 0, "main"], ["deal"], ["play", "Stand"]]
     marked = set()
     for action in [["ask_coach"], ["ask_edge"], *hand * 4]:
-        widget._handle_custom_msg({"action": action}, [])
-        assert session.act(action) == widget.view
+        sent = message(action, session.step)
+        widget._handle_custom_msg(sent, [])
+        assert session.answer(sent) == widget.view
         marked.update(session.table.recommended)
     assert marked == {"Raise"}
     assert "count" in str(shoe_notes(session.table)).lower()
@@ -166,12 +178,54 @@ def test_the_command_and_the_widget_set_the_same_table(served, tmp_path):
         ("--penetration 0.5 --count 1,2", "13"),
         ("--strategy clever", "no strategy"),
         ("--port 70000", "--port"),
+        ("--log nowhere/session.csv", "no folder"),
+        ("--log session.xlsx", ".csv"),
         ("--decks 1 --decks 2", "one shoe"),
     ],
 )
 def test_bad_options_are_refused_before_the_table_opens(run, monkeypatch, options, words):
     monkeypatch.setattr(server, "serve", lambda *_: pytest.fail("the table opened"))
     assert words in run(f"play red-dog {options}", 2)
+
+
+def play_a_hand(session):
+    session.act(["touch", 0, session.table.wagers[0]])
+    return session.act(["deal"])
+
+
+def test_the_log_is_saved_after_each_round_and_can_be_audited(run, monkeypatch, tmp_path):
+    log = tmp_path / "session.csv"
+
+    async def serve(session, port, announce):
+        for hands in (1, 2, 3):
+            play_a_hand(session)
+            found = audit(DragonTiger(), log).hands()
+            assert (len(found), found["net"].sum()) == (hands, session.table.net)
+            assert not found["fault"].any()
+
+    monkeypatch.setattr(server, "serve", serve)
+    run(f"play dragon-tiger --seed 1 --log {log.as_posix()}")
+    kept = log.read_text("utf-8")
+    assert "there already" in run(f"play dragon-tiger --log {log.as_posix()}", 2)
+    assert log.read_text("utf-8") == kept
+
+
+def test_a_log_that_fails_to_save_is_reported_and_saved_on_closing(run, monkeypatch, tmp_path):
+    log = tmp_path / "session.csv"
+
+    async def serve(session, port, announce):
+        log.chmod(0o444)
+        assert "log is not saved" in play_a_hand(session)["message"]
+        log.chmod(0o644)
+
+    monkeypatch.setattr(server, "serve", serve)
+    run(f"play dragon-tiger --log {log.as_posix()}")
+    assert len(audit(DragonTiger(), log).hands()) == 1
+
+
+def test_a_session_with_no_hand_leaves_no_log(served, tmp_path):
+    served(f"dragon-tiger --log {(tmp_path / 'session.csv').as_posix()}")
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_missing_extra_is_named(run, monkeypatch):

@@ -1,10 +1,11 @@
 """The commands for learning a game: a strategy of a few sentences, a count, the practice table."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, echo
 
@@ -16,6 +17,9 @@ from analyzer.presentation.command.writing import PICTURES, TEXTS, check_suffix,
 from analyzer.support import atomic
 from analyzer.support.checks import need, whole
 from analyzer.support.wording import counted, percent
+
+if TYPE_CHECKING:
+    from analyzer.studies.audit.writing import LogBook
 
 KEEP = "A count to keep"
 _table, _teaching = partial(o.under, "Table"), partial(o.under, "Teaching")
@@ -179,6 +183,9 @@ def play(
         str | None, _teaching("A count for the table to keep: 13 tags, deuces first.")
     ] = None,
     strategy: Annotated[str, _teaching(f"What the coach follows: {o.STRATEGIES}.")] = "best",
+    log: Annotated[
+        Path | None, Option(help="A new .csv file to keep the hands in, for audit.")
+    ] = None,
     port: Annotated[int, Option(help="The port to listen on. With 0, any free one.")] = 0,
     no_browser: Annotated[
         bool, Option("--no-browser", help="Print the address, and don't open it.")
@@ -188,6 +195,9 @@ def play(
     need("aiohttp", "play", "The table in a browser")
     game, shoe = setting.game, setting.shoe
     whole("--port", port, 0, 65535)
+    if log:
+        check_suffix(log, (".csv",))
+        atomic.writable(log, inputs=inputs(setting, strategy))
     with o.working("Setting up the table"):
         import asyncio
         import webbrowser
@@ -216,6 +226,31 @@ def play(
         if not no_browser:  # on a thread, because some browsers don't return until they are closed
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve(Session(table), port, announce))
+    with _logging(table.book, log) if log else nullcontext() as save, suppress(KeyboardInterrupt):
+        asyncio.run(serve(Session(table, save), port, announce))
     echo("The table is closed.", err=True)
+
+
+@contextmanager
+def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
+    """Gives the function that saves the log. Its name is taken at once, against other tables."""
+    from analyzer.presentation.files.sheets import csv_text
+
+    def save() -> None:
+        hands = book.table()
+        atomic.write(log, csv_text([hands.columns, *hands.itertuples(index=False)]))
+
+    try:
+        log.touch(exist_ok=False)
+    except FileExistsError:
+        raise ValueError(
+            f"{log} is there already, and may hold an earlier session: name a new file for --log"
+        ) from None
+    try:
+        yield save
+    finally:
+        if book.rounds:
+            save()  # in case the last round's could not be written
+            echo(f"Wrote {counted(book.rounds, 'round')} to {log}", err=True)
+        else:
+            log.unlink(missing_ok=True)

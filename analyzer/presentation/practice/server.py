@@ -42,10 +42,10 @@ def application(session: Session, token: str) -> web.Application:
 
     async def act(request: web.Request) -> web.Response:
         try:
-            action = await request.json()
-        except ValueError:
-            raise web.HTTPBadRequest(text='Send an action as JSON, such as ["deal"].') from None
-        return web.json_response(session.act(action))
+            message = await request.json()
+        except (ValueError, LookupError, RecursionError):  # not JSON, no such charset, too deep
+            raise web.HTTPBadRequest(text="Send a small JSON object, in UTF-8.") from None
+        return web.json_response(session.answer(message))
 
     app = web.Application(middlewares=[guard])
     app.add_routes([web.get(path, file) for path in FILES])

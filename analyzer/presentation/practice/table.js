@@ -1,10 +1,17 @@
 // Draws the view that Python sends, and sends back what the player did. No rule lives here.
 
 const MOVES = ["deal", "play"]; // they can't be taken back, and may take a solve to answer
-const PATIENCE = { blink: 300, chip: 5000, move: 20000 }; // milliseconds
+const PATIENCE = {
+  // milliseconds
+  doubleClick: 250, // two clicks further apart than this are both meant
+  blink: 300, // before the table says that it is working
+  glance: 600, // for the player to take in what another window has done
+  look: 2000, // before asking Python how the table stands
+  silence: 20000,
+};
 const SILENT =
-  "No answer from Python. It may still be busy. If the kernel was restarted or the command " +
-  "was stopped, run the cell or the command again.";
+  "No answer from Python yet. While it runs, your session is safe, and the table will carry on " +
+  "as soon as it answers.";
 const GONE = "This table has lost its kernel. Run the cell again for a new one.";
 
 // ---- Elements
@@ -130,7 +137,7 @@ function rail(view) {
     chip.setAttribute("aria-pressed", picked);
     return chip;
   });
-  const takeBack = control("take-back", "Take back", ["put_down"], "Escape", "Take back");
+  const takeBack = control("take-back", "Take back", ["put_down"], "Backspace", "Take back");
   takeBack.setAttribute("aria-pressed", !view.chips.some((chip) => chip.picked));
   const buttons = view.buttons.map(({ label, key, action, enabled, value, best, next }) => {
     const spoken = value ? `${label}, worth ${value}${best ? ", the coach's play" : ""}` : label;
@@ -157,7 +164,7 @@ function books(view) {
     "books",
     make("div", "teaching", figures("shoe", view.shoe), make("div", "toggles", coach, edge)),
     figures("ledger", [["Balance", view.balance], ...view.ledger]),
-    make("p", "help", "← → or the wheel over the chips: pick one · Esc: take bets back"),
+    make("p", "help", "← → or the wheel over the chips: pick one · Backspace: take bets back"),
   );
 }
 
@@ -168,6 +175,105 @@ function payTables(view) {
   return make("div", "pay-tables", ...tables);
 }
 
+// ---- The line to Python
+
+// Python answers in order, and each answer has the ticket of its message. So an answer also
+// settles every earlier message: it was either done or lost. `changed` is called to redraw.
+function connect(model, changed) {
+  let unanswered = []; // oldest first
+  let step = model.get("view").step; // of the last view that the player has had time to see
+  let timers = [];
+  let looks = 0; // sent since the last answer
+  let lookTimer, glanceTimer;
+  const line = { waiting: "", send, close, pending }; // `waiting` replaces the dealer's message
+
+  function pending() {
+    return unanswered.map(({ action }) => action[0]).filter((name) => name !== "look");
+  }
+
+  function say(text) {
+    if (line.waiting !== GONE) line.waiting = text;
+    changed();
+  }
+
+  function post(action) {
+    const message = { action, seen: step + pending().length, ticket: String(Math.random()) };
+    unanswered.push(message);
+    try {
+      model.send(message)?.catch(() => say(SILENT));
+    } catch {
+      kernelChanged(null, "dead"); // Jupyter has closed the table's channel
+    }
+  }
+
+  // Ever less often, since a busy kernel must answer them all in the end.
+  function lookLater() {
+    const look = () => {
+      looks += 1;
+      lookLater();
+      post(["look"]);
+    };
+    clearTimeout(lookTimer);
+    lookTimer = setTimeout(look, PATIENCE.look * Math.min(looks + 1, 15));
+  }
+
+  function stopWaiting() {
+    [...timers, lookTimer].forEach(clearTimeout);
+    looks = 0;
+  }
+
+  function startWaiting() {
+    stopWaiting();
+    lookLater();
+    const work = pending().includes("deal") ? "Dealing…" : "Working…";
+    timers = [
+      setTimeout(() => say(line.waiting || work), PATIENCE.blink),
+      setTimeout(say, PATIENCE.silence, SILENT),
+    ];
+  }
+
+  function send(action) {
+    if (line.waiting === GONE) return;
+    // After a silence the player may try again. If the first try did arrive, Python refuses this.
+    if (line.waiting === SILENT) unanswered = [];
+    const isMove = (name) => MOVES.includes(name);
+    if (isMove(action[0]) && pending().some(isMove)) return; // it would play on a card not yet seen
+    post(action);
+    if (line.waiting !== GONE) startWaiting();
+    changed();
+  }
+
+  function answered() {
+    const view = model.get("view");
+    const place = unanswered.findIndex(({ ticket }) => ticket === view.ticket);
+    clearTimeout(glanceTimer);
+    if (place >= 0) step = view.step;
+    else glanceTimer = setTimeout(() => (step = view.step), PATIENCE.glance);
+    unanswered = unanswered.slice(place + 1);
+    if (pending().length) startWaiting();
+    else stopWaiting();
+    say("");
+  }
+
+  function kernelChanged(_kernel, status) {
+    if (!["restarting", "autorestarting", "dead"].includes(status)) return;
+    stopWaiting();
+    say(GONE);
+  }
+
+  function close() {
+    stopWaiting();
+    model.off("change:view", answered);
+    kernelStatus?.disconnect(kernelChanged);
+  }
+
+  model.on("change:view", answered);
+  // JupyterLab tells of a restart at once. Elsewhere it shows when an action goes unanswered.
+  const kernelStatus = model.widget_manager?.kernel?.statusChanged;
+  kernelStatus?.connect(kernelChanged);
+  return line;
+}
+
 // ---- The table at work
 
 function render({ model, el }) {
@@ -176,72 +282,24 @@ function render({ model, el }) {
   root.setAttribute("role", "group");
   el.append(root);
 
-  let unanswered = []; // the actions sent, oldest first
-  let step = model.get("view").step;
-  let waiting = ""; // what is said in place of the dealer's message
-  let timers = [];
+  const line = connect(model, draw);
+  const { send } = line;
   let inUse = false; // whether the player has clicked here since the focus was last elsewhere
 
   function draw() {
-    const view = model.get("view");
+    const [view, waiting] = [model.get("view"), line.waiting];
     const hadFocus = root.contains(document.activeElement);
     const wasInUse = inUse;
     const parts = [felt(view), talk(view, waiting), rail(view), books(view), payTables(view)];
     update(root, make("div", "", make("div", "layout", ...parts)));
     root.setAttribute("aria-label", `${view.title} practice table`);
     root.dataset.state = [SILENT, GONE].includes(waiting) ? "lost" : waiting ? "working" : "live";
-    root.dataset.unanswered = unanswered.length;
+    root.dataset.unanswered = line.pending().length;
     const focused = document.activeElement;
     if (hadFocus && (!root.contains(focused) || focused.disabled)) {
       root.focus({ preventScroll: true });
     }
     inUse = wasInUse;
-  }
-
-  function say(text) {
-    waiting = text;
-    draw();
-  }
-
-  const moving = () => unanswered.some((name) => MOVES.includes(name));
-
-  function startWaiting() {
-    timers.forEach(clearTimeout);
-    if (!unanswered.length) return;
-    const work = unanswered.includes("deal") ? "Dealing…" : "Working…";
-    timers = [
-      setTimeout(say, PATIENCE.blink, work),
-      setTimeout(say, moving() ? PATIENCE.move : PATIENCE.chip, SILENT),
-    ];
-  }
-
-  function send(action) {
-    const isMove = MOVES.includes(action[0]);
-    if (waiting === GONE) return;
-    if (isMove && moving()) return; // it would play a card that the player has not seen
-    unanswered.push(action[0]);
-    root.dataset.unanswered = unanswered.length;
-    if (waiting !== SILENT && (unanswered.length === 1 || isMove)) startWaiting();
-    try {
-      model.send({ action });
-    } catch {
-      kernelChanged(null, "dead"); // Jupyter has closed the table's channel
-    }
-  }
-
-  function answered() {
-    const answers = model.get("view").step - step;
-    step += answers;
-    // After a silence, some actions may have been lost for good.
-    unanswered = waiting === SILENT ? [] : unanswered.slice(answers);
-    startWaiting();
-    say("");
-  }
-
-  function kernelChanged(_kernel, status) {
-    if (!["restarting", "autorestarting", "dead"].includes(status)) return;
-    timers.forEach(clearTimeout);
-    say(GONE);
   }
 
   // A click on the bare felt puts the chip down, unless it only brings the player to the table.
@@ -250,10 +308,14 @@ function render({ model, el }) {
   });
 
   let lastClicked = null;
-  root.addEventListener("click", ({ target, detail }) => {
+  let lastClickAt = 0;
+  root.addEventListener("click", ({ target, detail, timeStamp }) => {
     const button = target.closest("button");
+    // The browser counts a run of deliberate clicks as one long double-click, so time them here.
+    const double = detail > 1 && timeStamp - lastClickAt < PATIENCE.doubleClick;
+    lastClickAt = timeStamp;
     // Only a spot takes a double-click as two: elsewhere the second would land on the next play.
-    const again = detail > 1 && !(button?.matches(".spot") && button === lastClicked);
+    const again = double && !(button?.matches(".spot") && button === lastClicked);
     const bare = target.closest(".felt") && !target.closest(".place, .card");
     if (!again && button) send(JSON.parse(button.dataset.action));
     else if (!again && bare && inUse) send(["put_down"]);
@@ -288,6 +350,8 @@ function render({ model, el }) {
 
   root.addEventListener("keydown", (event) => {
     if (isChord(event)) return;
+    const cell = el.closest(".jp-Cell");
+    if (event.key === "Escape") return cell ? cell.focus() : send(["put_down"]);
     const action = actionFor(event.key);
     const presses = event.key === "Enter" || event.key === " ";
     if (action || presses) event.stopPropagation();
@@ -299,16 +363,10 @@ function render({ model, el }) {
   const shareKeys = (event) => root.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
   window.addEventListener("keydown", shareKeys, true);
 
-  model.on("change:view", answered);
-  // JupyterLab tells of a restart at once. Elsewhere it shows when an action goes unanswered.
-  const kernelStatus = model.widget_manager?.kernel?.statusChanged;
-  kernelStatus?.connect(kernelChanged);
   draw();
   return () => {
-    timers.forEach(clearTimeout);
+    line.close();
     window.removeEventListener("keydown", shareKeys, true);
-    model.off("change:view", answered);
-    kernelStatus?.disconnect(kernelChanged);
   };
 }
 

@@ -1,6 +1,7 @@
 """The practice table in a notebook."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,8 +68,9 @@ def practice_table(
             """The finished hands, as a log for `audit`."""
             return table.book.table()
 
-    def act(widget: PracticeTable, message: dict[str, Any], _buffers: object) -> None:
-        widget.view = session.act(message.get("action"))
+    def act(widget: PracticeTable, message: object, _buffers: object) -> None:
+        with suppress(KeyboardInterrupt):  # the page soon looks, and learns what became of its move
+            widget.view = session.answer(message)
 
     widget = PracticeTable(view=session.view())
     widget.on_msg(act)

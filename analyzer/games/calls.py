@@ -14,6 +14,11 @@ def is_right(call: str, card: int, dealt: int, tie_wins: bool = False) -> bool:
     return (dealt > card) == (call == HI)
 
 
+def call_in_words(call: str, card: int, dealt: int, who: str = "You") -> str:
+    came = "is higher" if dealt > card else "is lower" if dealt < card else "ties it"
+    return f"{who} called {call} on {card}, and the {dealt} {came}."
+
+
 def calls_in_words(tie_wins: bool, loss: str) -> str:
     tie = "The same rank counts as a right call. A wrong call"
     if not tie_wins:

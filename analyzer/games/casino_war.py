@@ -45,11 +45,15 @@ class CasinoWar(Game):
     def step(self, state: Dealing | Tied) -> Draw | Choose:
         if isinstance(state, Tied):
             plays = {"War": Dealing(at_war=True), "Surrender": Settle("Surrender")}
-            return Choose(plays, cell={"card": state.card})
+            return Choose(plays, cell={"card": state.card}, stage={})
         at_war, card = state
         if card is None:
             return Draw(lambda card: Dealing(at_war, card))
-        return Draw(lambda hers: self._showdown(at_war, card, hers), dealer=True)
+        return Draw(
+            lambda hers: self._showdown(at_war, card, hers),
+            dealer=True,
+            says=lambda hers: _showdown_in_words(card, hers),
+        )
 
     def _showdown(self, at_war: bool, card: Rank, hers: Rank) -> Tied | Settle:
         if not at_war:
@@ -74,6 +78,9 @@ class CasinoWar(Game):
         }
 
     def describe(self) -> list[str]:
+        tie = f"The Tie bet pays {spell(self.tie_pays)} to 1 if the first two cards tie."
+        if self.tie_stake:
+            tie += f" An analysis stakes {spell(self.tie_stake)} on it per unit of the main bet."
         return [
             "The player and the dealer get one card each, and the higher wins 1 to 1. Suits mean "
             "nothing, and the ace is highest.",
@@ -81,6 +88,10 @@ class CasinoWar(Game):
             "again.",
             f"At war, a win nets 1 first bet, a second tie nets {spell(self.second_tie_nets)}, and "
             "a loss costs 2.",
-            f"The Tie bet pays {spell(self.tie_pays)} to 1 if the first two cards tie. Its stake "
-            f"is {spell(self.tie_stake)} per unit of the main bet.",
+            tie,
         ]
+
+
+def _showdown_in_words(card: Rank, hers: Rank) -> str:
+    verb = "beats" if card > hers else "loses to" if card < hers else "ties"
+    return f"Your {card} {verb} the dealer's {hers}."

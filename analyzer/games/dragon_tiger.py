@@ -49,13 +49,19 @@ class DragonTiger(Game):
     def step(self, state: Dealing) -> Draw:
         dragon, suits = state.dragon, self.suited_tie_pays is not None
         if dragon is None:
-            return Draw(Dealing, suits=suits)
-        return Draw(lambda tiger: _showdown(dragon, tiger), suits=suits, dealer=True)
+            return Draw(Dealing, suits=suits, whose="Dragon")
+        return Draw(
+            lambda tiger: _showdown(dragon, tiger),
+            suits=suits,
+            dealer=True,
+            whose="Tiger",
+            says=lambda tiger: _showdown_in_words(dragon, tiger),
+        )
 
     def wagers(self) -> Mapping[str, Wager]:
         ties = dict.fromkeys((TIE, SUITED_TIE), "Tie")
         wagers = {
-            "main": _wager(1, {DRAGON: 1, "Tie": -0.5}, TIGER, ties),
+            "main": _wager(1, {DRAGON: 1, "Tie": -0.5}, TIGER, ties, title="Dragon"),
             "tiger": _wager(self.tiger_stake, {TIGER: 1, "Tie": -0.5}, DRAGON, ties),
             "tie": _wager(self.tie_stake, {"Tie": self.tie_pays}, "No tie", ties),
         }
@@ -80,17 +86,32 @@ class DragonTiger(Game):
         ]
 
 
+def _height(card: Card | Rank) -> int:
+    return (card.rank if isinstance(card, Card) else card).aces_low
+
+
 def _showdown(dragon: Card | Rank, tiger: Card | Rank) -> Settle:
     """An outcome says all that any wager needs: who won, and the size of the Dragon's card."""
-    ours, theirs = ((c.rank if isinstance(c, Card) else c).aces_low for c in (dragon, tiger))
+    ours, theirs = _height(dragon), _height(tiger)
     result = DRAGON if ours > theirs else TIGER
     if ours == theirs:
         result = SUITED_TIE if isinstance(dragon, Card) and dragon == tiger else TIE
     return Settle(f"{result}, {BIG if ours > 7 else SEVEN if ours == 7 else SMALL}")
 
 
+def _showdown_in_words(dragon: Card | Rank, tiger: Card | Rank) -> str:
+    ours, theirs = _height(dragon), _height(tiger)
+    verb = "beats" if ours > theirs else "loses to" if ours < theirs else "ties"
+    ace = " The ace is lowest." if ours != theirs and 1 in (ours, theirs) else ""
+    return f"The Dragon's {dragon} {verb} the Tiger's {tiger}.{ace}"
+
+
 def _wager(
-    stake: Fraction | int, pays: Mapping[str, Fraction | float], loss: str, alike: Mapping[str, str]
+    stake: Fraction | int,
+    pays: Mapping[str, Fraction | float],
+    loss: str,
+    alike: Mapping[str, str],
+    title: str = "",
 ) -> Wager:
     """`pays` are by result or by size, and `alike` names some results together. The rest lose."""
     lines: dict[str, str] = {}
@@ -98,4 +119,5 @@ def _wager(
         for result, size in product(RESULTS, SIZES):
             if line in (alike.get(result, result), size, loss):
                 lines.setdefault(f"{result}, {size}", line)
-    return Wager({o: pays.get(line, -1) for o, line in lines.items()}, stake=stake, lines=lines)
+    nets = {outcome: pays.get(line, -1) for outcome, line in lines.items()}
+    return Wager(nets, stake=stake, lines=lines, title=title, alone=True)

@@ -96,10 +96,12 @@ class HiLo(Game):
                 return self._choice(run, card)
             case Calling(run, wins):
                 winners = _ranks(wins)
-                if self._is_last(run):
-                    paid = Cashing(run.right, run.ways)
-                    return Draw(lambda card: paid if card in winners else WRONG)
-                return Draw(lambda card: Holding(run, card) if card in winners else WRONG)
+                paid = Cashing(run.right, run.ways) if self._is_last(run) else None
+                return Draw(
+                    lambda card: (paid or Holding(run, card)) if card in winners else WRONG,
+                    right=winners.__contains__,
+                    says=lambda card: _call_in_words(wins, card, is_last=paid is not None),
+                )
             case Cashing():
                 return Settle("Cash out", pay=self._worth(state) - 1)
 
@@ -110,11 +112,13 @@ class HiLo(Game):
         if run.skips:
             plays["Skip"] = run._replace(skips=run.skips - 1)
         cell = {"call": run.right + 1}
+        stage: dict[str, str | int] = {"Call": f"{run.right + 1} of {self.calls}"}
         if self.skips:
-            cell["skips"] = run.skips
+            cell["skips"] = stage["Skips left"] = run.skips
         if self.cap is not None:  # only then does the running return bear on the play
             cell["worth"] = int(self._worth(run)) if run.right else 0
-        return Choose(plays, cell=cell | {"card": card}, announced=("Skip",))
+        cell["card"] = card
+        return Choose(plays, cell=cell, announced=("Skip",), stage=stage, discards=("Skip",))
 
     def _is_last(self, run: Run) -> bool:
         return run.right == self.calls or (self.cap is not None and self._worth(run) == self.cap)
@@ -173,6 +177,13 @@ def _calling(run: Run, wins: range) -> Calling:
 @cache
 def _ranks(wins: range) -> frozenset[Rank]:
     return frozenset(rank for rank in Rank if rank.aces_low in wins)
+
+
+def _call_in_words(wins: range, card: Rank, is_last: bool) -> str:
+    ranks = sorted(_ranks(wins), key=lambda rank: rank.aces_low)
+    needed = f"{ranks[0]} to {ranks[-1]}" if len(ranks) > 1 else f"another {ranks[0]}"
+    last = " That was the last call." if is_last and card in ranks else ""
+    return f"Your call needed {needed}, and the {card} came.{last}"
 
 
 def _calls_on(card: Rank) -> dict[str, range]:

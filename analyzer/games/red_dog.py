@@ -61,20 +61,29 @@ class RedDog(Game):
             case Dealing(first):
                 if first is None:
                     return Draw(Dealing)
-                return Draw(lambda second: Showing(min(first, second), max(first, second)))
+                return Draw(
+                    lambda second: Showing(min(first, second), max(first, second)),
+                    says=lambda second: _two_cards_in_words(*sorted((first, second))),
+                )
             case Showing(low, high):
                 if low == high:
-                    return Draw(lambda third: Settle("Three of a kind" if third == low else "Pair"))
+                    return Draw(
+                        lambda third: Settle("Three of a kind" if third == low else "Pair"),
+                        says=lambda third: f"A pair needs a third {low}, and the {third} came.",
+                    )
                 if state.spread == 0:
                     return Settle("Adjacent ranks")
                 plays = {"Stand": Drawing(state, stake=1), "Raise": Drawing(state, stake=2)}
-                return Choose(plays, cell={"spread": state.spread})
+                return Choose(plays, cell={"spread": state.spread}, stage={"Spread": state.spread})
             case Drawing(cards, stake):
                 win, lose = (
                     Settle(self._win(cards.spread), stake=stake),
                     Settle("Lose", stake=stake),
                 )
-                return Draw(lambda third: win if cards.low < third < cards.high else lose)
+                return Draw(
+                    lambda third: win if cards.low < third < cards.high else lose,
+                    says=lambda third: _third_card_in_words(*cards, third),
+                )
 
     def _win(self, spread: int) -> str:
         widest = len(self.spread_pays)
@@ -99,3 +108,13 @@ class RedDog(Game):
             f"The spread is the number of ranks between them. A win pays on the whole stake: "
             f"{'; '.join(pays)}.",
         ]
+
+
+def _two_cards_in_words(low: Rank, high: Rank) -> str:
+    if high - low < 2:
+        return f"No rank lies between {low} and {high}."
+    return f"The next card wins if it lies between {low} and {high}."
+
+
+def _third_card_in_words(low: Rank, high: Rank, third: Rank) -> str:
+    return f"The {third} is {'' if low < third < high else 'not '}between {low} and {high}."

@@ -7,8 +7,13 @@ from typing import ClassVar, NamedTuple
 
 from analyzer import Card, Choose, Draw, Game, Rank, Settle, Wager, spell
 
-SUITS = {"Spades": "♠", "Hearts": "♥", "Clubs": "♣", "Diamonds": "♦"}
-CALLS = {1: ("Red", "Black"), 2: ("Higher", "Lower"), 3: ("Inside", "Outside"), 4: tuple(SUITS)}
+SUITS = {"♠": "Spades", "♥": "Hearts", "♣": "Clubs", "♦": "Diamonds"}
+CALLS = {
+    1: ("Red", "Black"),
+    2: ("Higher", "Lower"),
+    3: ("Inside", "Outside"),
+    4: tuple(SUITS.values()),
+}
 ANY = "any"  # in a cell, for a field that has no bearing on the call
 
 
@@ -52,7 +57,12 @@ class RideTheBus(Game):
 
     def step(self, state: Riding | Calling) -> Draw | Choose:
         if isinstance(state, Calling):
-            return Draw(lambda card: _turn_over(*state, card), suits=True)
+            return Draw(
+                lambda card: _turn_over(*state, card),
+                suits=True,
+                right=lambda card: _true_call(state.ride, card) == state.play,
+                says=lambda card: _call_in_words(*state, card),
+            )
         call, ranks = state
         plays: dict[str, Hashable] = {"Cash out": Settle(f"Cash out after call {call - 1}")}
         if call == 1:
@@ -60,7 +70,9 @@ class RideTheBus(Game):
         plays |= {play: Calling(state, play) for play in CALLS[call]}
         span = ranks[1] - ranks[0] + 1 if call == 3 else ANY
         return Choose(
-            plays, cell={"call": call, "span": span, "card": ranks[0] if call == 2 else ANY}
+            plays,
+            cell={"call": call, "span": span, "card": ranks[0] if call == 2 else ANY},
+            stage={"Call": f"{call} of {len(CALLS)}"} | _what_wins(state),
         )
 
     def wagers(self) -> Mapping[str, Wager]:
@@ -83,14 +95,34 @@ class RideTheBus(Game):
         ]
 
 
+def _true_call(ride: Riding, card: Card) -> str:
+    """The one call that a card makes right."""
+    call, ranks = ride
+    if call == 1:
+        return "Red" if card.is_red else "Black"
+    if call == 2:
+        return "Higher" if card.rank >= ranks[0] else "Lower"
+    if call == 3:
+        return "Inside" if ranks[0] <= card.rank <= ranks[1] else "Outside"
+    return SUITS[card.suit]
+
+
 def _turn_over(ride: Riding, play: str, card: Card) -> Riding | Settle:
     call, ranks = ride
-    if call == 1 and card.is_red == (play == "Red"):
-        return Riding(2, (card.rank,))
-    if call == 2 and (card.rank >= ranks[0]) == (play == "Higher"):
-        return Riding(3, tuple(sorted((*ranks, card.rank))))
-    if call == 3 and (ranks[0] <= card.rank <= ranks[1]) == (play == "Inside"):
-        return Riding(4)
-    if call == 4 and card.suit == SUITS[play]:
-        return Settle("All calls right")
-    return Settle(f"Wrong on call {call}")
+    if play != _true_call(ride, card):
+        return Settle(f"Wrong on call {call}")
+    if call < 3:
+        return Riding(call + 1, tuple(sorted((*ranks, card.rank))))
+    return Riding(4) if call == 3 else Settle("All calls right")
+
+
+def _what_wins(ride: Riding) -> dict[str, str]:
+    call, ranks = ride
+    if call == 2:
+        return {"Higher wins on": f"{ranks[0]} or above"}
+    return {"Inside wins on": f"{ranks[0]} to {ranks[1]}"} if call == 3 else {}
+
+
+def _call_in_words(ride: Riding, play: str, card: Card) -> str:
+    on = f" on {' and '.join(map(str, ride.ranks))}" if ride.ranks else ""
+    return f"You called {play}{on}, and the {card} counts as {_true_call(ride, card)}."

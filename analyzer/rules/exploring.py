@@ -156,6 +156,15 @@ class Explorer:
             faces, self.suited = self.cards, True
         elif self.cards[-1].is_joker:
             raise JokerError("a joker has no rank, and this Draw without suits=True asks for one")
+        if not (
+            isinstance(draw.whose, str)
+            and (draw.right is None or callable(draw.right))
+            and (draw.says is None or callable(draw.says))
+        ):
+            raise TypeError(
+                f"state {state!r} has a Draw that the practice table can't read: give text as "
+                "whose, and functions of the card as right and says"
+            )
         if draw.empty is None:  # a tail may be of any length
             depth += 1
         after = known + self._number_all(map(draw.after, faces[len(known) :]), state, depth)
@@ -170,6 +179,7 @@ class Explorer:
             dealers_turn=bool(draw.dealers_turn),
             shortcut=shortcut,
             empty=empty,
+            whose=draw.whose,
         )
 
     def _choice(self, state: State, choice: Choose, depth: int) -> Node:
@@ -188,6 +198,13 @@ class Explorer:
                 f"state {state!r} has a cell with the fields {tuple(choice.cell)}: every cell "
                 f"needs the same fields, in the same order (the first had {self.fields})"
             )
+        if choice.stage is not None and not isinstance(choice.stage, Mapping):
+            raise TypeError(
+                f"state {state!r} has the stage {choice.stage!r}: "
+                "give a dict, such as {'Call': '2 of 6'}"
+            )
+        if isinstance(choice.discards, str):
+            raise TypeError(f"state {state!r} needs a tuple: discards=({choice.discards!r},)")
         self.fields = tuple(choice.cell)
         after = self._number_all(choice.plays.values(), state, depth)
         return Node(state, after, plays=tuple(choice.plays), cell=cell)

@@ -69,6 +69,7 @@ class Node(NamedTuple):
     dealers_turn: bool = False
     shortcut: Shortcut | None = None
     empty: int | None = None
+    whose: str = ""
 
     @property
     def draws(self) -> bool:

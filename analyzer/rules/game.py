@@ -64,6 +64,9 @@ class Draw:
     out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
     a draw with a shortcut starts her turn.
 
+    Three more are for the practice table alone. `whose` names the hand that gets the card. Given
+    the card, `right` tells whether the player called it rightly, and `says` gives a sentence on it.
+
     >>> from analyzer import Rank
     >>> Draw(lambda card: Settle("Win" if card > 8 else "Lose")).after(Rank.KING)
     Settle(outcome='Win')
@@ -76,6 +79,9 @@ class Draw:
     dealers_turn: bool | None = None
     shortcut: Shortcut | None = None
     empty: State = None
+    whose: str = ""
+    right: Callable[[Any], bool] | None = None
+    says: Callable[[Any], str] | None = None
 
     def __post_init__(self) -> None:
         if self.dealers_turn is None:
@@ -89,6 +95,9 @@ class Choose:
     `cell` places the choice in a chart: the last field runs across it, and the others down.
     `announced` are the plays that a typed hand must spell out, since its cards don't imply them.
 
+    Two more are for the practice table alone. `stage` says where the hand stands, as in
+    {"Call": "2 of 6"}. `discards` are the plays that throw away the player's last card.
+
     >>> from analyzer import Rank
     >>> choice = Choose({"Play": "war", "Fold": Settle("Fold")}, cell={"card": Rank.KING})
     >>> list(choice.plays)
@@ -99,6 +108,8 @@ class Choose:
     _: KW_ONLY
     cell: Mapping[str, str | int]
     announced: tuple[str, ...] = ()
+    stage: Mapping[str, str | int] | None = None
+    discards: tuple[str, ...] = ()
 
 
 Step = Draw | Choose | Settle
@@ -191,8 +202,12 @@ def step_of(game: Game, state: State) -> Step:
 
 
 def after_card(draw: Draw, face: Face) -> State:
-    """The state that follows a card, of which the draw is shown as much as it asks for."""
-    return draw.after(face if draw.suits else rank_of(face))
+    return draw.after(shown(draw, face))
+
+
+def shown(draw: Draw, face: Face) -> Face:
+    """As much of a card as a draw asks for."""
+    return face if draw.suits else rank_of(face)
 
 
 def check_game(game: object) -> None:

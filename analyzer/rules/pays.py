@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational, Real
 
-from analyzer.support.checks import TooLargeError, brief
+from analyzer.support.checks import TooLargeError, brief, flag, instance
 
 Pay = int | float | str | Fraction | Decimal
 
@@ -80,6 +80,9 @@ class Wager:
     `stake` is its size against the main bet. `lines` gathers outcomes that pay alike under one
     line of the return table; an outcome left out has a line to itself. Lines follow `pays`' order.
 
+    `title` is its name for people, as in "the Dragon bet". A side bet that may stand `alone` needs
+    no main bet beside it at the practice table.
+
     >>> Wager({"Win": "3:2", "Lose": -1}).pays["Win"]
     Fraction(3, 2)
     """
@@ -87,9 +90,17 @@ class Wager:
     pays: Mapping[str, Fraction]
     stake: Fraction
     lines: Mapping[str, str]
+    title: str = ""
+    alone: bool = False
 
     def __init__(
-        self, pays: Mapping[str, Pay], *, stake: Pay = 1, lines: Mapping[str, str] | None = None
+        self,
+        pays: Mapping[str, Pay],
+        *,
+        stake: Pay = 1,
+        lines: Mapping[str, str] | None = None,
+        title: str = "",
+        alone: bool = False,
     ) -> None:
         if not isinstance(pays, Mapping):
             raise TypeError(f"a wager's pays must be a dict of outcome to pay, not {pays!r}")
@@ -102,3 +113,5 @@ class Wager:
         object.__setattr__(self, "pays", amounts)
         object.__setattr__(self, "stake", exact("stake", stake, least=0))
         object.__setattr__(self, "lines", named)
+        object.__setattr__(self, "title", instance("title", title, str, "'Dragon'"))
+        object.__setattr__(self, "alone", flag("alone", alone))

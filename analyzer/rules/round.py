@@ -14,6 +14,7 @@ class Box:
     cards: list[Face] = field(default_factory=list)
     plays: list[str] = field(default_factory=list)
     dealers: int = 0  # how many of the dealer's cards this box has met
+    past: list[tuple[Step, Face | str | None]] = field(default_factory=list)  # with a card or play
 
     @property
     def ending(self) -> Settle | None:
@@ -47,6 +48,7 @@ class Round:
         if play not in box.step.plays:
             raise ValueError(f"{play!r} is not legal here: play {' or '.join(box.step.plays)}")
         box.plays.append(play)
+        box.past.append((box.step, play))
         self._move(box, box.step.plays[play])
         self._advance(box)
         self._finish()
@@ -59,6 +61,7 @@ class Round:
     def _advance(self, box: Box, dealers_turn: bool = False) -> None:
         while isinstance(step := box.step, Draw) and (dealers_turn or not step.dealers_turn):
             card = self._next_card(box, step.dealer)
+            box.past.append((step, card))
             self._move(box, step.empty if card is None else after_card(step, card))
 
     def _next_card(self, box: Box, dealers: bool) -> Face | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class DealingShoe:
             self.cut = Plan(rules, shoe, penetration, burn=0, players=boxes, seed=seed).cut
         self.shuffles = 0
         self.hands = 0  # finished since the shuffle
+        self.last_shoe: list[Card] = []  # the cards that were dealt before the shuffle
+        self.gone: list[Card] = []
         self._shuffle()
 
     def left(self, put_back: Iterable[Face] = ()) -> Shoe:
@@ -49,12 +52,17 @@ class DealingShoe:
         if len(self.gone) >= self.cut:
             self._shuffle()
 
+    def find_place(self) -> None:
+        """Deal on from the card after those that are `gone`, which may have been put back."""
+        order = self._order(stream(self.seed, self.shuffles - 1))
+        self._cards = islice(order, len(self.gone), None)
+
     def _shuffle(self) -> None:
-        self._cards = self._order(stream(self.seed, self.shuffles))
         self.shuffles += 1
-        self.gone: list[Card] = []
+        self.last_shoe, self.gone = self.gone, []
         self.hands = 0
         self._gone_before_hand = 0
+        self.find_place()
 
     def _order(self, random: np.random.Generator) -> Iterator[Card]:
         """Where suits mean nothing, they are given out in turn, unless some were taken out."""

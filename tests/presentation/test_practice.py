@@ -1,10 +1,13 @@
 """The practice table's rules, without a browser."""
 
 from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
-from analyzer import Shoe, advise, solve
+from analyzer import Shoe, advise, audit, solve
+from analyzer.games import DragonTiger, HiLo, RedDog
 from analyzer.presentation.practice.table import Refused, Table, least_bet
 from analyzer.presentation.practice.view import view
 from analyzer.rules.paths import vary
@@ -17,7 +20,7 @@ SHOE = Shoe.decks(2)
 
 def new(game=RIPPLE, **options):
     usual = {"bankroll": 100, "chips": (25, 1, 5), "minimum": 2, "maximum": 30, "seed": 1}
-    return Table(game, SHOE, **usual | options)
+    return Table(game, **usual | {"shoe": SHOE} | options)
 
 
 def bet(table, *chips, box=0, wager="main"):
@@ -58,7 +61,7 @@ def test_the_limits_and_the_bankroll_are_kept():
 def test_a_tie_bet_needs_a_main_bet():
     table = new(SHORT_TIE)
     bet(table, 5, wager="tie")
-    with pytest.raises(Refused, match="needs a main bet"):
+    with pytest.raises(Refused, match="needs the Main bet"):
         table.deal()
 
 
@@ -136,7 +139,7 @@ def test_a_bet_that_cannot_be_dealt_is_named():
     table = new(SHORT_TIE)
     bet(table, 5)
     bet(table, 1, wager="tie")
-    assert table.problem == "Your tie bet is 1, and the minimum is 2."
+    assert table.problem == "Your Tie bet is 1, and the minimum is 2."
 
 
 def test_a_remark_names_its_own_box_and_prints_money_as_money():
@@ -170,6 +173,112 @@ def test_an_empty_bankroll_buys_in_again_and_keeps_the_ledger():
     assert (table.hands, table.net, table.coach.ledger.mistakes) == (1, -60, mistakes)
     table.rebet()
     assert table.balance == 0
+
+
+def amounts(rows):
+    return {name: Fraction(text.replace("−", "-").replace(",", "")) for name, text in rows}
+
+
+def test_a_box_is_paid_as_soon_as_it_is_settled():
+    game = replace(RIPPLE, wave_cards=2, wave_pays=6)
+    table = new(game, shoe=Shoe([20, *[0] * 11, 20]), seed=3)  # deuces and aces
+    while not table.playing or table.turn != 1 or table.result(0)["main"] < 0:
+        while table.playing:
+            table.play("Stay")
+        before = table.balance
+        bet(table, 5)
+        bet(table, 5, box=1)
+        table.deal()
+        table.play("Hi" if table.boxes[0].cards[0].rank == 2 else "Low")
+    assert table.balance == before - 5 + 30
+    table.play("Stay")
+    assert table.balance == before + table.won
+
+
+def test_the_balance_the_ledger_and_the_log_agree_to_the_cent():
+    game, paid = HiLo(calls=2), 0
+    table = new(game, shoe=Shoe.infinite(), bankroll=1000)
+    for _ in range(30):
+        bet(table, 5, 1, 1)
+        table.deal()
+        while table.playing:
+            table.play(list(table.advice.values)[-1])
+        seen = view(table)
+        word, amount = seen["boxes"][0]["spots"][0]["result"].split()
+        paid += Fraction(amount) * (1 if word == "Won" else -1)
+        ledger = amounts(seen["ledger"])
+        assert ledger["Expected"] + ledger["Mistakes"] + ledger["Luck"] == ledger["Net"] == paid
+        assert table.balance == 1000 + paid
+    log = table.book.table()
+    assert sum(Fraction(str(net)) for net in log["net"]) == paid != round(paid)
+    assert audit(game, log).ledger()["net"] == pytest.approx(table.ledger()["net"])
+    assert set(audit(game, log).hands()["fault"]) == {""}
+    assert {type(amount) for amount in table.ledger().values()} == {int, float}
+
+
+def test_a_raise_that_cannot_be_covered_is_no_mistake():
+    game = replace(RedDog(), spread_pays=(50,))
+    table = new(game, bankroll=29, seed=2)
+    bet(table, 25)
+    table.deal()
+    table.ask_coach()
+    stand, raise_ = view(table)["buttons"]
+    assert (stand["enabled"], stand["best"], stand["reason"]) == (True, True, "")
+    assert (raise_["enabled"], raise_["best"]) == (False, False)
+    assert raise_["reason"] == "Takes 25 more, and you have 4"
+    lost = table.advice.values["Raise"] - table.advice.values["Stand"]
+    table.play("Stand")
+    assert table.remark == f"Last play: You could not cover Raise, which was worth {lost:g} more."
+    ledger = amounts(view(table)["ledger"])
+    assert (ledger["Mistakes"], ledger["Short of money"]) == (0, round(Fraction(-lost), 2))
+    assert audit(game, table.book.table(), SHOE).ledger()["mistakes"] == pytest.approx(-lost)
+
+
+@pytest.mark.parametrize("shoe", [SHOE, Shoe.infinite()], ids=["dealt down", "infinite"])
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, MemoryError])
+def test_a_move_that_is_stopped_leaves_all_as_it_was(monkeypatch, shoe, stop):
+    """Each move is stopped at its very end, and then made again."""
+    options = {"shoe": shoe, "bankroll": 1000, "penetration": None if shoe.is_infinite else 0.1}
+    calm, troubled = new(**options), new(**options)
+    moved = Table._moved
+
+    def stopped(table):
+        moved(table)
+        raise stop
+
+    def move(name, *arguments):
+        before = view(troubled), len(troubled.book.table())
+        with monkeypatch.context() as patch:
+            patch.setattr(Table, "_moved", stopped)
+            with pytest.raises(stop):
+                getattr(troubled, name)(*arguments)
+        assert (view(troubled), len(troubled.book.table())) == before
+        for table in calm, troubled:
+            getattr(table, name)(*arguments)
+        assert view(troubled) == view(calm)
+
+    for _ in range(4):
+        for table in calm, troubled:
+            bet(table, 5)
+            bet(table, 25, box=2)
+        move("deal")
+        while calm.playing:
+            move("play", ("Hi", "Stay")[len(dealt(calm)) % 2])
+    assert troubled.book.table().equals(calm.book.table())
+    assert calm.dealing.shuffles > 1
+
+
+def test_a_bet_that_may_stand_alone_is_dealt_paid_and_logged():
+    table = new(DragonTiger())
+    bet(table, 5, wager="tiger")
+    table.deal()
+    tiger, dragon = (card.rank.aces_low for card in dealt(table))
+    assert table.won == (5 if tiger > dragon else -5) == table.balance - 100
+    log = table.book.table()
+    assert log[["bet", "bet_tiger", "net"]].to_numpy().tolist() == [[0, 5, table.won]]
+    edge = solve(DragonTiger(), SHOE).wagers["tiger"].ev
+    assert table.coach.ledger.expected == pytest.approx(5 * edge)
+    assert audit(DragonTiger(), log, SHOE).ledger()["expected"] == pytest.approx(5 * edge)
 
 
 def test_money_that_no_chip_can_bet_is_as_good_as_none():

@@ -8,6 +8,7 @@ from analyzer import CountStrategy, Deviation, PocketStrategy, Shoe, advise, sim
 from analyzer.games import DragonTiger, RideTheBus
 from analyzer.presentation.practice.standing import shoe_notes
 from analyzer.presentation.practice.table import Table
+from analyzer.presentation.practice.view import view
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 from tests.presentation.practising import dealt
 
@@ -53,7 +54,7 @@ def test_down_a_shoe_the_edge_and_the_ledger_follow_the_cards_left():
         assert notes["Cards left"] == str(52 - len(gone))
         assert (notes["Shuffled"] == "Just now") == (not gone)
         assert percent_in(notes["Edge before the bet"]) == pytest.approx(100 * alone, abs=0.0051)
-        assert percent_in(notes["With an equal tie bet"]) == pytest.approx(50 * both, abs=0.0051)
+        assert percent_in(notes["With an equal Tie bet"]) == pytest.approx(50 * both, abs=0.0051)
         deal(table)
         assert dict(shoe_notes(table))["Edge before the bet"] == notes["Edge before the bet"]
         exact = advise(SHORT_TIE, [dealt(table)[0].rank], DECK, seen=gone).values
@@ -125,6 +126,42 @@ def test_the_coach_quotes_the_pocket_line_and_its_habit_sees_earlier_hands():
     assert (table.recommended, table.taught.quote) == ((), "")
 
 
+def test_a_strategy_switches_the_coach_on_and_its_line_is_named_and_marked():
+    lines = ["Call Hi on 2 to 4.", "Otherwise, stay."]
+    table = new(RIPPLE, shoe=Shoe([0] * 7 + [9] * 6), strategy=PocketStrategy(RIPPLE, lines))
+    deal(table, boxes=(1, 3))
+    seen = view(table)
+    assert seen["quote"] == "Box 2, line 2: Otherwise, stay."
+    assert seen["strategy"] == [
+        {"text": lines[0], "in_use": False},
+        {"text": lines[1], "in_use": True},
+    ]
+    table.ask_coach()
+    assert [line["in_use"] for line in view(table)["strategy"]] == [False, False]
+    assert not new().coaching
+
+
+def test_a_shuffle_is_announced_and_the_old_count_stays_until_the_next_deal():
+    table = new(penetration=0.3, count=TAGS)
+    table.ask_edge()
+    shown = []
+    while len(shown) < 16:
+        assert view(table)["shuffle"] == ""
+        deal(table)
+        while table.playing:
+            table.play(table.advice.play)
+        shown += [card.rank for card in dealt(table)]
+    count = sum(rank < 8 for rank in shown) - sum(rank > 8 for rank in shown)
+    table.touch(0, "main")
+    notes = dict(shoe_notes(table))
+    assert "shuffled" in view(table)["shuffle"]
+    assert int(notes["Before the shuffle"].replace("−", "-")) == count != 0
+    assert notes["Running count"] == "0"
+    table.deal()
+    assert view(table)["shuffle"] == ""
+    assert "Before the shuffle" not in dict(shoe_notes(table))
+
+
 def test_a_counting_strategy_brings_its_count_and_deviates_by_it():
     chart = simple_chart(SHORT, DECK)
     cells = [cell for cell in chart if cell[0] == "Switch 1"]
@@ -133,7 +170,7 @@ def test_a_counting_strategy_brings_its_count_and_deviates_by_it():
     table, met = new(penetration=0.85, strategy=strategy), set()
     table.ask_edge()
     for shown in choices(table, 8):
-        if len(dealt(table)) == 1 and not table.made:
+        if len(dealt(table)) == 1 and not table.boxes[0].plays:
             above = sum(rank < 8 for rank in shown) > sum(rank > 8 for rank in shown)
             assert table.recommended == ("Switch" if above else "Keep",)
             assert dict(shoe_notes(table))["True count"].startswith("+") == above

@@ -15,6 +15,7 @@ from analyzer.games.calls import (
     HI,
     LOW,
     NEUTRAL,
+    call_in_words,
     calls_in_words,
     is_right,
 )
@@ -149,7 +150,11 @@ class CardSharks(Game):
         if isinstance(state, Dealing):
             return Draw(lambda card: Holding(state.right, card, must_call=state.switched))
         if isinstance(state, Calling):
-            return Draw(lambda dealt: self._turn_over(state, dealt))
+            return Draw(
+                lambda dealt: self._turn_over(state, dealt),
+                right=lambda dealt: is_right(state.call, state.card, dealt, self.tie_wins),
+                says=lambda dealt: call_in_words(state.call, state.card, dealt),
+            )
         right, card, must_call = state
         plays: dict[str, State] = {}
         if not must_call and right in self._ladder:
@@ -162,7 +167,16 @@ class CardSharks(Game):
         else:
             plays |= {call: Calling(right, card, call) for call in (HI, LOW)}
             decision = f"Call {right + 1}"
-        return Choose(plays, cell={"decision": decision, "card": card}, announced=(SWITCH,))
+        return Choose(
+            plays,
+            cell={"decision": decision, "card": card},
+            announced=(SWITCH,),
+            stage={
+                "Level": f"{level + 1} of {len(self.levels)}",
+                "Call": f"{right + 1} of {sum(self.levels)}",
+            },
+            discards=(SWITCH,),
+        )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
         call = state.right + 1
@@ -234,8 +248,10 @@ class CardSharks(Game):
             text.append(
                 "The Tie bet wins when a call ends the hand on a tie, and otherwise loses. Call by "
                 f"call it pays {plain} to 1, or on aces {ace} to 1. The same rank on a switch is "
-                f"not a tie. Its stake is {spell(self.tie_bet.stake)} per unit of the main bet."
+                "not a tie."
             )
+            if stake := self.tie_bet.stake:
+                text[-1] += f" An analysis stakes {spell(stake)} on it per unit of the main bet."
         return text
 
 

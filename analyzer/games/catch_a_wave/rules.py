@@ -14,6 +14,7 @@ from analyzer.games.calls import (
     HI,
     LOW,
     NEUTRAL,
+    call_in_words,
     calls_in_words,
     is_right,
 )
@@ -175,9 +176,17 @@ class CatchAWave(Game):
             case Holding(held, card, dealer):
                 plays: dict[str, State] = {STAY: DealerDrawing(held, dealer, hers=1)}
                 plays |= {call: Calling(held, card, dealer, call) for call in (HI, LOW)}
-                return Choose(plays, cell={"held": held, "card": card, "dealer": dealer})
-            case Calling():
-                return Draw(lambda dealt: self._turn_over(state, dealt))
+                return Choose(
+                    plays,
+                    cell={"held": held, "card": card, "dealer": dealer},
+                    stage={"Cards held": f"{held} of {self.wave_cards}"},
+                )
+            case Calling(_, card, _, call):
+                return Draw(
+                    lambda dealt: self._turn_over(state, dealt),
+                    right=lambda dealt: is_right(call, card, dealt, self.tie_wins),
+                    says=lambda dealt: call_in_words(call, card, dealt),
+                )
             case DealerDrawing(held, _, hers):
                 outcomes = self._outcomes(held)
                 return Draw(
@@ -186,6 +195,7 @@ class CatchAWave(Game):
                     dealers_turn=True,
                     shortcut=self._shortcut() if hers == 1 else None,
                     empty=Settle(outcomes[0]),
+                    says=lambda dealt: self._dealers_card_in_words(state, dealt),
                 )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
@@ -204,6 +214,14 @@ class CatchAWave(Game):
             return Settle(outcomes[hers - 1])
         return DealerDrawing(state.held, dealt, hers)
 
+    def _dealers_card_in_words(self, state: DealerDrawing, dealt: Rank) -> str:
+        held, card, hers = state
+        if not (self._house_way.survives(card, dealt) and self._house_way.stands(dealt)):
+            call = HI if card <= self.dealer_higher_to else LOW
+            return call_in_words(call, card, dealt, "The dealer")
+        cards = "more cards than" if hers >= held else f"{hers + 1} cards to"
+        return f"The dealer stands on the {dealt}, with {cards} your {held}."
+
     def _shortcut(self) -> DealerShortcut:
         outcomes = tuple(map(self._outcomes, range(1, self.wave_cards)))
         return DealerShortcut(self._house_way, outcomes)
@@ -221,7 +239,7 @@ class CatchAWave(Game):
             for outcome, usual, pay in self._showdowns(held):
                 by_name[usual][outcome] = pay
         pays: dict[str, Pay] = {WAVE: self.wave_pays}
-        lines = {}
+        lines: dict[str, str] = {}
         for usual, paid in by_name.items():
             pays |= paid or {usual: 0}  # a wave of two cards leaves no push
             if len(set(paid.values())) == 1:

@@ -23,7 +23,8 @@ class Coach:
     def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
         self.rules, self._prices = rules, Prices(rules, rules.flow.stock(shoe))
         self.ledger = Split(0.0, 0.0, 0.0)
-        self._given_away = 0.0  # in this hand
+        self.short_of_money = 0.0  # the part of its mistakes where the best play was out of reach
+        self._given_away = self._forced = 0.0  # in this hand
 
     def worth(self, shoe: Shoe, stakes: Stakes) -> float:
         """What best play earns from one box's bets, dealt from these cards."""
@@ -31,21 +32,25 @@ class Coach:
             self._prices = Prices(self.rules, stock)
         return self._prices.worth(stakes)
 
-    def judge(self, advice: Advice, play: str) -> float:
-        """What a play gave away."""
-        cost = given_away(advice, play)
+    def judge(self, advice: Advice, play: str, best_covered: str) -> tuple[float, float]:
+        """What a play gave away by choice, and what the want of money did."""
+        cost, forced = given_away(advice, play), given_away(advice, best_covered)
         self._given_away += cost
-        return cost
+        self._forced += forced
+        return cost - forced, forced
 
     def settle(self, shoe: Shoe, boxes: Iterable[Stakes], net: Fraction) -> None:
         """Enter a finished hand, which was dealt from `shoe`."""
         hand = Split.of(net, sum(self.worth(shoe, stakes) for stakes in boxes), self._given_away)
-        self.ledger, self._given_away = Split(*map(add, self.ledger, hand)), 0.0
+        self.ledger = Split(*map(add, self.ledger, hand))
+        self.short_of_money -= self._forced
+        self._given_away = self._forced = 0.0
 
 
 class Answer(NamedTuple):
     play: str | None
     quote: str
+    line: int = 0  # of a pocket strategy, from 1
 
 
 class Following:
@@ -54,6 +59,7 @@ class Following:
     def __init__(self, strategy: Strategy, rules: Rulebook, shoe: Shoe) -> None:
         check_choices(rules, "needs no strategy")
         self.strategy, self.player = strategy, player_for(strategy, rules)
+        self.lines = strategy.lines if isinstance(strategy, PocketStrategy) else []
         self.flow = rules.flow.split(self.player.sees)
         self.flow.stock(shoe)
         # A function that looks at the cards can be tried only on a real hand.
@@ -72,7 +78,8 @@ class Following:
         except Exception as error:
             return Answer(None, f"Best play is marked, since the strategy has none here: {error}")
         if isinstance(self.strategy, PocketStrategy):
-            return Answer(play, self.strategy.line_for(self.flow.nodes[choice].cell))
+            line = self.strategy.line_for(self.flow.nodes[choice].cell)
+            return Answer(play, line, self.lines.index(line) + 1)
         return Answer(play, "")
 
     def _play(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> str:
@@ -82,10 +89,13 @@ class Following:
         return flow.nodes[choice].plays[self.player.play(choice, hand)]
 
 
-def remark_on(play: str, cost: float, best: str, taught: str | None, covered: bool) -> str:
-    """`taught` is the strategy's play, if any. `covered` is whether the money met `best`."""
-    amount = money(cost) if round(cost, 2) else f"under {money(0.01)}"
-    loss = f"cost {amount} against {best}{'' if covered else ', which you could not cover'}"
+def amount(cost: float) -> str:
+    return money(cost) if round(cost, 2) else f"under {money(0.01)}"
+
+
+def remark_on(play: str, cost: float, best: str, taught: str | None) -> str:
+    """`taught` is the strategy's play, if any."""
+    loss = f"cost {amount(cost)} against {best}"
     if taught is None:
         return f"{play} {loss}." if cost else ""
     if play == taught:

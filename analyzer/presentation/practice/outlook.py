@@ -1,9 +1,9 @@
 """What may yet come of a hand, read from the rules alone: the cards left play no part."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from analyzer.rules.flow import links, reach
 from analyzer.rules.rulebook import Rulebook
 
 Pick = Callable[[Iterable[Fraction]], Fraction]  # min or max
@@ -14,16 +14,15 @@ class Outlook:
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules, self.flow = rules, rules.flow
-        # For each wager: the most that the player can make sure of, and the most still to be won.
-        self.secured = {wager: self._back(nets, max, min) for wager, nets in rules.nets.items()}
+        # For each wager: the least and the most that any plays and any cards can bring.
+        self.least = {wager: self._back(nets, min, min) for wager, nets in rules.nets.items()}
         self.most = {wager: self._back(nets, max, max) for wager, nets in rules.nets.items()}
         self._least_stake = self._back([Fraction(e.stake) for e in self.flow.endings], min, min)
-        choices = (self.flow.nodes[number] for number in self.flow.choices)
-        self._ways_in = Counter(after for choice in choices for after in set(choice.after))
+        self._sure = self._back(rules.nets[rules.main], max, min)  # with the safest plays
 
     def committed(self, node: int) -> Fraction:
         """What the main bet must have on the felt: its stake, or a loss that may pass that."""
-        return max(Fraction(1), self._least_stake[node], -self.secured[self.rules.main][node])
+        return max(Fraction(1), self._least_stake[node], -self._sure[node])
 
     def next_card_endings(self, choice: int) -> list[int]:
         """The endings that the very next card can bring, after any play."""
@@ -32,17 +31,29 @@ class Outlook:
         endings = {nodes[after].ending for draw in draws for after in draw.after}
         return sorted(ending for ending in endings if ending is not None)
 
-    def is_switch(self, node: int) -> bool:
-        """Whether the play that leads here swaps the box's card for a new one.
+    def is_open(self, wager: str, node: int) -> bool:
+        """Whether a wager's result is still to be decided."""
+        return self.least[wager][node] < self.most[wager][node]
 
-        It does if the card is forgotten, so that several choices lead to this one draw, and the
-        new card only ever brings another choice.
-        """
-        nodes = self.flow.nodes
-        draw = nodes[node]
-        if not draw.draws or draw.dealer or self._ways_in[node] < 2:
-            return False
-        return all(nodes[after].plays for after in draw.after)
+    def stopping(self, node: int) -> Fraction | None:
+        """The main bet's result if the hand is over, or the best that a play can end it with."""
+        nodes, nets = self.flow.nodes, self.rules.nets[self.rules.main]
+        endings = (nodes[number].ending for number in self.flow.through_choices([node]))
+        return max((nets[ending] for ending in endings if ending is not None), default=None)
+
+    def results(self, node: int) -> list[Fraction]:
+        """All that the main bet can come to, highest first, or none if a choice is still ahead."""
+        ahead = set[int]()
+        for number in reach([node], self._by_card):
+            if self.flow.nodes[number].plays:
+                return []
+            if (ending := self.flow.nodes[number].ending) is not None:
+                ahead.add(ending)
+        return sorted({self.rules.nets[self.rules.main][n] for n in ahead}, reverse=True)
+
+    def _by_card(self, number: int) -> tuple[int, ...]:
+        node = self.flow.nodes[number]
+        return links(node, node.after) if node.draws else ()
 
     def _back(self, amounts: Sequence[Fraction], play: Pick, card: Pick) -> dict[int, Fraction]:
         """Carry the endings' amounts back to every node, picking among plays and among cards."""

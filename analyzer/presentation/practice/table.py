@@ -1,22 +1,25 @@
 """The table: chips, bets, the hand in play and the player's money."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 
 from analyzer.cards.shoe import Shoe
 from analyzer.presentation.formats import money
-from analyzer.presentation.practice.coach import Answer, Coach, Following, remark_on
+from analyzer.presentation.practice.coach import Answer, Coach, Following, amount, remark_on
+from analyzer.presentation.practice.labels import Labels
 from analyzer.presentation.practice.outlook import Outlook
 from analyzer.results.advice import Advice, advice_at
-from analyzer.results.summary import wager_words
 from analyzer.rules.game import Game
 from analyzer.rules.round import Box, Round
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy, Tags, read_tags
 from analyzer.strategies.players import Strategy
-from analyzer.studies.audit.writing import LogBook
+from analyzer.studies.audit.writing import LogBook, due
 from analyzer.studies.counting.dealing import check_countable
 from analyzer.studies.dealing_shoe import DealingShoe
+from analyzer.studies.ledger import Stakes
 from analyzer.support.checks import listed, whole
 
 Spot = tuple[int, str]  # (box, wager)
@@ -30,7 +33,8 @@ class Table:
     """With a `penetration` the shoe is dealt to a cut card, and otherwise shuffled for each hand.
 
     The coach keeps the `count`, which is by default a counting strategy's own, and marks the plays
-    of the `strategy`. Values and mistakes are always measured against best play.
+    of the `strategy`. Values and mistakes are always measured against best play. Each wager is
+    paid to the nearest cent, as soon as its box is settled.
     """
 
     def __init__(
@@ -69,17 +73,15 @@ class Table:
         self.dealing = DealingShoe(self.rules, shoe, seed, penetration, game.boxes)
         self.book = LogBook(self.rules, self.dealing)
         self.following = None if strategy is None else Following(strategy, self.rules, shoe)
-        self.outlook = Outlook(self.rules)
+        self.outlook, self.labels = Outlook(self.rules), Labels(self.rules)
         self.bought = self.bankroll  # in all, with rebuys
         self.chip: int | None = self.chips[0]
         self.bets: dict[Spot, list[int]] = {}
         self.last_bets: dict[Spot, list[int]] = {}
         self.hands, self.net = 0, Fraction(0)
-        self.coaching = self.shows_edge = False
+        self.coaching, self.shows_edge = strategy is not None, False
         self.round: Round | None = None
         self.boxes: dict[int, Box] = {}  # those in the hand, by their number on the felt
-        self.made: dict[tuple[int, int], str] = {}  # the last play on each (box, card)
-        self.switched: set[tuple[int, int]] = set()  # each (box, card) that was switched away
         self.raises: dict[int, Fraction] = {}  # what plays have added to each box's main bet
         self.advice: Advice | None = None
         self.taught = Answer(None, "")  # by the strategy, for the box in play
@@ -93,8 +95,26 @@ class Table:
     @property
     def balance(self) -> Fraction:
         """The money that is not on the felt."""
-        on_felt = sum(map(sum, self.bets.values())) + sum(self.raises.values())
-        return self.bought + self.net - on_felt
+        left = self.bought + self.net
+        for box in {box for box, _ in self.bets}:
+            if won := self.result(box):  # paid, while other boxes play on
+                left += sum(won.values())
+            else:
+                left -= self.raises.get(box, 0)
+                left -= sum(sum(self.bets.get((box, wager), [])) for wager in self.wagers)
+        return left
+
+    def ledger(self) -> dict[str, float]:
+        """Of the finished rounds, to the cent. Luck takes up the rounding, so the parts add up."""
+        split, short = self.coach.ledger, self.coach.short_of_money
+        parts = {
+            "expected": to_the_cent(split.expected),
+            "mistakes": to_the_cent(split.mistakes - short),
+            "short_of_money": to_the_cent(short),
+        }
+        parts |= {"luck": self.net - sum(parts.values()), "net": self.net}
+        amounts = {name: float(part) for name, part in parts.items()}
+        return {"bought_in": float(self.bought), "hands": self.hands, **amounts}
 
     @property
     def broke(self) -> bool:
@@ -106,20 +126,21 @@ class Table:
         """Why the bets on the felt can't be dealt, or "" if nothing is wrong with them."""
         main = self.wagers[0]
         for (box, wager), chips in sorted(self.bets.items()):
-            bet = f"{wager_words(wager)} bet" if len(self.wagers) > 1 else "bet"
+            bet = f"{self.labels.titles[wager]} bet" if len(self.wagers) > 1 else "bet"
             bet = f"The {bet} on box {box + 1}" if self.game.boxes > 1 else f"Your {bet}"
-            if (box, main) not in self.bets:
-                return f"{bet} needs a {wager_words(main)} bet beside it."
+            if (box, main) not in self.bets and not self.rules.wagers[wager].alone:
+                return f"{bet} needs the {self.labels.titles[main]} bet beside it."
             if sum(chips) < self.minimum:
                 return f"{bet} is {money(sum(chips))}, and the minimum is {money(self.minimum)}."
         return ""
 
     @property
     def recommended(self) -> tuple[str, ...]:
-        """The plays that the coach marks: the strategy's, or with none the best."""
+        """The plays that the coach marks: the strategy's, or else the best that can be covered."""
         if self.advice is None:
             return ()
-        return (self.taught.play,) if self.taught.play else self.advice.best
+        taught = self.taught.play
+        return (taught,) if taught and self.covers(taught) else self._best_covered(self.advice)
 
     def covers(self, play: str) -> bool:
         """Whether the money off the felt meets any raise that a legal play makes.
@@ -127,7 +148,13 @@ class Table:
         The cheapest play is always allowed, so that a hand can be finished.
         """
         plays = self.rules.flow.nodes[self.choice].plays
-        return self._raise(play) <= max(self.balance, min(map(self._raise, plays)))
+        return self.raise_for(play) <= max(self.balance, min(map(self.raise_for, plays)))
+
+    def raise_for(self, play: str) -> Fraction:
+        """What a play adds to the money that the box in play has on the felt."""
+        bet = self.stakes(self.turn).get(self.wagers[0], 0)
+        needed = to_the_cent(bet * self.outlook.committed(self.after(play)))
+        return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
 
     def stakes(self, box: int) -> dict[str, int]:
         """What a box was dealt in with."""
@@ -190,28 +217,25 @@ class Table:
             raise Refused("Place a bet first.")
         if self.problem:
             raise Refused(self.problem)
-        self._clear_cards()
-        numbers = sorted({box for box, _ in self.bets})
-        self.last_bets = dict(self.bets)
-        self.round = Round(self.game, self.dealing.deal, len(numbers))
-        self.boxes = dict(zip(numbers, self.round.boxes, strict=True))
-        self._moved()
+        with self._whole_or_not_at_all():
+            self._clear_cards()
+            numbers = sorted({box for box, _ in self.bets})
+            self.last_bets = dict(self.bets)
+            self.round = Round(self.game, self.dealing.deal, len(numbers))
+            self.boxes = dict(zip(numbers, self.round.boxes, strict=True))
+            self._moved()
 
     def play(self, play: str) -> None:
         if self.round is None or self.advice is None or play not in self.advice.values:
             raise Refused(f"You can't play {play} now.")
         if not self.covers(play):
-            more, left = money(self._raise(play)), money(self.balance)
+            more, left = money(self.raise_for(play)), money(self.balance)
             raise Refused(f"{play} takes {more} more, and you have {left} left.")
-        turn = self.turn
-        self._judge(self.advice, play)
-        card = turn, len(self.boxes[turn].cards) - 1
-        self.made[card] = play
-        if self.outlook.is_switch(self._after(play)):
-            self.switched.add(card)
-        self.raises[turn] = self.raises.get(turn, 0) + self._raise(play)
-        self.round.play(play)
-        self._moved()
+        with self._whole_or_not_at_all():
+            self._judge(self.advice, play)
+            self.raises[self.turn] = self.raises.get(self.turn, 0) + self.raise_for(play)
+            self.round.play(play)
+            self._moved()
 
     def ask_edge(self) -> None:
         self.shows_edge = not self.shows_edge
@@ -232,26 +256,50 @@ class Table:
 
     def result(self, box: int) -> dict[str, Fraction]:
         """What each of a box's wagers won, once it is settled."""
-        if box not in self.boxes or (ending := self.boxes[box].ending) is None:
+        if box not in self.boxes or self.boxes[box].ending is None:
             return {}
-        number = self.rules.flow.endings.index(ending)
-        return {name: bet * self.rules.nets[name][number] for name, bet in self.stakes(box).items()}
+        dues = due(self.rules, self.boxes[box], self._each_stake(box))
+        paid = zip(self.wagers, map(to_the_cent, dues), strict=True)
+        return {wager: won for wager, won in paid if wager in self.stakes(box)}
 
-    def _after(self, play: str) -> int:
+    def after(self, play: str) -> int:
+        """The node that a play leads the box in play to."""
         choice = self.rules.flow.nodes[self.choice]
         return choice.after[choice.plays.index(play)]
 
-    def _raise(self, play: str) -> Fraction:
-        """What a play adds to the money that the box in play has on the felt."""
-        bet = self.stakes(self.turn)[self.wagers[0]]
-        needed = bet * self.outlook.committed(self._after(play))
-        return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
+    def _each_stake(self, box: int) -> Stakes:
+        return tuple(self.stakes(box).get(wager, 0) for wager in self.wagers)
+
+    def _best_covered(self, advice: Advice) -> tuple[str, ...]:
+        covered = {play: value for play, value in advice.values.items() if self.covers(play)}
+        best = tuple(play for play in advice.best if play in covered)
+        return best or (max(covered, key=covered.__getitem__),)
 
     def _judge(self, advice: Advice, play: str) -> None:
-        cost, covered = self.coach.judge(advice, play), any(map(self.covers, advice.best))
-        words = remark_on(play, cost, advice.play, self.taught.play, covered)
+        best, taught = self._best_covered(advice)[0], self.taught.play
+        cost, forced = self.coach.judge(advice, play, best)
+        words = remark_on(play, cost, best, taught if taught in self.recommended else None)
+        if forced:
+            words += f" You could not cover {advice.play}, which was worth {amount(forced)} more."
         about = f"Box {self.turn + 1}" if self.game.boxes > 1 else "Last play"
-        self.remark = f"{about}: {words}" if words else ""
+        self.remark = f"{about}: {words.strip()}" if words else ""
+
+    @contextmanager
+    def _whole_or_not_at_all(self) -> Iterator[None]:
+        """A move may take a solve, which Ctrl-C can stop. Everything is then put back."""
+        hand = [self.round, *self.round.boxes] if self.round else []
+        parts = [self, self.dealing, self.book, self.coach, *hand]
+        before = [
+            {name: copy(v) if type(v) in (list, dict) else v for name, v in vars(part).items()}
+            for part in parts
+        ]
+        try:
+            yield
+        except BaseException:
+            for part, attributes in zip(parts, before, strict=True):
+                vars(part).update(attributes)
+            self.dealing.find_place()
+            raise
 
     def _moved(self) -> None:
         assert self.round is not None
@@ -263,12 +311,11 @@ class Table:
                 own = [*box.cards, *self.round.dealer[: box.dealers]]
                 self.taught = self.following.answer(self.choice, self.dealing.left(own), own)
             return
-        self.won = sum((won for n in self.boxes for won in self.result(n).values()), Fraction(0))
-        stakes = [
-            tuple(self.stakes(box).get(name, 0) for name in self.wagers) for box in self.boxes
-        ]
+        paid = [sum(self.result(box).values(), Fraction(0)) for box in self.boxes]
+        self.won = sum(paid, Fraction(0))
+        stakes = [self._each_stake(box) for box in self.boxes]
         self.coach.settle(self.dealing.before_hand, stakes, self.won)
-        self.book.enter(self.round, stakes)
+        self.book.enter(self.round, stakes, paid)
         self.hands, self.net, self.bets, self.raises = self.hands + 1, self.net + self.won, {}, {}
         self.dealing.end_hand()
 
@@ -277,7 +324,11 @@ class Table:
             raise Refused("Finish the hand first.")
 
     def _clear_cards(self) -> None:
-        self.round, self.boxes, self.made, self.switched, self.remark = None, {}, {}, set(), ""
+        self.round, self.boxes, self.remark = None, {}, ""
+
+
+def to_the_cent(amount: Fraction | float) -> Fraction:
+    return round(Fraction(amount), 2)
 
 
 def least_bet(chips: Sequence[int], minimum: int) -> int:

@@ -14,7 +14,7 @@ from analyzer.results.columns import PAY, frame
 from analyzer.results.simulation import box_bets, seed_for
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay
-from analyzer.rules.round import Round
+from analyzer.rules.round import Box, Round
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.studies.audit.log import MOST_ROWS, bet_column
@@ -31,14 +31,11 @@ class LogBook:
         self.rules, self.dealing, self.rounds = rules, dealing, 0
         self._rows: list[tuple[Any, ...]] = []
 
-    def enter(self, round_: Round, stakes: Iterable[Stakes]) -> None:
-        """A finished round, before the shoe is told so."""
+    def enter(self, round_: Round, stakes: Iterable[Stakes], paid: Iterable[Fraction]) -> None:
+        """A finished round, with each box's bets and net, before the shoe is told so."""
         self.rounds += 1
-        flow, nets, hers = self.rules.flow, self.rules.nets.values(), _spaced(round_.dealer)
-        for box, bets in zip(round_.boxes, stakes, strict=True):
-            ending = flow.nodes[flow.node_of(box.state)].ending or 0
-            net = sum(bet * pays[ending] for bet, pays in zip(bets, nets, strict=True))
-            hand = _spaced(box.cards), hers, _spaced(box.plays)
+        for box, bets, net in zip(round_.boxes, stakes, paid, strict=True):
+            hand = _spaced(box.cards), _spaced(round_.dealer), _spaced(box.plays)
             self._rows.append(
                 (self.dealing.shuffles, self.rounds, *map(float, bets), *hand, float(net))
             )
@@ -59,6 +56,12 @@ class LogBook:
             "plays": not rules.flow.choices,
         } | {side: not table[side].any() for side in sides}
         return table.drop(columns=[name for name in says_nothing if says_nothing[name]])
+
+
+def due(rules: Rulebook, box: Box, stakes: Stakes) -> list[Fraction]:
+    """What each of a settled box's wagers has won."""
+    ending = rules.flow.nodes[rules.flow.node_of(box.state)].ending or 0
+    return [bet * nets[ending] for bet, nets in zip(stakes, rules.nets.values(), strict=True)]
 
 
 def _spaced(words: Sequence[object]) -> str:
@@ -112,7 +115,8 @@ def deal_hands(
         boxes = stakes[: hands - first]  # the last round may have fewer
         round_ = Round(game, deal, len(boxes))
         play_out(round_, flow, player, left, full.put_back)
-        book.enter(round_, boxes)
+        dues = (due(rules, box, bet) for box, bet in zip(round_.boxes, boxes, strict=True))
+        book.enter(round_, boxes, (sum(each, Fraction(0)) for each in dues))
         dealing.end_hand()
         if not dealing.gone:
             left[:] = full.counts

@@ -41,7 +41,8 @@ class FoundStrategy(PocketStrategy):
     def headline(self) -> str:
         """Its house edge, in a sentence."""
         edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
-        return f"{edge}, for {self.shoe}."
+        whose = ", for all wagers, per main bet" if len(self.result.wagers) > 1 else ""
+        return f"{edge}, for {self.shoe}{whose}."
 
     def __repr__(self) -> str:
         return f"{super().__repr__()}\n{self.headline}"

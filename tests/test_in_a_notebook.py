@@ -7,10 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from threading import Event
 
-import nbformat
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 
 from analyzer import CardSharks, Shoe, count_study, simple_chart, simulate, solve
 from analyzer.results import simulation
@@ -31,9 +29,10 @@ STUDY = "count_study(game, Shoe.decks(1), shoes=1, seed=1, workers=1, progress={
 
 
 def test_a_kernel_shows_progress_at_once_never_in_red_and_only_if_it_is_wanted():
+    nbclient, nbformat, _ = map(pytest.importorskip, ("nbclient", "nbformat", "ipykernel"))
     shown = []
 
-    class Client(NotebookClient):
+    class Client(nbclient.NotebookClient):
         def process_message(self, message, cell, index):
             if message["msg_type"] == "display_data":
                 shown.append((index, message["content"]["data"]["text/plain"]))

@@ -79,3 +79,17 @@ def test_links_lead_somewhere():
 def test_a_public_name_has_an_example_and_is_in_the_manual(name):
     assert ">>>" in getattr(analyzer, name).__doc__
     assert any(name in page.read_text("utf-8") for page in PAGES)
+
+
+@pytest.mark.slow
+def test_the_readmes_first_example_shows_its_output_in_a_real_kernel(monkeypatch):
+    from nbclient import NotebookClient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    text = (ROOT / "README.md").read_text("utf-8")
+    code, shown = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", text, re.S).groups()
+    notebook = NotebookClient(new_notebook(cells=[new_code_cell(code)])).execute()
+    printed = "".join(output["text"] for output in notebook.cells[0].outputs)
+    assert printed.split() == shown.split()
+    assert "House edge 1.78%" in printed

@@ -12,8 +12,10 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.audit.audit import Audit
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import flag
+from analyzer.support.progress import heeds_progress
 
 
+@heeds_progress
 def audit(
     game: Game,
     log: pd.DataFrame | AnyPath,

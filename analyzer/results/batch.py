@@ -15,9 +15,11 @@ from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.support.checks import listed
+from analyzer.support.progress import heeds_progress
 from analyzer.support.work import cores, tracked
 
 
+@heeds_progress
 def solve_many(
     game: Game,
     shoes: Iterable[Shoe | Iterable[int] | Mapping[Any, int]] | pd.DataFrame,

@@ -19,12 +19,14 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.card_columns import card_column
 from analyzer.studies.workers import Pinned, Workers
 from analyzer.support.checks import flag, listed, whole
+from analyzer.support.progress import heeds_progress
 
 MOST_VARIANTS = 10_000
 FIGURES = "ev", "house_edge", "hit_frequency", "standard_deviation"
 OWN_COLUMNS = "name", "shoe", "cards", *FIGURES, "element_of_risk", "kind", "ev_exact", "game"
 
 
+@heeds_progress
 def compare(
     games: Game | Iterable[Game],
     rules: Mapping[str, Iterable[Any]] | None = None,

@@ -123,11 +123,15 @@ def with_a_long_dealer(random, most_cards):
         return Draw(lambda rank: table[view(rank)], **options)
 
     for mark in range(3):
-        values = {rank: random.choice([0, 1, 1, 2, 3][: mark + 3]) for rank in Rank}
+        worth = [0, 1, 1, 2, 3][: mark + 3]  # by her total too, so later draws tell more apart
+        values = [{rank: random.choice(worth) for rank in Rank} for _ in "ab"]
         ends = [ending() for _ in range(target + 3)]
 
         def after(state, rank, values=values, ends=ends):
-            total, cards = state.total + values[rank], state.cards + bool(most_cards)
+            total, cards = (
+                state.total + values[state.total % 2][rank],
+                state.cards + bool(most_cards),
+            )
             if total >= target or cards == most_cards:
                 return ends[total]
             return Dealer(state.mark, total, cards)

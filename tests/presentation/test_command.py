@@ -158,7 +158,7 @@ def test_importing_and_help_load_nothing_heavy(run):
 
 
 def test_check_prints_each_row_and_fails_when_one_does(run, monkeypatch):
-    assert "All 9 checks hold" in run(f"check {WAVE} --hands 1000")
+    assert "All 11 checks hold" in run(f"check {WAVE} --hands 1000")
     assert json.loads(run(f"check {WAVE} --hands 1000 --format json"))["holds"] is True
     monkeypatch.setattr("analyzer.studies.check.disagreement", lambda *_: "they differ")
     run(f"check {WAVE} --hands 1000", 1)

@@ -25,14 +25,16 @@ OVERFLOWS = """() => {
     const text = range.getBoundingClientRect();
     let box = texts.currentNode.parentElement;
     for (; box && !scrolls(box); box = box.parentElement) {
-      if (getComputedStyle(box).display !== "inline" && outside(text, box.getBoundingClientRect())) {
+      const isBox = getComputedStyle(box).display !== "inline";
+      if (isBox && outside(text, box.getBoundingClientRect())) {
         flaws.push(texts.currentNode.data);
         break;
       }
     }
   }
   for (const table of document.querySelectorAll(".charts table")) {
-    const at = table.getBoundingClientRect(), next = table.nextElementSibling?.getBoundingClientRect();
+    const at = table.getBoundingClientRect();
+    const next = table.nextElementSibling?.getBoundingClientRect();
     if (next && next.top < at.bottom - 1 && next.left < at.right) flaws.push("charts overlap");
   }
   return document.documentElement.scrollWidth > width ? ["the page scrolls", ...flaws] : flaws;

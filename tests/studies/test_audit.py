@@ -98,13 +98,14 @@ def test_a_play_sees_every_first_card_and_the_earlier_boxes_draws():
     found = rows(
         WAVE,
         (1, "8 K 3", "9 4 6", "Hi Low Stay", 0),
-        (1, "8", "9 4 6", "Stay", -1),
+        (1, "4", "9 4 6", "Stay", -1),
         (1, "2 2", "9 4 6", "Hi", -1),
         shoe=Shoe.decks(1),
         columns="round player dealer plays net",
     )
-    second = advise(WAVE, "8", Shoe.decks(1), dealer="9", seen="8 K 3 2", exact=False).values
+    second = advise(WAVE, "4", Shoe.decks(1), dealer="9", seen="8 K 3 2", exact=False).values
     assert found["mistakes"][1] == pytest.approx(second["Stay"] - max(second.values()))
+    assert found["mistakes"][1] < 0
     assert found["expected"].tolist() == pytest.approx(
         [solve(WAVE, Shoe.decks(1), exact=False).ev] * 3
     )

@@ -63,9 +63,12 @@ def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> No
     result = found.result
     whose = ", for all wagers, per main bet" if len(result.wagers) > 1 else ""
     answer = asked.answer(result.kind, f", in {counted(len(found.lines), 'line')}")
-    answer.words(ORDER)
-    answer.numbered(found.lines)
-    answer.words(f"House edge: {percent(result.house_edge)} ({KINDS[result.kind]}){whose}")
+    if answer.in_markdown:
+        answer.passages.append(analyzer.to_markdown(found))
+    else:
+        answer.words(ORDER)
+        answer.numbered(found.lines)
+        answer.words(f"House edge: {percent(result.house_edge)} ({KINDS[result.kind]}){whose}")
     rows = pd.DataFrame(enumerate(found.lines, 1), columns=["line", "sentence"])
     rows["house_edge"] = float(result.house_edge)
     answer.print(rows, **result_data(result), lines=found.lines)
@@ -143,8 +146,8 @@ def count(
             path=results,
             workers=workers,
         )
-    except KeyboardInterrupt:
-        kept = f"Finished shoes are in {results}: run this again to go on."
+    except KeyboardInterrupt as stopped:
+        kept = str(stopped) or f"Finished shoes are in {results}: run this again to go on."
         echo(f"Stopped. {kept if results else 'Use --results to keep finished shoes.'}", err=True)
         raise Exit(130) from None
     answer = Answer(asked.style, about(asked.rules, study.shoe, study.kind))
@@ -163,7 +166,10 @@ def count(
         keys = "play_tags", "bet_tags", "deviations", "bets", "earnings", "lines"
         answer.data["count"] = {key: getattr(system, key) for key in keys}
         answer.table(system.tags(), KEEP)
-        answer.numbered(system.lines)
+        if answer.in_markdown:
+            answer.passages.append(analyzer.to_markdown(system))
+        else:
+            answer.numbered(system.lines)
         answer.table(system.earnings)
     answer.print(tables["summary"], **tables)
 

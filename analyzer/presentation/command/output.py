@@ -46,11 +46,7 @@ class Answer:
         self.passages.append(heading + table if caption else table)
 
     def numbered(self, lines: Iterable[str]) -> None:
-        items = (
-            f"{number}. {markdown_text(line)}" if self.in_markdown else f"{number:>3}. {line}"
-            for number, line in enumerate(lines, 1)
-        )
-        self.passages.append("\n".join(items))
+        self.passages.append("\n".join(f"{n:>3}. {line}" for n, line in enumerate(lines, 1)))
 
     def print(self, rows: pd.DataFrame, /, **more: Any) -> None:
         """CSV has these rows, and JSON these further keys. Their names are promises."""

@@ -6,12 +6,12 @@ import pandas as pd
 
 from analyzer.presentation.command.options import Style, Which
 from analyzer.presentation.command.output import Answer, Data, about, about_game, exact_text
-from analyzer.presentation.formats import opening_grid, printed_returns
+from analyzer.presentation.formats import opening_grid, printed_returns, to_markdown
 from analyzer.results import summary
 from analyzer.results.columns import for_readers, pay
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
-from analyzer.strategies.players import Strategy, own_chart
+from analyzer.strategies.players import Strategy
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
 from analyzer.support.wording import in_full
 
@@ -145,13 +145,4 @@ def _returns(answer: Answer, found: Result) -> pd.DataFrame:
 
 
 def _strategy(answer: Answer, strategy: Strategy) -> None:
-    """In Markdown, a strategy's own table or else its chart, and then whatever it has in words."""
-    if not answer.in_markdown:
-        answer.words(repr(strategy))
-        return
-    if charted := strategy if hasattr(strategy, "table") else own_chart(strategy):
-        answer.table(charted.table())
-    if hasattr(strategy, "notes"):
-        answer.words(*strategy.notes())
-    if hasattr(strategy, "lines"):
-        answer.numbered(strategy.lines)
+    answer.passages.append(to_markdown(strategy) if answer.in_markdown else repr(strategy))

@@ -109,15 +109,18 @@ def new_workbook(path: AnyPath) -> Iterator[Any]:
 
 def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
     """All of a workbook, or a text file as one sheet. A file with `our_header` has commas."""
-    header = f"(?<=\n){re.escape(csv_text([our_header]))}" if our_header else ""
+    ours = f"\n{csv_text([our_header])}" if our_header else ""
     return [
         _whole(stream) if stream.separator else _unpasted(_whole(stream))
-        for stream in stream_sheets(path, CHART_LIMITS, header)
+        for stream in stream_sheets(path, CHART_LIMITS, ours=ours)
     ]
 
 
-def stream_sheets(path: AnyPath, limits: Limits, header: str = "") -> list[Stream]:
-    """`header` is a pattern for a line that shows a text file's separator better than the rest."""
+def stream_sheets(path: AnyPath, limits: Limits, header: str = "", ours: str = "") -> list[Stream]:
+    """`header` is a pattern for a line that shows a text file's separator better than the rest.
+
+    A file that holds the text `ours` was written here, with commas.
+    """
     data = read_bytes(path, limits.file)
     if data.startswith(b"PK\x03\x04"):
         return _Workbook(path, data, limits).streams()
@@ -125,7 +128,8 @@ def stream_sheets(path: AnyPath, limits: Limits, header: str = "") -> list[Strea
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
     text = decode(data)
     line = header and re.search(header, text[:SAMPLE])
-    return [_split(str(path), text, _separator(line[0] if line else text))]
+    separator = "," if ours and ours in text else _separator(line[0] if line else text)
+    return [_split(str(path), text, separator)]
 
 
 def _whole(stream: Stream) -> Sheet:

@@ -21,6 +21,7 @@ from analyzer.studies.audit.log import MOST_ROWS, bet_column
 from analyzer.studies.dealing_shoe import DealingShoe
 from analyzer.studies.ledger import Stakes
 from analyzer.support.checks import whole
+from analyzer.support.progress import heeds_progress
 from analyzer.support.work import tracked
 
 
@@ -68,6 +69,7 @@ def _spaced(words: Sequence[object]) -> str:
     return " ".join(map(str, words))
 
 
+@heeds_progress
 def deal_hands(
     game: Game,
     strategy: Strategy,

@@ -1,6 +1,8 @@
 """What the practice table reads from any game's rules: where a hand stands, and what it pays."""
 
+import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pytest
 
@@ -123,16 +125,40 @@ def test_a_war_says_what_it_puts_up_and_brings():
     assert terms(table) == {"War": "10 more: +10 or −20", "Surrender": "Loses 5"}
     assert view(table)["pay_tables"][0]["lines"] == [
         ["Win", "1 to 1"],
-        ["Second tie", "Wins 1 × the first bet"],
-        ["Win the war", "Wins 1 × the first bet"],
+        ["Second tie", "Wins 1 bet"],
+        ["Win the war", "Wins 1 bet"],
         ["Surrender", "Loses half"],
-        ["Lose the war", "Loses 2 × the first bet"],
+        ["Lose the war", "Loses 2 bets"],
         ["Lose", "Loses"],
     ]
     table.play("War")
+    assert [spot["total"] for spot in view(table)["boxes"][0]["spots"]] == ["20", ""]
     assert why(table) == (
         "Your K beats the dealer's 3. The Main bet, now 20, pays 1 to 2. The Tie bet pays 10 to 1."
     )
+    table.rebet()
+    assert view(table)["boxes"][0]["spots"][0]["total"] == "10"
+    assert table.balance == 999 + 60 - 15
+
+
+def test_cashing_out_says_that_it_loses_an_open_side_bet():
+    game = CardSharks(tie_bet=TIE, cash_out=[0.5] + [None] * 5)
+    assert terms(stacked(game, "8s", main=10, tie=5))["Cash out"] == "Wins 5, Tie −5"
+
+
+@pytest.mark.parametrize(
+    ("hers", "said"),
+    [
+        ("7s", "The dealer stands on the 7, with 2 cards to your 2. The bet pushes."),
+        ("Qd 7s", "The dealer stands on the 7, with more cards than your 2. The bet loses."),
+        ("Qd Ks", "The dealer called Low on Q, and the K is higher. The bet pays 1 to 1."),
+    ],
+)
+def test_the_dealers_hand_is_explained(hers, said):
+    table = stacked(RIPPLE, f"4s 3h 9c {hers}")
+    table.play("Hi")
+    table.play("Stay")
+    assert why(table) == said
 
 
 def test_dragon_tiger_names_its_hands_and_gives_each_bets_edge():
@@ -177,6 +203,17 @@ def test_a_game_that_declares_nothing_gets_a_plain_table():
     assert terms(table) == {"Stand": "Loses 10", "Hit": ""}
     table.play("Stand")
     assert why(table) == "The bet loses."
+
+
+def test_the_manuals_game_shows_each_payout_beforehand():
+    page = (Path(__file__).parents[2] / "docs/adding-a-game.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names)
+    table = stacked(names["BeatTwo"](), "Qs 4h 9d")
+    assert terms(table) == {"Stand": "+15 or −10", "Raise": "10 more: +30 or −20"}
+    assert "higher than both" in view(table)["rules"][1]
+    table.play("Raise")
+    assert (why(table), table.won) == ("The bet, now 20, pays 1.5 to 1.", 30)
 
 
 class Declaring(Totals):

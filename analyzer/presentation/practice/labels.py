@@ -65,7 +65,8 @@ def _on_the_felt(terms: set[tuple[Fraction, Fraction]]) -> str:
     words = odds(pay) if pay > 0 else _verb(pay).capitalize() if pay else "Push"
     if raised or stake == 1 or not pay:
         return words
-    return f"{'Wins' if pay > 0 else 'Loses'} {spell(abs(pay) * stake)} × the first bet"
+    bets = abs(pay) * stake  # a line that is always raised is clearer in first bets
+    return f"{'Wins' if pay > 0 else 'Loses'} {spell(bets)} bet{'' if bets == 1 else 's'}"
 
 
 def payout(rules: Rulebook, wager: str, ending: Settle, bet: int) -> str:

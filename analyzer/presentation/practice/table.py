@@ -316,7 +316,7 @@ class Table:
         stakes = [self._each_stake(box) for box in self.boxes]
         self.coach.settle(self.dealing.before_hand, stakes, self.won)
         self.book.enter(self.round, stakes, paid)
-        self.hands, self.net, self.bets, self.raises = self.hands + 1, self.net + self.won, {}, {}
+        self.hands, self.net, self.bets = self.hands + 1, self.net + self.won, {}
         self.dealing.end_hand()
 
     def _between_hands(self) -> None:
@@ -324,7 +324,7 @@ class Table:
             raise Refused("Finish the hand first.")
 
     def _clear_cards(self) -> None:
-        self.round, self.boxes, self.remark = None, {}, ""
+        self.round, self.boxes, self.raises, self.remark = None, {}, {}, ""
 
 
 def to_the_cent(amount: Fraction | float) -> Fraction:

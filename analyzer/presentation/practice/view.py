@@ -111,7 +111,7 @@ def _quote(table: Table) -> str:
 
 
 def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
-    """Of those that a box has met, its own or the dealer's. No one box's play brings hers."""
+    """A box's own cards, or the dealer's. Hers show a play only as a lone box's call."""
     cards: list[Data] = []
     play, name = "", table.labels.dealer if dealers else table.labels.player
     for step, event in box.past if box else []:
@@ -168,8 +168,9 @@ def _box(table: Table, box: int) -> Data:
 
 def _spot(table: Table, box: int, wager: str) -> Data:
     number, won = table.wagers.index(wager), table.result(box)
-    chips = [] if won else table.bets.get((box, wager), [])  # settled chips leave the felt
-    more = table.raises.get(box, 0) if chips and not number else 0
+    chips, more = table.bets.get((box, wager), []), 0 if number else table.raises.get(box, 0)
+    if won:  # settled chips leave the felt, but for a raise, which there was no time to see
+        chips = table.last_bets[box, wager] if more else []
     raised = _in_chips(table, more, chips)
     name = table.labels.titles[wager]
     if not number and table.game.boxes > 1:

@@ -207,8 +207,7 @@ class Result(Figures):
         raised = can_raise(self.rules)
         if len(self.rules.wagers) == 1:
             return summary.of_one(self, raised)
-        stakes = [wager.stake for wager in self.rules.wagers.values()]
-        return summary.of_several(self.wagers, stakes, self, raised)
+        return summary.of_several(self.rules, self.wagers, self, raised)
 
 
 def can_raise(rules: Rulebook) -> bool:

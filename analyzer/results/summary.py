@@ -1,13 +1,13 @@
 """How a result shows itself, at a prompt and in a notebook."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from html import escape
 from textwrap import indent
 from typing import NamedTuple
 
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import spell
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.tabular import LEFT, RIGHT, HtmlCell, aligned, html_table
 from analyzer.support.wording import percent
 
@@ -23,13 +23,18 @@ class Summary(NamedTuple):
     notes: list[str]
 
 
-def wager_words(name: str) -> str:
-    """A wager's name in a sentence: "suited_tie" is "suited tie"."""
-    return name.replace("_", " ")
+def wager_words(rules: Rulebook, name: str) -> str:
+    """A wager in a sentence: its title, or with none "suited tie" for "suited_tie"."""
+    wager = rules.wagers.get(name)  # a table may also have a row for "all wagers"
+    return (wager and wager.title) or name.replace("_", " ")
 
 
-def bet_title(name: str) -> str:
-    return f"{wager_words(name).capitalize()} bet"
+def wager_title(rules: Rulebook, name: str) -> str:
+    return rules.wagers[name].title or wager_words(rules, name).capitalize()
+
+
+def bet_title(rules: Rulebook, name: str) -> str:
+    return f"{wager_title(rules, name)} bet"
 
 
 def of_one(wager: Figures, raised: bool) -> Summary:
@@ -37,11 +42,12 @@ def of_one(wager: Figures, raised: bool) -> Summary:
 
 
 def of_several(
-    wagers: Mapping[str, Figures], stakes: Sequence[Fraction], total: Figures, raised: bool
+    rules: Rulebook, wagers: Mapping[str, Figures], total: Figures, raised: bool
 ) -> Summary:
     """A column for each wager, and one for them all."""
+    stakes = [wager.stake for wager in rules.wagers.values()]
     rows = [
-        ["", *map(wager_words, wagers), "all wagers"],
+        ["", *(wager_words(rules, name) for name in wagers), "all wagers"],
         ["Stake", *map(spell, (*stakes, total.initial_stake))],
         *_rows([*wagers.values(), total], raised),
     ]

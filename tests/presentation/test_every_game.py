@@ -80,6 +80,12 @@ def test_pays_are_odds_beside_the_stake(run):
     assert re.search(r"Spread of 4 or more +1 to 1 +2 ", run("solve red-dog"))
 
 
+def test_a_wager_goes_by_its_title(run):
+    assert "Dragon bet" in text_of(report(DragonTiger(), out="dragon.html", hands=100))
+    assert "Dragon bet" in run("solve dragon-tiger")
+    assert re.search(r"^ *Dragon +1 ", repr(solve(DragonTiger())), re.MULTILINE)
+
+
 def test_a_long_run_of_pays_is_grouped_in_print(run):
     game = HiLo(calls=3)
     bold = simple_chart(game)

@@ -78,12 +78,13 @@ def find_pay(
         from analyzer.presentation.command.output import exact_text
         from analyzer.results import columns, summary
         from analyzer.rules.pays import exact
+        from analyzer.rules.rulebook import Rulebook
 
         edge, pay = exact("--house-edge", house_edge.removesuffix("%")), rule_path(pay)
         if house_edge.endswith("%"):
             edge /= 100
         value = analyzer.find_pay(asked.game, pay, asked.shoe, house_edge=edge, wager=wager)
-    whose = f" on the {summary.wager_words(wager)} bet" if wager else ""
+    whose = f" on the {summary.wager_words(Rulebook(asked.game), wager)} bet" if wager else ""
     short = columns.pay(value if value.denominator <= 100 else float(value))
     answer = asked.answer("exact", ": exact")
     answer.words(f"{pay} = {short} gives a house edge of {percent(edge)}{whose}")
@@ -108,7 +109,7 @@ def liability(
         result = analyzer.solve(asked.game, asked.shoe, exact=False)
         found = result.liability(limits, boxes)
     answer = asked.answer("exact", ": the most that a round can pay, exact")
-    answer.table(found.assign(wager=found["wager"].map(wager_words)))
+    answer.table(found.assign(wager=[wager_words(result.rules, name) for name in found["wager"]]))
     if (found["at_once"] != "yes").any():
         answer.words("Where every box is not known to win at once, it is an upper bound.")
     answer.print(found, largest_possible_payout=result.largest_possible_payout, liability=found)

@@ -74,10 +74,10 @@ def _headline(answer: Answer, found: Result) -> None:
     if not answer.in_markdown:
         answer.words("\n  ".join([repr(found), *more]))
         return
-    raised, stakes = can_raise(found.rules), [wager.stake for wager in found.rules.wagers.values()]
+    raised = can_raise(found.rules)
     header, (figures, notes) = ["figure", "value"], summary.of_one(found, raised)
-    if len(stakes) > 1:
-        (header, *figures), notes = summary.of_several(found.wagers, stakes, found, raised)
+    if len(found.wagers) > 1:
+        (header, *figures), notes = summary.of_several(found.rules, found.wagers, found, raised)
     answer.title(repr(found).splitlines()[0])
     answer.table(pd.DataFrame(figures, columns=header))
     answer.words(*filter(None, [" ".join(notes), *more]))
@@ -97,7 +97,9 @@ def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
     if len(rules.wagers) > 1:
         groups = {
-            f"{summary.bet_title(name)}, per unit of its own stake": [r.wagers[name] for r in found]
+            f"{summary.bet_title(rules, name)}, per unit of its own stake": [
+                r.wagers[name] for r in found
+            ]
             for name in rules.wagers
         }
         staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
@@ -136,7 +138,9 @@ def _detail(answer: Answer, found: Result, which: Which) -> tuple[pd.DataFrame, 
 def _returns(answer: Answer, found: Result) -> pd.DataFrame:
     tables = {name: each.return_table(grouped=False) for name, each in found.wagers.items()}
     for name, wager in found.wagers.items():
-        answer.table(printed_returns(wager), summary.bet_title(name) if len(tables) > 1 else "")
+        answer.table(
+            printed_returns(wager), summary.bet_title(found.rules, name) if len(tables) > 1 else ""
+        )
     rows = pd.concat(tables, names=["wager"]).reset_index(level=0)
     if isinstance(found, Simulation):
         errors = rows["wager"].map(found.standard_errors)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from string import ascii_lowercase
 
 from analyzer.presentation.formats import money, odds
-from analyzer.results.summary import wager_words
+from analyzer.results.summary import wager_title
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Settle
 from analyzer.rules.pays import spell
@@ -17,7 +17,7 @@ MOST_LOSSES = 3  # lines of a pay table that lose the bet. Any more are gathered
 class Labels:
     def __init__(self, rules: Rulebook) -> None:
         self.rules = [str(paragraph) for paragraph in rules.game.describe()]
-        self.titles = {wager: _title(rules, wager) for wager in rules.wagers}
+        self.titles = {wager: wager_title(rules, wager) for wager in rules.wagers}
         self.pay_lines = {wager: _pay_lines(rules, wager) for wager in rules.wagers}
         self.keys = _keys(rules.flow)
         draws = [node for node in rules.flow.nodes if node.draws]
@@ -37,10 +37,6 @@ def _keys(flow: Flow) -> dict[str, str]:
         letters = (key for key in play.lower() if key in ascii_lowercase)
         keys[play] = next((key for key in letters if key not in taken), "")
     return keys
-
-
-def _title(rules: Rulebook, wager: str) -> str:
-    return rules.wagers[wager].title or wager_words(wager).capitalize()
 
 
 def _pay_lines(rules: Rulebook, wager: str) -> list[list[str]]:
@@ -74,11 +70,11 @@ def payout(rules: Rulebook, wager: str, ending: Settle, bet: int) -> str:
     pay, stake = rules.terms(wager, ending)
     is_worked_out = wager == rules.main and ending.pay is not None and pay > 0
     verb = f"returns {_times(1 + pay)} times its stake" if is_worked_out else _verb(pay)
-    name = f"{_title(rules, wager)} bet" if len(rules.wagers) > 1 else "bet"
+    name = f"{wager_title(rules, wager)} bet" if len(rules.wagers) > 1 else "bet"
     if stake != 1:
         name += f", now {money(bet * stake)},"
     line = rules.wagers[wager].lines.get(ending.outcome, ending.outcome)
-    is_said = line in ending.outcome or line == _title(rules, wager)
+    is_said = line in ending.outcome or line == wager_title(rules, wager)
     return f"The {name} {verb}." if is_said else f"{line}: the {name} {verb}."
 
 

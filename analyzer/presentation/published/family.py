@@ -45,7 +45,7 @@ def _page(files: Files, slug: str, best: Result, outside: list[Outside], **value
     for name, wager in best.wagers.items():
         file = f"{slug}-{name.replace('_', '-')}"
         returns[name] = f"{file}-returns.csv", files.returns(file, wager)
-        rows.append((wager_words(name), *_volatility(wager), wager.ev))
+        rows.append((wager_words(best.rules, name), *_volatility(wager), wager.ev))
     summary = own_table(rows, ["wager", *VOLATILITY, "exact_ev"])
     compared = own_table(starmap(beside, outside), ["figure", "theirs", "source", "ours", "same"])
     values |= {"summary": summary, "outside": files.table(f"{slug}-published-figures", compared)}

@@ -44,7 +44,7 @@ def write(found: Audit, out: AnyPath) -> Path:
         bet = bet_column(wager, wager == found.rules.main)
         edges = rounds.get(bet.replace("bet", "edge", 1))
         if edges is not None and edges.nunique() > 1:
-            title = f"{bet_title(wager)} against its edge"
+            title = f"{bet_title(found.rules, wager)} against its edge"
             bets[title] = _wide_and_narrow(plot_bets(edges, rounds[bet], title))
     pages = templates()
     pages.filters |= {"money": money, "counted": counted}

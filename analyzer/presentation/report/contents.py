@@ -14,7 +14,7 @@ from analyzer.results.result import Findings, can_raise
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.simulation import MOST_ROUNDS, Simulation
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
-from analyzer.results.summary import wager_words
+from analyzer.results.summary import wager_title, wager_words
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
@@ -93,7 +93,7 @@ class Contents:
         for name, wager in self.best.wagers.items():
             dealt, error = float(self.run.wagers[name].ev), self.run.standard_errors[name]
             apart = abs(dealt - float(wager.ev)) / error if error else 0.0
-            wording = wager_words(name).capitalize()
+            wording = wager_title(self.rules, name)
             rows.append((wording, float(wager.ev), dealt, error, apart))
         formats = dict.fromkeys(("Computed EV", "Simulated EV", "Standard error"), ".6f")
         formats["Standard errors apart"] = ".2f"
@@ -103,7 +103,7 @@ class Contents:
     def liability(self) -> pd.DataFrame:
         """With one unit as the limit of every wager."""
         table = self.best.liability(1).drop(columns="limit")
-        return table.assign(wager=table["wager"].map(wager_words))
+        return table.assign(wager=[wager_words(self.rules, name) for name in table["wager"]])
 
     def side_bets(self) -> pd.DataFrame:
         """The house's edges with each side bet in turn staked as the main bet is, and no other."""
@@ -122,9 +122,7 @@ class Contents:
                 plays = {"For the main bet": for_main, "For both": best_play(rules.main, side)}
             for words, play in plays.items():
                 edges = [-play.mean(rules.nets[name]) for name in (rules.main, side)]
-                rows.append(
-                    (wager_words(side).capitalize(), words, *map(float, [*edges, sum(edges)]))
-                )
+                rows.append((wager_title(rules, side), words, *map(float, [*edges, sum(edges)])))
         formats = dict.fromkeys(("Edge on the main bet", "Edge on the side bet", "Both"), PERCENT)
         return declare(pd.DataFrame(rows, columns=["Side bet", "Play", *formats]), formats)
 

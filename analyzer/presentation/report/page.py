@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from functools import partial
 from math import inf
 from pathlib import Path
 
@@ -65,7 +66,8 @@ def report(
     pages = templates()
     pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
     pages.filters |= {"whole_words": _whole_words, "odds": formats.odds, "in_full": in_full}
-    pages.filters |= {"bet_title": bet_title, "wager_words": wager_words}
+    pages.filters["bet_title"] = partial(bet_title, contents.rules)
+    pages.filters["wager_words"] = partial(wager_words, contents.rules)
     pages.filters |= {"with_commas": _with_commas}
     pages.globals |= {"Risk": Risk, "kinds": KINDS}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()

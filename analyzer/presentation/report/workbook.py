@@ -21,7 +21,7 @@ from analyzer.presentation.report.contents import Contents
 from analyzer.presentation.report.same_play import rivals
 from analyzer.results import columns
 from analyzer.results.result import Result
-from analyzer.results.summary import KINDS, bet_title, wager_words
+from analyzer.results.summary import KINDS, bet_title, wager_title, wager_words
 from analyzer.results.tables import Line, return_lines
 from analyzer.rules.game import Game, Settle, shoe_for
 from analyzer.rules.rulebook import Rulebook
@@ -98,7 +98,9 @@ def workbook(
         if len(tabs) > 1:
             equal = "The house edge with a side bet at the main bet's stake, per unit of each"
             _static(book, "Side bets", equal, contents.side_bets())
-        each = {wager_words(name): Risk(w).return_bands() for name, w in best.wagers.items()}
+        each = {
+            wager_words(best.rules, name): Risk(w).return_bands() for name, w in best.wagers.items()
+        }
         bands = pd.concat(each, names=["wager"]).reset_index(level=0)
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
         liability = "The most that a round can cost, under any legal play, with limits of 1"
@@ -186,9 +188,9 @@ def _exact(number: Fraction) -> str:
     return text if len(text) <= LONGEST_TEXT else "Too long for a cell"
 
 
-def _tab(book: Any, wager: str) -> str:
+def _tab(book: Any, tab: str) -> str:
     """The name for a wager's sheet: its own, or its number where Excel might refuse that."""
-    tab, taken = bet_title(wager), [name.casefold() for name in book.sheetnames]
+    taken = [name.casefold() for name in book.sheetnames]
     is_plain = re.fullmatch(r"\w[\w +-]*", tab)
     is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
     return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
@@ -200,9 +202,9 @@ def _returns(book: Any, best: Result, name: str) -> _Lines:
     *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
         "records"
     )
-    tab, raised = _tab(book, name), "stake" in total
+    tab, raised = _tab(book, bet_title(best.rules, name)), "stake" in total
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
-    sheet = _Sheet(book, tab, f"Return table: {wager_words(name)} bet", widths)
+    sheet = _Sheet(book, tab, f"Return table: {wager_words(best.rules, name)} bet", widths)
     sheet.note(_claim(LIVE, f"{STALE} Combinations and text are for the original pays."))
     deals, counts = total.get("combinations", inf), "H" if raised else "G"
 
@@ -250,7 +252,7 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]
     if contents.why_no_chart:
         sheet.note(_claim(contents.why_no_chart, otherwise=""))
     sheet.note(LIVE)
-    sheet.header(["Wager", *(wager_words(name).capitalize() for name in best.wagers)])
+    sheet.header(["Wager", *(wager_title(best.rules, name) for name in best.wagers)])
     top = sheet.row
     wagers = []
     for column, (name, wager) in enumerate(best.wagers.items(), 1):

@@ -87,7 +87,7 @@ class Audit:
         sound = int(np.isfinite(lucks).sum())
         self._findings = {
             "rules": answer.on_rules(faults, len(log.rows), sum(r.net is None for r in log.rows)),
-            "bets": answer.on_bets(bets, list(rules.wagers)),
+            "bets": answer.on_bets(bets, rules),
             "plays": answer.on_plays(plays, lambda: complete_chart(rules, shoe)[0]),
             "luck": answer.on_luck(luck, sound, float(np.nansum(lucks))),
             "cards": answer.on_cards(luck, ranks, sound),

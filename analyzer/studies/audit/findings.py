@@ -10,6 +10,7 @@ from analyzer.cards.card import JOKER
 from analyzer.cards.ranks import RANKS
 from analyzer.results.summary import wager_words
 from analyzer.rules.flow import Cell
+from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.audit import plays as played
 from analyzer.studies.audit.bets import ALL_BOXES, Bets
 from analyzer.studies.audit.cards import Luck, Ranks
@@ -69,7 +70,7 @@ def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
     )
 
 
-def on_bets(bets: Bets, wagers: list[str]) -> Finding:
+def on_bets(bets: Bets, rules: Rulebook) -> Finding:
     rounds = bets.lined_up()
     if not len(rounds):
         return unanswered("no shoe in it is dealt down, so the edge never moves")
@@ -79,7 +80,7 @@ def on_bets(bets: Bets, wagers: list[str]) -> Finding:
         return Finding(
             False, 1.0, "No sign of counting: at equal depth, every shoe has the same bets."
         )
-    spot = f"the {wager_words(wagers[found.wager])} bet"
+    spot = f"the {wager_words(rules, list(rules.wagers)[found.wager])} bet"
     spot += "" if found.box == ALL_BOXES else f" on box {found.box + 1}"
     seen = (
         f"at equal depth in {counted(len(rounds), 'shoe')}, {spot} has a correlation of "

@@ -172,6 +172,9 @@ def test_dragon_tiger_names_its_hands_and_gives_each_bets_edge():
     edges = [wager.house_edge for wager in solve(DragonTiger(), table.shoe).wagers.values()]
     wanted = [f"Edge: House {float(100 * edge):.2f} %" for edge in edges]
     assert [each["edge"] for each in seen["pay_tables"]] == wanted
+    table.ask_edge()
+    assert not table.shows_edge
+    assert [each["edge"] for each in view(table)["pay_tables"]] == wanted
 
 
 @dataclass(frozen=True)

@@ -134,10 +134,13 @@ def shuffle_notice(table: Table) -> str:
 
 
 def own_edge(table: Table, wager: str) -> str:
-    """Before the deal. Where plays bear on several bets, they are made for this one."""
-    if not table.shows_edge:
-        return ""
+    """Before the deal. Where plays bear on several bets, they are made for this one.
+
+    With no play to make, the edges are all that there is to choose by, so they are always shown.
+    """
     is_side, choices = wager != table.wagers[0], table.rules.flow.choices
+    if not table.shows_edge and choices:
+        return ""
     is_moved = is_side and any(table.outlook.is_open(wager, choice) for choice in choices)
     return f"Edge: {_edge(table, {wager})}{', if you play for it alone' if is_moved else ''}"
 
@@ -155,9 +158,13 @@ def _edges(table: Table) -> list[Row]:
 
 
 def _edge(table: Table, wagers: set[str]) -> str:
-    """Of equal bets under best play, as a share of them. During a hand, as before the deal."""
+    """Of equal bets under best play, as a share of them. During a hand, as before the deal.
+
+    Until the player asks, it is a fresh shoe's, so as not to give the count away.
+    """
     stakes = tuple(int(wager in wagers) for wager in table.wagers)
-    ev = table.coach.worth(table.dealing.before_hand, stakes) / len(wagers)
+    shoe = table.dealing.before_hand if table.shows_edge else table.shoe
+    ev = table.coach.worth(shoe, stakes) / len(wagers)
     side = "Player" if ev > 0 else "House"
     return f"{side} {percent(abs(ev), 2)}" if round(ev, 4) else "Even"
 

@@ -83,10 +83,10 @@ def check_money(element, expected, about):
 
 
 def check_reload(page):
-    shown = page.locator(".felt, .ledger").all_text_contents()
+    shown = page.locator(".felt, .strip, .balance, .ledger").all_text_contents()
     page.reload()
     page.locator(".hilo").wait_for()
-    assert page.locator(".felt, .ledger").all_text_contents() == shown
+    assert page.locator(".felt, .strip, .balance, .ledger").all_text_contents() == shown
 
 
 def play_hand(page, whim, reloads):
@@ -109,7 +109,7 @@ def check_hand(page, pays, plays):
     """Gives what each spot should have won, having seen that it did."""
     dealer, results = cards_in(page.locator(".dealer")), []
     for box, made in zip(page.locator(".box").all(), plays, strict=True):
-        cards = cards_in(box)
+        cards = cards_in(box.locator(".cards"))
         nets = pays(cards, made, dealer)
         for place in box.locator(".place").all():
             wager = action_of(place.locator(".spot"))[2]

@@ -1,17 +1,21 @@
 """What a player sees and does at the practice table, in Chromium."""
 
 import re
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
 from analyzer import CardSharks, CatchAWave, Shoe, pocket_strategy
-from analyzer.games import SHIPPED, RedDog
+from analyzer.games import SHIPPED, DragonTiger, HiLo, RedDog
 from tests.cases import RIPPLE, TIE
 from tests.presentation.browser import FLAWS, Player, chromium, picture
 
 pytestmark = pytest.mark.slow
 
 WIDTHS = [360, 600, 700, 1280]
+SCREENS = [(360, 640), (1366, 657)]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +74,8 @@ def test_an_empty_bankroll_offers_a_rebuy_that_keeps_the_ledger(sit):
     ]
     before = player.figures(".ledger")
     player.click("Rebuy")
-    assert player.figures(".ledger") == before | {"Balance": "60", "Bought in": "120"}
+    assert player.figures(".ledger") == before | {"Bought in": "120"}
+    assert player.figures(".balance") == {"Balance": "60"}
     assert (before["Hands"], before["Net"]) == ("1", "−60")
     player.click("Rebet")
     assert player.sees(".total") == ["50", "10", "", ""]
@@ -248,7 +253,7 @@ def test_money_is_printed_one_way_and_a_remark_names_its_box(sit):
     player = sit(RIPPLE, Shoe.decks(2), bankroll=10**7, chips=[10**5], maximum=10**6)
     player.press("1 2 ? d")
     values = player.table.advice.values
-    amounts = [text.removeprefix("★ ") for text in player.sees(".value")]
+    amounts = player.sees(".value")
     player.click(min(values, key=values.get))
     (remark,) = player.sees(".remark")
     assert "box 1" in remark.lower()
@@ -285,9 +290,145 @@ def test_the_coach_quotes_a_pocket_strategy(sit):
     pocket = pocket_strategy(RIPPLE, Shoe.decks(2), lines=3)
     player = sit(RIPPLE, Shoe.decks(2), strategy=pocket, penetration=0.75)
     player.press("1 d")
-    assert player.sees(".quote, .best") == [""]
-    player.click("Coach", "Edge")
-    (quote,) = player.sees(".quote")
-    assert any(line in quote for line in pocket.lines)
+    (quote,) = player.sees(".quote")  # the coach is on from the start
+    assert player.sees(".lines li") == list(pocket.lines)
+    (line,) = player.sees(".lines .in-use")
+    assert quote == f"Box 1, line {pocket.lines.index(line) + 1}: {line}"
+    player.click("Edge")
     assert player.sees(".best")[0].startswith(player.table.recommended[0])
     reads_well(player, "pocket-strategy")
+
+
+def test_a_shuffle_is_announced_and_the_count_can_still_be_checked(sit):
+    player = sit(RedDog(), Shoe.decks(1), penetration=0.05, count=(1,) * 7 + (-1,) * 6, seed=3)
+    player.press("= 1 d s")
+    banner = player.page.get_by_text("the shoe has been shuffled")
+    assert banner.is_visible()
+    count = sum(1 if rank in "2345678" else -1 for rank in player.sees(".face b"))
+    assert f"{count:+}".replace("-", "−") in player.sees(".shoe dd")  # of three cards, so never 0
+    player.press("1 d")
+    assert not player.table.playing or not banner.is_visible()
+
+
+def test_a_raise_that_cannot_be_covered_is_disabled_and_is_no_mistake(sit):
+    player = sit(RedDog(), bankroll=30, seed=SPREAD_OF_10)
+    player.press("ArrowRight ArrowRight 1 ? d")
+    assert player.button("Raise").is_disabled()
+    assert "you have 5" in player.button("Raise").inner_text()
+    assert player.sees(".best")[0].startswith("Stand")
+    player.click("Stand")
+    ledger = player.figures(".ledger")
+    assert ledger["Mistakes"] == "0"
+    assert ledger["Short of money"].startswith("−")
+
+
+def amount(text):
+    return Decimal(re.sub("Won |,", "", text).replace("−", "-"))
+
+
+def test_a_wave_is_paid_as_soon_as_it_is_shown_won(sit):
+    player = sit(RIPPLE, Shoe.decks(2), seed=WAVE)
+    player.press("ArrowRight 1 2 d")
+    while player.table.turn == 0:
+        player.click("Hi" if player.table.boxes[0].cards[-1].rank < 8 else "Low")
+    won = player.sees(".result")[0]
+    assert won.startswith("Won")
+    assert amount(player.sees("[data-name=Balance] dd")[0]) == 1000 - 5 + amount(won)
+
+
+def test_the_ledger_adds_up_to_the_cent(sit):
+    player = sit(HiLo(), seed=1)
+    for _ in range(8):
+        player.press("1 d")
+        while player.table.playing:
+            plays = player.table.advice.values
+            player.click("Cash out" if "Cash out" in plays else max(plays, key=len))
+        shown = {name: amount(text) for name, text in player.figures("dl:not(.pays, .shoe)").items()}
+        assert shown["Expected"] + shown["Mistakes"] + shown["Luck"] == shown["Net"]
+        assert shown["Balance"] == 1000 + shown["Net"]
+
+
+def test_a_play_keeps_its_key(sit):
+    player, keys = sit(HiLo(skips=12), seed=3), {}
+    player.press("1 d")
+    for _ in range(8):
+        for button in player.page.locator(".actions button").all():
+            key, play = map(button.get_attribute, ["aria-keyshortcuts", "data-action"])
+            keys.setdefault(play, set()).add(key)
+        player.click("Skip")
+    assert '["play","Same"]' in keys
+    assert all(len(used) == 1 for used in keys.values())
+    assert keys['["play","Same"]'] != keys['["play","Skip"]']
+
+
+def places(player):
+    return [button.bounding_box() for button in player.page.locator(".actions button").all()]
+
+
+@pytest.mark.parametrize(("width", "height"), SCREENS)
+def test_the_buttons_stay_put_when_a_hand_wraps(sit, width, height):
+    player = sit(CatchAWave(), seed=LONG_HAND)
+    player.page.set_viewport_size({"width": width, "height": height})
+    player.press("1 2 3 4 ? d")
+    first = places(player)
+    for _ in range(7):
+        player.page.keyboard.press("h" if player.table.boxes[0].cards[-1].rank < 8 else "l")
+        player.answer()
+        assert places(player) == first
+    assert len(player.table.boxes[0].cards) == 7
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_buttons_are_above_the_fold(sit, name):
+    player = sit(SHIPPED[name](), seed=3)
+    for keys in ("1 ?", "d"):
+        player.press(keys)
+        for width, height in SCREENS:
+            player.page.set_viewport_size({"width": width, "height": height})
+            player.page.evaluate("scrollTo(0, 0)")
+            assert all(at["y"] + at["height"] <= height for at in places(player))
+
+
+def test_the_rules_are_one_click_away_and_stay_text(sit):
+    @dataclass(frozen=True, kw_only=True)
+    class Marked(RedDog):
+        name = "<i>Dog</i>"
+
+        def describe(self):
+            return ["<img src=x onerror=alert(1)> wins."]
+
+    player = sit(Marked())
+    rules = player.page.get_by_text("<img src=x onerror=alert(1)> wins.")
+    assert not rules.is_visible()
+    player.click("Rules")
+    assert rules.is_visible()
+    assert (player.sees("h3"), player.sees("img")) == (["<i>Dog</i>"], [])
+    player.press("1")  # playing on puts them away
+    assert not rules.is_visible()
+
+
+def test_a_button_gives_its_terms_and_a_hand_its_reason(sit):
+    player = sit(RedDog(), seed=SPREAD_OF_10)
+    player.press("ArrowRight ArrowRight 1 d")
+    assert player.sees(".terms") == ["+25 or −25", "25 more: +50 or −50"]
+    assert player.figures(".pays")["Adjacent ranks"] == "Push"
+    player.click("Raise")
+    assert "between" in player.sees(".why")[0]
+
+
+def test_each_call_stands_beside_the_card_that_decided_it(sit):
+    player = sit(CatchAWave(), seed=39)
+    player.press("1 d")
+    while player.table.playing:
+        player.click("Low")
+    ranks = [card.rank for card in player.table.boxes[0].cards]
+    marks = ["Low ✓" if new < old else "Low ✗" for old, new in pairwise(ranks)]
+    assert player.sees(".cards .call") == ["", *marks]
+
+
+def test_the_tiger_is_named_and_can_be_backed_alone(sit):
+    player = sit(DragonTiger())
+    player.click("Tiger", "Edge", "Deal")
+    assert player.sees(".name") == ["Dragon", "Tiger"]
+    assert [bool(result) for result in player.sees(".result")] == [False, True] + [False] * 4
+    assert len(player.sees(".edge:not(:empty)")) == 6

@@ -73,55 +73,76 @@ function update(shown, wanted) {
 // ---- The parts of the table
 
 function chipClass(view, value) {
-  return `chip c${view.chips.findIndex((chip) => chip.value === value)}`;
+  return `chip c${view.chips.findIndex((each) => each.value === value)}`;
 }
 
-function hand(cards) {
-  const drawn = cards.map(({ rank, suit, play, spent }) => {
-    const face = make("div", "face", make("b", "", rank), make("span", "", suit));
-    face.append(make("i", "", suit));
-    face.classList.toggle("red", "♥♦".includes(suit));
-    face.classList.toggle("joker", rank.length > 2);
-    face.setAttribute("role", "img");
-    face.setAttribute("aria-label", `${rank}${suit}${spent ? ", out of play" : ""}`);
-    return make("div", spent ? "card spent" : "card", face, make("small", "", play));
-  });
-  return make("div", "hand", ...drawn);
+function chip(view, value) {
+  const { label } = view.chips.find((each) => each.value === value);
+  return make("span", chipClass(view, value), label);
 }
 
-function place(view, { name, key, chips, total, result, won, action }, number) {
-  const stack = chips.slice(-6).map((value) => {
-    const { label } = view.chips.find((chip) => chip.value === value);
-    return make("span", chipClass(view, value), label);
-  });
+function card({ rank, suit, play, right, spent, whose }) {
+  const face = make("div", "face", make("b", "", rank), make("span", "", suit), make("i", "", suit));
+  face.classList.toggle("red", "♥♦".includes(suit));
+  face.classList.toggle("joker", rank.length > 2);
+  face.setAttribute("role", "img");
+  face.setAttribute("aria-label", `${rank}${suit}${spent ? ", out of play" : ""}`);
+  const call = make("small", "call", play);
+  if (right !== null) call.append(make("b", right ? "right" : "wrong", right ? " ✓" : " ✗"));
+  return make("div", spent ? "card spent" : "card", face, call, make("small", "whose", whose));
+}
+
+function hand(className, name, cards) {
+  return make("div", className, make("small", "name", name), make("div", "hand", ...cards.map(card)));
+}
+
+function place(view, { name, key, chips, raised, total, result, won, action }, number) {
+  const stack = (className, values) =>
+    make("span", className, ...values.slice(-6).map((value) => chip(view, value)));
+  const bet = chips.length - raised;
+  const stacks = [stack("stack", chips.slice(0, bet)), stack("stack raise", chips.slice(bet))];
   const label = `${name}: ${total || "no bet"}`;
-  const ring = control(number ? "spot side" : "spot", label, action, key, ...stack);
+  const ring = control(number ? "spot side" : "spot", label, action, key, ...stacks);
   if (!view.playing) ring.append(make("kbd", "", key));
   const caption = make("div", "caption", make("small", "", name), make("b", "total", total));
   caption.append(make("b", won ? "result up" : "result", result));
   return make("div", "place", ring, caption);
 }
 
+// A lone box has the dealer's hand beside its own. Several have it above them.
 function felt(view) {
-  const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
-  const dealer = make("div", "dealer");
-  if (view.dealer) dealer.append(make("small", "", "Dealer"), hand(view.dealer));
+  const dealer = view.dealer ? [hand("dealer", view.dealer_name, view.dealer)] : [];
   const several = view.boxes.length > 1;
-  const boxes = view.boxes.map(({ cards, outcome, spots, turn }) =>
-    make(
+  const boxes = view.boxes.map(({ name, cards, outcome, why, spots, turn }) => {
+    const own = hand("cards", name || (dealer.length && !several ? "You" : ""), cards);
+    return make(
       "div",
-      turn && several ? "box turn" : "box",
-      make("div", "cards", hand(cards), make("div", "outcome", outcome)),
+      turn ? "box turn" : "box",
+      make("div", "hands", own, ...(several ? [] : dealer)),
+      make("p", "verdict", make("b", "outcome", outcome), " ", make("span", "why", why)),
       make("div", "spots", ...spots.map((spot, number) => place(view, spot, number))),
-    ),
-  );
-  return make(
-    "div",
-    "felt",
-    make("div", "top", sign, dealer),
-    make("div", several ? "boxes several" : "boxes", ...boxes),
-    figures("standing", view.standing),
-  );
+    );
+  });
+  const drawn = [...(several ? dealer : []), make("div", "boxes", ...boxes)];
+  return make("div", several ? "felt several" : "felt lone", ...drawn);
+}
+
+function rules(view) {
+  const page = make("div", "rules", ...view.rules.map((text) => make("p", "", text)));
+  page.tabIndex = 0; // so that keys can scroll it
+  return page;
+}
+
+function head(view, reading) {
+  const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
+  const balance = figures("balance", [["Balance", view.balance]]);
+  return make("div", "head", sign, balance, toggle("Rules", "rules", "/", reading));
+}
+
+function strip(view) {
+  const shuffle = make("p", "shuffle", view.shuffle);
+  shuffle.setAttribute("role", "status");
+  return make("div", "strip", figures("standing", view.standing), shuffle);
 }
 
 function talk(view, waiting) {
@@ -131,48 +152,70 @@ function talk(view, waiting) {
   return said;
 }
 
-function rail(view) {
+function tray(view) {
   const chips = view.chips.map(({ value, label, picked }) => {
-    const chip = control(chipClass(view, value), `${label} chip`, ["pick", value], "", label);
-    chip.setAttribute("aria-pressed", picked);
-    return chip;
-  });
-  const takeBack = control("take-back", "Take back", ["put_down"], "Backspace", "Take back");
-  takeBack.setAttribute("aria-pressed", !view.chips.some((chip) => chip.picked));
-  const buttons = view.buttons.map(({ label, key, action, enabled, value, best, next }) => {
-    const spoken = value ? `${label}, worth ${value}${best ? ", the coach's play" : ""}` : label;
-    const button = control("action", spoken, action, key, lettered(label, key));
-    if (value) button.append(make("small", "value", `${best ? "★ " : ""}${value}`));
-    button.classList.toggle("best", Boolean(best));
-    button.classList.toggle("next", Boolean(next));
-    button.disabled = !enabled;
+    const button = control(chipClass(view, value), `${label} chip`, ["pick", value], "", label);
+    button.setAttribute("aria-pressed", picked);
     return button;
   });
-  return make(
-    "div",
-    view.playing ? "rail playing" : "rail",
-    make("div", "tray", ...chips, takeBack),
-    make("div", "actions", ...buttons),
-  );
+  const takeBack = control("take-back", "Take back", ["put_down"], "Backspace", "Take back");
+  takeBack.setAttribute("aria-pressed", !view.chips.some(({ picked }) => picked));
+  return make("div", "tray", ...chips, takeBack);
+}
+
+function actionButton({ label, key, action, enabled, terms, reason, value, best, next }) {
+  const note = reason || terms;
+  const spoken = [label, note, value && `worth ${value}`, best && "the coach's play"];
+  const button = control("action", spoken.filter(Boolean).join(", "), action, key);
+  button.append(lettered(label, key), make("small", "terms", note));
+  if (value) button.append(make("small", "value", value));
+  button.classList.toggle("best", Boolean(best));
+  button.classList.toggle("next", Boolean(next));
+  button.disabled = !enabled;
+  return button;
+}
+
+function rail(view) {
+  const actions = make("div", "actions", ...view.buttons.map(actionButton));
+  return view.playing ? make("div", "rail playing", actions) : make("div", "rail", actions, tray(view));
 }
 
 function books(view) {
   const coach = toggle("Coach", "ask_coach", "?", view.coaching);
   const edge = toggle("Edge", "ask_edge", "=", view.shows_edge);
+  const keys = "← → or the wheel over the chips: pick one · Backspace: take bets back";
   return make(
     "div",
     "books",
     make("div", "teaching", figures("shoe", view.shoe), make("div", "toggles", coach, edge)),
-    figures("ledger", [["Balance", view.balance], ...view.ledger]),
-    make("p", "help", "← → or the wheel over the chips: pick one · Backspace: take bets back"),
+    figures("ledger", view.ledger),
+    make("p", "help", make("span", "", keys), make("span", "", "Click the table to use its keys.")),
   );
 }
 
-function payTables(view) {
-  const tables = view.pay_tables.map(({ title, lines }) =>
-    make("section", "", make("h4", "", title), figures("pays", lines)),
+function guide(view) {
+  const section = (title, ...parts) => make("section", "", make("h4", "", title), ...parts);
+  const sections = view.pay_tables.map(({ title, lines, edge }) =>
+    section(title, figures("pays", lines), make("p", "edge", edge)),
   );
-  return make("div", "pay-tables", ...tables);
+  const lines = view.strategy.map(({ text, in_use }) => make("li", in_use ? "in-use" : "", text));
+  if (lines.length) sections.unshift(section("Strategy", make("ol", "lines", ...lines)));
+  return make("div", "guide", ...sections);
+}
+
+// The stage has a fixed height, so that the buttons never move. The felt scrolls if it must.
+function layout(view, waiting, reading) {
+  const middle = make("div", "cloth", felt(view), strip(view), ...(reading ? [rules(view)] : []));
+  const stage = make("div", "stage", head(view, reading), middle, talk(view, waiting), rail(view));
+  return make("div", "layout", stage, guide(view), books(view));
+}
+
+function showLastCard(root) {
+  const felt = root.querySelector(".felt");
+  const last = root.querySelector(".turn .cards .card:last-child");
+  if (!last) return;
+  const [room, at] = [felt.getBoundingClientRect(), last.getBoundingClientRect()];
+  felt.scrollTop += Math.max(at.bottom - room.bottom, 0) + Math.min(at.top - room.top, 0);
 }
 
 // ---- The line to Python
@@ -283,15 +326,15 @@ function render({ model, el }) {
   el.append(root);
 
   const line = connect(model, draw);
-  const { send } = line;
+  let reading = false; // whether the rules lie over the felt
   let inUse = false; // whether the player has clicked here since the focus was last elsewhere
 
   function draw() {
     const [view, waiting] = [model.get("view"), line.waiting];
     const hadFocus = root.contains(document.activeElement);
     const wasInUse = inUse;
-    const parts = [felt(view), talk(view, waiting), rail(view), books(view), payTables(view)];
-    update(root, make("div", "", make("div", "layout", ...parts)));
+    update(root, make("div", "", layout(view, waiting, reading)));
+    showLastCard(root);
     root.setAttribute("aria-label", `${view.title} practice table`);
     root.dataset.state = [SILENT, GONE].includes(waiting) ? "lost" : waiting ? "working" : "live";
     root.dataset.unanswered = line.pending().length;
@@ -300,6 +343,12 @@ function render({ model, el }) {
       root.focus({ preventScroll: true });
     }
     inUse = wasInUse;
+  }
+
+  function send(action) {
+    reading = action[0] === "rules" && !reading;
+    if (action[0] === "rules") draw();
+    else line.send(action);
   }
 
   // A click on the bare felt puts the chip down, unless it only brings the player to the table.
@@ -327,7 +376,7 @@ function render({ model, el }) {
   root.addEventListener(
     "wheel",
     (event) => {
-      if (!event.target.closest(".tray") || model.get("view").playing || event.ctrlKey) return;
+      if (!event.target.closest(".tray") || event.ctrlKey) return;
       event.preventDefault();
       turned += event.deltaMode ? 50 * Math.sign(event.deltaY) : event.deltaY;
       if (Math.abs(turned) < 50) return;
@@ -338,6 +387,7 @@ function render({ model, el }) {
   );
 
   function actionFor(key) {
+    if (key === "Escape") return reading ? ["rules"] : ["put_down"];
     if (key === "ArrowLeft") return ["scroll", -1];
     if (key === "ArrowRight") return ["scroll", 1];
     const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
@@ -351,7 +401,7 @@ function render({ model, el }) {
   root.addEventListener("keydown", (event) => {
     if (isChord(event)) return;
     const cell = el.closest(".jp-Cell");
-    if (event.key === "Escape") return cell ? cell.focus() : send(["put_down"]);
+    if (event.key === "Escape" && cell) return cell.focus();
     const action = actionFor(event.key);
     const presses = event.key === "Enter" || event.key === " ";
     if (action || presses) event.stopPropagation();

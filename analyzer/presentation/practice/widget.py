@@ -35,11 +35,12 @@ def practice_table(
     The shoe is shuffled before every hand, unless `penetration` gives the share of it in front of
     a cut card. `count` is 13 tags, deuces first, for the table to keep. The coach follows
     `strategy` in place of best play, and quotes a pocket strategy's lines. The widget's `hands()`
-    gives the session so far as a log.
+    gives the session so far as a log, `balance()` the money in hand, and `ledger()` its account.
 
     >>> from analyzer import CatchAWave
-    >>> practice_table(CatchAWave(), seed=1).view["message"]
-    'Place your bets.'
+    >>> table = practice_table(CatchAWave(), seed=1)
+    >>> table.balance(), table.ledger()["hands"], len(table.hands())
+    (1000.0, 0, 0)
     """
     need("anywidget", "widget", "The practice table")
     from anywidget import AnyWidget
@@ -67,6 +68,14 @@ def practice_table(
         def hands(self) -> pd.DataFrame:
             """The finished hands, as a log for `audit`."""
             return table.book.table()
+
+        def balance(self) -> float:
+            """The money that is not on the felt."""
+            return float(table.balance)
+
+        def ledger(self) -> dict[str, float]:
+            """The finished hands' account: expected, mistakes, short_of_money and luck make net."""
+            return table.ledger()
 
     def act(widget: PracticeTable, message: object, _buffers: object) -> None:
         with suppress(KeyboardInterrupt):  # the page soon looks, and learns what became of its move

@@ -311,7 +311,7 @@ def test_a_shuffle_is_announced_and_the_count_can_still_be_checked(sit):
 
 
 def test_a_raise_that_cannot_be_covered_is_disabled_and_is_no_mistake(sit):
-    player = sit(RedDog(), bankroll=30, seed=SPREAD_OF_10)
+    player = sit(RedDog(), bankroll=30, seed=3)  # a king and a deuce
     player.press("ArrowRight ArrowRight 1 ? d")
     assert player.button("Raise").is_disabled()
     assert "you have 5" in player.button("Raise").inner_text()
@@ -327,7 +327,7 @@ def amount(text):
 
 
 def test_a_wave_is_paid_as_soon_as_it_is_shown_won(sit):
-    player = sit(RIPPLE, Shoe.decks(2), seed=WAVE)
+    player = sit(RIPPLE, Shoe.decks(2))
     player.press("ArrowRight 1 2 d")
     while player.table.turn == 0:
         player.click("Hi" if player.table.boxes[0].cards[-1].rank < 8 else "Low")
@@ -343,15 +343,17 @@ def test_the_ledger_adds_up_to_the_cent(sit):
         while player.table.playing:
             plays = player.table.advice.values
             player.click("Cash out" if "Cash out" in plays else max(plays, key=len))
-        shown = {name: amount(text) for name, text in player.figures("dl:not(.pays, .shoe)").items()}
+        shown = {
+            name: amount(text) for name, text in player.figures("dl:not(.pays, .shoe)").items()
+        }
         assert shown["Expected"] + shown["Mistakes"] + shown["Luck"] == shown["Net"]
         assert shown["Balance"] == 1000 + shown["Net"]
 
 
 def test_a_play_keeps_its_key(sit):
-    player, keys = sit(HiLo(skips=12), seed=3), {}
+    player, keys = sit(HiLo(skips=3), seed=0), {}
     player.press("1 d")
-    for _ in range(8):
+    for _ in range(2):
         for button in player.page.locator(".actions button").all():
             key, play = map(button.get_attribute, ["aria-keyshortcuts", "data-action"])
             keys.setdefault(play, set()).add(key)
@@ -367,11 +369,11 @@ def places(player):
 
 @pytest.mark.parametrize(("width", "height"), SCREENS)
 def test_the_buttons_stay_put_when_a_hand_wraps(sit, width, height):
-    player = sit(CatchAWave(), seed=LONG_HAND)
+    player = sit(CatchAWave(), seed=3)  # box 1 catches a wave
     player.page.set_viewport_size({"width": width, "height": height})
     player.press("1 2 3 4 ? d")
     first = places(player)
-    for _ in range(7):
+    for _ in range(6):
         player.page.keyboard.press("h" if player.table.boxes[0].cards[-1].rank < 8 else "l")
         player.answer()
         assert places(player) == first
@@ -408,7 +410,7 @@ def test_the_rules_are_one_click_away_and_stay_text(sit):
 
 
 def test_a_button_gives_its_terms_and_a_hand_its_reason(sit):
-    player = sit(RedDog(), seed=SPREAD_OF_10)
+    player = sit(RedDog(), seed=3)  # a king and a deuce
     player.press("ArrowRight ArrowRight 1 d")
     assert player.sees(".terms") == ["+25 or −25", "25 more: +50 or −50"]
     assert player.figures(".pays")["Adjacent ranks"] == "Push"

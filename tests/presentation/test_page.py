@@ -300,14 +300,12 @@ def test_the_coach_quotes_a_pocket_strategy(sit):
 
 
 def test_a_shuffle_is_announced_and_the_count_can_still_be_checked(sit):
-    player = sit(RedDog(), Shoe.decks(1), penetration=0.05, count=(1,) * 7 + (-1,) * 6, seed=3)
-    player.press("= 1 d s")
+    player = sit(RedDog(), Shoe.decks(1), penetration=0.04, count=(1,) * 7 + (-1,) * 6, seed=3)
+    player.press("= 1 d")
     banner = player.page.get_by_text("the shoe has been shuffled")
     assert banner.is_visible()
-    count = sum(1 if rank in "2345678" else -1 for rank in player.sees(".face b"))
-    assert f"{count:+}".replace("-", "−") in player.sees(".shoe dd")  # of three cards, so never 0
-    player.press("1 d")
-    assert not player.table.playing or not banner.is_visible()
+    assert player.sees(".face b") == ["K", "Q"]
+    assert player.figures(".shoe")["Before the shuffle"] == "−2"
 
 
 def test_a_raise_that_cannot_be_covered_is_disabled_and_is_no_mistake(sit):
@@ -415,6 +413,7 @@ def test_a_button_gives_its_terms_and_a_hand_its_reason(sit):
     assert player.sees(".terms") == ["+25 or −25", "25 more: +50 or −50"]
     assert player.figures(".pays")["Adjacent ranks"] == "Push"
     player.click("Raise")
+    assert (player.sees(".raise .chip"), player.sees(".total")) == (["25"], ["50"])
     assert "between" in player.sees(".why")[0]
 
 

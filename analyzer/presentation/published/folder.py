@@ -10,13 +10,17 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analyzer.presentation import formats
+from analyzer.presentation.files.charts import chart_rows
+from analyzer.presentation.files.rules import rules_text
 from analyzer.presentation.files.sheets import csv_text
 from analyzer.presentation.files.strategies import strategy_text
 from analyzer.results.columns import DECIMAL, PERCENT, PLAIN, declare
 from analyzer.results.result import WagerResult
+from analyzer.rules.game import Game
+from analyzer.strategies.chart import Chart
 from analyzer.strategies.pocket import ORDER, PocketStrategy
 from analyzer.support import atomic
-from analyzer.support.wording import percent
+from analyzer.support.wording import either, percent
 
 PAGE = "README.md"
 # Every file is listed, so that none is refused after the work.
@@ -25,7 +29,7 @@ MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 
 # Of the columns that these pages put together themselves.
 FORMATS = {"house_edge": PERCENT, "cost": PERCENT, "hit_frequency": PERCENT, "seed": PLAIN}
-FORMATS |= {"non_ace": DECIMAL, "ace": DECIMAL}
+FORMATS |= {"non_ace": DECIMAL, "ace": DECIMAL, "least": ".4f", "most": ".4f"}
 HEADINGS = {"exact_ev": "Exact EV", "simulated_ev": "Simulated EV", "non_ace": "Non-ace"}
 
 
@@ -46,6 +50,13 @@ class Files(dict[str, str]):
         self.table(f"{name}-returns", table.assign(exact_probability=exact["probability"]))
         return table
 
+    def chart(self, name: str, chart: Chart) -> Chart:
+        self[f"{name}-chart.csv"] = csv_text(chart_rows(chart))
+        return chart
+
+    def rules(self, name: str, game: Game) -> None:
+        self[f"{name}.toml"] = rules_text(game)
+
     def pocket(self, name: str, strategy: PocketStrategy) -> PocketStrategy:
         self[f"{name}.txt"] = strategy_text(strategy)
         return strategy
@@ -57,9 +68,20 @@ class Files(dict[str, str]):
             trim_blocks=True,
             keep_trailing_newline=True,
         )
-        pages.filters |= {"table": formats.markdown, "percent": percent}
+        pages.filters |= {"markdown": formats.to_markdown, "table": formats.markdown}
+        pages.filters |= {"percent": percent, "points": _points, "listed": _listed}
+        pages.filters["opening_grid"] = formats.opening_grid
         text = pages.get_template(f"{template}.md.jinja").render(values, order=ORDER)
         self[name] = f"{MARK}\n{text}"
+
+
+def _points(difference: float, places: int = 2) -> str:
+    """The difference between two edges."""
+    return f"{100 * float(difference):.{places}f}"
+
+
+def _listed(items: Iterable[object], last: str = "and") -> str:
+    return either(list(map(str, items)), last)
 
 
 def _cut(cell: object) -> object:

@@ -31,7 +31,7 @@ CASES = (
     Case(CardSharks(), 8, 1000, 300),
     Case(CatchAWave(), 8, 500, 300),
 )
-SEED = 1
+SEED, SPREAD = 1, 8
 HIGH_LOW = [1] * 6 + [0] + [-1] * 6
 
 # Of the columns that this page adds to the study's tables.
@@ -46,7 +46,13 @@ def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> F
     for game, decks, shoes, count_shoes in cases:
         path = folder / f"{game.name.lower().replace(' ', '-')}-{decks}-decks.sqlite"
         study = count_study(
-            game, Shoe.decks(decks), shoes=shoes, seed=SEED, path=path, workers=workers
+            game,
+            Shoe.decks(decks),
+            shoes=shoes,
+            seed=SEED,
+            spread=SPREAD,
+            path=path,
+            workers=workers,
         )
         by_game[f"{game.name}, {study.shoe}"] = _tables(study, count_shoes, workers)
     files, tables = Files(), {}
@@ -54,8 +60,29 @@ def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> F
         whole = _stacked("game", {game: own[name] for game, own in by_game.items()})
         tables[name] = files.table(name, declare(whole, FORMATS, HEADINGS))
     views = {"overview": _overview(tables["verdict"]), "leans": _leans(tables["by-true-count"])}
-    files.page(PAGE, "verdict", t=tables, seed=SEED, **views)
+    files.page(PAGE, "verdict", t=tables, seed=SEED, spread=SPREAD, **views)
     return files
+
+
+def quoted(folder: Path, game: Game) -> dict[str, Any] | None:
+    """What a game's page quotes from the verdict in a folder: None if there is none there."""
+    paths = {name: folder / f"{name}.csv" for name in ("verdict", "count-earnings", "rounds")}
+    if not all(path.is_file() for path in paths.values()):
+        return None
+
+    def own_rows(name: str) -> pd.DataFrame:
+        table = pd.read_csv(paths[name])
+        rows = table[table["game"].str.startswith(f"{game.name}, ")]
+        return rows.assign(shoe=rows["game"].str.removeprefix(f"{game.name}, "))
+
+    return {
+        "tracking": own_rows("verdict").query("play == 'best' and betting == 'spread'"),
+        "sitting_out": own_rows("verdict").query("play == 'best' and betting == 'sit out'"),
+        "count": own_rows("count-earnings").query("betting == 'spread'"),
+        "shoes": own_rows("rounds")["shoes"].max(),
+        "spread": SPREAD,
+        "seed": SEED,
+    }
 
 
 def _stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:

@@ -1,0 +1,13 @@
+"""Catch a Wave's figures from elsewhere."""
+
+from fractions import Fraction
+
+from analyzer import CatchAWave, solve
+from analyzer.games.published import Figure
+
+EDGES = {"6": ("0.50 %", "quoted without a method"), "6.2": ("0.00 %", "BetVoyager")}  # by pay
+
+
+def figures() -> list[Figure]:
+    edges = {pays: solve(CatchAWave(wave_pays=Fraction(pays))).house_edge for pays in EDGES}
+    return [Figure(f"Catch a Wave, 8 decks, paying {p}", *EDGES[p], edges[p]) for p in EDGES]

@@ -8,6 +8,7 @@ from .games.card_sharks.rules import CardSharks as CardSharks
 from .games.card_sharks.rules import TieBet as TieBet
 from .games.card_sharks.tie_table import design_tie_table as design_tie_table
 from .games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
+from .games.catch_a_wave.boxes import box_edges as box_edges
 from .games.catch_a_wave.rules import CatchAWave as CatchAWave
 from .presentation.auditing import audit as audit
 from .presentation.cards.card import strategy_card as strategy_card

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import analyzer
 from analyzer import Shoe, advise, save_rules, solve
 from analyzer.__main__ import main
-from analyzer.presentation.published import folder, returns
+from analyzer.presentation.published import folder, index
 from tests.cases import RIPPLE, SHORT_TIE
 
 WAVE = "catch-a-wave --set wave_cards=4 --set wave_pays=2 --decks 1"
@@ -94,7 +94,7 @@ def test_report(run):
 
 def test_tables_are_checked_for_staleness_and_spare_other_pages(run, monkeypatch):
     files = {"a.csv": "1\n", folder.PAGE: folder.MARK}
-    monkeypatch.setattr(returns, "files", lambda: files)
+    monkeypatch.setattr(index, "files", lambda _: files)
     run("tables")
     run("tables --check")
     Path("tables/a.csv").write_text("2\n")

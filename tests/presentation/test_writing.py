@@ -12,7 +12,7 @@ import pytest
 import analyzer
 from analyzer import Shoe, count_study, report, save_rules, workbook
 from analyzer.games import RedDog
-from analyzer.presentation.published import folder, returns
+from analyzer.presentation.published import folder, index
 from analyzer.support import atomic
 from tests.cases import SHORT
 
@@ -105,9 +105,9 @@ def test_interrupted_tables_are_all_old_or_all_new(run, monkeypatch, step, left,
         real(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(returns, "files", lambda: files("old"))
+    monkeypatch.setattr(index, "files", lambda _: files("old"))
     run("tables")
-    monkeypatch.setattr(returns, "files", lambda: files("new"))
+    monkeypatch.setattr(index, "files", lambda _: files("new"))
     real = getattr(os, step)
     monkeypatch.setattr(os, step, interrupted)
     assert said in run("tables", 130)

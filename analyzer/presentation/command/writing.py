@@ -118,14 +118,14 @@ def tables(
     workers: o.Workers = None,
 ) -> None:
     """Regenerate the published tables."""
-    from analyzer.presentation.published import folder, returns, verdict
+    from analyzer.presentation.published import folder, index, verdict
 
     target = folder.prepare(out, "counting" if counting else "", check)
     if counting:
         files = verdict.files(target, workers)
     else:
         with o.working("Solving every table"):
-            files = returns.files()
+            files = index.files(target)
     if not check:
         try:
             folder.write(target, files)

@@ -9,7 +9,7 @@ from analyzer.presentation.published.page import beside, house_edges, number
 from analyzer.support.wording import percent
 
 
-def files(folder: Path = Path("tables")) -> Files:
+def files(folder: Path) -> Files:
     """The pages quote the counting verdict that stands in the folder, if there is one."""
     files = Files()
     long = [game.page(files, folder / "counting") for game in (card_sharks, catch_a_wave)]

@@ -122,7 +122,9 @@ def check_hand(page, pays, plays):
 def play_game(page, address, pays, hands):
     assert page.goto(address.partition("?")[0]).status == 403
     page.goto(address)
-    press(page, "Coach")
+    coach = page.get_by_role("button", name="Coach", exact=True)
+    if coach.get_attribute("aria-pressed") == "false":  # with a strategy it starts on
+        click(page, coach)
     press(page, f"{CHIP} chip")
     for spot in page.locator(".spot").all():
         click(page, spot)
@@ -131,7 +133,8 @@ def play_game(page, address, pays, hands):
         if hand:
             press(page, "Rebet")
         results += check_hand(page, pays, play_hand(page, whim, reloads=hand == 1))
-        check_money(page.locator("[data-name=Balance] dd"), BANKROLL + sum(results), "the balance")
+        balance = BANKROLL + sum(round(result, 2) for result in results)  # each is paid in cents
+        check_money(page.locator("[data-name=Balance] dd"), balance, "the balance")
     check_reload(page)
     return {Fraction(result, CHIP) for result in results}
 

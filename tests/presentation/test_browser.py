@@ -212,6 +212,8 @@ def test_an_interrupt_during_the_deal_leaves_a_working_table(table):
     shows(table, ".message", "Dealing…")
     table.page.get_by_role("button", name="Interrupt the kernel").click()
     shows(table, ".message", "Your last move was not made. Make it again.")
+    shows(table, ".total", ["1", "", "", ""])
+    shows(table, "[data-name=Balance] dd", "999")
     click(table, "Deal")
     click(table, "Stay")
     shows(table, "[data-name=Hands] dd", "1")

@@ -376,6 +376,7 @@ def test_the_buttons_stay_put_when_a_hand_wraps(sit, width, height):
         player.answer()
         assert places(player) == first
     assert len(player.table.boxes[0].cards) == 7
+    assert player.page.locator(".felt").evaluate("felt => felt.scrollHeight == felt.clientHeight")
 
 
 @pytest.mark.parametrize("name", SHIPPED)

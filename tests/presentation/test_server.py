@@ -228,6 +228,14 @@ def test_a_session_with_no_hand_leaves_no_log(served, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_widget_gives_its_balance_and_ledger():
+    widget = practice_table(DragonTiger(), chips=[25], seed=3)  # a king against a deuce
+    for step, action in enumerate([["touch", 0, "main"], ["deal"], ["rebet"]]):
+        widget._handle_custom_msg(message(action, step), [])
+    assert widget.balance() == 1000  # 25 won, and 25 on the felt again
+    assert (widget.ledger()["hands"], widget.ledger()["net"]) == (1, 25)
+
+
 def test_the_missing_extra_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "aiohttp", None)
     assert "'play' extra" in run("play red-dog --no-browser", 2)

@@ -82,7 +82,8 @@ function chip(view, value) {
 }
 
 function card({ rank, suit, play, right, spent, whose }) {
-  const face = make("div", "face", make("b", "", rank), make("span", "", suit), make("i", "", suit));
+  const face = make("div", "face", make("b", "", rank), make("span", "", suit));
+  face.append(make("i", "", suit));
   face.classList.toggle("red", "♥♦".includes(suit));
   face.classList.toggle("joker", rank.length > 2);
   face.setAttribute("role", "img");
@@ -93,7 +94,8 @@ function card({ rank, suit, play, right, spent, whose }) {
 }
 
 function hand(className, name, cards) {
-  return make("div", className, make("small", "name", name), make("div", "hand", ...cards.map(card)));
+  const row = make("div", "hand", ...cards.map(card));
+  return make("div", className, make("small", "name", name), row);
 }
 
 function place(view, { name, key, chips, raised, total, result, won, action }, number) {
@@ -177,7 +179,8 @@ function actionButton({ label, key, action, enabled, terms, reason, value, best,
 
 function rail(view) {
   const actions = make("div", "actions", ...view.buttons.map(actionButton));
-  return view.playing ? make("div", "rail playing", actions) : make("div", "rail", actions, tray(view));
+  if (view.playing) return make("div", "rail playing", actions);
+  return make("div", "rail", actions, tray(view));
 }
 
 function books(view) {

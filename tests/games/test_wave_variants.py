@@ -53,8 +53,8 @@ def test_the_closed_form_gives_what_dealing_her_cards_gives(game):
 @pytest.mark.parametrize(
     ("game", "words"),
     [
-        (CatchAWave(), "Fewer than hers loses, as many pushes, and more wins the difference to 1."),
-        (EvenMoney(), "Fewer than hers loses, as many pushes, and more wins 1 to 1."),
+        (CatchAWave(), "as many pushes, and one with more wins the difference to 1."),
+        (EvenMoney(), "as many pushes, and one with more wins 1 to 1."),
         (Bonus(), "wins 1 to 1 with 1 to 4 cards, wins 2 to 1 with 5 cards and wins 3 to 1 with 6"),
         (CatchAWave(tie_pays=0), "(a tie) ends it too, and it pushes."),
         (TieInTheTable(), "(a tie) ends it too, and it pushes."),

@@ -138,7 +138,7 @@ def test_plays_that_cannot_be_told_are_never_guessed_and_no_fault():
     assert dog["luck"].isna().all()
     assert isnan(dog["net"][1])
     assert dog["fault"].tolist()[:2] == ["", ""]
-    assert "the rules give 1 or 2" in dog["fault"][2]
+    assert "the rules give 1 (Spread of 4 or more) or 2 (" in dog["fault"][2]
 
 
 @pytest.mark.parametrize(

@@ -244,6 +244,8 @@ class CatchAWave(Game):
             pays |= paid or {usual: 0}  # a wave of two cards leaves no push
             if len(set(paid.values())) == 1:
                 lines |= dict.fromkeys(paid, usual)
+            elif usual in paid:
+                lines[usual] = f"{usual}, otherwise"
         return {"main": Wager(pays | {WRONG: -1, TIE: self.tie_pays}, lines=lines)}
 
     def describe(self) -> list[str]:

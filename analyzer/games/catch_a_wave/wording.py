@@ -30,16 +30,17 @@ def if_she_fails(pays: Mapping[int, Fraction]) -> str:
 
 def if_she_stands(pays: Mapping[int, list[Fraction]]) -> str:
     """For each count of the player's: the pays when she has 2, 3, ..., the last for more too."""
-    cases: dict[str, dict[str, Fraction]] = {"Fewer than hers": {}, "as many": {}, "more": {}}
+    fewer, as_many, more = "A box with fewer than hers", "one with as many", "one with more"
+    cases: dict[str, dict[str, Fraction]] = {fewer: {}, as_many: {}, more: {}}
     wins_the_difference = True
     for held, row in pays.items():
         for hers, pay in enumerate(row, 2):
-            case = "more" if held > hers else "as many" if held == hers else "Fewer than hers"
+            case = more if held > hers else as_many if held == hers else fewer
             cases[case][f"{held} against {hers}{' or more' if hers > len(row) else ''}"] = pay
             wins_the_difference &= held <= hers or pay == held - hers
     parts = {case: _by_pay(paid) for case, paid in cases.items() if paid}
     if wins_the_difference:
-        parts["more"] = "wins the difference to 1"
+        parts[more] = "wins the difference to 1"
     said = [f"{case} {words}" for case, words in parts.items()]
     joint = "; " if any(" against " in words for words in said) else ", "
     return joint.join([*said[:-1], f"and {said[-1]}"])

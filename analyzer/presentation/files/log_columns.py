@@ -68,10 +68,12 @@ def _doubt(heading: object, column: Sequence[Any], found: dict[str, int], rules:
     words, key = words_of(heading), key_of(heading)
     if key == "dealer" and _holds(cards_among, column):
         return f"it holds cards, but {rules.name} has no dealer's hand, so check the game"
-    for wager, name in zip(rules.wagers, bet_columns(rules), strict=True):
-        is_like = wager != rules.main and (key_of(wager) in (key, *words) or "side" in words)
-        if is_like and name not in found and _holds(amount_in, column):
-            return f"it may be meant for {name}, and is read only under that name"
+    _, *sides = zip(rules.wagers, bet_columns(rules), strict=True)
+    missing = {key_of(wager): name for wager, name in sides if name not in found}
+    meant = [name for wager, name in missing.items() if wager in (key, *words)]
+    meant = meant or list(missing.values()) * ("side" in words)
+    if meant and _holds(amount_in, column):
+        return f"it may be meant for {either(meant)}, and is read only under that name"
     if words[:1] == ["bet"] and words[1:]:
         unknown = no_such_wager(rules.wagers, "_".join(words[1:]))
         return f"{unknown}, with stakes under {either(bet_columns(rules), 'and')}"
@@ -81,7 +83,10 @@ def _doubt(heading: object, column: Sequence[Any], found: dict[str, int], rules:
             return f"it may be meant for {name}, and is read only under that name"
     is_stake = (_STAKE & {*words} and words[1:]) or key == "sidebet"
     if is_stake and not _SUMMARY & {*words} and _holds(_is_staked, column):
-        return no_such_wager(rules.wagers, "_".join(word for word in words if word not in _STAKE))
+        name = "_".join(word for word in words if word not in _STAKE)
+        return (
+            f"{no_such_wager(rules.wagers, name)}. If it should, set that bet in the game's rules"
+        )
     return ""
 
 

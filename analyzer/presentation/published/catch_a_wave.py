@@ -5,9 +5,8 @@ from fractions import Fraction
 from math import comb
 from pathlib import Path
 
-from analyzer import CatchAWave, Rank, find_pay, infinite_deck, simulate, solve
+from analyzer import CatchAWave, Rank, box_edges, find_pay, infinite_deck, simulate, solve
 from analyzer.games.catch_a_wave import published
-from analyzer.games.catch_a_wave.boxes import box_edges
 from analyzer.presentation.published import verdict
 from analyzer.presentation.published.folder import Files, own_table
 from analyzer.presentation.published.page import Page, game_page, pockets_for, setting

@@ -205,7 +205,7 @@ class Audit:
         untold = int((~self._is_told).sum()) - len(self._faults)
         if not isnan(mean):
             within = (
-                "One shoe can't show its error"
+                "With one shoe, there is no standard error"
                 if isnan(error)
                 else f"Its standard error is {error:,.2f}"
             )
@@ -215,9 +215,15 @@ class Audit:
             )
         if untold:
             notes.append(
-                f"For {counted(untold, 'hand')} the net is not split, as the log doesn't tell the "
-                "plays, or too few cards were left. The expected win takes such plays at their "
-                "best, and the tests allow for any that could have been made."
+                f"For {counted(untold, 'hand')} the log doesn't tell the plays, or too few cards "
+                "were left to price them. The expected win takes such plays at their best, and "
+                "the tests allow for any that could have been made."
+            )
+        if unsplit := untold + len(self._faults):
+            unknown = int(np.isnan(self._amounts[:, -1]).sum())
+            notes.append(
+                f"The net of {counted(unsplit, 'hand')}, faulty or untold, is not split."
+                + f" For {unknown:,} of them it is unknown, and in no total." * bool(unknown)
             )
         return [
             *notes,

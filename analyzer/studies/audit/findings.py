@@ -58,16 +58,16 @@ def _either_side(amount: float) -> str:
 
 def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
     """`faults` are by place. `unpaid` hands have no net in the log."""
+    detail = f"No fault was found in {counted(hands, 'hand')}."
     if faults:
         place, fault = next(iter(faults.items()))
         count = f"{len(faults):,} of {counted(hands, 'hand')} broke the rules"
-        return Finding(True, nan, f"{count}. The first is at {place}. {fault}.")
-    unchecked = (
-        f" The log gives no net for {counted(unpaid, 'hand')}, so no payout was checked there."
-    )
-    return Finding(
-        False, nan, f"No fault was found in {counted(hands, 'hand')}.{unchecked if unpaid else ''}"
-    )
+        detail = f"{count}. The first is at {place}. {fault}."
+    if unpaid:
+        detail += (
+            f" The log gives no net for {counted(unpaid, 'hand')}, so no payout was checked there."
+        )
+    return Finding(bool(faults), nan, detail)
 
 
 def on_bets(bets: Bets, rules: Rulebook) -> Finding:
@@ -75,7 +75,7 @@ def on_bets(bets: Bets, rules: Rulebook) -> Finding:
     if not len(rounds):
         return unanswered("no shoe in it is dealt down, so the edge never moves")
     if len(rounds) < LEAST_SHOES:
-        return _too_short(counted(len(rounds), "finished shoe"), LEAST_SHOES)
+        return _too_short(counted(len(rounds), "shoe") + " of like depth", LEAST_SHOES)
     if (found := bets.following(rounds)) is None:
         return Finding(
             False, 1.0, "No sign of counting: at equal depth, every shoe has the same bets."

@@ -13,6 +13,7 @@ from analyzer.cards.card import Card, Face
 from analyzer.cards.kinds import Stock
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Counts, Shoe, less
+from analyzer.results.summary import wager_words
 from analyzer.rules.flow import START, Flow, alike_groups
 from analyzer.rules.readings import Impossible, Reader, Reading, Written
 from analyzer.rules.rulebook import Rulebook
@@ -99,7 +100,9 @@ class Follower:
         for hand in hands:
             hand.cards = self._take(hand.row.player, [hand])
             if hand.row.dealer != written:
-                hand.fault = "The dealer's cards differ from those on the round's other rows"
+                hand.fault = (
+                    "The dealer's hand is not as on the round's other rows: give it on each"
+                )
         for hand in hands:
             if not hand.fault:
                 self._read(hand, hers)
@@ -148,11 +151,14 @@ class Follower:
         if hand.net is None:
             hand.net = amounts[0] if len(amounts) == 1 else None
         elif not any(least <= hand.net <= most for _, least, most in dues.values()):
-            outcomes = either(sorted({self.flow.endings[ending].outcome for ending in dues}))
+            named = {f"{_amount(dues[n][0])} ({self.flow.endings[n].outcome})" for n in dues}
             hand.fault = (
-                f"The net is {_amount(hand.net)}, but the rules give "
-                f"{either(list(map(_amount, amounts)))} ({outcomes})"
+                f"The net is {_amount(hand.net)}, but the rules give {either(sorted(named))}"
             )
+            stakes = zip(self.rules.wagers, hand.row.stakes, strict=True)
+            bets = [f"{_amount(n)} on {wager_words(self.rules, name)}" for name, n in stakes if n]
+            if len(bets) > 1:
+                hand.fault += f", for bets of {either(bets, 'and')}"
 
     def _find_pays_due(self, stakes: tuple[Fraction, ...], ending: int) -> tuple[Fraction, ...]:
         """The net, and the least and the most that rounding each bet to the cent can make of it."""
@@ -194,7 +200,10 @@ def _hold_the_dealer_to_her_cards(hands: list[Hand], cards: int) -> None:
         needing[0].readings = [r for r in needing[0].readings if r.dealers == cards]
     due = max(reading.dealers for hand in hands for reading in hand.readings)
     for hand in () if needing else hands:
-        hand.fault = f"The dealer has {cards} cards, but the rules deal her {due}"
+        hand.fault = (
+            f"The dealer has {cards} cards, but the rules deal her {due}. "
+            "If she drew for other boxes, give their rows the same round"
+        )
 
 
 def slots(flow: Flow, box: int, reading: Reading) -> Iterator[Slot | None]:

@@ -43,10 +43,12 @@ def sharks(draw):
 @st.composite
 def waves(draw):
     lowest, highest = draw(st.just([5, 10]) | several(st.integers(2, 14), 2).map(sorted))
+    tie_wins = draw(st.booleans())
     return CatchAWave(
         wave_cards=draw(st.sampled_from([4, 5, 3, 6, 2])),
         wave_pays=draw(pays),
-        tie_wins=draw(st.booleans()),
+        tie_wins=tie_wins,
+        tie_pays=-1 if tie_wins else draw(st.sampled_from([-1, -1, 0, "1/2"])),
         dealer_stands=(lowest, highest),
         dealer_higher_to=draw(st.integers(max(lowest - 1, 2), highest)),
     )

@@ -89,7 +89,9 @@ def dealer(card, shoe, lowest=5, highest=10, higher_to=7, first=True):
     return deal(shoe, turn)
 
 
-def catch_a_wave(counts, wave_cards, wave_pays, tie_wins, dealer_stands, dealer_higher_to):
+def catch_a_wave(
+    counts, wave_cards, wave_pays, tie_wins, dealer_stands, dealer_higher_to, tie_pays
+):
     def stay(held, up, shoe):
         endings = Counter()
         for more, chance in dealer(up, shoe, *dealer_stands, dealer_higher_to).items():
@@ -104,7 +106,9 @@ def catch_a_wave(counts, wave_cards, wave_pays, tie_wins, dealer_stands, dealer_
 
         def turn(higher, new, rest):
             right = tie_wins if new == card else (new > card) == higher
-            return box(held + 1, new, up, rest) if right else ends(-1)
+            if right:
+                return box(held + 1, new, up, rest)
+            return ends(tie_pays if new == card else -1)
 
         high = deal(shoe, lambda new, rest: turn(True, new, rest))
         low = deal(shoe, lambda new, rest: turn(False, new, rest))

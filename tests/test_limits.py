@@ -80,6 +80,7 @@ def test_a_pay_as_long_as_every_order_of_24_decks_is_read_and_printed():
     assert exact("pay", spell(CatchAWave(wave_pays=pay).wave_pays)) == pay
 
 
+@pytest.mark.slow
 def test_a_tie_table_out_of_reach_or_too_large_is_refused():
     long = CardSharks(levels=(60,), pays=(1,))
     with pytest.raises(ValueError, match="they give from"):

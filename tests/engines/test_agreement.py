@@ -151,6 +151,7 @@ def test_a_close_call_that_floats_cannot_see_is_settled_exactly():
         assert solve(game, shoe).ev == walked(oracle.catch_a_wave, game, shoe)[0]
 
 
+@pytest.mark.slow
 def test_twelve_calls_work_on_thirteen_cards():
     game, shoe = CardSharks(levels=(12,), pays=(50,), switch=(False,)), Shoe([1] * 13)
     assert solve(game, shoe).ev == by_recursion(game, shoe)

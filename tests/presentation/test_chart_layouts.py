@@ -300,8 +300,8 @@ def test_each_block_has_its_own_ranges():
 
 
 def test_the_published_page():
-    page = (TABLES / "README.md").read_text("utf-8")
-    table = re.search(r"\| +Held \| Card +\| 2 .*?\n\n", page, re.S)[0]
+    page = (TABLES / "catch-a-wave.md").read_text("utf-8")
+    table = re.search(r"\| Cards held +\| Your last card +\| 2 .*?\n\n", page, re.S)[0]
     lines = table.splitlines()
     assert as_text(load(table, WAVE)) == PLAYS
     assert as_text(load_book([[line] for line in lines], WAVE)) == PLAYS

@@ -132,7 +132,7 @@ def test_an_edit_in_a_workbook_is_read():
     ("old", "new", "message"),
     [
         ("1,Hi,Hi", "1,Hi,", "cell C4 is empty: give the play for (decision: Call 1, card: 3)"),
-        ("1,Hi,Hi", "1,Hi,Hi/Low", "cell C4: 'Hi/Low' is not a legal play"),
+        ("1,Hi,Hi", "1,Hi,Hi/Low", "cell C4: 'Hi/Low' is more than one play"),
         ("1,Hi,Hi", "1,Keep,Hi", "cell B4: 'Keep' is not a legal play"),
         (",Low\n", "\n", "cell N4 is empty"),
         (",Low\n", ",Low,Low\n", "cell O4 has 'Low' under no heading"),

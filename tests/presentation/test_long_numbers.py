@@ -54,6 +54,7 @@ def test_more_combinations_than_a_float_can_hold(run):
     assert sum(line[2] for line in lines) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_chance_below_the_smallest_float(run):
     Path("rare.py").write_text(RARE)
     game = "rare.py:Rare --counts 40000,0,0,0,0,0,0,0,0,0,0,0,115"
@@ -69,6 +70,7 @@ def test_a_chance_below_the_smallest_float(run):
     run(f"report {game} --hands 100 --out rare.xlsx")
 
 
+@pytest.mark.slow
 def test_a_fraction_too_long_for_python_to_print(run):
     best = solve(CardSharks(levels=(1, 1), pays=FINE_PAYS), Shoe.decks(1))
     assert best.ev.denominator > 10**4300

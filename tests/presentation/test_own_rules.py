@@ -180,6 +180,7 @@ def test_the_shipped_games_print_short():
     assert code_for(CatchAWave()) == f"from analyzer import *\ngame = {CatchAWave()!r}"
 
 
+@pytest.mark.slow
 def test_the_reports_code_runs_in_a_new_process(monkeypatch):
     game = Everything(top=Fraction(16, 9), ties=Ties.PUSH, house=own_games.Shoe())
     page = report(game, out="first.html", hands=100).read_text("utf-8")

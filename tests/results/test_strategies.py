@@ -120,6 +120,7 @@ class TestASolutionIsFrozen:
         frozen = evaluate(self.game, solve(self.game, self.low).strategy, Shoe.decks(1))
         assert frozen.ev == solve(self.game, Shoe.decks(1)).ev
 
+    @pytest.mark.slow
     def test_it_follows_its_chart_where_its_shoe_could_not_reach(self):
         small, large = Shoe([1] * 13), Shoe.decks(1)
         best = solve(SHORT, small).strategy

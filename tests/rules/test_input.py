@@ -108,7 +108,11 @@ def test_bad_input_is_named(make, message):
     ("ask", "message"),
     [
         (lambda: solve(CardSharks(levels=(6, 6)), engine="lattice"), "limit is 150 million"),
-        (lambda: solve(CatchAWave(wave_cards=14), exact=False), "30,000,000.*choices sooner"),
+        pytest.param(
+            lambda: solve(CatchAWave(wave_cards=14), exact=False),
+            "30,000,000.*choices sooner",
+            marks=pytest.mark.slow,
+        ),
         (lambda: solve(CatchAWave(), Shoe.decks(25)), "24 fresh decks.*exact=False"),
         (lambda: CardSharks(levels=(10**9,), pays=(1,)), "at most 60"),
         (lambda: Shoe.decks(10**9), "at most 10,000"),

@@ -100,6 +100,7 @@ class ThreeCards(Game):
         }
 
 
+@pytest.mark.slow
 def test_a_side_bet_on_three_whole_cards():
     hands = {name: chance * comb(52, 3) for name, chance in solve(ThreeCards()).outcomes.items()}
     assert list(hands.values())[:3] == [4 * 11, 13 * 4, 4 * comb(13, 3) - 44]

@@ -86,6 +86,7 @@ def test_a_dealt_log_has_no_fault_and_agrees_with_advise_and_solve(game):
 
 
 @pytest.mark.parametrize("game", [CyclingAndarBahar(), Blackjack()])
+@pytest.mark.slow
 def test_a_long_game_is_audited(game):
     shoe = Shoe.decks(1)
     found = audit(game, deal_hands(game, at_random, shoe, hands=12, seed=1), shoe).hands()
@@ -253,6 +254,7 @@ def test_a_seed_fixes_a_dealt_log():
     assert len(deal_hands(WAVE, at_random, hands=7, bets=(1, 2, 3))) == 7
 
 
+@pytest.mark.slow
 def test_each_wrong_payout_is_found_by_row():
     log, wrong = casino.table(500, seed=1, cut=0, boxes=4), [3, 700, 1999]
     log.loc[wrong, "net"] += 10

@@ -100,6 +100,7 @@ def test_a_p_value_is_that_of_the_binomial_however_many_steps_there_are():
         assert steps.tails()[1] == pytest.approx(exact, abs=3 * (exact / 9999) ** 0.5)
 
 
+@pytest.mark.slow
 def test_the_casinos_honest_table_is_not_flagged():
     findings = audit(CatchAWave(), casino.table(300, seed=1, decks=2), Shoe.decks(2)).findings()
     assert not findings["flagged"].any()

@@ -64,6 +64,7 @@ def rounds(game, players, number):
 
 
 @pytest.mark.parametrize(("game", "players"), [(SHORT, 1), (SHORT, 2), (RIPPLE, 3)])
+@pytest.mark.slow
 def test_each_price_and_each_result_is_that_of_the_round_dealt(game, players):
     options = {"penetration": CUT / SHOE.size, "burn": BURN, "players": players, "seed": SEED}
     shoes = list(count_study(game, SHOE, shoes=6, workers=1, **options).dealt())

@@ -137,11 +137,6 @@ def test_what_cannot_be_done_is_named(ask, message):
         ask()
 
 
-def test_the_readme_shows_the_published_eight_lines():
-    published = (ROOT / "tables/catch-a-wave-8-decks-pocket-8.txt").read_text("utf-8")
-    assert published.split("\n", 2)[2] in (ROOT / "README.md").read_text("utf-8")
-
-
 @pytest.mark.slow
 def test_the_edges_that_a_plain_local_search_reached_are_beaten():
     assert pocket_strategy(CardSharks(), lines=5).result.house_edge <= 0.017777

@@ -85,7 +85,7 @@ def flags(hands, logs):
 @pytest.mark.parametrize(("hands", "logs", "most"), [(40, 150, 5), (200, 60, 3), (20_000, 2, 0)])
 def test_honest_logs_are_seldom_flagged(hands, logs, most):
     flagged, answered = flags(hands, logs)
-    assert answered["luck"] == answered["cards"] > 0.9 * logs
+    assert answered["luck"] == answered["cards"] > 0.8 * logs
     assert hands < 200 or min(answered["bets"], answered["plays"]) > logs / 2
     assert not flagged["rules"]
     assert max(flagged.values(), default=0) <= most

@@ -114,12 +114,12 @@ def on_plays(plays: played.Plays, chart: Callable[[], Mapping[Cell, str]]) -> Fi
 
 
 def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
-    """`amount` is the ledger's luck, with the best of any plays that can't be told."""
+    """`amount` is the ledger's luck."""
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
     result = _either_side(amount)
     if unknown := luck.money.most - luck.money.least:
-        result = f"from {result} to {_either_side(amount + unknown)}"
+        result = f"from {_either_side(luck.money.least)} to {_either_side(luck.money.most)}"
     seen = f"it is {result} what those bets and plays should earn"
     seen += ", as some plays can't be told" if unknown else ""
     flagged, usual = "The result is hard to put down to luck", "No sign of unusual luck"

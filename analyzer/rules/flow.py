@@ -125,6 +125,14 @@ class Flow:
             )
         return number
 
+    def ending_of(self, state: State) -> int:
+        """The ending of a state in which a hand was settled."""
+        return self.nodes[self.node_of(state)].ending or 0
+
+    @cached_property
+    def has_dealer(self) -> bool:
+        return any(node.dealer for node in self.nodes)
+
     def onward(self, number: int) -> tuple[int, ...]:
         """The next nodes, where a head counts as an end."""
         return () if number in self.heads else self.nodes[number].after

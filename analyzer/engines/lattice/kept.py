@@ -4,7 +4,10 @@ A play is one card from the next layer. So its value is a sum over the kinds, ea
 value that the backward pass has already found. That spares an audit a solve for every play.
 """
 
+import numpy as np
+
 from analyzer.cards.kinds import Stock
+from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.sweep import Place, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.support.arrays import Array
@@ -27,10 +30,8 @@ class KeptValues:
         for index, part in enumerate(self._sweep.parts):
             depth = part.cards_left(0) - sum(left.counts)
             if (index, depth + 1) in self._entering and choice in part.programs[depth].choices:
-                column, layers = 0, iter(self._sweep.layers[1:])
-                for kind, (before, now) in enumerate(zip(part.counts, left.counts, strict=True)):
-                    for _ in range(before - now):
-                        column = next(layers).into[kind, column]
+                taken = np.subtract(part.counts, left.counts)[:, None]
+                (column,) = find_columns(self._sweep.layers, taken)
                 onward = self._sweep.flow.nodes[choice].after
                 return [self._value(Place(index, depth, node), column, left) for node in onward]
         return None

@@ -42,7 +42,7 @@ def play_round(
 
     round_ = Round(game, next_card, boxes)
     play_out(round_, flow, player, left, put_back)
-    return [flow.nodes[flow.node_of(box.state)].ending or 0 for box in round_.boxes]
+    return [flow.ending_of(box.state) for box in round_.boxes]
 
 
 def play_out(round_: Round, flow: Flow, player: Player, left: Array, put_back: bool) -> None:

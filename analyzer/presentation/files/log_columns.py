@@ -38,7 +38,7 @@ def bet_columns(rules: Rulebook) -> list[str]:
 
 def find_columns(cells: Cells, rules: Rulebook) -> dict[str, int]:
     """The place in the header of each column that the audit reads, by its clean name."""
-    has_dealer = any(node.dealer for node in rules.flow.nodes)
+    has_dealer = rules.flow.has_dealer
     names = {name: name for name in NAMES if has_dealer or name != "dealer"}
     for wager, name in zip(rules.wagers, bet_columns(rules), strict=True):
         names |= {f"bet{key_of(wager)}": name, f"{key_of(wager)}bet": name}

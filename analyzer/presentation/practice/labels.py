@@ -23,7 +23,6 @@ class Labels:
         draws = [node for node in rules.flow.nodes if node.draws]
         own = {node.whose for node in draws if not node.dealer}
         hers = {node.whose for node in draws if node.dealer}
-        self.has_dealer = bool(hers)
         # A row of cards has a name only if all of them go to the one hand.
         self.player, self.dealer = (names.pop() if len(names) == 1 else "" for names in (own, hers))
 

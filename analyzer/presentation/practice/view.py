@@ -33,7 +33,7 @@ def view(table: Table, notice: str = "") -> Data:
         "pay_tables": _pay_tables(table),
         "balance": money(table.balance),
         "playing": table.playing,
-        "dealer": _cards(table, longest, dealers=True) if table.labels.has_dealer else None,
+        "dealer": _cards(table, longest, dealers=True) if table.rules.flow.has_dealer else None,
         "boxes": [_box(table, box) for box in range(table.game.boxes)],
         "standing": [list(row) for row in standing(table)],
         "chips": [

@@ -12,7 +12,7 @@ from analyzer.presentation.plots import image, plot_bets, plot_ledger
 from analyzer.presentation.report.page import templates
 from analyzer.results.summary import bet_title
 from analyzer.studies.audit.audit import Audit
-from analyzer.studies.audit.log import bet_column
+from analyzer.studies.audit.log import bet_column, edge_column
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
@@ -42,7 +42,7 @@ def write(found: Audit, out: AnyPath) -> Path:
     rounds, bets = found.rounds(), {}
     for wager in found.rules.wagers:
         bet = bet_column(wager, wager == found.rules.main)
-        edges = rounds.get(bet.replace("bet", "edge", 1))
+        edges = rounds.get(edge_column(bet))
         if edges is not None and edges.nunique() > 1:
             title = f"{bet_title(found.rules, wager)} against its edge"
             bets[title] = _wide_and_narrow(plot_bets(edges, rounds[bet], title))

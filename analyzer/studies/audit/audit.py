@@ -21,7 +21,7 @@ from analyzer.studies.audit.bets import Bets
 from analyzer.studies.audit.cards import Luck, Ranks
 from analyzer.studies.audit.chance import SEED, TRIALS
 from analyzer.studies.audit.following import Follower
-from analyzer.studies.audit.log import Log, bet_column
+from analyzer.studies.audit.log import Log, bet_column, edge_column
 from analyzer.studies.audit.plays import Plays
 from analyzer.studies.audit.pricing import PricedRound, RoundPricer
 from analyzer.studies.counting.betting import per_round
@@ -175,7 +175,7 @@ class Audit:
         formats = dict.fromkeys(AMOUNTS, MONEY)
         for wager, edges in zip(self._wagers, self._edges.T[1:], strict=True):
             bet = bet_column(wagers[wager], is_main=not wager)
-            edge = bet.replace("bet", "edge", 1)
+            edge = edge_column(bet)
             table[bet] = np.bincount(numbers, [float(row.stakes[wager]) for row in rows])
             table[edge], formats[bet], formats[edge] = edges, PAY, PERCENT
         table[AMOUNTS] = self.hands()[AMOUNTS].groupby(numbers).sum()

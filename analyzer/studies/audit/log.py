@@ -31,3 +31,8 @@ class Log(NamedTuple):
 
 def bet_column(wager: str, is_main: bool) -> str:
     return "bet" if is_main else f"bet_{wager}"
+
+
+def edge_column(bet: str) -> str:
+    """Beside a bet's column, in a table of rounds."""
+    return "edge" + bet.removeprefix("bet")

@@ -53,7 +53,7 @@ class LogBook:
         says_nothing = {
             "shoe": not self.dealing.cut,
             "round": len(table) == self.rounds,
-            "dealer": not any(node.dealer for node in rules.flow.nodes),
+            "dealer": not rules.flow.has_dealer,
             "plays": not rules.flow.choices,
         } | {side: not table[side].any() for side in sides}
         return table.drop(columns=[name for name in says_nothing if says_nothing[name]])
@@ -61,7 +61,7 @@ class LogBook:
 
 def due(rules: Rulebook, box: Box, stakes: Stakes) -> list[Fraction]:
     """What each of a settled box's wagers has won."""
-    ending = rules.flow.nodes[rules.flow.node_of(box.state)].ending or 0
+    ending = rules.flow.ending_of(box.state)
     return [bet * nets[ending] for bet, nets in zip(stakes, rules.nets.values(), strict=True)]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analyzer.engines.cells import CellFigures
@@ -32,6 +33,7 @@ class Chart(Mapping[Cell, str]):
     """
 
     footnotes: tuple[str, ...] = ()  # on a page, what the chart leaves out of its strategy
+    path: Path | None = None  # the file that it was loaded from, which no report may replace
 
     def __init__(self, game: Game, plays: Mapping[Any, str]) -> None:
         layout = Layout(game, flow_of(game))
@@ -50,7 +52,9 @@ class Chart(Mapping[Cell, str]):
 
     def replace(self, plays: Mapping[Any, str]) -> Chart:
         """A copy with some cells changed."""
-        return Chart.of(self.game, self.layout, self._plays | read_plays(self.layout, plays))
+        chart = Chart.of(self.game, self.layout, self._plays | read_plays(self.layout, plays))
+        chart.path = self.path
+        return chart
 
     @property
     def grid(self) -> Grid:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analyzer.engines.player import Hands, Player
@@ -64,6 +65,8 @@ class PocketStrategy:
     >>> guess.line_for((2, "K", 6))
     'Otherwise, call Low.'
     """
+
+    path: Path | None = None  # the file that it was loaded from, which no report may replace
 
     def __init__(self, game: Game | Rulebook, lines: Iterable[str]) -> None:
         rules = game if isinstance(game, Rulebook) else Rulebook(game)

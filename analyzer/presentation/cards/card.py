@@ -6,6 +6,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.formats import winning_lines
 from analyzer.presentation.plots import image
+from analyzer.presentation.report.destination import check_out
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.rules.game import Game, shoe_for
@@ -38,7 +39,7 @@ def strategy_card(
     >>> strategy_card(CardSharks(), out="card.pdf").name
     'card.pdf'
     """
-    suffix = atomic.writable(out).suffix.lower().lstrip(".")
+    suffix = check_out(out, game, strategy).suffix.lower().lstrip(".")
     if suffix not in ("pdf", "svg", "png"):
         raise ValueError(f"a card is saved as .pdf, .svg or .png: rename {out}")
     if not isinstance(strategy, Kept | CountSystem | None):

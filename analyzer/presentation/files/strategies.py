@@ -4,6 +4,7 @@ Pocket and count strategies are stored as their sentences, so no file holds or n
 """
 
 import re
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,11 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
     Call Low on 8 at a true count below 0.
     """
     lines, chart = _contents(strategy)
+    if isinstance(strategy, Chart) and _came_from_count(strategy, Path(path)):
+        raise ValueError(
+            f"{path} holds the count that this chart is part of, so it is left as it is: "
+            "save a CountStrategy there, or name another file"
+        )
     match Path(path).suffix.lower():
         case ".txt" if lines:
             atomic.write(path, strategy_text(strategy))
@@ -78,6 +84,13 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
             what = "this strategy is saved as .txt," if lines else "a chart is saved as"
             raise ValueError(f"{what} .csv or .xlsx: rename {path}")
     return Path(path)
+
+
+def _came_from_count(chart: Chart, file: Path) -> bool:
+    with suppress(OSError, ValueError):  # the file may have gone or changed since
+        if chart.path and file.samefile(chart.path):
+            return isinstance(load_strategy(file, chart.game), CountStrategy)
+    return False
 
 
 def strategy_text(strategy: Kept | CountSystem) -> str:
@@ -127,8 +140,11 @@ def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
     reading = None if any(map(_opens_pocket, lines)) else read_chart(sheets, rules.layout)
     try:
         if reading is None:
-            return _pocket(rules, sheets), []
+            pocket = _pocket(rules, sheets)
+            pocket.path = Path(path).resolve()
+            return pocket, []
         chart = Chart.of(game, rules.layout, reading.plays)
+        chart.path = Path(path).resolve()
         strategy = _with_count(rules, chart, reading.notes)
         _check_marks(reading, strategy)
         return strategy, reading.how

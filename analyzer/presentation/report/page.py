@@ -16,6 +16,7 @@ from analyzer.presentation import formats
 from analyzer.presentation.files.strategies import Kept
 from analyzer.presentation.plots import image, plot_edge_by_depth
 from analyzer.presentation.report.contents import Contents
+from analyzer.presentation.report.destination import check_out
 from analyzer.results.columns import declare, pay, printed
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
@@ -59,7 +60,7 @@ def report(
     >>> "1.7776 %" in report(CardSharks(), out="report.html", hands=10**5).read_text("utf-8")
     True
     """
-    atomic.writable(out, inputs=[getattr(study, "path", None)])
+    check_out(out, game, study, strategy)
     if study is not None:
         need("matplotlib", "plot", "A report with a counting study")
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)

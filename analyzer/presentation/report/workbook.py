@@ -18,6 +18,7 @@ from analyzer.presentation.files.charts import write_sheet
 from analyzer.presentation.files.sheets import new_workbook
 from analyzer.presentation.files.strategies import Kept, strategy_text
 from analyzer.presentation.report.contents import Contents
+from analyzer.presentation.report.destination import check_out
 from analyzer.presentation.report.same_play import rivals
 from analyzer.results import columns
 from analyzer.results.result import Result
@@ -29,7 +30,6 @@ from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.pocket import PocketStrategy
 from analyzer.studies.counting.study import Study
 from analyzer.studies.risk import Risk
-from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.wording import as_float, in_full
 
@@ -86,7 +86,7 @@ def workbook(
     >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
     'report.xlsx'
     """
-    atomic.writable(out, inputs=[getattr(study, "path", None)])
+    check_out(out, game, study, strategy)
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
     best = contents.best
     with new_workbook(out) as book:

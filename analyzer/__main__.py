@@ -10,7 +10,9 @@ from analyzer.presentation.command.app import app
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a suit sign on an old Windows console
+            # Windows would write a file or a pipe in a code page that has no suit signs.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Unwind as for Ctrl-C, so that drafts are removed and workers are stopped.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -80,7 +80,7 @@ def test_a_fraction_too_long_for_python_to_print(run):
     assert text in to_markdown(best.return_table(exact=True))
     assert text in to_html(best.return_table(exact=True))
     for style in ("text", "json", "csv", "markdown"):
-        run(f"advise {FINE} 8 --format {style}")
+        run(f"advise {FINE} --format {style} 8")
         run(f"compare {FINE} --format {style}")
     run(f"report {FINE} --hands 100 --out fine.html")
     assert text in Path("fine.html").read_text("utf-8")

@@ -1,16 +1,15 @@
 """The list of commands. The library loads only when one runs, so that --help is instant."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer, echo
-from typer.core import TyperCommand, TyperOption
 
 import analyzer
 from analyzer.presentation.command import auditing, designing, learning, playing, writing
+from analyzer.presentation.command.parsing import StrictCommand
 
 ABOUT_A_GAME: tuple[Callable[..., None], ...] = (
     playing.solve,
@@ -38,18 +37,6 @@ app = Typer(
 )
 
 
-class _NoRepeats(TyperCommand):
-    """Refuses two values for an option that takes one. Typer would keep the last, silently."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(given).items():
-            takes_one = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
-            if takes_one and times > 1:
-                raise ValueError(f"{option.opts[0]} takes one value, not {times}: give it once")
-        return super().parse_args(ctx, args)
-
-
 def _with_setting(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer, which has no groups of options, the fields of a command's first parameter."""
     first, *own = signature(command).parameters.values()
@@ -70,7 +57,7 @@ def _with_setting(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for command in (*map(_with_setting, ABOUT_A_GAME), writing.tables):
-    app.command(cls=_NoRepeats)(command)
+    app.command(cls=StrictCommand)(command)
 
 
 @app.callback(invoke_without_command=True)

@@ -110,10 +110,14 @@ def count(
         bool, o.under(KEEP, "Search for one count for both.", "--one-count")
     ] = False,
     tags: Annotated[
-        str | None, o.under(KEEP, "Your own count for both: 13 tags, deuces first.")
+        str | None, o.under(KEEP, "Your own count for both: 13 tags, deuces first.", metavar=o.LIST)
     ] = None,
-    play_tags: Annotated[str | None, o.under(KEEP, "Your own count for play.")] = None,
-    bet_tags: Annotated[str | None, o.under(KEEP, "Your own count for betting.")] = None,
+    play_tags: Annotated[
+        str | None, o.under(KEEP, "Your own count for play.", metavar=o.LIST)
+    ] = None,
+    bet_tags: Annotated[
+        str | None, o.under(KEEP, "Your own count for betting.", metavar=o.LIST)
+    ] = None,
     workers: o.Workers = None,
 ) -> None:
     """Study what card counting earns, by pricing every round of many shoes."""
@@ -177,7 +181,7 @@ def count(
 def play(
     setting: Setting,
     bankroll: Annotated[int, _table("The play money to start with.")] = 1000,
-    chips: Annotated[str, _table("The chips in the tray.")] = "1,5,25,100",
+    chips: Annotated[str, _table("The chips in the tray.", metavar=o.LIST)] = "1,5,25,100",
     minimum: Annotated[int, _table("The least bet on a spot.")] = 1,
     maximum: Annotated[int, _table("The largest bet on a spot.")] = 500,
     seed: o.Seed = None,
@@ -186,7 +190,8 @@ def play(
         _teaching("Deal this share of the shoe, then shuffle. By default, shuffle every hand."),
     ] = None,
     count: Annotated[
-        str | None, _teaching("A count for the table to keep: 13 tags, deuces first.")
+        str | None,
+        _teaching("A count for the table to keep: 13 tags, deuces first.", metavar=o.LIST),
     ] = None,
     strategy: Annotated[str, _teaching(f"What the coach follows: {o.STRATEGIES}.")] = "best",
     log: Annotated[
@@ -240,11 +245,11 @@ def play(
 @contextmanager
 def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
     """Gives the function that saves the log. Its name is taken at once, against other tables."""
-    from analyzer.presentation.files.sheets import csv_text
+    from analyzer.presentation.files.sheets import UTF8_MARK, csv_text
 
     def save() -> None:
         hands = book.table()
-        atomic.write(log, csv_text([hands.columns, *hands.itertuples(index=False)]))
+        atomic.write(log, UTF8_MARK + csv_text([hands.columns, *hands.itertuples(index=False)]))
 
     try:
         log.touch(exist_ok=False)

@@ -23,6 +23,7 @@ class Which(StrEnum):
     OPENING_VALUES = "opening-values"
 
 
+LIST = "LIST"  # the metavar of an option whose value is a list, which no loose word may follow
 Floats = Annotated[bool, Option("--float", help="Use floating point: faster, and for any size.")]
 Table = Annotated[Which, Option(help="The table to print.")]
 STRATEGIES = "best, simple, published, pocket, pocket:LINES, or a saved strategy's file"
@@ -33,9 +34,9 @@ Penetration = Annotated[float, Option(help="The share of the shoe in front of th
 Workers = Annotated[int | None, Option(help="Processes. By default, one for each core.")]
 
 
-def under(panel: str, words: str, *names: str) -> Any:
+def under(panel: str, words: str, *names: str, metavar: str | None = None) -> Any:
     """An option that --help lists under a heading."""
-    return Option(*names, help=words, rich_help_panel=panel)
+    return Option(*names, help=words, metavar=metavar, rich_help_panel=panel)
 
 
 def list_items(text: str) -> list[str]:

@@ -58,15 +58,16 @@ def advise(
     hand: Annotated[
         list[str] | None, Argument(help="The cards so far, such as: 7 switch K 3 8")
     ] = None,
-    dealer: Annotated[str, Option(help="The dealer's card.")] = "",
-    seen: Annotated[list[str] | None, Option(help="Other cards seen, such as K,2,2.")] = None,
+    dealer: Annotated[str, Option(help="The dealer's cards.", metavar=o.LIST)] = "",
+    seen: Annotated[
+        list[str] | None, Option(help="Other cards seen, such as K,2,2.", metavar=o.LIST)
+    ] = None,
     floats: o.Floats = False,
 ) -> None:
     """Give the value of every legal play at a point of a hand."""
     cards = {"hand": " ".join(hand or ()), "dealer": dealer, "seen": " ".join(seen or ())}
     with o.working("Solving"):
         found = analyzer.advise(asked.game, shoe=asked.shoe, exact=not floats, **cards)
-    # The question is repeated, since the second card of an unquoted --seen K 2 joins the hand.
     question = "; ".join(f"{name} {typed}" for name, typed in cards.items() if typed)
     answer = asked.answer(found.kind, f": {question or 'before any card'}")
     if answer.in_markdown:
@@ -85,7 +86,9 @@ def simulate(
     strategy: o.Player = "best",
     hands: Annotated[int, Option(help="Hands to deal, or rounds with --bets.")] = 10**6,
     seed: o.Seed = None,
-    bets: Annotated[str | None, Option(help="A bet for each box, such as 1,2,5.")] = None,
+    bets: Annotated[
+        str | None, Option(help="A bet for each box, such as 1,2,5.", metavar=o.LIST)
+    ] = None,
     threads: Annotated[int | None, Option(help="By default, one for each core.")] = None,
 ) -> None:
     """Deal real cards."""

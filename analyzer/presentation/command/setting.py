@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import analyzer
-from analyzer.presentation.command.options import Style, list_numbers, under
+from analyzer.presentation.command.options import LIST, Style, list_numbers, under
 
 if TYPE_CHECKING:
     from analyzer import Game, Shoe
@@ -45,9 +45,11 @@ class Setting:
         False
     )
     jokers: Annotated[int | None, _option("Jokers in the whole shoe.")] = None
-    counts: Annotated[str | None, _option("Any shoe, as 13 counts, deuces first.")] = None
+    counts: Annotated[
+        str | None, _option("Any shoe, as 13 counts, deuces first.", metavar=LIST)
+    ] = None
     without: Annotated[
-        list[str] | None, _option("Cards gone from the shoe, such as K,8,8 or Ks,7h.")
+        list[str] | None, _option("Cards gone from the shoe, such as K,8,8 or Ks,7h.", metavar=LIST)
     ] = None
     changes: Annotated[
         list[str] | None, _option("Change a rule: wave_pays=6.2, or pays=1,4.", "--set")

@@ -24,6 +24,7 @@ from analyzer.support.wording import in_full
 
 MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
 SAMPLE = 20_000  # so many characters show what separates the cells
+UTF8_MARK = "\ufeff"  # at the head of a CSV file, this tells Excel how to read signs such as ♠
 
 
 class Limits(NamedTuple):
@@ -111,7 +112,7 @@ def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
     """All of a workbook, or a text file as one sheet. A file with `our_header` has commas."""
     ours = f"\n{csv_text([our_header])}" if our_header else ""
     return [
-        _whole(stream) if stream.separator else _unpasted(_whole(stream))
+        _whole(stream) if stream.separator else _unpasted(_whole(stream), our_header)
         for stream in stream_sheets(path, CHART_LIMITS, ours=ours)
     ]
 
@@ -157,9 +158,11 @@ def _split(name: str, text: str, separator: str) -> Stream:
     return Stream(name, rows(), separator)
 
 
-def _unpasted(sheet: Sheet) -> Sheet:
+def _unpasted(sheet: Sheet, our_header: Sequence[str]) -> Sheet:
     """Text that was pasted into a sheet, a line to a row, is split as a text file is."""
     lines = [sheet.filled(r) for r in sheet.rows]
+    if list(our_header) in lines:  # a chart of one cell has one column, whatever its label holds
+        return sheet
     text = "\n".join(line[0] for line in lines)
     if any(len(line) > 1 for line in lines) or (separator := _separator(text)) not in text:
         return sheet

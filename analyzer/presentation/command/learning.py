@@ -217,6 +217,7 @@ def play(
         from analyzer.presentation.practice.session import Session
         from analyzer.presentation.practice.table import Table
         from analyzer.results.simulation import seed_for
+        from analyzer.rules.heading import heading
 
         table = Table(
             game,
@@ -232,7 +233,7 @@ def play(
         )
 
     def announce(address: str) -> None:
-        echo(f"{game.name}, {shoe}, seed {table.seed}. Ctrl-C closes the table.", err=True)
+        echo(f"{heading(game)}, {shoe}, seed {table.seed}. Ctrl-C closes the table.", err=True)
         echo(address)
         if not no_browser:  # on a thread, because some browsers don't return until they are closed
             Thread(target=webbrowser.open, args=[address], daemon=True).start()

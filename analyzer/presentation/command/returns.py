@@ -11,6 +11,7 @@ from analyzer.results import summary
 from analyzer.results.columns import for_readers, pay
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
+from analyzer.rules.heading import heading
 from analyzer.strategies.players import Strategy
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
 from analyzer.support.wording import in_full
@@ -104,7 +105,7 @@ def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
         }
         staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
         groups[f"All wagers: {staked}, and amounts are in main bets"] = found
-    answer.title(f"{rules.name}: {summary.KINDS[first.kind]}")
+    answer.title(f"{heading(first.game)}: {summary.KINDS[first.kind]}")
     for caption, group in groups.items():
         columns = {}
         for result, figures in zip(found, group, strict=True):

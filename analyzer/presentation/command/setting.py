@@ -122,9 +122,10 @@ class Question(Setting):
     def answer(self, kind: str, subject: str = "") -> Answer:
         """An answer that starts with the game and the shoe. Its figures are of this kind."""
         from analyzer.presentation.command.output import Answer, about
+        from analyzer.rules.heading import heading
 
         answer = Answer(self.style, about(self.rules, self.shoe, kind))
-        answer.title(f"{self.rules.name}, {self.shoe}{subject}")
+        answer.title(f"{heading(self.game)}, {self.shoe}{subject}")
         return answer
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import io
 import re
 from functools import partial
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from analyzer.rules.heading import heading
 from analyzer.strategies.count import Tags
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import instance, need
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
 MOST_POINTS = 2000  # of a log's rounds in one plot
+WIDEST_TITLE = 60  # letters in a line
 
 
 def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
@@ -155,8 +158,8 @@ def _edges(
         axes.fill_between(x, edge - error, edge + error, color=colour, alpha=0.18, linewidth=0)
         axes.plot(x, edge, style, color=colour, markersize=4, label=name)
     axes.locator_params(axis="x", integer=True)
-    title = f"{study.game.name}, {study.shoe} ({counted(study.shoes, 'shoe')})"
-    return _finish(axes, title, across, "Player's edge (%)")
+    title = f"{heading(study.game)}, {study.shoe} ({counted(study.shoes, 'shoe')})"
+    return _finish(axes, fill(title, WIDEST_TITLE), across, "Player's edge (%)")
 
 
 def _axes(axes: Axes | None) -> Axes:

@@ -18,6 +18,7 @@ from analyzer.results.card_names import kind_names
 from analyzer.results.figures import Figures, Precision, gather
 from analyzer.results.liability import liability_table
 from analyzer.rules.flow import Cell
+from analyzer.rules.heading import heading
 from analyzer.rules.pays import Pay
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
 from analyzer.strategies.players import Strategy, own_chart
@@ -65,6 +66,7 @@ class Result(Figures):
         self.game, self.shoe, self.strategy, self.kind = rules.game, shoe, strategy, kind
         self.rules, self.findings = rules, findings
         self._aces_low, self._boxes = self.game.aces_low is True, self.game.boxes
+        self._game_heading = heading(self.game)
         # Taken now, as a strategy may be given another. A solution's is slow to make, and final.
         self._chart = None if isinstance(strategy, Solved) else own_chart(strategy)
 
@@ -189,7 +191,7 @@ class Result(Figures):
 
     @property
     def _heading(self) -> str:
-        return f"{self.rules.name}, {self.shoe}: {summary.KINDS[self.kind]}"
+        return f"{self._game_heading}, {self.shoe}: {summary.KINDS[self.kind]}"
 
     @property
     def _stock(self) -> Stock:

@@ -34,7 +34,8 @@ def solve_rules(
     rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
 ) -> Result:
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
-    return Result(rules, shoe, Solved(rules, analysis), "exact" if exact else "float", analysis)
+    best = Solved(rules, analysis, shoe)
+    return Result(rules, shoe, best, "exact" if exact else "float", analysis)
 
 
 def evaluate(

@@ -18,7 +18,7 @@ from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
 from analyzer.strategies.grid import Grid
-from analyzer.strategies.pocket import habits_of
+from analyzer.strategies.habits import helpful_habits
 from analyzer.strategies.worth import ALL_EQUAL, why_no_chart
 from analyzer.support.arrays import Array
 
@@ -41,13 +41,6 @@ def toss_ups(rules: Rulebook, best: Mapping[Cell, CellFigures]) -> dict[Cell, li
     return found
 
 
-def toss_up_notes(rules: Rulebook, cells: Mapping[Cell, list[str]]) -> list[str]:
-    """What such cells mean, and any habit of the game's that is for some of them."""
-    if not cells:
-        return []
-    return [NOTE, *(habit.sentence for habit in habits_of(rules) if habit.cells & cells.keys())]
-
-
 def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:
     """Best play on an infinite shoe, which reaches every cell."""
     shoe = Shoe.infinite(jokers=1 if rules.flow.kinds.allow_jokers else 0)
@@ -57,8 +50,8 @@ def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:
 class Solved:
     """The play for every hand that its own shoe can deal. In any other it follows its `chart`."""
 
-    def __init__(self, rules: Rulebook, analysis: Analysis) -> None:
-        self._rules, self._analysis = rules, analysis
+    def __init__(self, rules: Rulebook, analysis: Analysis, shoe: Shoe | None = None) -> None:
+        self._rules, self._analysis, self._shoe = rules, analysis, shoe
 
     @cached_property
     def chart(self) -> Chart:
@@ -70,10 +63,10 @@ class Solved:
         return self.grid.frame()
 
     def notes(self) -> list[str]:
-        """What such cells mean, if there are any; or why no chart is needed."""
+        """What such cells mean, and the habits that beat its chart; or why it needs no chart."""
         if why := why_no_chart(self._rules, self._analysis.cells):
             return [why, "This one makes the first play on offer."] if why == ALL_EQUAL else [why]
-        return toss_up_notes(self._rules, toss_ups(self._rules, self._analysis.cells))
+        return [NOTE, *self._habits] if toss_ups(self._rules, self._analysis.cells) else []
 
     @property
     def needs_chart(self) -> bool:
@@ -106,6 +99,14 @@ class Solved:
     def _departs(self) -> bool:
         cells = self._analysis.cells.values()
         return any(np.delete(cell.shares, cell.best).any() for cell in cells)
+
+    @cached_property
+    def _habits(self) -> list[str]:
+        """Without its shoe no habit can be priced, and so none is given."""
+        if self._shoe is None:
+            return []
+        helped = helpful_habits(self._rules, self._shoe, self.chart)
+        return helped.sentences if helped else []
 
     @cached_property
     def _fallback(self) -> Chart:

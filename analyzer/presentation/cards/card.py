@@ -10,11 +10,13 @@ from analyzer.presentation.report.destination import check_out
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.heading import heading
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
 from analyzer.strategies.grid import Grid
+from analyzer.strategies.habits import helpful_habits
 from analyzer.strategies.pocket import PocketStrategy
-from analyzer.strategies.solved import toss_up_notes, toss_ups
+from analyzer.strategies.solved import NOTE
 from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.counting.system import CountSystem
 from analyzer.support import atomic
@@ -31,9 +33,10 @@ def strategy_card(
     strategy: Kept | CountSystem | None = None,
     title: str | None = None,
 ) -> Path:
-    """Draw a strategy, by default the simple chart, as PDF, SVG or PNG, by the file's ending.
+    """Draw a strategy, as PDF, SVG or PNG, by the file's ending, with its house edge.
 
-    A chart or a count takes a page, and a pocket strategy a wallet card.
+    By default it is the simple chart, with any of the game's habits that improve it. A chart or a
+    count takes a page, and a pocket strategy a wallet card.
 
     >>> from analyzer import CardSharks
     >>> strategy_card(CardSharks(), out="card.pdf").name
@@ -59,7 +62,7 @@ def strategy_card(
     played = shown.strategy if isinstance(shown, CountSystem) else shown
     edge = percent(evaluate_rules(rules, played, shoe, exact=False).house_edge)
     least = percent(best.house_edge)
-    name, dealt = title or game.name, f"an {shoe}" if shoe.is_infinite else str(shoe)
+    name, dealt = title or heading(game), f"an {shoe}" if shoe.is_infinite else str(shoe)
 
     if isinstance(played, PocketStrategy):
         footing = f"House edge {edge} for {dealt}; best play, {least}."
@@ -69,11 +72,15 @@ def strategy_card(
         lines = shown.lines if isinstance(shown, CountSystem) else played.lines
         advice = ["Where a cell has a dot, the count can change the play.", *lines]
         how = ", from a fresh shuffle"
+    elif strategy is None and (helped := helpful_habits(rules, shoe, played)):
+        made = helped.plays()
+        several = {cell: plays for cell, plays in made.items() if len(plays) > 1}
+        firsts = {cell: plays[0] for cell, plays in made.items()}
+        grid, marked = Grid(rules.layout, dict(played) | firsts, several), set()
+        advice = [NOTE, *helped.sentences] if several else helped.sentences
+        edge, how = percent(-helped.ev), ""
     else:
-        close = toss_ups(rules, best.findings.cells) if strategy is None else {}
-        grid, marked = Grid(rules.layout, dict(played), close), set()
-        advice = toss_up_notes(rules, close)
-        how = ", with no heed to other cards" if close else ""
+        grid, marked, advice, how = played.grid, set(), [], ""
     rival = f"and {least} by best play, which heeds every card of the hand"
     pays = (f"{line}: {odds}." for line, odds in winning_lines(rules.wagers[rules.main]))
     notes = [

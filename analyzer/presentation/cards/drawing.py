@@ -11,6 +11,7 @@ from matplotlib.textpath import text_to_path
 from analyzer.presentation.plots import INK
 
 GREY = "#5a6069"
+BOLD = 1.17  # how much wider bold type is than plain
 
 
 def blank(width: float, height: float) -> Axes:
@@ -37,6 +38,13 @@ def inches(text: str, size: float) -> float:
     """How wide some text is set."""
     width = text_to_path.get_text_width_height_descent(text, FontProperties(size=size), False)[0]
     return float(width) / 72
+
+
+def titled(text: str, largest: float, smallest: float, width: float) -> tuple[list[str], float]:
+    """A bold title's lines and size. It shrinks to fit one line, and at the smallest it wraps."""
+    room = width / BOLD
+    size = min(largest, largest * room / inches(text, largest))
+    return ([text], size) if size >= smallest else (wrapped(text, smallest, room), smallest)
 
 
 def wrapped(text: str, size: float, width: float) -> list[str]:

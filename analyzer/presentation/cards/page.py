@@ -5,14 +5,14 @@ from math import sqrt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analyzer.presentation.cards.drawing import GREY, blank, inches, tile, wrapped, write
+from analyzer.presentation.cards.drawing import GREY, blank, inches, tile, titled, wrapped, write
 from analyzer.rules.flow import Cell
 from analyzer.strategies.grid import Grid, Panel
 from analyzer.support.checks import TooLargeError
 
 # In inches. The page fits both A4 and US Letter, and is cut short if the chart doesn't fill it.
 WIDTH, TALLEST, MARGIN, GAP = 8.27, 11.0, 0.55, 0.25
-LOWEST_ROW, KEY_ROW = 0.07, 0.26
+LOWEST_ROW, KEY_ROW, TITLE_ROW = 0.07, 0.26, 0.25
 
 
 def draw_page(
@@ -24,7 +24,9 @@ def draw_page(
     small = [line for text in notes for line in wrapped(text, 8.5, WIDTH - 2 * MARGIN)]
     lettered = len(panels) > 1 and not grid.strips  # else there is room to spell plays out
     legend = _legend(grid) if lettered else []
-    head = MARGIN + (1.05 + legend[-1][2] if legend else 0.6)
+    titles, large = titled(title, 24, 14, WIDTH - 2 * MARGIN)
+    top = MARGIN + TITLE_ROW * (len(titles) - 1)
+    head = top + (1.05 + legend[-1][2] if legend else 0.6)
     said = len(told) * size / 50 + (0.1 if told else 0)
     foot = said + 0.17 * len(small) + 0.15 + MARGIN
 
@@ -41,10 +43,11 @@ def draw_page(
     height = head + sum(rows) * step + 0.5 * len(bands) + foot
     page = blank(WIDTH, height)
 
-    write(page, MARGIN, MARGIN + 0.15, title, min(24, 680 / len(title)), weight="bold")
-    write(page, MARGIN, MARGIN + 0.52, f"Strategy for {shoe}. {grid.key}", 10, color=GREY)
+    for number, line in enumerate(titles):
+        write(page, MARGIN, MARGIN + 0.15 + number * TITLE_ROW, line, large, weight="bold")
+    write(page, MARGIN, top + 0.52, f"Strategy for {shoe}. {grid.key}", 10, color=GREY)
     for play, x, drop in legend:
-        y = MARGIN + 0.8 + drop
+        y = top + 0.8 + drop
         tile(page, (x, y - 0.04, 0.24, 0.2), grid.colours[play], _short(grid, play), 8.5)
         write(page, x + 0.3, y + 0.06, play, 9.5)
     texts = {play: _short(grid, play) if lettered else play for play in grid.colours}

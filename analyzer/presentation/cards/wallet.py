@@ -5,20 +5,25 @@ from math import ceil
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from analyzer.presentation.cards.drawing import GREY, blank, inches, wrapped, write
+from analyzer.presentation.cards.drawing import GREY, blank, inches, titled, wrapped, write
 from analyzer.presentation.plots import BEST
 from analyzer.strategies.pocket import ORDER
 
 WIDTH, HEIGHT, MARGIN, INDENT = 3.37, 2.125, 0.12, 0.19  # inches
-HEAD, FOOT = 0.47, 0.24
+HEAD, FOOT, TITLE_ROW = 0.47, 0.24, 0.11
 SIZES = 9, 8.5, 8, 7.5, 7, 6.5, 6, 5.5  # points
 LEADING, GAP = 1.2 / 72, 0.35 / 72  # inches for each point: of a line, and between two
 
 
 def draw_wallet_card(title: str, lines: list[str], footing: str) -> Figure:
+    room = WIDTH - 2 * MARGIN
+    titles, large = titled(title, 10.5, 6.5, room)
+    drop = TITLE_ROW * (len(titles) - 1)
+
     def set_in(size: float) -> tuple[list[list[str]], float]:
-        broken = [wrapped(line, size, WIDTH - 2 * MARGIN - INDENT) for line in lines]
-        return broken, HEAD + FOOT + size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
+        broken = [wrapped(line, size, room - INDENT) for line in lines]
+        body = size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
+        return broken, HEAD + drop + body + FOOT
 
     folds = ceil(set_in(SIZES[-1])[1] / HEIGHT)
     fitting = [size for size in SIZES if set_in(size)[1] <= folds * HEIGHT]
@@ -28,10 +33,10 @@ def draw_wallet_card(title: str, lines: list[str], footing: str) -> Figure:
     edge = (0.02, 0.02), WIDTH - 0.04, height - 0.04
     page.add_patch(FancyBboxPatch(*edge, "round,pad=0,rounding_size=0.12", fc="none", ec="#c9ccd1"))
 
-    room = WIDTH - 2 * MARGIN
-    write(page, MARGIN, 0.19, title, min(10.5, 9 * room / inches(title, 10.5)), weight="bold")
-    write(page, MARGIN, 0.35, ORDER, 5.5, color=GREY)
-    y, spare = HEAD, min((height - used) / len(lines), 0.06)
+    for number, line in enumerate(titles):
+        write(page, MARGIN, 0.19 + number * TITLE_ROW, line, large, weight="bold")
+    write(page, MARGIN, 0.35 + drop, ORDER, 5.5, color=GREY)
+    y, spare = HEAD + drop, min((height - used) / len(lines), 0.06)
     for number, rows in enumerate(broken, 1):
         middle = y + size * LEADING / 2
         right = MARGIN + INDENT - 0.06

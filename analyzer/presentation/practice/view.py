@@ -15,6 +15,7 @@ from analyzer.presentation.practice.standing import (
 )
 from analyzer.presentation.practice.table import Table
 from analyzer.rules.game import Choose, Draw, shown
+from analyzer.rules.heading import heading
 from analyzer.rules.round import Box
 
 Data = dict[str, Any]
@@ -24,7 +25,7 @@ TALLEST_STACK = 20  # of one chip, in a raise
 def view(table: Table, notice: str = "") -> Data:
     longest = max(table.boxes.values(), key=lambda box: box.dealers, default=None)
     return {
-        "title": table.game.name,
+        "title": heading(table.game),
         "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
         "rules": table.labels.rules,
         "dealer_name": table.labels.dealer or "Dealer",

@@ -11,6 +11,7 @@ from analyzer.presentation.formats import money
 from analyzer.presentation.plots import image, plot_bets, plot_ledger
 from analyzer.presentation.report.page import templates
 from analyzer.results.summary import bet_title
+from analyzer.rules.heading import heading
 from analyzer.studies.audit.audit import Audit
 from analyzer.studies.audit.log import bet_column, edge_column
 from analyzer.support import atomic
@@ -50,6 +51,7 @@ def write(found: Audit, out: AnyPath) -> Path:
     pages.filters |= {"money": money, "counted": counted}
     page = pages.get_template("audit.html").render(
         found=found,
+        heading=heading(found.game),
         rounds=rounds,
         questions=QUESTIONS,
         faults=faults(found),

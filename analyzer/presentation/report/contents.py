@@ -16,11 +16,11 @@ from analyzer.results.simulation import MOST_ROUNDS, Simulation
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import wager_title, wager_words
 from analyzer.rules.game import Game
+from analyzer.rules.heading import heading
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import CountStrategy
-from analyzer.strategies.grid import Grid
+from analyzer.strategies.habits import WithHabits, helpful_habits
 from analyzer.strategies.pocket import PocketStrategy
-from analyzer.strategies.solved import toss_up_notes, toss_ups
 from analyzer.strategies.worth import why_no_chart
 from analyzer.studies.counting.study import Study
 from analyzer.support.checks import brief, instance, whole
@@ -50,9 +50,7 @@ class Contents:
         self.why_no_chart = why_no_chart(rules, best.findings.cells)
         self.chart = None if self.why_no_chart else simple_chart_of(rules, shoe)
         self.by_chart = None if self.chart is None else price(self.chart)
-        close = toss_ups(rules, best.findings.cells)
-        self.grid = Grid(rules.layout, dict(self.chart or {}), close)
-        self.grid_notes = toss_up_notes(rules, close)
+        self.heading = self.title or heading(self.game)
         self.run = Simulation(rules, best.strategy, shoe, hands=self.hands, seed=self.seed)
         self.can_raise = can_raise(rules)
 
@@ -80,6 +78,10 @@ class Contents:
         ]
         table = pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
         return declare(table, {"house_edge": PERCENT, "cost": PERCENT})
+
+    def with_habits(self) -> WithHabits | None:
+        """The simple chart with the game's habits that improve it, if any do."""
+        return helpful_habits(self.rules, self.shoe, self.chart) if self.chart else None
 
     @property
     def own_name(self) -> str:

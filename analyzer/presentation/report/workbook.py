@@ -91,7 +91,7 @@ def workbook(
     best = contents.best
     with new_workbook(out) as book:
         widths = [28, *[16] * max(3, len(best.wagers))]
-        summary = _Sheet(book, "Summary", title or game.name, widths)
+        summary = _Sheet(book, "Summary", contents.heading, widths)
         tabs = [_returns(book, best, name) for name in best.wagers]
         stakes = _summary(summary, contents, tabs)
         _still_best(book, best.rules, tabs, stakes)

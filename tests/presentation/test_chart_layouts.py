@@ -19,15 +19,19 @@ from analyzer import (
     Draw,
     Game,
     Settle,
+    Shoe,
     Wager,
+    evaluate,
     load_chart,
     published_strategy,
     save_chart,
+    simple_chart,
+    workbook,
 )
 from analyzer.games import HiLo, RedDog
 from analyzer.presentation.command.strategies import strategy_in
 from analyzer.presentation.files.text import decode
-from tests.cases import examples
+from tests.cases import RIPPLE, examples
 
 SAMPLES = Path(__file__).parent / "charts"
 TABLES = Path(__file__).parents[2] / "tables"
@@ -180,8 +184,9 @@ def placed(note):
         "S = Keep",
         "Key: Sw=Switch  s=keep",
         "Keep = S",
-        "'S' = stick (keep)",
-        "S = keep the card, Sw = Switch",
+        "'S' = keep.",
+        "S = Keep, Sw = swap",
+        '"S = Keep, Sw = Switch"',
         "**S** = Keep",
     ],
 )
@@ -211,11 +216,20 @@ def test_a_legend_is_heeded_wherever_it_stands(legend):
         "Use S to keep the card",
         "S = Keep; S = Switch",
         "Hi = Low",
+        "S = keep the card",
+        "S = Keep unless it is an 8",
+        "Never S = Keep",
+        "S: don't switch",
+        "S means stand",
+        "Keep wherever the chart shows S",
+        "Where you see s,keep",
+        "Read Hi as Low",
+        "Sw (Switch) -> Hi (higher)",
     ],
 )
 def test_a_legend_that_is_not_heeded_is_refused(legend):
     for text in placed(legend):
-        with pytest.raises(ValueError, match=r"the legend has|cell A6"):
+        with pytest.raises(ValueError, match=r"would be read as|cell A6"):
             load(text, SHARKS)
 
 
@@ -226,7 +240,11 @@ def test_a_legend_that_is_not_heeded_is_refused(legend):
         "K is for keep",
         "S: swap the card",
         "H = Higher, L = Lower",
-        "H,L,K,S",
+        "H: Higher; L: Lower",
+        "H means Hi",
+        "The dealer's cards are low",
+        "K is close at Switch 2",
+        "Checked by H. Smith",
         "H,52",
         "from a\0database",
         "Hi-Low chart",
@@ -251,6 +269,29 @@ def test_one_of_our_sentences_that_changes_the_play_is_refused(note):
     for text in placed(note):
         with pytest.raises(ValueError, match="would change the play"):
             load(text.replace(",S,", ",K,"), SHARKS)
+
+
+def test_a_legend_in_prose_is_refused_and_its_remedy_works():
+    chart = "held,card,dealer,play\n*,2-4,*,Hi\n*,5-10,*,H\n*,J-A,*,Low\n\n"
+    with pytest.raises(ValueError, match=r"cell A6: .*'H' beside Stay.*read as Hi.*'X = Stay'"):
+        load(chart + "Stay wherever the chart shows H", WAVE)
+    edge = evaluate(WAVE, load(chart + "H = Stay", WAVE), exact=False).house_edge
+    assert round(edge, 4) == 0.0752
+
+
+@pytest.mark.parametrize("note", ["Hi-Low chart", "Call Hi on 2 to 8. Call Low on 9 to A."])
+def test_plays_in_full_may_share_a_name_or_our_sentences(note):
+    assert load(f"{note}\n{RANGES}", SHARKS) == published_strategy().chart
+
+
+def test_the_reports_words_are_no_legend_for_its_chart():
+    file = workbook(RIPPLE, Shoe.decks(1), out="report.xlsx", hands=100, exact=False)
+    assert load_chart(file, RIPPLE) == simple_chart(RIPPLE, Shoe.decks(1))
+    book = openpyxl.load_workbook(file, data_only=True)
+    book["Chart"]["R1"] = "Stay wherever the chart shows Hi"
+    book.save(file)
+    with pytest.raises(ValueError, match=r"sheet 'Chart', cell A1: .* has 'Stay' beside Hi"):
+        load_chart(file, RIPPLE)
 
 
 def load_sheets(*texts):
@@ -338,7 +379,7 @@ def test_ranges_follow_the_chart():
         ("Q+", "11", "cell E1: '11' is not a card"),
         ("Call 1-6", "Call 1-7", "cell A3: 'Call 1-7' is unknown"),
         ("Q+\nSwitch 1-2,", "Q+,Notes\nSwitch 1-2,Keep,", "cell F2 has 'Keep' under 'Notes'"),
-        ("Hi,Low,Low", "H,Low,Low\nH,Low", "cell A4: the legend has 'H' for 'Low'"),
+        ("Hi,Low,Low", "H,Low,Low\nH,Low", "cell A4: the note 'H, Low' has 'H' beside Low"),
     ],
 )
 def test_what_is_in_doubt_is_refused(old, new, message):
@@ -397,6 +438,8 @@ labels = words | st.integers(-2, 4) | st.just(10**17 + 1)
 )
 @example([("1.0",), ("1",), ("'a",), ("a",)], ["=a", "'=a"], [0, 1, 1, 0], "chart.csv")
 @example([("2-4",), (2,), (3,), (4,)], ["2", "3"], [0, 1, 1, 1], "chart.csv")
+@example([("a,b",)], ["Go", "Stop"], [0, 0, 0, 0], "chart.xlsx")
+@example([("a;b",)], ["Go;on", "Stop"], [0, 0, 0, 0], "chart.xlsx")
 @example([(1,), ("1",)], ["Go", "Stop"], [0, 1, 0, 0], "chart.csv")
 def test_every_chart_that_is_saved_loads_again(cells, plays, picks, name):
     game = Spots(cells, plays)

@@ -1,9 +1,11 @@
 """Pocket and count strategies, as files and as cards."""
 
+import csv
 import html
 import re
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from matplotlib.axes import Axes
 
 from analyzer import (
     CardSharks,
+    Chart,
     CountStrategy,
     Deviation,
     PocketStrategy,
@@ -29,6 +32,7 @@ from analyzer import (
     to_markdown,
 )
 from tests.cases import RIPPLE, SHORT, examples
+from tests.presentation.test_chart_layouts import Spots
 
 DECK = Shoe.decks(1)
 HABIT = "On an 8, call the side with more cards left, or Hi if they are level."
@@ -132,6 +136,60 @@ def test_betting_sentences_survive_loading_and_saving(name):
     text = COUNT_1.replace(TRIGGER, TRIGGER + "\n".join(BETTING) + "\n")
     again = load_strategy(save_strategy(load_strategy(written(text), ONE_CALL), name), ONE_CALL)
     assert save_strategy(again, "again.txt").read_text("utf-8") == text
+
+
+def with_notes(text, name, note):
+    """A file with a note beside each sentence, and one on a row of its own."""
+    sentences, _, chart = text.partition("\n\n")
+    title, *lines = sentences.splitlines()
+    rows = [[title, "Notes"], *([line, note] for line in lines), ["", "see above"]]
+    rows += csv.reader(chart.splitlines())
+    if name.endswith(".xlsx"):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(name)
+    else:
+        with Path(name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, delimiter="," if name.endswith(".csv") else "\t").writerows(rows)
+    return name
+
+
+@pytest.mark.parametrize("name", ["s.txt", "s.csv", "s.xlsx"])
+@pytest.mark.parametrize("note", ["easy, and worth a lot.", "the low cards", "10"])
+def test_notes_beside_the_sentences_are_passed_over(name, note):
+    assert load_strategy(with_notes(POCKET_1, name, note), SHORT) == POCKET
+    text = COUNT_1.replace(TRIGGER, TRIGGER + "\n".join(BETTING) + "\n")
+    count = load_strategy(with_notes(text, name, note), ONE_CALL)
+    assert save_strategy(count, "again.txt").read_text("utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "game", "note", "message"),
+    [
+        (POCKET_1, SHORT, "Call Low on 5.", "would change the play"),
+        (POCKET_1, SHORT, "Otherwise, call Hi.", "its own row"),
+        (COUNT_1, ONE_CALL, "Call Low on 5.", "would change the play"),
+        (COUNT_1, ONE_CALL, "Read Hi as Low", "would be read as"),
+    ],
+)
+def test_a_note_beside_a_sentence_cannot_change_the_play(text, game, note, message):
+    with pytest.raises(ValueError, match=message):
+        load_strategy(with_notes(text, "s.xlsx", note), game)
+
+
+@pytest.mark.parametrize("name", ["s.txt", "s.csv", "s.xlsx"])
+def test_a_labels_full_stop_does_not_end_a_sentence(name):
+    game = Spots([("Jr.",), ("Sr.",), ("a",), ("b",)], ["Go", "Stop"])
+    pocket = PocketStrategy(game, ["Choose Go when spot is Jr., Sr. or a.", "Choose Stop."])
+    assert load_strategy(save_strategy(pocket, name), game) == pocket
+
+
+def test_a_chart_with_a_suit_sign_is_marked_for_excel():
+    game = Spots([("♠",), ("♥",)], ["Go", "Stop"])
+    chart = Chart(game, {("♠",): "Go", ("♥",): "Stop"})
+    assert save_strategy(chart, "s.csv").read_text("utf-8").startswith("\ufeff")
+    assert load_strategy("s.csv", game) == chart
 
 
 def test_a_pocket_file_may_have_a_new_title():

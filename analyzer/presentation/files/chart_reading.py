@@ -7,21 +7,19 @@
 A play belongs to the labels beside it and above it. Here `held` and `card` are the **keys**, which
 run down, and `dealer` runs across. Each way to share the labels among the game's fields is a
 `Table`. The tables that the headings favour, and that no direction rules out, are each read by a
-`Reader`, and must agree. What is left over are notes, and a legend among them must hold.
+`Reader`, and must agree. What is left over are notes, for the caller to check.
 """
 
-from collections.abc import Iterable
-from itertools import groupby, product
+from itertools import product
 from typing import NamedTuple
 
 from analyzer.presentation.files.chart_rows import Entry, Reader, enter
+from analyzer.presentation.files.chart_signs import Signs
 from analyzer.presentation.files.chart_tables import Table, tables_in
-from analyzer.presentation.files.chart_words import TITLE, Vocabulary
-from analyzer.presentation.files.sheets import Sheet, bare
+from analyzer.presentation.files.chart_words import Vocabulary
+from analyzer.presentation.files.sheets import Sheet
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
-from analyzer.rules.words import plain
-from analyzer.support.wording import either
 
 
 class Reading(NamedTuple):
@@ -29,6 +27,7 @@ class Reading(NamedTuple):
     notes: list[Sheet]  # each sheet, less its chart
     how: list[str]  # how it was understood, unless it is as we saved it
     marked: dict[Cell, Entry]  # the cells which say that a count can change their play
+    signs: Signs  # which no note may contradict
 
 
 def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
@@ -60,10 +59,10 @@ def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
             + f", and {len(missing) - 1} more" * (len(missing) > 1)
             + ": add its row or column"
         )
-    _check_notes(words, notes, entries.values())
+    _check_unread(words, notes)
     plays = {cell: each.play for cell, each in entries.items() if each.play}
     marked = {c: each for c, each in entries.items() if words.unmarked(each.text) != each.text}
-    return Reading(plays, notes, how, marked)
+    return Reading(plays, notes, how, marked, Signs(words, entries.values()))
 
 
 def _as_directed(words: Vocabulary, tables: list[Table]) -> list[Table]:
@@ -126,41 +125,10 @@ def _doubt(layout: Layout, one: Table, two: Table) -> ValueError:
     return one.sheet.fault(one.header, c, problem)
 
 
-def _check_notes(words: Vocabulary, notes: list[Sheet], entries: Iterable[Entry]) -> None:
-    """Refuse a row of plays that was not read, and a legend that was not heeded."""
-    read_as: dict[str, set[str]] = {}
-    for entry in entries:
-        if entry.play:
-            read_as.setdefault(plain(bare(entry.text)), set()).add(entry.play)
+def _check_unread(words: Vocabulary, notes: list[Sheet]) -> None:
+    """Refuse a row of plays that was not read."""
     for sheet in notes:
         for r, row in sheet.rows.items():
             plays = [text for text in row.values() if words.plays_meant(text)]
             if len(plays) > 2 * len(words.layout.plays):  # more than any legend has
                 raise sheet.fault(r, min(row), "these plays are in no chart: label or remove them")
-            line = "\t".join(bare(text) for text, _ in groupby(row.values()))
-            for sign, link, meaning in words.definitions(TITLE.sub("", line)):  # not "format 1:"
-                ours = read_as.get(plain(sign))
-                if (
-                    ours
-                    and words.play_in(meaning) not in ours
-                    and _defines(words, sign, link, meaning)
-                ):
-                    problem = (
-                        f"the legend has {sign!r} for {meaning!r}, but it would be read as "
-                        f"{either(sorted(ours))}: write the plays in full, or a legend like "
-                        f"'X = {words.layout.plays[0]}'"
-                    )
-                    raise sheet.fault(r, min(row), problem)
-
-
-def _defines(words: Vocabulary, sign: str, link: str, meaning: str) -> bool:
-    """Whether what looks like an entry of a legend says which play a sign stands for."""
-    if words.is_in_full(sign):  # "Hi, Low" only lists the plays
-        return "=" in link and words.is_in_full(meaning)
-    if words.play_in(meaning):
-        return True
-    if any(words.labels(field, sign) for field in range(len(words.layout.fields))):  # "K = King"
-        return False
-    if words.is_play(meaning):  # "S = K", but not "H, L"
-        return "=" in link and words.plays_meant(sign) != words.plays_meant(meaning)
-    return meaning[:1].isalpha()  # not "H: 52"

@@ -135,6 +135,8 @@ class Reader:
             if named not in (None, field, self.words.field(self.sheet.text(self.header, c))):
                 problem = f"{text!r} changes the headings: lay out every block alike"
                 raise self.sheet.fault(r, c, problem)
+            if named is not None:
+                self.unread[r].pop(c, None)
             for apart in self.apart:  # a block's label may stand in its corner
                 if labels := self.words.labels(apart, text):
                     self.labels[apart] = labels

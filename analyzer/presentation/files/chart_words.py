@@ -34,8 +34,6 @@ WAY = re.compile(
     r"|vertical(?:ly)?|rows?)\b)"
 )
 FILLERS = "runs", "run", "goes", "is", "are", "in", "player", "my", "up"  # around a field's name
-# As in "S = Keep"
-LINK = r" ?(?:=[=>]?|(?:means|denotes|indicates|stands for|is|for)\b|->|[:→–—(\t-])[\s=:]*"
 
 
 def runs_across(layout: Layout) -> str:
@@ -54,7 +52,7 @@ class Vocabulary:
         self.labels, self.field = cache(self._labels), cache(self._field)
         self.plays_meant = cache(self._plays_meant)
         names = sorted([*layout.plays, *layout.synonyms], key=len, reverse=True)
-        self._play_name = "|".join(re.escape(printed(name)) for name in names)
+        self.play_name = "|".join(re.escape(printed(name)) for name in names)
         self.legend: dict[str, str] = {}
         self.directions: dict[tuple[int, str], str] = {}  # who says that a field runs which way
         own = {*map(printed, [*layout.plays, *layout.captions])}.union(*self._printed)
@@ -65,8 +63,8 @@ class Vocabulary:
                 self.directions[len(layout.fields) - 1, "across"] = text
                 continue
             self.directions |= dict.fromkeys(self._directions(text), text)
-            for sign, link, meaning in self.definitions(text):
-                if "=" in link and not self.is_in_full(sign) and (play := self.play_in(meaning)):
+            for sign, play in self.legend_in(text):
+                if not self.is_in_full(sign):
                     self.legend[sign.casefold()] = play
 
     def read_labels(self, field: int, text: str) -> list[Label]:
@@ -106,31 +104,27 @@ class Vocabulary:
 
     def _shows_several(self, text: str) -> bool:
         """As in `Hi/Low`, where best play depends on the other cards."""
-        several = rf"(?:{self._play_name})(?:/(?:{self._play_name}))+"
+        several = rf"(?:{self.play_name})(?:/(?:{self.play_name}))+"
         return "/" in text and not self.plays_meant(text) and bool(re.fullmatch(several, text))
 
     def is_in_full(self, text: str) -> bool:
-        return bool(re.fullmatch(self._play_name, text, re.I))
+        return bool(re.fullmatch(self.play_name, text, re.I))
 
-    def play_in(self, words: str) -> str | None:
-        """The play that some words name, as 'keep the card' does, and 'do not keep' doesn't."""
-        name = re.search(rf"(?<!\w)(?:{self._play_name})(?!\w)", words, re.I)
-        if not name or re.search(r"\b(no|not|never|dont)\b|n['\u2019]t", words[: name.end()], re.I):
-            return None
-        return next(iter(plays_meant(name[0], self.layout.plays, self.layout.synonyms)), None)
-
-    def definitions(self, text: str) -> Iterator[tuple[str, str, str]]:
-        """The sign, link and meaning of each entry like `S = Keep`, `S: Keep` or `Keep (S)`."""
-        play = self._play_name
-        sign = rf"(?<![\w'])(?!key\b)({play}|[^\s=:,;()]{{1,3}}|\w+(?= ?=))(?!\w)"
-        alone = rf"(?:[^\w,;]+(?=(?:{play})(?:$|[,;.\t]))| to (?=(?:{play})\b))"  # "S | Keep"
-        link = rf"({LINK}|{alone})"
-        meaning = r"(.+?)(?=$|[,;.)\t]| +\S+ ?[=:])"  # up to a stop, or the next entry
-        unquoted = re.sub(r"[][\"“”]|'(?!\w)|(?<!\w)'", "", bare(text))
-        for left, between, right in re.findall(sign + link + meaning, unquoted, re.I):
-            if self.is_in_full(left) and not self.play_in(right):
-                left, right = right, left
-            yield left.strip(), between, right.strip()
+    def legend_in(self, text: str, link: str = "=[=>]?") -> list[tuple[str, str]]:
+        """Each sign and its play, if the text is nothing but entries like `S = Keep`."""
+        side = rf"({self.play_name}|[^\s=:,;().]{{1,20}})"
+        entry = re.compile(rf"{side} ?{link} ?{side}(?:[ ,;.)]+|$)", re.I)
+        text = printed(re.sub(r"[][\"“”]|'(?!\w)|(?<!\w)'", "", bare(text)))
+        text = re.sub(r"^([-*•] (?!=))?((key|legend)[:,]+ ?)?", "", text, flags=re.I)
+        pairs, start = [], 0
+        while match := entry.match(text, start):
+            sign, name = match.groups() if self.is_in_full(match[2]) else match.groups()[::-1]
+            plays = plays_meant(name, self.layout.plays, self.layout.synonyms)
+            if not (self.is_in_full(name) and plays):
+                return []
+            pairs.append((sign, plays[0]))
+            start = match.end()
+        return pairs if start == len(text) else []
 
     def _directions(self, text: str) -> Iterator[tuple[int, str]]:
         r"""As in `dealer runs across`, `Rows: your card`, `card ↓ dealer →` or `card \ dealer`."""

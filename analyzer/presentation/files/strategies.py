@@ -5,12 +5,12 @@ Pocket and count strategies are stored as their sentences, so no file holds or n
 
 import re
 from contextlib import suppress
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from analyzer.presentation.files.chart_markdown import markdown_sheet
 from analyzer.presentation.files.chart_reading import Reading, read_chart
+from analyzer.presentation.files.chart_signs import Signs, is_from_report
 from analyzer.presentation.files.chart_tables import saved_header, tables_in
 from analyzer.presentation.files.chart_words import TITLE, Vocabulary
 from analyzer.presentation.files.charts import (
@@ -20,7 +20,8 @@ from analyzer.presentation.files.charts import (
     check_savable,
     write_sheet,
 )
-from analyzer.presentation.files.sheets import Sheet, bare, csv_text, new_workbook, read_sheets
+from analyzer.presentation.files.sentence_rows import text_rows
+from analyzer.presentation.files.sheets import UTF8_MARK, Sheet, csv_text, new_workbook, read_sheets
 from analyzer.presentation.files.text import check_format
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
@@ -71,9 +72,10 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
     match Path(path).suffix.lower():
         case ".txt" if lines:
             atomic.write(path, strategy_text(strategy))
-        case ".csv":  # the mark is what tells Excel that a sentence's minus sign is UTF-8
-            above = "\ufeff" + csv_text([line] for line in lines) + "\n" if lines else ""
-            atomic.write(path, above + csv_text([] if chart is None else chart_rows(chart)))
+        case ".csv":
+            above = csv_text([line] for line in lines) + "\n" if lines else ""
+            text = above + csv_text([] if chart is None else chart_rows(chart))
+            atomic.write(path, UTF8_MARK + text if lines or not text.isascii() else text)
         case ".xlsx":
             with new_workbook(path) as book:
                 if lines:
@@ -134,7 +136,7 @@ def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
     check_cells(rules.layout)
     page = markdown_sheet(path)
     sheets = [page] if page else read_sheets(path, saved_header(rules.layout))
-    lines = [line for sheet in sheets for line in _lines(sheet)]
+    lines = [row.line or row.note for sheet in sheets for row in text_rows(sheet, rules)]
     for title in filter(None, map(TITLE.search, lines)):
         check_format(path, int(title[2]), FORMAT)
     reading = None if any(map(_opens_pocket, lines)) else read_chart(sheets, rules.layout)
@@ -145,22 +147,16 @@ def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
             return pocket, []
         chart = Chart.of(game, rules.layout, reading.plays)
         chart.path = Path(path).resolve()
-        strategy = _with_count(rules, chart, reading.notes)
+        strategy = _with_count(rules, chart, reading)
         _check_marks(reading, strategy)
         return strategy, reading.how
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _lines(sheet: Sheet) -> list[str]:
-    """Each row as one line without its number, however a spreadsheet has split or merged it."""
-    lines = []
-    for row in sheet.rows.values():
-        line = ", ".join(text for text, _ in groupby(map(bare, row.values())))
-        line = re.sub(r"^(\d+[.),]+|[-*•]) ", "", " ".join(line.strip(';| "').split()))
-        may_hide_more = _BETTING.match(line) or _TRUE_COUNT.match(line)
-        lines += _sentences(line) if may_hide_more else [line]
-    return [line for line, _ in groupby(lines) if line]
+def _lines(text: str) -> list[str]:
+    may_hide_more = _BETTING.match(text) or _TRUE_COUNT.match(text)
+    return _sentences(text) if may_hide_more else [text] if text else []
 
 
 def _sentences(line: str) -> list[str]:
@@ -179,44 +175,54 @@ def _pocket(rules: Rulebook, sheets: list[Sheet]) -> PocketStrategy:
     """The lines under the title. Those over it, and other sheets, may hold only notes."""
     own: list[str] = []
     for sheet in sheets:
-        lines = _lines(sheet)
+        rows = text_rows(sheet, rules)
+        lines = [row.line for row in rows]
         start = next((n for n, line in enumerate(lines) if _opens_pocket(line)), len(lines))
         has_chart = start == len(lines) and tables_in(Vocabulary(rules.layout, ()), sheet)
         if has_chart or (own and start < len(lines)):
             raise ValueError("the workbook holds a pocket strategy and another: keep one")
-        own += [line for line in lines[start:] if not _opens_pocket(line)]
-        _check_notes(rules, lines[:start] + list(filter(_opens_pocket, lines)), None)
+        own += [line for line in lines[start:] if line and not _opens_pocket(line)]
+        beside = [row.note for row in rows if row.note]
+        _check_notes(rules, [*lines[:start], *filter(_opens_pocket, lines), *beside], None)
+        if stray := next((note for note in beside if find_clause(note, rules.layout)), None):
+            raise ValueError(f"the note {stray!r} is a line: give it its own row, or remove it")
     return PocketStrategy(rules, own)
 
 
-def _with_count(rules: Rulebook, chart: Chart, notes: list[Sheet]) -> Chart | CountStrategy:
+def _with_count(rules: Rulebook, chart: Chart, reading: Reading) -> Chart | CountStrategy:
     """A chart is a count's if the notes have a count's sentences, wherever they stand."""
-    tags, deviations, betting, others = set(), [], [], []
+    tags, deviations, betting, notes = set(), [], [], []
     is_count = False
-    for sheet in notes:
-        under_title = False  # where every line is a sentence, and none is a note
-        for line in _lines(sheet):
-            words = tidy(line)
-            if TITLE.search(line):
-                under_title = _titled(line, "count")
-                is_count |= under_title
-                others.append(line)  # for what may stand beside it
-            elif _BETTING.match(words):
-                if _ends_in_trigger(words, rules):
-                    raise ValueError(f"{line!r} holds a play's trigger: put it on its own line")
-                betting.append(line)
-                under_title = False
-            elif _TRUE_COUNT.fullmatch(words):
-                if betting:  # it is the betting count's
+    for sheet in map(reading.signs.without_legends, reading.notes):
+        under_title = False  # where every line is a sentence, and notes stand only beside them
+        is_ours = is_from_report(sheet)
+        for row in text_rows(sheet, rules):
+            others, own = [], _lines(row.line)
+            for line in own + _lines(row.note):
+                words = tidy(line)
+                if TITLE.search(line):
+                    under_title = _titled(line, "count")
+                    is_count |= under_title
+                    others.append(line)  # for what may stand beside it
+                elif _BETTING.match(words):
+                    if _ends_in_trigger(words, rules):
+                        raise ValueError(f"{line!r} holds a play's trigger: put it on its own line")
                     betting.append(line)
-            elif _TAGS.search(words):
-                tags.add(tuple(read_tags_line(line)))
-            elif under_title or _TRIGGER.search(words):
-                cells, (play, above, below) = read_trigger_line(line, rules.layout)
-                deviations += [Deviation(cell, play, above=above, below=below) for cell in cells]
-            else:
-                others.append(line)
-    _check_notes(rules, others, chart)
+                    under_title = False
+                elif _TRUE_COUNT.fullmatch(words):
+                    if betting:  # it is the betting count's
+                        betting.append(line)
+                elif _TAGS.search(words):
+                    tags.add(tuple(read_tags_line(line)))
+                elif (under_title and line in own) or _TRIGGER.search(words):
+                    cells, (play, above, below) = read_trigger_line(line, rules.layout)
+                    deviations += [Deviation(c, play, above=above, below=below) for c in cells]
+                else:
+                    others.append(line)
+            if not is_ours:
+                _check_signs(reading.signs, others, sheet, row.r)
+            notes += others
+    _check_notes(rules, notes, chart)
     if not (is_count or tags or deviations):
         return chart
     if len(tags) != 1:
@@ -254,6 +260,17 @@ def _check_notes(rules: Rulebook, notes: list[str], chart: Chart | None) -> None
                 f"the note {text!r} would change the play: "
                 "remove it, or make it part of the chart or of a pocket strategy"
             )
+
+
+def _check_signs(signs: Signs, notes: list[str], sheet: Sheet, r: int) -> None:
+    """A row's notes are taken together, less our own sentences, which are checked as such."""
+    sentences = (text for note in notes for text in _sentences(note))
+    clauses = ((text, find_clause(text, signs.words.layout)) for text in sentences)
+    prose = " ".join(text for text, line in clauses if not (line and any(line.labels)))
+    if doubt := signs.doubt(prose):
+        _, is_tab, tab = sheet.name.rpartition(", sheet ")
+        place = f"sheet {tab}, " if is_tab else ""
+        raise ValueError(f"{place}cell {sheet.address(r, min(sheet.rows[r]))}: {doubt}")
 
 
 def save_chart(chart: Kept | CountSystem, path: AnyPath) -> Path:

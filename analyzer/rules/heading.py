@@ -46,6 +46,6 @@ def _spelled(value: Any) -> str:
     """A value as it is typed. A function goes by its name, and any other object by its class."""
     if members(value) is not None:
         return as_code(value, _spelled, lambda cls: cls.__name__)
-    if type(value).__repr__ is object.__repr__ or callable(value):
+    if callable(value) or repr(value) == object.__repr__(value):
         return str(getattr(value, "__name__", type(value).__name__))
     return "None" if value is None else " ".join(str(as_data(value)).split())

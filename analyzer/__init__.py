@@ -7,7 +7,7 @@
 
 import lazy_loader as _lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The public names are listed in __init__.pyi. Each loads on first use, which keeps this light.
 __getattr__, _, __all__ = _lazy_loader.attach_stub(__name__, __file__)

@@ -99,6 +99,11 @@ def test_a_return_tables_total_is_blank_where_it_has_no_figure(exact):
     assert (cells[0], cells[-6], cells[-5], cells[-2]) == ("None", "Total", "", "")
     assert type(table) is pd.DataFrame
     assert pd.isna(table["pays"].iloc[-1])
+    rounded = table.round(4), table.round({"return": 2})
+    for part in (*rounded, table[-1:], table.tail(2)[["pays"]], table[1:].round(3).iloc[:, 1:]):
+        cells = re.findall("<td>(.*)</td>", part._repr_html_())
+        assert "" in cells
+        assert not {"NaN", "None"} & {*cells[1:]}
 
 
 def test_a_studys_warning_points_at_its_caller():

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
-from analyzer.results.columns import DECIMAL, PAY, frame
+from analyzer.results.columns import DECIMAL, PAY, declare, frame
 from analyzer.results.figures import Precision
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
@@ -115,7 +115,7 @@ def return_table(
         del numbers["stake"]
     formats = {"pays": PAY, "stake": PAY, "1 in N": ".2f"}
     formats |= {"probability": DECIMAL, "return": DECIMAL}
-    table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind, formats=formats)
+    table = frame({"outcome": [*(line.name for line in lines), "Total"]}, kind)
     for name, column in numbers.items():
         readable = [np.nan if number is None else as_float(number) + 0.0 for number in column]
         table[name] = pd.Series(column, dtype=object) if exact else readable
@@ -124,15 +124,30 @@ def return_table(
         counts = [round(Fraction(chance) * total) for chance in chances]
         index = list(table).index("probability")
         table.insert(index, name, pd.Series([*counts, total], dtype=object))
-    # On the table itself: a subclass would no longer test equal to a plain DataFrame.
-    table._repr_html_ = partial(_html_with_blanks, table)  # type: ignore[attr-defined]
+    _with_blanks(table)
+    return declare(table, formats)
+
+
+def _with_blanks(table: Any) -> Any:
+    """Make a table, and whatever is cut or rounded from it, show its gaps as blanks in a notebook.
+
+    This is set on the table itself, since a subclass would not test equal to a plain DataFrame.
+    """
+
+    def derive(method: str, *args: Any, **kwargs: Any) -> Any:
+        return _with_blanks(getattr(pd.DataFrame, method)(table, *args, **kwargs))
+
+    vars(table).update({m: partial(derive, m) for m in ("_constructor_from_mgr", "round")})
+    vars(table)["_repr_html_"] = partial(_html_with_blanks, table)
     return table
 
 
 def _html_with_blanks(table: pd.DataFrame) -> str | None:
-    """As pandas shows a table in a notebook, less each NaN or None that follows an outcome."""
-    html = pd.DataFrame._repr_html_(table)  # type: ignore[attr-defined]
-    return html and re.sub(r"(?<=</td>)(\s*<td>)(NaN|None)(?=</td>)", r"\1", html)
+    """As pandas shows a table in a notebook, less each NaN or None that is not text."""
+    html: str | None = pd.DataFrame._repr_html_(table)  # type: ignore[attr-defined]
+    texts = {cell for cell in table.to_numpy(object).flat if isinstance(cell, str)}
+    before = r"</td>\s*" if texts & {"NaN", "None"} else ""  # An outcome comes first in its row.
+    return html and re.sub(rf"({before}<td>)(NaN|None)(?=</td>)", r"\1", html)
 
 
 def strategy_table(

@@ -1,10 +1,13 @@
-"""A card in a table: text such as "K", which orders and compares as the card does."""
+"""A card in a table: text such as "K", which orders as the card does and equals its number."""
 
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from numbers import Real
+from typing import Any
 
 from analyzer.cards.card import DECK_INDEX, Card, Face, rank_of
 from analyzer.cards.ranks import Rank
@@ -17,8 +20,13 @@ class CardLabel(str):
     Order goes by rank alone. A joker or a word is neither above nor below a card, and sorts last.
 
     >>> ten = CardLabel.read(10, aces_low=False)
-    >>> ten, ten > "9", ten == 10, ten == "T", ten < Rank.ACE
-    ('10', True, True, True, True)
+    >>> ten, ten > "9", ten == 10, ten < Rank.ACE, ten == "T"
+    ('10', True, True, True, False)
+
+    After a merge, pandas holds labels as plain objects, and assumes that they act as text does.
+    Its hash tables would take "K" for 13 whenever the two collided, and its joins would skip "10"
+    in text that is sorted as text. So a label hides its number from pandas' own workings, and its
+    order from the joins.
     """
 
     faces: tuple[Face, ...]  # the cards that it stands for
@@ -34,16 +42,16 @@ class CardLabel(str):
 
     @classmethod
     def read(cls, value: object, aces_low: bool) -> CardLabel:
-        """A card however it is written. Anything else is a word."""
+        """The label of a card, however it is written. Text is kept as it is, and may be a word."""
         if isinstance(value, CardLabel):
             return value if value.aces_low == aces_low else cls(value, value.faces, aces_low)
         if isinstance(value, Real) and value in range(1 if aces_low else 2, 15):
             value = Rank.ACE if value == 1 else Rank(int(float(value)))
-        try:
-            face = read_label(value if isinstance(value, Card) else str(value))
-        except ValueError:
-            return cls(str(value), (), aces_low)
-        return cls(str(face), [face], aces_low)
+        faces = []
+        if isinstance(value, str | Rank | Card):
+            with suppress(ValueError):
+                faces.append(read_label(value))
+        return cls(str(value), faces, aces_low)
 
     @property
     def sort_key(self) -> tuple[object, ...]:
@@ -51,32 +59,38 @@ class CardLabel(str):
         return not self.faces, not self.heights, self.heights, suits, str(self)
 
     def __eq__(self, other: object) -> bool:
-        """K♠ is a king, so it equals "K" and 13, though not "K♥"."""
-        if isinstance(other, str) and str(self) == str(other):
-            return True
-        if isinstance(other, CardLabel) or not isinstance(other, str | Real | Card):
-            return False
-        asked = CardLabel.read(other, self.aces_low)
-        is_rank = any(isinstance(face, Rank) for face in asked.faces)
-        return str(self) == str(asked) or (is_rank and self.heights == asked.heights)
+        """A label equals the same text. K♠ is a king, so it equals 13 and `Card("Ks")` too."""
+        if isinstance(other, str):
+            return str.__eq__(self, other)
+        if not isinstance(other, Real | Card) or _pandas_caller():
+            return NotImplemented
+        if isinstance(other, Card):
+            return [*map(str, self.faces)] == [str(other)]
+        return bool(self.heights) and self.heights == CardLabel.read(other, self.aces_low).heights
 
     __ne__ = object.__ne__
     __hash__ = str.__hash__
 
-    def __lt__(self, other: object) -> bool:
-        return self._stands(operator.lt, other)
+    def __lt__(self, other: object) -> Any:
+        return self._stands(operator.lt, other, _pandas_caller())
 
-    def __le__(self, other: object) -> bool:
-        return self._stands(operator.le, other)
+    def __le__(self, other: object) -> Any:
+        return self._stands(operator.le, other, _pandas_caller())
 
-    def __gt__(self, other: object) -> bool:
-        return self._stands(operator.gt, other)
+    def __gt__(self, other: object) -> Any:
+        return self._stands(operator.gt, other, _pandas_caller())
 
-    def __ge__(self, other: object) -> bool:
-        return self._stands(operator.ge, other)
+    def __ge__(self, other: object) -> Any:
+        return self._stands(operator.ge, other, _pandas_caller())
 
-    def _stands(self, compare: Callable[[float, float], bool], other: object) -> bool:
+    def _stands(self, compare: Callable[[Any, Any], bool], other: object, caller: str) -> Any:
+        if not isinstance(other, str | Real | Card):
+            return NotImplemented
+        if caller.startswith("pandas.core.indexes"):  # It then joins by hashing.
+            raise TypeError("cards are not in the order of their text")
         asked = CardLabel.read(other, self.aces_low)
+        if caller:  # It is sorting, and every word needs its place.
+            return compare(self.sort_key, asked.sort_key)
         heights: Iterable[float] = asked.heights
         if str(self) == str(asked):
             return compare(0, 0)
@@ -91,3 +105,10 @@ class CardLabel(str):
                 "ranks: pick such rows by name"
             )
         return answers == {True}
+
+
+def _pandas_caller() -> str:
+    """The part of pandas that is comparing a label for its own ends, or "" if the user asked."""
+    module = str(sys._getframe(2).f_globals.get("__name__"))
+    is_own = module.startswith("pandas.") and not module.startswith("pandas.core.ops")
+    return module if is_own else ""

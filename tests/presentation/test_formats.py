@@ -1,6 +1,8 @@
 """Tables set for a page, read back as a browser would read them."""
 
 import json
+import pickle
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
@@ -8,8 +10,9 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from analyzer import CardSharks, Risk, Shoe, compare, simple_chart, solve, to_html, to_markdown
+from analyzer import CardSharks, Shoe, compare, simple_chart, solve, to_html, to_markdown
 from analyzer.presentation.formats import markdown_text
+from analyzer.results.columns import declare
 from tests.cases import RIPPLE
 
 DECK = Shoe.decks(1)
@@ -81,11 +84,28 @@ def test_a_name_decides_nothing():
     ]
 
 
-def test_formats_survive_selecting_rounding_and_json():
-    table = Risk(solve(ONE_CALL, DECK)).return_bands([100])
-    table.attrs = json.loads(json.dumps(table.attrs))  # as Parquet keeps them
-    assert cells(table[["expected"]].round(2)) == [["Expected"], ["290.00 %"]]
-    assert cells(table.round({"expected": 1}).loc[[0], ["expected"]])[1] == ["290.00 %"]
+def test_a_format_does_not_outlive_its_figures():
+    table = compare(CardSharks(), shoes=[6, 4], exact=False, workers=1)[["house_edge"]]
+
+    def first(edited):
+        return cells(edited)[1][0]
+
+    assert first(table) == first(table[:1]) == first(deepcopy(table)) == "1.7776 %"
+    assert first(pickle.loads(pickle.dumps(table))) == "1.7776 %"
+    assert [first(table.round(n)) for n in (4, 2, 7, 1)] == ["1.78 %", "2 %", "1.77756 %", "0"]
+    assert first(table * 100) == "1.777557"
+    assert first((table * 100).round(4)) == "1.7776"
+    assert first((table * 100).round(5)) == "1.77756"
+    assert first(-table) == "-0.017776"
+    assert first(table.assign(house_edge=[0.5, 0.25])) == "0.5"
+    table.attrs = json.loads(json.dumps(table.attrs))  # Parquet keeps them so, without the figures.
+    assert first(table * 100) == "1.777557"
+
+
+def test_a_figure_that_was_rounded_onto_another_gains_no_digits():
+    table = declare(pd.DataFrame({"chance": [0.5, 0.49996]}), {"chance": ".6f"})
+    assert cells(table)[1:] == [["0.500000"], ["0.499960"]]
+    assert cells(table[1:].round(4))[1:] == [["0.5"]]
 
 
 def test_text_stays_text():

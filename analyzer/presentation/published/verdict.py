@@ -10,7 +10,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.games.card_sharks.rules import CardSharks
 from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.presentation.published.folder import PAGE, Files
-from analyzer.results.columns import PERCENT, declare
+from analyzer.results.columns import PERCENT, declare, declare_like
 from analyzer.rules.game import Game
 from analyzer.studies.counting.betting import SCHEMES
 from analyzer.studies.counting.removal import effects_of_removal
@@ -88,7 +88,7 @@ def quoted(folder: Path, game: Game) -> dict[str, Any] | None:
 def _stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
     """One table below another, each with its key in a first column."""
     whole: pd.DataFrame = pd.concat(tables, names=[name])
-    return whole.reset_index(level=0).reset_index(drop=True)
+    return declare_like(whole.reset_index(level=0).reset_index(drop=True), *tables.values())
 
 
 def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd.DataFrame]:

@@ -347,7 +347,8 @@ def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
     sheet = _Sheet(book, name, title, [20] * len(table.columns))
     sheet.note(STATIC)
     sheet.header([columns.heading_of(table, column) for column in table])
-    looks = [{"num_format": _excel(columns.format_of(table, c)), "align": "right"} for c in table]
+    styles = (columns.format_of(table, column) for _, column in table.items())
+    looks = [{"num_format": _excel(style), "align": "right"} for style in styles]
     looks[0]["align"] = "left"
     for row in table.itertuples(index=False):
         sheet.add(map(Cell, row, looks))

@@ -5,7 +5,7 @@ import pandas as pd
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
-from analyzer.results.columns import frame
+from analyzer.results.columns import declare, frame
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
@@ -49,7 +49,7 @@ def effects_of_removal(
 
     aces_low = game.aces_low is True
     ranks = card_column([card if card.is_joker else card.rank for card in cards], aces_low)
-    table = frame({"rank": ranks}, "float", formats={"fixed_chart": ".6f", "solved_again": ".6f"})
+    table = frame({"rank": ranks}, "float")
     if kinds.need_suits:
         table["card"] = card_column(cards, aces_low)
     fixed = player_for(simple_chart_of(rules, shoe) if strategy is None else strategy, rules)
@@ -58,4 +58,4 @@ def effects_of_removal(
         prices = Pricer(rules, [player]).prices(stocks, cores("threads", None))
         full, *others = (price.evs[0] @ stakes for price in prices)
         table[name] = [ev - full for ev in others]
-    return table
+    return declare(table, {"fixed_chart": ".6f", "solved_again": ".6f"})

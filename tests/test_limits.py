@@ -13,6 +13,7 @@ from analyzer import (
     CardSharks,
     CatchAWave,
     Choose,
+    CountStrategy,
     Draw,
     Game,
     Settle,
@@ -50,6 +51,31 @@ def test_huge_and_endless_lists_are_refused(values):
     ):
         with pytest.raises(TooLargeError, match="entries"):
             call()
+
+
+@pytest.mark.parametrize(
+    ("call", "each"),
+    [
+        (DECK.without, "K"),
+        (Shoe.infinite().without, "K"),
+        (Shoe, 4),
+        (lambda cards: advise(SHORT, cards), "K"),
+        (lambda cards: advise(SHORT, "7", seen=cards), "K"),
+        (lambda cards: advise(CatchAWave(), "7", dealer=cards), "K"),
+        (lambda cards: CountStrategy(simple_chart(SHORT), {cards: 1}, []), "K"),
+        (lambda plays: Choose({"Go": 1}, cell={"n": 1}, announced=plays), "Stop"),
+        (lambda plays: Choose({"Go": 1}, cell={"n": 1}, discards=plays), "Stop"),
+    ],
+)
+def test_endless_cards_and_plays_are_refused(call, each):
+    values = repeat(each, 2 * MOST_UNLISTED)  # which has an end, so that a failure does too
+    with pytest.raises(TooLargeError, match="entries"):
+        call(values)
+    assert next(values) == each
+
+
+def test_cards_may_come_from_an_iterator_or_a_set():
+    assert DECK.without(iter("KQ")) == DECK.without({"K", "Q"}) == DECK.without(range(12, 14))
 
 
 def test_no_more_is_taken_from_an_iterator_than_shows_it_too_long():

@@ -7,7 +7,7 @@ from typing import Any
 from analyzer.cards.card import JOKER, Card, Face
 from analyzer.cards.labels import Pairs, as_whole, counts_of_cards
 from analyzer.cards.ranks import Rank
-from analyzer.support.checks import whole
+from analyzer.support.checks import bounded, whole
 
 MOST_DECKS = 10_000
 MOST_OF_A_RANK = 4 * MOST_DECKS
@@ -28,7 +28,7 @@ def words(cards: Cards) -> list[Word]:
         pieces = re.split(r"[\s,;\[\](){}]", cards)
         given = [word for piece in pieces if (word := piece.strip(_WRAPPING))]
     else:
-        given = cards if isinstance(cards, Iterable) else [cards]
+        given = bounded("the cards", cards) if isinstance(cards, Iterable) else [cards]
     return [card for word in given for card in _apart(word)]
 
 

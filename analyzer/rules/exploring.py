@@ -7,14 +7,14 @@ from itertools import islice
 
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
-from analyzer.cards.probe import Disguise, Probe
+from analyzer.cards.probe import Dealing, Disguise, Probe
 from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import LONGEST_HAND, START, Flow, Node, links
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
 from analyzer.rules.identity import identity
 from analyzer.rules.shortcut import Shortcut
 from analyzer.rules.values import members
-from analyzer.support.checks import TooLargeError
+from analyzer.support.checks import TooLargeError, flag
 from analyzer.support.work import tracked
 
 MOST_STATES = 500_000
@@ -26,15 +26,9 @@ def check_lookups(game: Game, flow: Flow) -> None:
     cards = (*DECK, JOKER) if flow.kinds.allow_jokers else DECK
 
     def step_and_deal(state: State, disguise: Disguise) -> object:
-        if not isinstance(step := game.step(disguise(state)), Draw):
-            return step
-        onward = []
-        for face in cards if step.suits else RANKS:
-            try:
-                onward.append(step.after(disguise(face)))
-            except Exception:  # a stand-in misses a dict that is rightly keyed
-                continue
-        return onward
+        if isinstance(step := game.step(disguise(state)), Draw):
+            return Dealing(step.after, cards if step.suits else RANKS)
+        return step
 
     probe, states = Probe(), [node.state for node in flow.nodes]
     for state in tracked(states, len(states), "states checked", show=True):
@@ -176,6 +170,7 @@ class Explorer:
             state,
             after,
             dealer=draw.dealer,
+            face_up=None if draw.face_up is None else flag("face_up", draw.face_up),
             dealers_turn=bool(draw.dealers_turn),
             shortcut=shortcut,
             empty=empty,

@@ -66,6 +66,7 @@ class Node(NamedTuple):
     plays: tuple[str, ...] = ()
     cell: Cell = ()
     dealer: bool = False
+    face_up: bool | None = None
     dealers_turn: bool = False
     shortcut: Shortcut | None = None
     empty: int | None = None

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from analyzer.cards.card import Face, rank_of
 from analyzer.cards.shoe import Shoe
 from analyzer.rules.fields import Declared
 from analyzer.rules.pays import Pay, Wager, exact, spell
-from analyzer.support.checks import brief
+from analyzer.support.checks import bounded, brief
+from analyzer.support.wording import either
 
 if TYPE_CHECKING:
     from analyzer.rules.shortcut import Shortcut
+
+MOST_PAYS_LISTED = 13  # for one outcome, in the rules in words
 
 State = Hashable
 """What the rules need to know at one point of a hand, never its history."""
@@ -55,10 +59,14 @@ class Settle:
 
 @dataclass(frozen=True)
 class Draw:
-    """A card is dealt face up, and `after(rank)` is the next state.
+    """A card is dealt, and `after(rank)` is the next state.
 
     With `suits`, `after` is given the whole `Card`. `dealer` marks a card that is the dealer's, and
     so the same for every box. At `dealers_turn` the box has finished, and waits for the others.
+
+    Best play sees every card that is dealt. So a card of the dealer's that comes before a choice
+    must be in that choice's cell, or be declared `face_up=True`. No choice may follow a card that
+    is declared `face_up=False`.
 
     A dealer with no card limit names, as `empty`, the state that follows when the shoe has run
     out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
@@ -76,6 +84,7 @@ class Draw:
     _: KW_ONLY
     suits: bool = False
     dealer: bool = False
+    face_up: bool | None = None
     dealers_turn: bool | None = None
     shortcut: Shortcut | None = None
     empty: State = None
@@ -92,7 +101,8 @@ class Draw:
 class Choose:
     """The player picks one of `plays`, each leading to a state. Of equal plays the first is made.
 
-    `cell` places the choice in a chart: the last field runs across it, and the others down.
+    `cell` places the choice in a chart: the last field runs across it, and the others down. It
+    hides nothing from best play, which sees every card that has been dealt.
     `announced` are the plays that a typed hand must spell out, since its cards don't imply them.
 
     Two more are for the practice table alone. `stage` says where the hand stands, as in
@@ -110,6 +120,11 @@ class Choose:
     announced: tuple[str, ...] = ()
     stage: Mapping[str, str | int] | None = None
     discards: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("announced", "discards"):
+            if isinstance(plays := getattr(self, name), Iterator):  # it can be searched only once
+                object.__setattr__(self, name, bounded(name, plays))
 
 
 Step = Draw | Choose | Settle
@@ -188,13 +203,21 @@ class Game(Declared):
         return {}
 
     def describe(self) -> list[str]:
-        """The rules in words, a paragraph each. By default: the pays."""
-        paragraphs = []
-        for name, wager in self.wagers().items():
-            pays = {wager.lines[outcome]: pay for outcome, pay in wager.pays.items()}
-            listing = "; ".join(f"{line}, {spell(pay)}" for line, pay in pays.items())
+        """The rules in words, a paragraph each. By default they are the pays, worked out or not."""
+        from analyzer.rules.rulebook import Rulebook  # which imports this module
+
+        rules, paragraphs = Rulebook(self), []
+        for name in rules.wagers:
+            lines = rules.pays_by_line(name).items()
+            listing = "; ".join(f"{line}, {_pays_in_words(pays)}" for line, pays in lines)
             paragraphs.append(f"Net result of the {name} bet, per unit: {listing}.")
         return paragraphs
+
+
+def _pays_in_words(pays: set[Fraction]) -> str:
+    if len(pays) > MOST_PAYS_LISTED:
+        return f"one of {len(pays):,} pays from {spell(min(pays))} to {spell(max(pays))}"
+    return either([spell(pay) for pay in sorted(pays)])
 
 
 def step_of(game: Game, state: State) -> Step:

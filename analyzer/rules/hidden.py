@@ -1,52 +1,85 @@
-"""Refusing rules in which best play would look at the dealer's face-down card.
+"""Refusing rules in which best play would look at a card that may be face down.
 
-The engines show the player every card that is dealt, and a choice's cell says what the player goes
-by. Say that the dealer is dealt a 5 in one hand and a king in another, and that all else is the
-same. If both hands come to one cell, and yet do not play on alike, her card is hidden from the
-player but not from the solver.
+The engines show the player every card that is dealt. That is right for the player's own cards, and
+for any that is declared face up. Another card of the dealer's is taken as face up only if the cell
+of the next choice shows it.
+
+Say that she is dealt a 5 in one hand and a king in another, that all else is the same, and that
+both come to one cell. If they do not play on alike, the cell leaves out something that matters. If
+they do, the cell may be showing all that matters, as where tens and kings both count 10. But if no
+cell tells any of her cards from another, the card is as good as burned, and best play would still
+gain by knowing that it has left the shoe.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import cache
 
 from analyzer.rules.flow import Flow, Node, alike_groups
 
-Twins = frozenset[int]
-"""The nodes of some hands that differ only by one card of the dealer's."""
+Twins = tuple[int, ...]
+"""The nodes of some hands that differ only by one card of the dealer's. Several may be at one."""
+
+IF_UP = "If it is face up, put it in the cell, or give its Draw face_up=True"
+IF_DOWN = (
+    "If it is face down, deal it when it is turned up; if it is burned, leave it out. "
+    "Neither changes any chance"
+)
 
 
 def check_hidden_cards(flow: Flow) -> None:
-    draws = [number for number in flow.order if flow.nodes[number].dealer]
-    if not draws or not flow.choices:
+    nodes = flow.nodes
+    doubtful = [number for number in flow.order if _may_be_face_down(nodes[number])]
+    if not doubtful or not flow.choices:
         return
     chooses_later = flow.fold(lambda _: False, lambda _: True, lambda _, later: any(later))
-    groups = cache(lambda: alike_groups(flow.nodes, list(map(_step, flow.nodes))))
-    met: set[Twins] = set()
+    groups = cache(lambda: alike_groups(nodes, list(map(_step, nodes))))
 
-    def split(numbers: tuple[int, ...]) -> Iterator[Twins]:
-        """Hands that the player can tell apart are twins no longer."""
-        by_look = defaultdict[Hashable, set[int]](set)
-        for number in filter(chooses_later.get, numbers):
-            by_look[flow.nodes[number].cell, flow.nodes[number].dealer].add(number)
-        fresh = {frozenset(twins) for twins in by_look.values() if len(twins) > 1} - met
-        met.update(fresh)
-        return iter(fresh)
+    def follow(hands: Iterable[int]) -> tuple[bool, bool]:
+        """Whether the player can ever tell two of these hands apart, and whether two of them ever
+        come to one cell. Each is followed to its next choice."""
+        by_look = defaultdict[Hashable, list[int]](list)
+        for number in sorted(filter(chooses_later.get, hands)):
+            by_look[nodes[number].cell, nodes[number].dealer].append(number)
+        found = [follow_twins(tuple(twins)) for twins in by_look.values() if len(twins) > 1]
+        return _ever([(len(by_look) > 1, False), *found])
 
-    for draw in filter(chooses_later.get, draws):
-        waiting = list(split(flow.nodes[draw].after))
-        while waiting:
-            first, *others = twins = sorted(waiting.pop())
-            if not flow.nodes[first].plays:
-                for after in zip(*(flow.nodes[number].after for number in twins), strict=True):
-                    waiting += split(after)
-            elif unlike := [number for number in others if groups()[number] != groups()[first]]:
+    @cache
+    def follow_twins(twins: Twins) -> tuple[bool, bool]:
+        first = twins[0]
+        if not nodes[first].plays:
+            by_card = zip(*(nodes[number].after for number in twins), strict=True)
+            return _ever(map(follow, by_card))
+        for other in twins:
+            if other != first and groups()[other] != groups()[first]:
                 raise ValueError(
-                    f"states {flow.nodes[first].state!r} and {flow.nodes[unlike[0]].state!r} share "
-                    "a cell, and differ only by a card of the dealer's, which best play would "
-                    "see. If it is face up, put it in the cell. If it is face down, deal it when "
-                    "it is turned up, which changes no chance"
+                    f"states {nodes[first].state!r} and {nodes[other].state!r} share a cell, and "
+                    "differ only by a card of the dealer's, which best play would see. "
+                    f"{IF_UP}. {IF_DOWN}"
                 )
+        return False, True
+
+    for draw in (nodes[number] for number in doubtful if chooses_later[number]):
+        if draw.face_up is False:
+            raise ValueError(
+                f"state {draw.state!r} deals a card with face_up=False before a choice, and best "
+                f"play would see it. {IF_DOWN}"
+            )
+        is_shown, shares_a_cell = follow(draw.after)
+        if shares_a_cell and not is_shown:
+            raise ValueError(
+                f"state {draw.state!r} deals a card of the dealer's that the next choice's cell "
+                f"leaves out, and best play would see it. {IF_UP}. {IF_DOWN}"
+            )
+
+
+def _may_be_face_down(node: Node) -> bool:
+    return node.dealer if node.face_up is None else not node.face_up
+
+
+def _ever(answers: Iterable[tuple[bool, bool]]) -> tuple[bool, bool]:
+    told_apart, together = zip(*answers, strict=True)
+    return any(told_apart), any(together)
 
 
 def _step(node: Node) -> Hashable:

@@ -59,6 +59,18 @@ class Rulebook:
         pay = pays[ending.outcome] if ending.pay is None else Fraction(ending.pay)
         return pay, Fraction(ending.stake)
 
+    def pays_by_line(self, name: str) -> dict[str, set[Fraction]]:
+        """A wager's pays under each of its lines, with those that the rules work out."""
+        wager = self.wagers[name]
+        paid: dict[str, set[Fraction]] = {outcome: set() for outcome in wager.pays}
+        for ending in self.flow.endings:
+            paid.setdefault(ending.outcome, set()).add(self.terms(name, ending)[0])
+        lines: dict[str, set[Fraction]] = {}
+        for outcome, pays in paid.items():
+            line = lines.setdefault(wager.lines.get(outcome, outcome), set())
+            line.update(pays or [wager.pays[outcome]])  # an outcome that no hand comes to
+        return lines
+
     def wager_named(self, name: str | None) -> str:
         """A wager's checked name, or the main bet's."""
         if name is not None and name not in self.wagers:

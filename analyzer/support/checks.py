@@ -49,12 +49,17 @@ def flag(name: str, value: object) -> bool:
 
 
 def listed(name: str, values: object, example: str, most: int | None = None) -> tuple[Any, ...]:
-    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant.
+    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant."""
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list such as {example}, not {values!r}")
+    return bounded(name, values, most)
+
+
+def bounded(name: str, values: Iterable[T], most: int | None = None) -> tuple[T, ...]:
+    """The values as a tuple, unless there are too many, as in an iterator with no end.
 
     Without `most`, a list or an array may be of any length, since it is in memory already.
     """
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a list such as {example}, not {values!r}")
     remedy = "give fewer"
     if most is None:
         if isinstance(values, Sized) and not isinstance(values, range):

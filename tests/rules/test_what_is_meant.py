@@ -1,9 +1,9 @@
-"""A card is what people take it for, and the player sees only what the cell says."""
+"""A card is what people take it for, and best play sees no card that may be face down."""
 
 import random
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +104,81 @@ def test_text_means_the_card(wins, suits, cards, later):
 def test_text_that_would_be_passed_over_is_refused(wins, suits, later):
     with pytest.raises(ValueError, match=r"would never|has no suit"):
         solve(Asks(wins, suits, later))
+
+
+PAINT, TEXT = {Rank.JACK, Rank.QUEEN, Rank.KING}, {"J", "Q", "K"}
+SUIT_ORDER = {Card(f"2{suit}").suit: place for place, suit in enumerate("cdhs")}
+
+
+def among(cards, card):
+    return card in cards
+
+
+def remembered(test):
+    memo = {}
+
+    def ask(card):
+        if card not in memo:
+            memo[card] = test(card)
+        return memo[card]
+
+    return ask
+
+
+@pytest.mark.parametrize("later", [False, True])
+@pytest.mark.parametrize(
+    ("wins", "suits"),
+    [
+        (lambda card: POINTS[card] == 10 and card in TEXT, False),
+        (lambda card: POINTS.get(card) == 10 and card in TEXT, False),
+        (lambda card: POINTS.get(card) + 1 > 10 and card in TEXT, False),
+        (lambda card: card in PAINT and POINTS[card] == 10 and card in {"king"}, False),
+        (lambda card: card in TEXT and card in PAINT, False),
+        (lambda card: card in {2} or (card in TEXT and POINTS.get(card) == 10), False),
+        (lambda card: among(PAINT, card) and among(TEXT, card), False),
+        (lambda card: card in {Rank.JACK: TEXT}.get(card, set()), False),
+        (lambda card: {(rank, 1): True for rank in Rank}[card, 1] and card in TEXT, False),
+        (cache(lambda card: POINTS[card] == 10 and card in TEXT), False),
+        (remembered(lambda card: POINTS[card] == 10 and card in TEXT), False),
+        (lambda card: POINTS[card] == 10 and card == "K♠", False),
+        (lambda card: card in PAINT and card == "K♠", False),
+        (lambda card: POINTS[card.rank] == 10 and card.suit in {"h", "d"}, True),
+        (lambda card: card.rank in PAINT and card.suit in "hd", True),
+        (lambda card: SUIT_ORDER[card.suit] > 1 and card.rank in TEXT, True),
+    ],
+)
+def test_a_rightly_keyed_lookup_hides_no_text(wins, suits, later):
+    with pytest.raises(ValueError, match=r"would never|has no suit"):
+        solve(Asks(wins, suits, later))
+
+
+@pytest.mark.parametrize("later", [False, True])
+@pytest.mark.parametrize(
+    ("wins", "suits", "cards"),
+    [
+        (lambda card: POINTS[card] == 10 and card in ("J", "Q", "K"), False, 12),
+        (lambda card: card in PAINT and card in {11, "J", 12} and card in {11, 12}, False, 8),
+        (lambda card: SUIT_ORDER[card.suit] > 1 and card.rank in PAINT, True, 6),
+        (remembered(lambda card: card in PAINT and POINTS.get(card) == 10), False, 12),
+    ],
+)
+def test_lookups_that_find_their_cards_are_accepted(wins, suits, cards, later):
+    assert solve(Asks(wins, suits, later)).outcomes["Win"] == Fraction(cards, 52)
+
+
+def test_the_probe_leaves_no_wrong_answer_in_a_users_cache():
+    is_paint = lru_cache(maxsize=12)(lambda card: card in PAINT)
+    solve(Asks(is_paint))
+    assert {rank for rank in reversed(Rank) if is_paint(rank)} == PAINT
+
+
+def test_a_lookup_hides_no_text_in_a_strategy():
+    def strategy(at):
+        is_high = POINTS[at.card] == 10 and at.card in TEXT
+        return "Keep" if "Keep" in at.plays else "Low" if is_high else "Hi"
+
+    with pytest.raises(ValueError, match="would never take"):
+        evaluate(SHORT, strategy, Shoe([1] * 13))
 
 
 @pytest.mark.parametrize("game", [HiLo(calls=2) if g is HiLo else g() for g in SHIPPED.values()])

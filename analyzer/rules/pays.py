@@ -81,7 +81,7 @@ class Wager:
     line of the return table; an outcome left out has a line to itself. Lines follow `pays`' order.
 
     `title` is its name for people, as in "the Dragon bet". A side bet that may stand `alone` needs
-    no main bet beside it at the practice table.
+    no main bet beside it, at the practice table or in a counting study.
 
     >>> Wager({"Win": "3:2", "Lose": -1}).pays["Win"]
     Fraction(3, 2)

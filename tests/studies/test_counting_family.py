@@ -173,8 +173,38 @@ def test_a_file_is_refused_once_a_raise_has_been_rewritten():
         small(Rewritten(), path="study.sqlite")
 
 
+class MainBetNeeded(DragonTiger):
+    def wagers(self):
+        return {name: Wager(each.pays, stake=each.stake) for name, each in super().wagers().items()}
+
+
+def test_a_wager_that_stands_alone_pays_for_no_main_bet():
+    options = {"shoes": 20, "wager": "big", "penetration": 0.9, "path": "study.sqlite"}
+    carrying = small(MainBetNeeded(suited_tie_pays=None), **options)
+    study = small(DragonTiger(suited_tie_pays=None), **options)  # from the same file
+    ranks = np.hstack([rounds.left for rounds in study.dealt()])
+    dealt = np.hstack([rounds.dealt for rounds in study.dealt()])
+    big = 100 * (2 * ranks[6:12].sum(axis=0) / ranks.sum(axis=0) - 1)
+    good = big.clip(min=0)
+    flat, spread, sit_out = wins = [big.mean(), (big + 7 * good).mean(), good.mean()]
+
+    assert 100 * study.flat_bet_ev == pytest.approx(flat)
+    assert list(study.summary()["units_per_100"]) == pytest.approx(2 * wins)
+    assert list(study.gains()["units_per_100"]) == pytest.approx([0, spread - flat, sit_out - flat])
+    cuts = study.by_penetration()
+    assert list(cuts["units_per_100"][cuts["cut"] == 47]) == pytest.approx(wins)
+    first_too_deep = next(cut for cut in range(2, 48) if good[dealt < cut].mean() > 0.5)
+    assert study.deepest_cut(0.5, "sit out") == (first_too_deep - 1) / 52
+    assert carrying.deepest_cut(0.5, "sit out") > first_too_deep / 52
+
+    system = fit_count(study, bet_tags=HIGH_LOW, workers=1)
+    measured = sum(len(rounds.dealt) for rounds in study.dealt(system.measured_shoes))
+    assert system.earnings["perfect"][2] == pytest.approx(good[-measured:].mean())
+    assert "sit_in_above" not in system.bets
+
+
 def test_a_side_bettor_sits_in_only_once_the_main_bet_is_won_back():
-    study = small(DragonTiger(suited_tie_pays=None), Shoe.decks(4), shoes=60, wager="big")
+    study = small(MainBetNeeded(suited_tie_pays=None), Shoe.decks(4), shoes=60, wager="big")
     system = fit_count(study, bet_tags={"A 2 3 4 5 6 7": 1, "8 9 10 J Q K": -1}, workers=1)
     # Big gains 1/52 for each true count. It starts 1/13 behind, and the main bet loses about 3 %.
     last = system.bets.iloc[-1]

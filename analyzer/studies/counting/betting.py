@@ -25,7 +25,10 @@ def favours(prices: Array) -> Array:
 
 
 class Bettor:
-    """Varies one wager, or all of them together. A side bet costs a unit on the main bet too."""
+    """Varies one wager, or all of them together.
+
+    A side bet costs a unit on the main bet too, unless its wager may stand `alone`.
+    """
 
     def __init__(self, rules: Rulebook, wager: str | None, spread: Pay) -> None:
         wagers = rules.wagers
@@ -35,7 +38,7 @@ class Bettor:
         if wager is not None:
             index = list(wagers).index(rules.wager_named(wager))
             self._varied = np.eye(len(wagers))[index]
-            self._fixed[0] = index > 0
+            self._fixed[0] = index > 0 and not wagers[wager].alone
 
     @property
     def carries_main_bet(self) -> bool:

@@ -63,7 +63,8 @@ def count_study(
     """Deal shoes to a cut card, and price each round from the unseen cards before it is dealt.
 
     With a `path`, each finished shoe is saved there, and the same call carries on from it.
-    `wager` is the one whose bet varies, by default all together, from 1 to `spread` units.
+    `wager` is the one whose bet varies, by default all together, from 1 to `spread` units. A side
+    bet brings one unit on the main bet with it, unless its wager declares `alone=True`.
     `shoes`, `wager` and `spread` may differ between calls on one file.
 
     >>> from analyzer import CardSharks

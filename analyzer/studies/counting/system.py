@@ -42,9 +42,9 @@ class CountSystem:
 
     `strategy` is the chart with its deviations, which `deviations` lists. `bets` has, by depth, the
     true counts `below` and `above` which to bet big or sit in, and whether that `needs` "either" or
-    "both". A side bettor must also win back the main bet, so has `sit_in_` triggers apart. In
-    `earnings`, `gain` is over a player with no count, and `share` is that gain against perfect
-    tracking's.
+    "both". A side bet that can't stand alone must also win back the main bet, so has `sit_in_`
+    triggers apart. In `earnings`, `gain` is over a player with no count, and `share` is that gain
+    against perfect tracking's.
 
     >>> from analyzer import CardSharks, Shoe, count_study
     >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=4, seed=1, workers=1)

@@ -15,6 +15,7 @@ from pathlib import Path
 from threading import Barrier
 
 import numpy as np
+import pandas as pd
 import pytest
 from joblib import Parallel, delayed
 
@@ -165,6 +166,95 @@ def ask(query):
         return db.execute(query).fetchall()
 
 
+COLUMNS = """
+ALTER TABLE shoes ADD COLUMN "my tag" TEXT NOT NULL DEFAULT 'none' CHECK ("my tag" != '');
+ALTER TABLE shoes ADD COLUMN next AS (number + 1);
+UPDATE shoes SET "my tag" = 'shoe ' || number;
+CREATE INDEX by_tag ON shoes ("my tag");
+ALTER TABLE study ADD COLUMN author;
+UPDATE study SET author = 'Ann';
+"""
+
+
+def zero_the_root_of(table):
+    ((page, size),) = ask(
+        f"SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = '{table}'"
+    )
+    with FILE.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(8))
+
+
+@pytest.mark.parametrize("fault", ["a shoe", "an index", "format 1"])
+def test_mending_keeps_the_columns_that_a_user_added(fault):
+    right = figures(small(path=None))
+    sample("1-plain") if fault == "format 1" else small(shoes=2)
+    run(COLUMNS + "UPDATE shoes SET rounds = 5 WHERE number = 1")
+    if fault == "an index":
+        zero_the_root_of("by_tag")
+    with pytest.warns(UserWarning, match="dealt again"):
+        small(shoes=1)
+    small(shoes=1)  # with no warning, though the row of shoe 1 is waiting
+    with warnings.catch_warnings(action="ignore"):
+        small()
+    assert figures(small())[1] == pytest.approx(right[1])
+    tags = ask('SELECT "my tag", next FROM shoes INDEXED BY by_tag ORDER BY number LIMIT 3')
+    assert tags == [("shoe 0", 1), ("shoe 1", 2), ("none", 3)]
+    assert ask("SELECT author FROM study") == [("Ann",)]
+    assert ask("PRAGMA integrity_check") == [("ok",)]
+    with pytest.raises(sqlite3.IntegrityError):
+        run("""UPDATE shoes SET "my tag" = ''""")
+    assert len(list(Path().glob(f"{FILE}.damaged-*"))) == (fault == "an index")
+
+
+def test_a_table_of_shoes_that_pandas_wrote_back_is_mended():
+    right = figures(small())
+    with closing(sqlite3.connect(FILE)) as db:
+        shoes = pd.read_sql("SELECT * FROM shoes", db)
+        shoes.assign(tag=list("abcdefgh")).to_sql("shoes", db, if_exists="replace")
+    run("UPDATE shoes SET rounds = 5 WHERE number = 1")
+    with pytest.warns(UserWarning, match="dealt again"):
+        small()
+    assert figures(small()) == right
+    assert ask("SELECT number, tag FROM shoes") == list(enumerate("abcdefgh"))
+
+
+def test_a_users_column_that_is_itself_damaged_is_named_and_the_file_is_copied():
+    right = figures(small(shoes=40))
+    run("ALTER TABLE shoes ADD COLUMN tag; UPDATE shoes SET tag = number; VACUUM")
+    data = FILE.read_bytes()
+    FILE.write_bytes(damaged := data[: 8 * 4096] + bytes(4096) + data[9 * 4096 :])
+    with pytest.warns(UserWarning, match="damaged") as said:
+        assert figures(small(shoes=40)) == right
+    (copy,) = Path().glob(f"{FILE}.damaged-*")
+    assert "'shoes.tag' in" in str(said[-1].message)
+    assert copy.read_bytes()[100:] == damaged[100:]
+    assert 36 <= len(ask("SELECT * FROM shoes WHERE tag = number")) < 40
+
+
+def test_a_rewrite_keeps_the_numbers_of_a_users_rows():
+    sample("1-plain")
+    run("""
+        CREATE TABLE plain (note); INSERT INTO plain (rowid, note) VALUES (7, 'seventh');
+        CREATE TABLE keyed (note PRIMARY KEY) WITHOUT ROWID; INSERT INTO keyed VALUES ('kept');
+        CREATE TABLE used (id INTEGER PRIMARY KEY AUTOINCREMENT);
+        INSERT INTO used VALUES (9); DELETE FROM used;
+    """)
+    small()
+    assert ask("SELECT plain.rowid, * FROM plain, keyed") == [(7, "seventh", "kept")]
+    assert ask("SELECT * FROM sqlite_sequence") == [("used", 9)]
+
+
+def test_format_1_is_not_rewritten_over_a_users_column_of_the_same_name():
+    sample("1-plain")
+    run("ALTER TABLE study ADD COLUMN Finished DEFAULT 'on Monday'")
+    before = FILE.read_bytes()
+    small(shoes=2)
+    with pytest.raises(ValueError, match=r"'Finished'.*Rename that column"):
+        small()
+    assert FILE.read_bytes() == before
+
+
 @pytest.mark.parametrize("wal", [False, True])
 @pytest.mark.parametrize("fault", ["a shoe", "a page", "format 1"])
 def test_mending_keeps_what_a_user_added(fault, wal):
@@ -172,18 +262,14 @@ def test_mending_keeps_what_a_user_added(fault, wal):
     sample("1-plain") if fault == "format 1" else small()
     run("PRAGMA page_size = 1024; VACUUM; PRAGMA journal_mode = WAL;" * wal + NOTES)
     if fault == "a page":
-        ((page, size),) = ask(
-            "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'shoes'"
-        )
-        with FILE.open("r+b") as file:
-            file.seek((page - 1) * size)
-            file.write(bytes(8))
+        zero_the_root_of("shoes")
     else:
         run("UPDATE shoes SET rounds = 5 WHERE number = 1")
     with pytest.warns(UserWarning, match="dealt again"):
         small()
     assert figures(small())[1] == pytest.approx(right[1])
     assert ask("SELECT * FROM seen") == [(1, "first", 2), (2, "second", 4)]
+    assert len(list(Path().glob(f"{FILE}.damaged-*"))) == (fault == "a page")
     assert ask("SELECT * FROM words('cut')") == [("deep cut",)]
     assert len(ask("SELECT * FROM sqlite_master WHERE name IN ('by_note', 'wipe')")) == 2
     assert ask("PRAGMA integrity_check") == [("ok",)]

@@ -23,6 +23,12 @@ APPLICATION = int.from_bytes(b"HiLo")
 SEARCH = 1000  # how far past its last shoe a broken file is searched
 SCRATCH = "the study's temporary file"
 
+COLUMNS = {
+    "study": {"parameters": "TEXT", "checksum": "BLOB", "game": "TEXT", "finished": "INT"},
+    "shoes": {"number": "INTEGER PRIMARY KEY", "rounds": "INT", "data": "BLOB", "checksum": "BLOB"},
+}
+NOT_IN_FORMAT_1 = {"checksum", "game", "finished"}
+
 Parameters = dict[str, Any]
 
 
@@ -62,10 +68,8 @@ def lay_out(db: sqlite3.Connection, game: str, parameters: Parameters) -> None:
         return
     db.execute(f"PRAGMA application_id = {APPLICATION}")
     db.execute(f"PRAGMA user_version = {FORMAT}")
-    db.execute("CREATE TABLE study (parameters TEXT, checksum BLOB, game TEXT, finished INT)")
-    db.execute(
-        "CREATE TABLE shoes (number INTEGER PRIMARY KEY, rounds INT, data BLOB, checksum BLOB)"
-    )
+    for table, columns in COLUMNS.items():
+        db.execute(f"CREATE TABLE {table} ({', '.join(map(' '.join, columns.items()))})")
     row = json.dumps(parameters), checksum(parameters), game
     db.execute("INSERT INTO study VALUES (?, ?, ?, 0)", row)
     db.execute("COMMIT")
@@ -97,10 +101,11 @@ class Database:
     def shoe_numbers(self) -> tuple[list[int], bool]:
         """Those in the file, in order; and whether the database itself is broken."""
         db = self.db
-        with _passing_over_damage():
+        with passing_over_damage():
             if _value(db, "PRAGMA quick_check(1)") == "ok":
                 db.execute(f"{self._select} LIMIT 0")  # which fails if a column has gone
-                return [n for (n,) in db.execute("SELECT number FROM shoes ORDER BY 1")], False
+                held = "SELECT number FROM shoes WHERE NOT (rounds IS 0 AND data IS NULL)"
+                return [n for (n,) in db.execute(f"{held} ORDER BY 1")], False
         # A broken one can't list its shoes, so each is asked for. None takes under 100 bytes.
         room = _value(db, "PRAGMA page_count") * _value(db, "PRAGMA page_size") // 100
         found, number, end = [], 0, min(self.finished, room) + SEARCH
@@ -113,7 +118,7 @@ class Database:
 
     def read(self, number: int) -> Array | None:
         """A shoe's table, unless it can't be reached, or is not as it was written."""
-        with _passing_over_damage():
+        with passing_over_damage():
             rows = self.db.execute(f"{self._select} WHERE number = ?", [number]).fetchall()
             for found, rounds, data, stored in rows:
                 if found != number or not data or (rounds or 0) < 1 or len(data) % (8 * rounds):
@@ -124,35 +129,35 @@ class Database:
         return None
 
     def write(self, number: int, table: Array) -> None:
+        """A row that is there already keeps whatever a user has added to it."""
         data = table.astype("<f8").tobytes()
-        row = number, len(table), data, checksum(self.parameters, f"{number} {len(table)}", data)
-        self.db.execute("REPLACE INTO shoes (number, rounds, data, checksum) VALUES (?,?,?,?)", row)
+        row = len(table), data, checksum(self.parameters, f"{number} {len(table)}", data), number
+        update = "UPDATE shoes SET rounds = ?, data = ?, checksum = ? WHERE number = ?"
+        if not self.db.execute(update, row).rowcount:  # another process may yet save it first
+            self.db.execute(
+                "INSERT INTO shoes (rounds, data, checksum, number) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT DO NOTHING",
+                row,
+            )
 
-    def delete(self, numbers: list[int]) -> None:
-        listed = "SELECT value FROM json_each(?)"
-        self.db.execute(f"DELETE FROM shoes WHERE number IN ({listed})", [str(numbers)])
+    def discard(self, numbers: list[int]) -> None:
+        """Drop some shoes. Where a user has added a column, their rows stay, with no rounds."""
+        change = "DELETE FROM shoes"
+        if self.added_columns("shoes"):
+            change = "UPDATE shoes SET rounds = 0, data = NULL"
+        self.db.execute(
+            f"{change} WHERE number IN (SELECT value FROM json_each(?))", [str(numbers)]
+        )
+
+    def added_columns(self, table: str) -> list[str]:
+        """The columns that a user has added to one of our tables."""
+        ours = COLUMNS[table].keys() - (NOT_IN_FORMAT_1 if self.format == 1 else ())
+        names = self.db.execute("SELECT name FROM pragma_table_xinfo(?)", [table])
+        return [name for (name,) in names if name.lower() not in ours]
 
     def finish(self, shoes: int) -> None:
         """Note that the first shoes are all saved, so that one that goes is missed."""
         self.db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
-
-    def copy_additions(self, draft: sqlite3.Connection) -> list[str]:
-        """Copy what a user added to the file, and name any of it which is damaged."""
-        listing = """SELECT type, name, sql FROM sqlite_master
-            WHERE name NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
-            ORDER BY type != 'table', type = 'trigger', sql NOT LIKE 'CREATE VIRTUAL%'"""
-        damaged = []
-        with _passing_over_damage():
-            for sort, name, sql in self.db.execute(listing).fetchall():
-                damaged.append(name)
-                with _passing_over_damage():
-                    # A virtual table makes ordinary ones of its own, which hold its rows.
-                    if (name,) not in draft.execute("SELECT name FROM sqlite_master").fetchall():
-                        draft.execute(sql)
-                    if sort == "table" and not sql.startswith("CREATE VIRTUAL"):
-                        _copy_rows(self.db, draft, name)
-                    damaged.pop()
-        return damaged
 
     def new_draft(self) -> sqlite3.Connection:
         draft = scratch()
@@ -164,16 +169,6 @@ class Database:
         """In one transaction."""
         draft.commit()
         draft.backup(self.db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
-
-
-def _copy_rows(db: sqlite3.Connection, draft: sqlite3.Connection, table: str) -> None:
-    def quoted(name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
-
-    names = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
-    columns, blanks = ", ".join(map(quoted, names)), ", ".join("?" * len(names))
-    rows = db.execute(f"SELECT {columns} FROM {quoted(table)}")
-    draft.executemany(f"REPLACE INTO {quoted(table)} ({columns}) VALUES ({blanks})", rows)
 
 
 @contextmanager
@@ -203,7 +198,7 @@ def explained(path: AnyPath) -> Iterator[None]:
 
 
 @contextmanager
-def _passing_over_damage() -> Iterator[None]:
+def passing_over_damage() -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:

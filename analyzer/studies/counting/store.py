@@ -14,7 +14,7 @@ import numpy as np
 
 from analyzer.engines.pricing import wager_evs
 from analyzer.strategies.chart import ChartPlayer
-from analyzer.studies.counting import database, format_1
+from analyzer.studies.counting import additions, database, format_1
 from analyzer.studies.counting.database import Database
 from analyzer.studies.counting.dealing import Dealer, Plan, Rounds
 from analyzer.support.arrays import Array
@@ -69,10 +69,10 @@ class Store:
                 stacklevel=4,
             )
         if broken or (file.format == 1 and (damaged or missing)):
-            self._rewrite(sound, file.finished)
+            self._rewrite(sound, file.finished, broken)
         elif damaged:
             with self.open() as file:
-                file.delete(damaged)
+                file.discard(damaged)
         return missing
 
     def read(self, numbers: Sequence[int]) -> Iterator[tuple[int, Array | None]]:
@@ -166,26 +166,36 @@ class Store:
         stored = rounds.chart if chart else rounds.best
         return bool((abs(stakes @ (now - stored)) <= rounding).all())
 
-    def _rewrite(self, sound: list[int], finished: int) -> None:
+    def _rewrite(self, sound: list[int], finished: int, broken: bool) -> None:
         """Copy the sound shoes to a draft in today's format, and that back over the file."""
         with self.open() as file:
+            additions.check_names(file, self._as_named)
             db = file.new_draft()
         with closing(db), database.explained(database.SCRATCH):
             database.lay_out(db, self.name, self.parameters)
             db.execute("BEGIN")
             draft = Database(db)
+            with self.open() as file:
+                lost = additions.copy_columns(file, db, sound)
             for number, table in self.read(sound):
                 if table is not None:
                     draft.write(number, table)
             draft.finish(finished)
             with self.open() as file:
-                if damaged := file.copy_additions(db):  # which, unlike shoes, can't be made again
-                    copy = f"{self.path}.damaged-{secrets.token_hex(4)}"
-                    with database.connect(Path(copy), "rwc") as kept:
-                        file.db.backup(kept)
-                    warnings.warn(
-                        f"{', '.join(map(repr, damaged))} in {self.path} is damaged. What can be "
-                        f"read stays there, and the file as it was is kept as {copy}",
-                        stacklevel=5,
-                    )
+                lost += additions.copy_the_rest(file, db)
+                # A user's values have no checksum, so a broken file may lose some with no error.
+                if lost or (broken and additions.are_in(file)):
+                    self._keep_a_copy(file, lost)
                 file.replace_with(db)
+
+    def _keep_a_copy(self, file: Database, lost: list[str]) -> None:
+        copy = f"{self.path}.damaged-{secrets.token_hex(4)}"
+        with database.connect(Path(copy), "rwc") as kept:
+            file.db.backup(kept)
+        doubt = f"What was added to {self.path} can't be checked, or dealt again"
+        if lost:
+            doubt = f"{', '.join(map(repr, lost))} in {self.path} is damaged"
+        warnings.warn(
+            f"{doubt}. What can be read stays there, and the file as it was is kept as {copy}",
+            stacklevel=6,
+        )

@@ -27,7 +27,7 @@ from analyzer.strategies.count_words import (
     triggers_in_words,
 )
 from analyzer.support.arrays import Array
-from analyzer.support.checks import instance, listed
+from analyzer.support.checks import bounded, instance, listed
 
 Tags = Iterable[float] | Mapping[str | int, float]
 
@@ -138,7 +138,7 @@ class CountStrategy:
         self.tags = read_tags(tags)
         self.betting = listed("betting", betting, "['For betting, use the same count.']")
         self._by_cell: dict[Cell, list[Trigger]] = {}
-        for given in deviations:
+        for given in bounded("deviations", deviations):
             instance("a deviation", given, Deviation, "Deviation(cell, 'Low', below=0)")
             ((cell, play),) = read_plays(chart.layout, {given.cell: given.play}).items()
             self._by_cell.setdefault(cell, []).append(Trigger(play, given.above, given.below))

@@ -15,6 +15,7 @@ from analyzer.results.columns import PAY, PERCENT, declare, frame
 from analyzer.results.simple_chart import complete_chart
 from analyzer.results.tables import with_cards
 from analyzer.rules.flow import Cell
+from analyzer.rules.heading import heading
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.audit import findings as answer
 from analyzer.studies.audit.bets import Bets
@@ -235,7 +236,7 @@ class Audit:
 
     def _lines(self) -> list[str]:
         return [
-            f"{self.game.name}, {self.shoe}: {counted(len(self.log.rows), 'hand')}, in floats",
+            f"{heading(self.game)}, {self.shoe}: {counted(len(self.log.rows), 'hand')}, in floats",
             ", ".join(f"{name} {n:+z,.2f}" for name, n in self.ledger().items()).capitalize(),
             *(
                 f"{question.capitalize()}{' (flagged)' if found.flagged else ''}. {found.detail}"

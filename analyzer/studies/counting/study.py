@@ -17,6 +17,7 @@ from analyzer.results.simple_chart import complete_chart, follow
 from analyzer.results.simulation import seed_for
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.heading import heading
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.count import Tags, read_tags, true_count
@@ -141,7 +142,7 @@ class Study:
     def heading(self) -> str:
         """What was dealt, in one line."""
         return (
-            f"{self.plan.rules.name}, {self.shoe}, dealt to {self.penetration:.0%}, spread 1 to "
+            f"{heading(self.game)}, {self.shoe}, dealt to {self.penetration:.0%}, spread 1 to "
             f"{self.spread}: simulated, {counted(self.shoes, 'shoe')}, "
             f"{counted(self.rounds, 'round')}, seed {self.seed}"
         )

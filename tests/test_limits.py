@@ -14,6 +14,7 @@ from analyzer import (
     CatchAWave,
     Choose,
     CountStrategy,
+    Deviation,
     Draw,
     Game,
     Settle,
@@ -63,6 +64,10 @@ def test_huge_and_endless_lists_are_refused(values):
         (lambda cards: advise(SHORT, "7", seen=cards), "K"),
         (lambda cards: advise(CatchAWave(), "7", dealer=cards), "K"),
         (lambda cards: CountStrategy(simple_chart(SHORT), {cards: 1}, []), "K"),
+        (
+            lambda deviations: CountStrategy(simple_chart(SHORT), [0] * 13, deviations),
+            Deviation(("Call 1", 8), "Low", below=0),
+        ),
         (lambda plays: Choose({"Go": 1}, cell={"n": 1}, announced=plays), "Stop"),
         (lambda plays: Choose({"Go": 1}, cell={"n": 1}, discards=plays), "Stop"),
     ],

@@ -1,6 +1,7 @@
 """The games' published pages."""
 
 import ast
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 from pathlib import Path
@@ -21,7 +22,7 @@ from analyzer import (
     simple_chart,
     solve,
 )
-from analyzer.games import CasinoWar
+from analyzer.games import CasinoWar, DragonTiger
 from analyzer.games.published import Figure
 from analyzer.presentation.published import (
     big_and_small,
@@ -80,6 +81,11 @@ def test_the_published_gain_from_big_and_small_is_near_the_exact_one(penetration
     assert abs(row["units_per_100"] - 200 * sum(gains) / len(gains)) < 3 * row["standard_error"]
 
 
+class NeverAlone(DragonTiger):
+    def wagers(self):
+        return {name: replace(wager, alone=False) for name, wager in super().wagers().items()}
+
+
 def test_the_page_bets_as_a_study_of_each_wager_does():
     study = big_and_small.deal(shoes=6)
     wins = big_and_small.earnings(study).query("penetration == 0.9")["units_per_100"].tolist()
@@ -87,8 +93,10 @@ def test_the_page_bets_as_a_study_of_each_wager_does():
     alone = carrying = 0
     for wager in ("big", "small"):
         own = count_study(study.game, wager=wager, **options)
-        alone += 100 * own.headline()["value"][2:4].prod()
-        carrying += own.summary()["units_per_100"][2]
+        before, alone = alone, alone + 100 * own.headline()["value"][2:4].prod()
+        assert own.summary()["units_per_100"][2] == pytest.approx(alone - before)
+        carried = count_study(NeverAlone(), wager=wager, **options)
+        carrying += carried.summary()["units_per_100"][2]
     assert wins[::2] == pytest.approx([alone, carrying, 100 * study.flat_bet_ev + 8 * alone])
     assert 0.7 * alone < wins[1] < alone
     assert 0.7 * carrying < wins[3] < carrying

@@ -12,8 +12,8 @@ from analyzer import games
 
 PACKAGE = Path(analyzer.__file__).parent
 LAYERS = "support cards rules engines strategies results studies presentation".split()  # noqa: SIM905
-# Public in spite of their underscore: those of named tuples, and of os.
-DOCUMENTED = {"_asdict", "_field_defaults", "_fields", "_make", "_replace", "_exit"}
+# Public in spite of their underscore: those of named tuples, os and sys.
+DOCUMENTED = {"_asdict", "_field_defaults", "_fields", "_make", "_replace", "_exit", "_getframe"}
 
 
 def modules():

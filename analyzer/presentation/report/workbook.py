@@ -102,6 +102,7 @@ def workbook(
             wager_words(best.rules, name): Risk(w).return_bands() for name, w in best.wagers.items()
         }
         bands = pd.concat(each, names=["wager"]).reset_index(level=0)
+        columns.declare_like(bands, *each.values())
         _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
         liability = "The most that a round can cost, under any legal play, with limits of 1"
         _static(book, "Liability", liability, contents.liability)

@@ -89,7 +89,7 @@ class CardLabel(str):
         if caller.startswith("pandas.core.indexes"):  # It then joins by hashing.
             raise TypeError("cards are not in the order of their text")
         asked = CardLabel.read(other, self.aces_low)
-        if caller:  # It is sorting, and every word needs its place.
+        if caller and isinstance(other, str):  # It is sorting, and every word needs its place.
             return compare(self.sort_key, asked.sort_key)
         heights: Iterable[float] = asked.heights
         if str(self) == str(asked):

@@ -4,7 +4,7 @@ import io
 import signal
 import sys
 
-from analyzer.presentation.command.app import app
+from analyzer.command.app import app
 
 
 def main() -> None:

@@ -11,7 +11,8 @@ import analyzer
 from analyzer import games
 
 PACKAGE = Path(analyzer.__file__).parent
-LAYERS = "support cards rules engines strategies results studies presentation".split()  # noqa: SIM905
+SOLVER = ["support", "cards", "rules", "engines", "frames", "strategies", "results", "studies"]
+LAYERS = [*SOLVER, "files", "publishing", "auditing", "practice", "command"]
 # Public in spite of their underscore: those of named tuples, os and sys.
 DOCUMENTED = {"_asdict", "_field_defaults", "_fields", "_make", "_replace", "_exit", "_getframe"}
 
@@ -75,10 +76,10 @@ def from_its_right(module, name):
 def a_game_in_generic_code(module, name):
     if not within(name, "games") or within(module, "games"):
         return False
-    if within(module, "presentation.published"):
+    if within(module, "publishing.tables"):
         return False
     is_the_list = name == "analyzer.games" or within(name, "games.SHIPPED")
-    return not (within(module, "presentation") and is_the_list)
+    return not (layer(module) >= len(SOLVER) and is_the_list)
 
 
 def more_than_rules_in_a_games_rules(module, name):
@@ -107,7 +108,7 @@ def test_every_folder_has_its_place():
         ("engines.x", "import analyzer as a\na.CardSharks()", a_game_in_generic_code),
         ("engines.x", "from analyzer import *", a_game_in_generic_code),
         ("studies.x", "from analyzer.games import SHIPPED", a_game_in_generic_code),
-        ("presentation.x", "from analyzer import games\ngames.CardSharks", a_game_in_generic_code),
+        ("command.x", "from analyzer import games\ngames.CardSharks", a_game_in_generic_code),
         ("engines.x", "import analyzer.results.result", from_its_right),
         ("engines.x", "from analyzer import results", from_its_right),
         ("engines.x", "from ..results import result", from_its_right),

@@ -30,10 +30,10 @@ from analyzer import (
     solve,
     solve_many,
 )
+from analyzer.files.opening import CHART_LIMITS, read_sheets
 from analyzer.games import HiLo
 from analyzer.games.card_sharks import tie_search
 from analyzer.games.card_sharks.rules import tie_outcome
-from analyzer.presentation.files.sheets import CHART_LIMITS, read_sheets
 from analyzer.rules.pays import exact, spell
 from analyzer.support.checks import MOST_UNLISTED, listed
 
@@ -155,7 +155,7 @@ def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
     limits = CHART_LIMITS._replace(cells=10_000)
-    monkeypatch.setattr("analyzer.presentation.files.sheets.CHART_LIMITS", limits)
+    monkeypatch.setattr("analyzer.files.opening.CHART_LIMITS", limits)
     workbook_with(tmp_path / "chart.xlsx", [(r, c) for r in range(20, 80) for c in range(1, 200)])
     with pytest.raises(TooLargeError, match="10,000 cells"):
         load_strategy(tmp_path / "chart.xlsx", SHORT)

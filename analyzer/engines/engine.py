@@ -6,16 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures
+from analyzer.engines.player import Player
 from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
-
-if TYPE_CHECKING:
-    from analyzer.engines.player import Player
 
 Number = Fraction | float
 

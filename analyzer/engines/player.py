@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.cards.kinds import Kinds, Stock
-from analyzer.engines.engine import Analysis
 from analyzer.support.arrays import Array
 
 
@@ -48,8 +47,8 @@ class Player(ABC):
     answers_anywhere = False
     """Whether `plays` is quick and safe for hands that never arise."""
 
-    repeats: Analysis | None = None
-    """The analysis that it repeats, whose engine then has no need to ask."""
+    repeats: object = None
+    """The `Analysis` whose plays it repeats. That analysis' own engine has no need to ask it."""
 
     @abstractmethod
     def fixed_play(self, node: int) -> int | None:

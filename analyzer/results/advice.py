@@ -14,8 +14,8 @@ from analyzer.cards.typed import Cards, read_cards
 from analyzer.engines.engine import Number
 from analyzer.engines.picking import engine_for
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.columns import DECIMAL, PERCENT, frame
-from analyzer.results.figures import Precision
+from analyzer.frames.columns import DECIMAL, PERCENT, Precision, frame
+from analyzer.frames.tabular import aligned
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
@@ -24,7 +24,6 @@ from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.worth import check_choices
 from analyzer.support.checks import flag
 from analyzer.support.copies import hands_out_copies
-from analyzer.support.tabular import aligned
 from analyzer.support.wording import either
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import pandas as pd
 from analyzer.cards.labels import is_table, is_written_card
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
-from analyzer.results.columns import DECIMAL, frame
+from analyzer.frames.columns import DECIMAL, frame
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook

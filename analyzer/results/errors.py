@@ -14,7 +14,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.tolerance import tolerance, unit_of
-from analyzer.results.columns import PERCENT, frame
+from analyzer.frames.columns import PERCENT, frame
 from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
 from analyzer.results.tables import with_cards

@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
 from math import sqrt
-from typing import Any, Literal
+from typing import Any
 
 from analyzer.engines.engine import Number, add
+from analyzer.frames.columns import Precision
 from analyzer.support.checks import whole
-
-Precision = Literal["exact", "float", "simulated"]
 
 MOST_DIGITS = 100_000
 _RATIONAL = (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.possible import can_all_win, largest_possible
-from analyzer.results.columns import PAY, frame
+from analyzer.frames.columns import PAY, frame
 from analyzer.rules.flow import Flow
 from analyzer.rules.pays import Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook

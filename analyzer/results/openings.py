@@ -13,10 +13,10 @@ from analyzer.cards.kinds import Kinds, Stock
 from analyzer.engines.engine import Analysis, Position
 from analyzer.engines.picking import engine_for
 from analyzer.engines.sparse.merging import merges
-from analyzer.results.columns import DECIMAL, frame
+from analyzer.frames.card_columns import card_column
+from analyzer.frames.card_labels import CardLabel
+from analyzer.frames.columns import DECIMAL, frame
 from analyzer.rules.flow import START, Flow
-from analyzer.strategies.card_columns import card_column
-from analyzer.strategies.card_labels import CardLabel
 from analyzer.support.checks import TooLargeError
 
 MOST_OPENINGS = 500_000

@@ -13,9 +13,11 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.possible import largest_possible
+from analyzer.frames import summaries
+from analyzer.frames.card_names import kind_names
+from analyzer.frames.columns import Precision
 from analyzer.results import summary
-from analyzer.results.card_names import kind_names
-from analyzer.results.figures import Figures, Precision, gather
+from analyzer.results.figures import Figures, gather
 from analyzer.results.liability import liability_table
 from analyzer.rules.flow import Cell
 from analyzer.rules.heading import heading
@@ -180,10 +182,10 @@ class Result(Figures):
         return opening_table(self.findings.computed, kinds, names)
 
     def __repr__(self) -> str:
-        return summary.text(self._heading, self._summary())
+        return summaries.text(self._heading, self._summary())
 
     def _repr_html_(self) -> str:
-        return summary.html(self._heading, self._summary())
+        return summaries.html(self._heading, self._summary())
 
     @cached_property
     def _ev(self) -> Number:
@@ -205,7 +207,7 @@ class Result(Figures):
             return None
         return "combinations", perm(shoe.size, flow.cards_needed())
 
-    def _summary(self) -> summary.Summary:
+    def _summary(self) -> summaries.Summary:
         raised = can_raise(self.rules)
         if len(self.rules.wagers) == 1:
             return summary.of_one(self, raised)
@@ -277,4 +279,4 @@ class WagerResult(Figures):
 
     def __repr__(self) -> str:
         raised = self._name == self.rules.main and can_raise(self.rules)
-        return summary.text(summary.KINDS[self.kind], summary.of_one(self, raised))
+        return summaries.text(summary.KINDS[self.kind], summary.of_one(self, raised))

@@ -17,7 +17,7 @@ from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Analysis, Number, add
 from analyzer.engines.possible import largest_possible
 from analyzer.engines.simulator import BLOCK, Tally, deal
-from analyzer.results.columns import DECIMAL, PAY, frame, plain_text
+from analyzer.frames.columns import DECIMAL, PAY, frame, plain_text
 from analyzer.results.figures import gather
 from analyzer.results.liability import at_once
 from analyzer.results.result import Result

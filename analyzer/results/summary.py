@@ -1,26 +1,17 @@
-"""How a result shows itself, at a prompt and in a notebook."""
+"""The figures that a result gives when it shows itself, and the words for its wagers."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
-from textwrap import indent
-from typing import NamedTuple
 
+from analyzer.frames.summaries import MOST_ACROSS, Summary
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import spell
 from analyzer.rules.rulebook import Rulebook
-from analyzer.support.tabular import LEFT, RIGHT, HtmlCell, aligned, html_table
 from analyzer.support.wording import percent
 
 KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
 
+
 RAISES = "The element of risk is the loss per unit of the average stake, raises included."
-
-MOST_ACROSS = 3  # wagers side by side. More than that take a row each.
-
-
-class Summary(NamedTuple):
-    rows: list[list[str]]
-    notes: list[str]
 
 
 def wager_words(rules: Rulebook, name: str) -> str:
@@ -75,19 +66,3 @@ def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
         rows.append(["Average stake", *(f"{float(each.average_stake):.4f}" for each in columns)])
         rows.append(["Element of risk", *(percent(each.element_of_risk) for each in columns)])
     return rows
-
-
-def text(heading: str, summary: Summary) -> str:
-    figures = len(summary.rows[0]) - 1
-    least = 13 if figures <= MOST_ACROSS + 1 else 0  # so that one result lines up with the next
-    table = aligned(summary.rows, [True, *[False] * figures], least)
-    return heading + "\n" + indent("\n".join([table, *summary.notes]), "  ")
-
-
-def html(heading: str, summary: Summary) -> str:
-    rows = (
-        [HtmlCell(name, LEFT, is_heading=True), *(HtmlCell(figure, RIGHT) for figure in figures)]
-        for name, *figures in summary.rows
-    )
-    notes = f"<p>{escape(' '.join(summary.notes))}</p>" if summary.notes else ""
-    return f"<p><strong>{escape(heading)}</strong></p>{html_table([], rows)}{notes}"

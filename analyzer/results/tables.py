@@ -13,11 +13,10 @@ import pandas as pd
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
-from analyzer.results.columns import DECIMAL, PAY, declare, frame
-from analyzer.results.figures import Precision
+from analyzer.frames.card_columns import cell_columns, field_column
+from analyzer.frames.columns import DECIMAL, PAY, Precision, declare, frame
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.card_columns import cell_columns, field_column
 from analyzer.strategies.chart import Chart
 from analyzer.support.wording import as_float
 

@@ -13,8 +13,8 @@ from analyzer.rules.checking import checked
 from analyzer.rules.exploring import Explorer, check_lookups
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, check_game
+from analyzer.rules.parameters.values import members
 from analyzer.rules.snapshot import Snapshot
-from analyzer.rules.values import members
 
 MOST_KEPT = 16
 

@@ -12,8 +12,8 @@ from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import LONGEST_HAND, START, Flow, Node, links
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
 from analyzer.rules.identity import identity
+from analyzer.rules.parameters.values import members
 from analyzer.rules.shortcut import Shortcut
-from analyzer.rules.values import members
 from analyzer.support.checks import TooLargeError, flag
 from analyzer.support.work import tracked
 

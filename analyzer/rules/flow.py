@@ -173,6 +173,11 @@ class Flow:
         """The most cards to come after each node, short of any tail."""
         return self.fold(end=lambda _: 0, choose=max, draw=lambda _, later: 1 + max(later))
 
+    @cached_property
+    def meets_tail(self) -> dict[int, bool]:
+        """Whether a hand can come to a tail from each node."""
+        return self.fold(end=self.heads.__contains__, choose=any, draw=lambda _, later: any(later))
+
     def reachable(self, starts: Iterable[int], through_tails: bool = False) -> set[int]:
         return reach(starts, (lambda n: self.nodes[n].after) if through_tails else self.onward)
 

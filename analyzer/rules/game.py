@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from analyzer.cards.card import Face, rank_of
 from analyzer.cards.shoe import Shoe
-from analyzer.rules.fields import Declared
+from analyzer.rules.parameters.fields import Declared
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import bounded, brief
 from analyzer.support.wording import either

@@ -5,7 +5,7 @@ from dataclasses import MISSING
 from typing import Any
 
 from analyzer.rules.game import Game
-from analyzer.rules.values import as_code, as_data, default_of, members
+from analyzer.rules.parameters.values import as_code, as_data, default_of, members
 
 LONGEST_VALUE = 80  # in letters. A longer one is only said to have been changed.
 

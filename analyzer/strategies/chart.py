@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from analyzer.engines.cells import CellFigures
 from analyzer.engines.player import Hands, Player
+from analyzer.frames.grid import Grid
 from analyzer.rules.compiling import flow_of
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout, name_cell
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.grid import Grid
 
 if TYPE_CHECKING:
     import pandas as pd

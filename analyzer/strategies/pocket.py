@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analyzer.engines.player import Hands, Player
+from analyzer.frames.grid import Grid
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.function import FunctionPlayer, Situation, answers_in
-from analyzer.strategies.grid import Grid
 from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
 from analyzer.strategies.worth import check_choices
 from analyzer.support.arrays import Array

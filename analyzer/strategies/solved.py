@@ -14,10 +14,10 @@ from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Analysis
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Hands, Player
+from analyzer.frames.grid import Grid
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
-from analyzer.strategies.grid import Grid
 from analyzer.strategies.habits import helpful_habits
 from analyzer.strategies.worth import ALL_EQUAL, why_no_chart
 from analyzer.support.arrays import Array

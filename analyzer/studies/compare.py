@@ -10,13 +10,13 @@ import pandas as pd
 
 from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import DECIMAL, PERCENT, declare, frame
+from analyzer.frames.card_columns import card_column
+from analyzer.frames.columns import DECIMAL, PERCENT, declare, frame
 from analyzer.results.result import can_raise
 from analyzer.results.solving import set_up, solve_rules
 from analyzer.rules.game import Game, check_game, shoe_for
-from analyzer.rules.paths import rule_at, steps, vary
+from analyzer.rules.parameters.paths import rule_at, steps, vary
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.card_columns import card_column
 from analyzer.studies.workers import Pinned, Workers
 from analyzer.support.checks import flag, listed, whole
 from analyzer.support.progress import heeds_progress

@@ -15,10 +15,10 @@ from analyzer.engines.picking import engine_for
 from analyzer.results.result import Result
 from analyzer.results.solving import set_up, solve_rules
 from analyzer.rules.game import Game, shoe_for
-from analyzer.rules.paths import vary
+from analyzer.rules.parameters.paths import vary
+from analyzer.rules.parameters.values import walk
 from analyzer.rules.pays import LARGEST_PAY, Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook
-from analyzer.rules.values import walk
 from analyzer.strategies.solved import Solved, SolvedPlayer
 from analyzer.studies.pairing import Paired, paired
 from analyzer.support.checks import instance

@@ -34,7 +34,7 @@ from analyzer import (
 from analyzer.cards.kinds import Stock
 from analyzer.engines.picking import engine_for
 from analyzer.engines.sparse import SparseEngine, deals, positions
-from analyzer.presentation.practice.table import Table
+from analyzer.practice.table import Table
 from analyzer.rules.compiling import flow_of
 from tests import walk
 from tests.cases import examples

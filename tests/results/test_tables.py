@@ -7,7 +7,7 @@ from math import perm
 import pytest
 
 from analyzer import CardSharks, Shoe, advise, evaluate, simple_chart, solve
-from analyzer.results.columns import plain_text
+from analyzer.frames.columns import plain_text
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE
 
 

@@ -26,7 +26,7 @@ from analyzer import (
 )
 from analyzer.cards.card import DECK_INDEX
 from analyzer.games import HiLo, hilo
-from analyzer.presentation.formats import printed_returns
+from analyzer.publishing.figures import printed_returns
 from analyzer.rules import exploring
 from analyzer.rules.compiling import flow_of
 

@@ -32,7 +32,7 @@ from analyzer import (
     solve,
 )
 from analyzer.games import RideTheBus
-from analyzer.presentation.published import verdict
+from analyzer.publishing.tables import verdict
 from analyzer.studies.counting.betting import bankroll, measures, per_round
 from analyzer.studies.counting.dealing import Dealer
 from analyzer.studies.counting.tags import search, triggers

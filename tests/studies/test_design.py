@@ -19,7 +19,7 @@ from analyzer import (
     solve,
     tie_stake_gain,
 )
-from analyzer.rules.paths import vary
+from analyzer.rules.parameters.paths import vary
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 
 DECK = Shoe.decks(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from analyzer import Shoe, compare, solve
-from analyzer.rules.paths import vary
+from analyzer.rules.parameters.paths import vary
 from tests.cases import SHORT, SHORT_TIE, OneCard
 
 DECK = Shoe.decks(1)

@@ -37,8 +37,6 @@ class _Referee:
         self.sweep, self.nodes = sweep, sweep.flow.nodes
         self.playbook = sweep.blank_playbook()
         self.doubts: dict[tuple[Place, int], Doubt] = {}
-        heads = sweep.flow.heads
-        self.meets_tail = sweep.flow.fold(heads.__contains__, any, lambda _, later: any(later))
 
         # A value's error grows with the mean size of its pays, which the value may hide: wins of 5
         # and losses of 5 cancel. Losses hide at most twice the largest of them, and a shortcut's
@@ -81,5 +79,5 @@ class _Referee:
         With 40 cards left, 2 draws to come and whole pays, every value is a multiple of
         1 / (40 × 39). That is far more than the margin.
         """
-        draws = cards if self.meets_tail[node] else self.sweep.flow.longest[node]
+        draws = cards if self.sweep.flow.meets_tail[node] else self.sweep.flow.longest[node]
         return draws < 20 and perm(cards, draws) < self.most_coarse_deals

@@ -42,7 +42,6 @@ class Lists:
 
     def __init__(self, flow: Flow, merges: Mapping[int, Merge]) -> None:
         self.flow, self.merges = flow, merges
-        self._meets_tail = flow.fold(flow.heads.__contains__, any, lambda _, later: any(later))
         self._endings: dict[int, int] = flow.fold(  # a bit for each that can come
             end=lambda number: 1 << (flow.nodes[number].ending or 0),
             choose=lambda _: 0,
@@ -58,7 +57,7 @@ class Lists:
         return self._made[number]
 
     def _list(self, number: int) -> Deals | None:
-        if number not in self.merges or self._meets_tail.get(number, True):
+        if number not in self.merges or self.flow.meets_tail.get(number, True):
             return None
         bits = self._endings[number]
         endings = [ending for ending in range(bits.bit_length()) if bits >> ending & 1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from analyzer.engines.sparse.merging import Merge
 from analyzer.rules.flow import Flow
-from analyzer.rules.values import members
+from analyzer.rules.parameters.values import members
 from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError, brief
 from analyzer.support.wording import counted, either

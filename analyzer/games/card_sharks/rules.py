@@ -19,8 +19,8 @@ from analyzer.games.calls import (
     calls_in_words,
     is_right,
 )
-from analyzer.rules.fields import Declared
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
+from analyzer.rules.parameters.fields import Declared
 from analyzer.rules.pays import Wager, exact, spell
 from analyzer.support.checks import flag, instance, listed, whole
 from analyzer.support.wording import counted

@@ -7,12 +7,12 @@ from typing import Literal
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
+from analyzer.frames.columns import PAY, PERCENT, frame
 from analyzer.games.card_sharks.rules import CardSharks, TieBet
 from analyzer.games.card_sharks.tie_search import Search, Tables
-from analyzer.results.columns import PAY, PERCENT, frame
 from analyzer.results.result import WagerResult
 from analyzer.results.solving import set_up, solve
-from analyzer.rules.paths import vary
+from analyzer.rules.parameters.paths import vary
 from analyzer.rules.pays import Pay, exact, spell
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import instance, listed, whole

@@ -23,9 +23,9 @@ from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Player
+from analyzer.frames.columns import PERCENT, PLAIN, frame
 from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.results.batch import solve_many
-from analyzer.results.columns import PERCENT, PLAIN, frame
 from analyzer.results.simple_chart import simple_chart
 from analyzer.results.simulation import seed_for
 from analyzer.results.solving import evaluate, solve

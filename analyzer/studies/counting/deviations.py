@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analyzer.engines.cells import CellFigures
-from analyzer.results.columns import PAY, frame
+from analyzer.frames.columns import PAY, frame
 from analyzer.results.simple_chart import complete_chart
 from analyzer.results.tables import with_cards
 from analyzer.rules.flow import Cell, Flow

@@ -5,12 +5,12 @@ import pandas as pd
 from analyzer.cards.kinds import as_seen
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
-from analyzer.results.columns import declare, frame
+from analyzer.frames.card_columns import card_column
+from analyzer.frames.columns import declare, frame
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.card_columns import card_column
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.studies.counting.dealing import check_countable
 from analyzer.support.work import cores

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import DECIMAL, PERCENT, frame, plain_text
+from analyzer.frames.columns import DECIMAL, PERCENT, frame, plain_text
 from analyzer.results.simple_chart import complete_chart, follow
 from analyzer.results.simulation import seed_for
 from analyzer.results.solving import set_up

@@ -10,8 +10,8 @@ import pandas as pd
 
 from analyzer.cards.ranks import RANKS
 from analyzer.engines.pricing import wager_evs
-from analyzer.results.columns import PAY, frame, plain_text
-from analyzer.strategies.card_columns import card_column
+from analyzer.frames.card_columns import card_column
+from analyzer.frames.columns import PAY, frame, plain_text
 from analyzer.strategies.count import (
     CountPlayer,
     CountStrategy,

@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
-from analyzer.results.columns import PERCENT, declare, frame
+from analyzer.frames.columns import PERCENT, declare, frame
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS

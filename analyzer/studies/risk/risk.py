@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from analyzer.results.columns import DECIMAL, frame
+from analyzer.frames.columns import DECIMAL, frame
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import Pay, exact
 from analyzer.studies.risk.ruin import Ruin

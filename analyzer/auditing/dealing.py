@@ -1,0 +1,125 @@
+"""Writing a log: of hands that a strategy plays, or of those at the practice table."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analyzer.auditing.dealing_shoe import DealingShoe
+from analyzer.auditing.ledger import Stakes
+from analyzer.auditing.log import MOST_ROWS, bet_column
+from analyzer.cards.card import Card
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.simulator import play_out
+from analyzer.frames.columns import PAY, frame
+from analyzer.results.simulation import box_bets, seed_for
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.pays import Pay
+from analyzer.rules.round import Box, Round
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.players import Strategy, player_for
+from analyzer.support.checks import whole
+from analyzer.support.progress import heeds_progress
+from analyzer.support.work import tracked
+
+
+class LogBook:
+    """The rounds played from one shoe on the table."""
+
+    def __init__(self, rules: Rulebook, dealing: DealingShoe) -> None:
+        self.rules, self.dealing, self.rounds = rules, dealing, 0
+        self._rows: list[tuple[Any, ...]] = []
+
+    def enter(self, round_: Round, stakes: Iterable[Stakes], paid: Iterable[Fraction]) -> None:
+        """A finished round, with each box's bets and net, before the shoe is told so."""
+        self.rounds += 1
+        for box, bets, net in zip(round_.boxes, stakes, paid, strict=True):
+            hand = _spaced(box.cards), _spaced(round_.dealer), _spaced(box.plays)
+            self._rows.append(
+                (self.dealing.shuffles, self.rounds, *map(float, bets), *hand, float(net))
+            )
+
+    def table(self) -> pd.DataFrame:
+        """Without the columns that say nothing."""
+        rules = self.rules
+        main, *sides = (bet_column(wager, wager == rules.main) for wager in rules.wagers)
+        names = ["shoe", "round", main, *sides, "player", "dealer", "plays", "net"]
+        table = frame(
+            self._rows, "simulated", names, formats=dict.fromkeys([main, *sides, "net"], PAY)
+        )
+        table.attrs |= {"seed": self.dealing.seed, "hands": len(table)}
+        says_nothing = {
+            "shoe": not self.dealing.cut,
+            "round": len(table) == self.rounds,
+            "dealer": not rules.flow.has_dealer,
+            "plays": not rules.flow.choices,
+        } | {side: not table[side].any() for side in sides}
+        return table.drop(columns=[name for name in says_nothing if says_nothing[name]])
+
+
+def due(rules: Rulebook, box: Box, stakes: Stakes) -> list[Fraction]:
+    """What each of a settled box's wagers has won."""
+    ending = rules.flow.ending_of(box.state)
+    return [bet * nets[ending] for bet, nets in zip(stakes, rules.nets.values(), strict=True)]
+
+
+def _spaced(words: Sequence[object]) -> str:
+    return " ".join(map(str, words))
+
+
+@heeds_progress
+def deal_hands(
+    game: Game,
+    strategy: Strategy,
+    shoe: Shoe | None = None,
+    *,
+    hands: int = 1000,
+    seed: int | None = None,
+    penetration: float | None = None,
+    bets: Iterable[Pay] = (1,),
+    progress: bool = True,
+) -> pd.DataFrame:
+    """A log for `audit`, with a row for each hand that a strategy plays. A seed fixes the cards.
+
+    Each round is freshly shuffled, unless `penetration` gives the share of the shoe in front of a
+    cut card. `bets` has the main bet on each box, and side bets have the game's own stakes.
+
+    >>> from analyzer import CatchAWave, simple_chart
+    >>> game = CatchAWave()
+    >>> deal_hands(game, simple_chart(game), hands=3, seed=1, penetration=0.75)
+       shoe  bet       player     dealer            plays  net
+    0     1  1.0  Q♠ 3♠ A♥ 7♣  10♠ 4♣ 6♦  Low Hi Low Stay  1.0
+    1     1  1.0     3♦ 5♥ 3♣         J♦            Hi Hi -1.0
+    2     1  1.0           9♦   8♥ 4♠ 4♠             Stay  1.0
+    """
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    amounts, hands = box_bets(game, bets), whole("hands", hands, 1, MOST_ROWS)
+    rules.flow.check_shoe(shoe, len(amounts))
+    player = player_for(strategy, rules)
+    flow = rules.flow.split(player.sees)
+    dealing = DealingShoe(rules, shoe, seed_for(seed), penetration, len(amounts))
+    book, full = LogBook(rules, dealing), flow.stock(shoe)
+    stakes = [
+        tuple(bet * Fraction(each.stake) for each in rules.wagers.values()) for bet in amounts
+    ]
+    left = np.array(full.counts)
+
+    def deal() -> Card | None:
+        if (card := dealing.deal()) and not full.put_back:
+            left[flow.kinds.of(card)] -= 1
+        return card
+
+    for first in tracked(
+        range(0, hands, len(stakes)), -(-hands // len(stakes)), "rounds", progress
+    ):
+        boxes = stakes[: hands - first]  # the last round may have fewer
+        round_ = Round(game, deal, len(boxes))
+        play_out(round_, flow, player, left, full.put_back)
+        dues = (due(rules, box, bet) for box, bet in zip(round_.boxes, boxes, strict=True))
+        book.enter(round_, boxes, (sum(each, Fraction(0)) for each in dues))
+        dealing.end_hand()
+        if not dealing.gone:
+            left[:] = full.counts
+    return book.table()

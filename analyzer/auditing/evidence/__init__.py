@@ -1,0 +1,1 @@
+"""The statistical tests of an audit. Each file weighs one sort of evidence."""

@@ -1,0 +1,86 @@
+"""What each round of a log was worth, and each play in it, on the cards that were left."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from analyzer.auditing.following import Followed, Hand, slots
+from analyzer.auditing.ledger import Prices, given_away
+from analyzer.cards.kinds import Stock
+from analyzer.results.advice import Advice
+from analyzer.rules.flow import START
+from analyzer.rules.hands import Reading
+from analyzer.rules.rulebook import Rulebook
+
+
+class Decision(NamedTuple):
+    choice: int
+    play: str
+    advice: Advice  # on the cards left
+    fresh: Advice  # had this hand been dealt alone, from a fresh shoe
+
+
+class PricedHand(NamedTuple):
+    expected: float
+    decisions: list[list[Decision]]  # for each reading
+
+    @property
+    def given_away(self) -> float:
+        """By its mistakes, in the reading that makes the least of them."""
+        return min(sum(given_away(d.advice, d.play) for d in each) for each in self.decisions)
+
+
+class PricedRound(NamedTuple):
+    followed: Followed
+    hands: list[PricedHand | None]  # None for a faulty one, or one that can't be priced
+    edges: list[float]  # of each wager that the log bets on. Empty if the shoe is too short.
+
+
+class RoundPricer:
+    def __init__(self, rules: Rulebook, full: Stock, wagers: list[int]) -> None:
+        self.rules, self.flow, self.wagers = rules, rules.flow, wagers
+        self.fresh = Prices(rules, full)
+
+    def price(self, round_: Followed) -> PricedRound:
+        stock = round_.stocks[0]
+        if not self._can_finish(START, stock):
+            return PricedRound(round_, [None] * len(round_.hands), [])
+        prices = self.fresh if stock == self.fresh.stock else Prices(self.rules, stock)
+        hands = [self._hand(round_, box, prices) for box in range(len(round_.hands))]
+        return PricedRound(round_, hands, list(map(prices.edge, self.wagers)))
+
+    def _can_finish(self, node: int, left: Stock) -> bool:
+        return left.put_back or sum(left.counts) >= self.flow.longest[node]
+
+    def _hand(self, round_: Followed, box: int, alone: Prices) -> PricedHand | None:
+        hand = round_.hands[box]
+        if hand.fault or not hand.readings:
+            return None
+        choices = [list(self._choices(round_, box, reading)) for reading in hand.readings]
+        prices = alone
+        if choices[0] and len(round_.hands) > 1 and not alone.stock.put_back:
+            first, _, left, _ = choices[0][0]
+            if not self._can_finish(first, left):
+                return None
+            prices = Prices(self.rules, left, first)  # without the other boxes' cards
+        decisions = [[self._decision(hand, prices, *choice) for choice in each] for each in choices]
+        return PricedHand(alone.worth(hand.row.stakes), decisions)
+
+    def _choices(
+        self, round_: Followed, box: int, reading: Reading
+    ) -> Iterator[tuple[int, int, Stock, Stock]]:
+        """Each choice and its play, with the cards left, and those that a fresh shoe would have."""
+        seen, fresh = round_.hands[box].first_seen, list(self.fresh.stock.counts)
+        put_back = self.fresh.stock.put_back
+        for move, slot in zip(reading.moves, slots(self.flow, box, reading), strict=True):
+            if slot is None:
+                yield *move, round_.stocks[seen], Stock(tuple(fresh), put_back)
+            else:
+                seen = max(seen, round_.order[slot] + 1)
+                fresh[move.branch] -= not put_back
+
+    def _decision(
+        self, hand: Hand, prices: Prices, choice: int, play: int, left: Stock, fresh: Stock
+    ) -> Decision:
+        advice = prices.advice(hand.row.stakes, choice, left)
+        usual = advice if left == fresh else self.fresh.advice(hand.row.stakes, choice, fresh)
+        return Decision(choice, self.flow.nodes[choice].plays[play], advice, usual)

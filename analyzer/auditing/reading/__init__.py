@@ -1,0 +1,1 @@
+"""Reading a log of hands from a DataFrame or a file."""

@@ -1,0 +1,151 @@
+"""What one cell of a log says: cards, plays, a label or an amount of money."""
+
+import re
+from collections.abc import Container, Iterable
+from datetime import date, time, timedelta
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Real
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.cards.card import Card, Face
+from analyzer.cards.ranks import Rank
+from analyzer.cards.typed import read_card, read_hand
+from analyzer.files.sheets import bare
+from analyzer.rules.pays import exact
+from analyzer.support.checks import brief
+
+_MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>"))  # as programs write an empty cell
+_DASHES = ("-", "–", "—", "−")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(rf"\d+([-/.])\d+\1\d{{4}}|\d{{4}}-\d\d-\d\d|\d-{_MONTH}|{_MONTH}-\d", re.I)
+_NUMBERED = re.compile(r"[SHDC♠♥♦♣]?(0?1|1[1-4])[SHDC♠♥♦♣]?", re.I)
+_CURRENCY = re.compile(r"(?:US|CA?|AU?|NZ|HK)?\$|[€£¥₹]|USD|EUR|GBP|CAD|AUD|CHF", re.I)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d*)?")
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+def is_blank(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return cell.strip().casefold() in _MISSING
+    return not isinstance(cell, Iterable) and bool(pd.isna(cell))
+
+
+def is_nothing(cell: object) -> bool:
+    """Blank, or a dash where there are no cards, no plays or no side bet."""
+    return is_blank(cell) or (isinstance(cell, str) and _CURRENCY.sub("", cell).strip() in _DASHES)
+
+
+def label_in(cell: object) -> str:
+    """Empty if it is blank. 1, 1.0 and "1" are one label."""
+    return "" if is_blank(cell) else bare(str(cell).strip()).casefold()
+
+
+def plays_in(cell: object) -> tuple[str, ...]:
+    return tuple(map(str, _words(cell)))
+
+
+def hand_in(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
+    """Cards, and as they were typed any other words.
+
+    Among cards with no suit, one of the `short_plays` is a play: "st" is Stay, and not 10♠.
+    """
+    typed = _words(cell)
+    hand = tuple(map(_card_or_word, typed))
+    if short_plays and Rank in map(type, hand):
+        pairs = zip(typed, hand, strict=True)
+        return tuple(word if str(word).casefold() in short_plays else card for word, card in pairs)
+    return hand
+
+
+def cards_in(cell: object) -> tuple[Face, ...]:
+    return tuple(read_card(word) if isinstance(word, str) else word for word in hand_in(cell))
+
+
+def _words(cell: Any) -> list[Any]:
+    _check_no_date(cell)
+    if is_nothing(cell):
+        return []
+    return read_hand(bare(cell.strip()) if isinstance(cell, str) else cell)
+
+
+@lru_cache(maxsize=4096, typed=True)  # typed, since Rank.JACK == 11
+def _card_or_word(word: object) -> Face | str:
+    if isinstance(word, Rank | Card):
+        return word
+    if not isinstance(word, str | Real):
+        raise ValueError(f"{brief(word)} is not a card: write 2 to 10, T, J, Q, K or A")
+    text = bare(str(word).strip())
+    if _NUMBERED.fullmatch(text):
+        raise ValueError(
+            f"{text} is ambiguous, as an ace may be written 1, 11 or 14, and a jack 11: "
+            "write J, Q, K and A as letters"
+        )
+    try:
+        return read_card(text)
+    except ValueError:
+        if not isinstance(word, str) or text.isdigit():
+            raise
+        return text
+
+
+def _check_no_date(cell: object) -> None:
+    if isinstance(cell, str) and not _DATE.search(cell):
+        return
+    if isinstance(cell, str | date | time | timedelta) and not is_blank(cell):
+        raise ValueError(
+            f"{cell} is a date or a time, which a spreadsheet may have made of what was typed: "
+            "format the column as text, and enter it again"
+        )
+
+
+class Amount(NamedTuple):
+    """1,250 is 1250 if its comma parts the thousands, and 1.25 if it is the decimal mark."""
+
+    value: Fraction
+    currency: str = ""
+    decimal_mark: str = ""  # if the text shows which one its author uses
+    doubtful_mark: str = ""  # one that could be either, and is taken in `value` to part thousands
+
+
+def amount_in(cell: object) -> Amount | None:
+    """Such as 25, "$25", "−25", "(25)", "25,50 €", "1,250.50" or "19/3". None if it is blank."""
+    _check_no_date(cell)
+    if is_blank(cell):
+        return None
+    if not isinstance(cell, str):
+        return Amount(exact("an amount", cell))
+    currency = "".join(_CURRENCY.findall(cell)).upper()
+    text = " ".join(_CURRENCY.sub("", cell.removeprefix("'")).replace("−", "-").split())
+    loss = re.fullmatch(r"[-–] ?(.*)|\((.*)\)|(.*)-", text)
+    digits = (loss[loss.lastindex or 0] if loss else text.removeprefix("+")).strip()
+    decimal = doubtful = ""
+    if grouped := _GROUPED.fullmatch(digits):
+        mark, digits = grouped[1], digits.replace(grouped[1], "")
+        decimal = grouped[2] or _OTHER_MARK.get(mark, "")
+        is_plain = re.search(r"[$£] ?[-−(]?\d+,", cell)  # $1,250 is never a dollar and a quarter
+        if not grouped[2] and grouped[0].count(mark) == 1 and decimal and not is_plain:
+            decimal, doubtful = "", mark
+    elif number := re.fullmatch(r"(?=.?\d)\d*(?:([.,])\d*)?(?:[eE][-+]?\d\d?)?|\d+/\d+", digits):
+        decimal = number[1] or ""
+    else:
+        raise ValueError(f"{brief(cell)} is not an amount: write it as 25, -25 or 12.50")
+    value = exact("an amount", digits.replace(",", "."))
+    return Amount(-value if loss else value, currency, decimal, doubtful)
+
+
+def money_in(cell: object, decimal_marks: set[str]) -> Fraction | None:
+    """An amount, in a log whose other amounts show these decimal marks."""
+    amount = amount_in(cell)
+    if amount is None or not amount.doubtful_mark:
+        return amount and amount.value
+    if decimal_marks == {_OTHER_MARK[amount.doubtful_mark]}:
+        return amount.value
+    if decimal_marks == {amount.doubtful_mark} and amount.value % 10:  # nobody writes 1.25 as 1.250
+        return amount.value / 1000
+    raise ValueError(
+        f"the {amount.doubtful_mark!r} in {cell} could be a decimal mark or a thousands mark: "
+        f"write {amount.value} or {float(amount.value / 1000):.4f}"
+    )

@@ -1,0 +1,191 @@
+"""Reading a log of hands: whole, or not at all."""
+
+import os
+import re
+from collections.abc import Callable, Container, Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from analyzer.auditing.log import Log, Row
+from analyzer.auditing.reading import cells as log_cells
+from analyzer.auditing.reading.columns import bet_columns, find_columns
+from analyzer.auditing.reading.table import Cells, cards_among, cells_of_file, cells_of_frame
+from analyzer.cards.card import Face
+from analyzer.rules.rulebook import Rulebook
+from analyzer.support.atomic import AnyPath
+from analyzer.support.checks import brief
+
+T = TypeVar("T")
+
+
+def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
+    """A DataFrame, or a CSV or XLSX file. What is ambiguous is refused, with its row and cause."""
+    if not isinstance(log, pd.DataFrame | str | os.PathLike):
+        raise TypeError(f"log must be a DataFrame, or a CSV or XLSX file's path, not {brief(log)}")
+    cells = cells_of_frame(log) if isinstance(log, pd.DataFrame) else cells_of_file(log)
+    reader = _Reader(cells, rules)
+    players, dealers = reader.hands()
+    plays: list[tuple[str, ...]] = reader.column("plays", log_cells.plays_in, ())
+    money = reader.money()
+    shared: dict[tuple[int, ...], tuple[Fraction, ...]] = {}  # by identity: Fractions hash slowly
+    stakes = (
+        shared.setdefault(tuple(map(id, each)), each)
+        for each in zip(*(money[name] for name in bet_columns(rules)), strict=True)
+    )
+    rows = list(map(Row, players, dealers, plays, stakes, money["net"], *reader.shoes_and_rounds()))
+    table = reader.frame_table(log) if isinstance(log, pd.DataFrame) else reader.file_table(money)
+    place, numbers = cells.place, cells.numbers  # which outlive the cells
+    # Findings are handed over, so they name the file and not its folder.
+    folder = "" if isinstance(log, pd.DataFrame) else str(log).removesuffix(Path(log).name)
+    return Log(table, rows, lambda row: place(numbers[row]).removeprefix(folder))
+
+
+class _Reader:
+    """Reads a column at a time, and each distinct cell of it once."""
+
+    def __init__(self, cells: Cells, rules: Rulebook) -> None:
+        self.cells, self.rules, self.length = cells, rules, len(cells.numbers)
+        self.found = find_columns(cells, rules)
+
+    def fault(self, row: int, name: str, problem: object) -> ValueError:
+        return ValueError(f"{self.cells.place(self.cells.numbers[row])}, {name}: {problem}")
+
+    def column(self, name: str, read: Callable[[Any], T], left_out: T) -> list[T]:
+        if name not in self.found:
+            return [left_out] * self.length
+        remembered = lru_cache(maxsize=None, typed=True)(read)  # typed, since Rank.JACK == 11
+        values: list[T] = []
+        try:
+            for cell in self.cells.columns[self.found[name]]:
+                is_list = cell.__hash__ is None or isinstance(cell, tuple)
+                values.append(read(cell) if is_list else remembered(cell))
+        except (ValueError, TypeError) as error:
+            raise self.fault(len(values), name, error) from None
+        return values
+
+    def hands(self) -> tuple[list[tuple[Face | str, ...]], list[tuple[Face, ...]]]:
+        """The player's and the dealer's."""
+        nodes = self.rules.flow.nodes
+        is_dealt = any(node.draws and not node.dealer for node in nodes)
+        starts = {
+            play[:2].casefold() for node in nodes for play in node.plays if play[:2].isalpha()
+        }
+        players = partial(_some_cards, short_plays={*filter(cards_among, starts)})
+        return (
+            self.column("player", players if is_dealt else log_cells.hand_in, ()),
+            self.column("dealer", log_cells.cards_in if is_dealt else _dealers_cards, ()),
+        )
+
+    def money(self) -> dict[str, list[Any]]:
+        """The stakes on each wager, and the nets."""
+        main, *sides = bet_columns(self.rules)
+        marks, currencies = set(), []
+
+        def survey(cell: object) -> None:
+            if not log_cells.is_nothing(cell) and (amount := log_cells.amount_in(cell)):
+                marks.add(amount.decimal_mark)
+                if amount.currency and amount.currency not in currencies:
+                    currencies.append(amount.currency)
+                if len(currencies) > 1:
+                    raise ValueError(f"the log has {' and '.join(currencies)}: use one currency")
+
+        for name in (main, *sides, "net"):
+            self.column(name, survey, None)
+        marks.discard("")
+        read = partial(log_cells.money_in, decimal_marks=marks)
+
+        def bet(cell: object) -> Fraction:
+            if (stake := read(cell)) is None:
+                raise ValueError("it is blank: give the stake, or 0 if there was none")
+            if stake < 0:
+                raise ValueError(f"a stake can't be negative, as {cell} is: a loss goes under net")
+            return stake
+
+        def side_bet(cell: object) -> Fraction:
+            return Fraction(0) if log_cells.is_nothing(cell) else bet(cell)
+
+        return {
+            main: self.column(main, bet, Fraction(1)),
+            **{name: self.column(name, side_bet, Fraction(0)) for name in sides},
+            "net": self.column("net", read, None),
+        }
+
+    def shoes_and_rounds(self) -> tuple[list[int], list[int]]:
+        """Each row's, numbered from 0."""
+        shuffles, deals = self._changes("shoe"), self._changes("round")
+        if deals is None:
+            deals = [True] * (self.length - 1)
+        if shuffles is None:
+            shuffles = deals
+        for row in self.cells.after_headers:
+            if 0 < row < self.length and not shuffles[row - 1]:
+                raise self.fault(
+                    row,
+                    "shoe" if "shoe" in self.found else "round",
+                    "the header is repeated between two rows with one label, which may be two "
+                    "logs: delete that header, and change the label if the cards were shuffled",
+                )
+        rounds = accumulate(map(max, shuffles, deals), initial=0)
+        return list(accumulate(shuffles, initial=0)), list(rounds)
+
+    def _changes(self, name: str) -> list[bool] | None:
+        """Whether each row after the first has a new label. None if there are no labels."""
+        labels = self.column(name, log_cells.label_in, "")
+        if not any(labels):
+            return None
+        if not all(labels):
+            problem = f"it is blank, though other rows have a label: give each row its {name}"
+            raise self.fault(labels.index(""), name, problem)
+        return [one != other for one, other in pairwise(labels)]
+
+    def _headings(self) -> list[Any]:
+        clean = {c: name for name, c in self.found.items()}
+        return [clean.get(c, heading) for c, heading in enumerate(self.cells.header)]
+
+    def frame_table(self, log: pd.DataFrame) -> pd.DataFrame:
+        table = log.iloc[[number - 1 for number in self.cells.numbers]]
+        return table.set_axis(self._headings()[: log.shape[1]], axis="columns")
+
+    def file_table(self, money: dict[str, list[Any]]) -> pd.DataFrame:
+        """Amounts become floats, and so that it can be told apart each column has its own name."""
+        table: dict[str, Sequence[Any]] = {}
+        for c, (heading, column) in enumerate(
+            zip(self._headings(), self.cells.columns, strict=True)
+        ):
+            name = "" if heading is None else str(heading)
+            if name in money:
+                table[name] = [float("nan" if each is None else each) for each in money[name]]
+            elif name in ("player", "dealer", "plays"):
+                table[name] = ["" if cell is None else str(cell) for cell in column]
+            elif name or not all(map(log_cells.is_blank, column)):
+                name = name if name and name not in table else f"{name or 'column'} {c + 1}"
+                table[name] = _whole_numbers(column)
+        return pd.DataFrame(table)
+
+
+def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
+    hand = log_cells.hand_in(cell, short_plays)
+    if all(isinstance(word, str) for word in hand):
+        holds = f"{brief(cell)} holds no card" if hand else "there are no cards"
+        raise ValueError(
+            f"{holds}: write them as in J 9 10, or delete the row if it is a total or a note"
+        )
+    return hand
+
+
+def _dealers_cards(cell: object) -> tuple[Face, ...]:
+    """In a game where all the cards are the dealer's."""
+    _some_cards(cell)
+    return log_cells.cards_in(cell)
+
+
+def _whole_numbers(column: Sequence[Any]) -> Sequence[Any]:
+    """Text that is all plain whole numbers, as those. 007 stays as it is."""
+    plain = re.compile(r"0|-?[1-9][0-9]{0,14}")
+    are_whole = all(isinstance(cell, str) and plain.fullmatch(cell) for cell in column)
+    return list(map(int, column)) if are_whole else column

@@ -1,0 +1,193 @@
+"""Finding a log's header and rows, in a DataFrame or a file."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
+from typing import Any
+
+import pandas as pd
+
+from analyzer.auditing.log import MOST_ROWS
+from analyzer.auditing.reading.cells import hand_in, is_blank
+from analyzer.cards.card import Face
+from analyzer.files.opening import stream_sheets
+from analyzer.files.sheets import Limits, Stream
+from analyzer.support.atomic import AnyPath
+from analyzer.support.checks import TooLargeError, brief
+
+HEAD = 100  # the header is among so many rows at the top, not counting blank ones
+TOO_LONG = f"a log has at most {MOST_ROWS:,} rows, so split it between two shoes"
+LIMITS = Limits(250_000_000, 1_000_000_000, 50 * MOST_ROWS, MOST_ROWS + HEAD, TOO_LONG)
+NAMES = "player", "dealer", "plays", "bet", "net", "shoe", "round"
+_HEADER_LINE = r"""(?im)^(?:.*[,;\t|])?[ "']*player[ "']*(?:[,;\t|].*)?$"""
+
+Numbered = tuple[int, Sequence[Any]]  # a row, after its number from 0
+
+
+def words_of(heading: object) -> list[str]:
+    """Tie Bet ($) and tieBet are tie bet. So is tie_bet.1, as pandas names a second one."""
+    text = re.sub(
+        r"(?<=[a-z])(?=[A-Z][a-z])|\.\d+$", " ", "" if is_blank(heading) else str(heading)
+    )
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def key_of(heading: object) -> str:
+    return "".join(words_of(heading))
+
+
+@dataclass
+class Cells:
+    """A log's cells, not yet read: a column for each heading, and in it a cell for each row."""
+
+    name: str
+    header: list[Any]
+    place: Callable[[int], str]  # of a row, by its number
+    columns: list[Sequence[Any]] = field(default_factory=list)
+    numbers: "array[int]" = field(default_factory=lambda: array("l"))
+    after_headers: list[int] = field(default_factory=list)  # rows that follow a repeated header
+    widths: dict[int, int] = field(default_factory=dict)  # of a text file: the first row with each
+
+
+def cells_of_frame(log: pd.DataFrame) -> Cells:
+    """Its named index levels are columns too, after the others. Its first row is number 1."""
+    if len(log) > MOST_ROWS:
+        raise TooLargeError(f"the log has {len(log):,} rows: {TOO_LONG}")
+    index = log.index
+    levels = [n for n, name in enumerate(index.names) if name is not None and name not in log]
+    header = [*log.columns, *(index.names[n] for n in levels)]
+    columns: list[Any] = [column for _, column in log.items()]
+    columns += map(index.get_level_values, levels)
+    # As a Python float, a float32's shortest decimal would be another.
+    values = (each.to_numpy() if each.dtype == "float32" else each.tolist() for each in columns)
+
+    def place(number: int) -> str:
+        position = "" if index.is_unique else f" (at position {number - 1})"
+        return f"the log, row {index[number - 1 : number].tolist()[0]}{position}"
+
+    stream = Stream("the log", chain([header], zip(*values, strict=True)))
+    return _cells([stream], place)
+
+
+def cells_of_file(path: AnyPath) -> Cells:
+    return _cells(stream_sheets(path, LIMITS, _HEADER_LINE))
+
+
+def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> Cells:
+    found = []
+    passed_over: list[tuple[str, Numbered]] = []
+    for stream in streams:
+        rows = (each for each in enumerate(stream.rows) if not all(map(_is_spacing, each[1])))
+        head = list(islice(rows, HEAD))
+        scores = [_likeness_to_header(row) for _, row in head]
+        top = scores.index(max(scores)) if any(scores) else len(head)
+        passed_over += [(stream.name, each) for each in head[:top]]
+        if any(scores):
+            found.append((stream, head[top][1], chain(head[top + 1 :], rows)))
+    if not found:
+        first = passed_over[0][1][1] if passed_over else ()
+        starts = f"starts with {brief(list(first[:8]))}" if first else "is empty"
+        raise ValueError(
+            f"{streams[0].name} has no column named player, and {starts}: give it a header "
+            "such as shoe,bet,player,dealer,plays,net"
+        )
+    if len(found) > 1:
+        raise ValueError(
+            f"{found[0][0].name} and {found[1][0].name} both hold a log: put all the hands "
+            "on one sheet, or each log in a file of its own"
+        )
+    ((stream, header, body),) = found
+    sheet = stream.name
+    cells = Cells(sheet, list(header), place or (lambda number: f"{sheet}, row {number + 1}"))
+    for name, (number, row) in passed_over:
+        if _is_like_a_hand(row, header):
+            where = place(number) if place and number else f"{name}, row {number + 1}"
+            raise ValueError(
+                f"{where} looks like a hand, but is under no header: move it below one"
+            )
+    _fill(cells, body, stream.separator)
+    return cells
+
+
+def _is_spacing(cell: object) -> bool:
+    """Blank, or part of a line that is ruled under a header or round a table."""
+    return is_blank(cell) or (isinstance(cell, str) and not cell.strip("-=:+` "))
+
+
+def _likeness_to_header(row: Sequence[Any]) -> int:
+    """A title may say "Player:", but has fewer of the columns' names than the header."""
+    names = {key_of(cell) for cell in row if isinstance(cell, str)}.intersection(NAMES)
+    has_colon = any(isinstance(cell, str) and cell.endswith(":") for cell in row)
+    return 2 * len(names) - has_colon if "player" in names else 0
+
+
+def cards_among(cell: object) -> int:
+    """How many cards a cell holds, if it holds nothing else."""
+    with suppress(ValueError, TypeError):
+        hand = hand_in(cell)
+        return len(hand) * all(isinstance(word, Face) for word in hand)
+    return 0
+
+
+def _is_like_a_hand(row: Sequence[Any], header: Sequence[Any]) -> bool:
+    """Whether it has several cards in a cell; or, with most of its cells filled, the player's."""
+    player = [key_of(heading) for heading in header].index("player")
+    is_full = 2 * sum(not is_blank(cell) for cell in row) > len(header)
+    return any(cards_among(cell) > (c != player or not is_full) for c, cell in enumerate(row))
+
+
+def _fill(cells: Cells, body: Iterator[Numbered], separator: str) -> None:
+    keys = [key_of(heading) for heading in cells.header]
+    player, width = keys.index("player"), len(keys)
+    columns: list[list[Any]] = [[] for _ in keys]
+    for number, row in body:
+        word = row[player] if player < len(row) else None
+        is_header = isinstance(word, str) and "player" in word.casefold()
+        if is_header and [key_of(cell) for cell in row] == keys:
+            cells.after_headers.append(len(cells.numbers))
+            continue
+        if len(cells.numbers) == MOST_ROWS:
+            raise TooLargeError(f"{cells.name} is too long: {TOO_LONG}")
+        if separator:
+            cells.widths.setdefault(len(row), len(cells.numbers))
+            if any(row[width:]):
+                raise ValueError(f"{cells.place(number)} {misfit(len(row), width)}")
+        elif len(row) > len(columns):  # a sheet's notes need no heading
+            more = max(c + 1 for c, cell in enumerate(row) if cell is not None) - len(columns)
+            columns += ([None] * len(cells.numbers) for _ in range(more))
+        cells.numbers.append(number)
+        if len(cells.numbers) * len(columns) > LIMITS.cells:
+            raise TooLargeError(
+                f"{cells.name} spans over the limit of {LIMITS.cells:,} cells: remove some columns"
+            )
+        for column, cell in zip(columns, chain(row, repeat(None)), strict=False):
+            column.append(cell)
+    cells.header += [None] * (len(columns) - width)
+    cells.columns += columns
+    if not cells.numbers:
+        raise ValueError(f"{cells.name} has a header, but no hands: give it a row for each")
+    if separator:
+        _check_quotes(cells, separator)
+
+
+def misfit(fields: int, headings: int) -> str:
+    return (
+        f"has {fields} fields under a header of {headings}, so its cells may have slipped: give "
+        "it one for each column, with quotes round any that holds the separator; or if it is "
+        "no hand, delete it"
+    )
+
+
+def _check_quotes(cells: Cells, separator: str) -> None:
+    """A stray quotation mark makes one cell of all the rows up to the next."""
+    named = [c for c, heading in enumerate(cells.header) if key_of(heading) in NAMES]
+    for column in cells.columns:
+        for text in filter(None, dict.fromkeys(column)):
+            if "\n" in text and text.partition("\n")[2].count(separator) >= named[-1]:
+                raise ValueError(
+                    f"{cells.place(cells.numbers[column.index(text)])} opens a quotation that "
+                    "takes in the rows below it: close it, or remove the mark"
+                )

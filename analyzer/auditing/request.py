@@ -1,0 +1,47 @@
+"""Auditing a log that is yet to be read."""
+
+import os
+
+import pandas as pd
+
+from analyzer.auditing import page as audit_page
+from analyzer.auditing.audit import Audit
+from analyzer.auditing.reading.rows import read_log
+from analyzer.cards.shoe import Shoe
+from analyzer.rules.game import Game, shoe_for
+from analyzer.rules.rulebook import Rulebook
+from analyzer.support.atomic import AnyPath
+from analyzer.support.checks import flag
+from analyzer.support.progress import heeds_progress
+
+
+@heeds_progress
+def audit(
+    game: Game,
+    log: pd.DataFrame | AnyPath,
+    shoe: Shoe | None = None,
+    *,
+    out: AnyPath | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Audit:
+    """Replay real hands by the rules: was it skill, counting, luck or a faulty deal?
+
+    The log is a DataFrame, or a CSV or XLSX file, of up to a million rows: one for each box played.
+    It has the cards under `player` and `dealer`, and may have `plays`, `bet`, `bet_tie` and the
+    like, `net`, `shoe` and `round`. `out` names an HTML page to write the findings to.
+
+    >>> import pandas as pd
+    >>> from analyzer import CatchAWave
+    >>> log = pd.DataFrame({"player": ["J 9 10"], "dealer": "A", "plays": "Low Low", "net": -1})
+    >>> audit(CatchAWave(), log).findings()["detail"][0]
+    'No fault was found in 1 hand.'
+    """
+    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    flag("progress", progress)
+    if out is not None:
+        audit_page.check_destination(out, [log] if isinstance(log, str | os.PathLike) else [])
+    found = Audit(rules, read_log(log, rules), shoe, threads, progress)
+    if out is not None:
+        audit_page.write(found, out)
+    return found

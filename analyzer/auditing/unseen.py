@@ -1,0 +1,56 @@
+"""The cards that a log has not shown since the shuffle."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from analyzer.cards.card import DECK, JOKER, Card, Face
+from analyzer.cards.kinds import Kinds
+from analyzer.cards.ranks import RANKS
+from analyzer.cards.shoe import Shoe
+from analyzer.rules.hands import Impossible
+
+
+class Shown(NamedTuple):
+    kind: int
+    rank: int  # from 0 for a deuce, and 13 for a joker
+
+
+class Unseen:
+    def __init__(self, kinds: Kinds, shoe: Shoe) -> None:
+        self.kinds, self.shoe = kinds, shoe
+        self.full = kinds.stock(shoe)
+        self.shuffle()
+
+    def shuffle(self) -> None:
+        self.counts, self.ranks = list(self.full.counts), [*self.shoe.counts, self.shoe.jokers]
+        self.named = Counter[Card]()
+
+    def take(self, face: Face) -> Shown:
+        """A card with no suit is given whichever is most plentiful."""
+        rank, kinds = kinds_of(self.kinds, face)
+        if not self.ranks[rank]:
+            name = "jokers" if face == JOKER else f"cards of rank {RANKS[rank]}"
+            held = self.shoe.count(face, suits=False)
+            raise Impossible(f"More {name} are dealt than the {held} that the shoe holds")
+        if isinstance(face, Card) and self.shoe.knows_suits:
+            if self.named[face] >= (held := self.shoe.count(face)):
+                raise Impossible(
+                    f"The {face} is dealt more often than the {held} that the shoe holds"
+                )
+            self.named[face] += not self.shoe.is_infinite
+        kind = max(kinds, key=lambda kind: self.counts[kind])
+        if not self.counts[kind]:  # a card with no suit was given this one
+            kind = max(kinds_of(self.kinds, RANKS[rank])[1], key=lambda kind: self.counts[kind])
+        if not self.shoe.is_infinite:
+            self.counts[kind] -= 1
+            self.ranks[rank] -= 1
+        return Shown(kind, rank)
+
+
+@lru_cache(maxsize=512)
+def kinds_of(kinds: Kinds, face: Face) -> tuple[int, list[int]]:
+    """A card's rank, and the kinds that it may be of."""
+    if isinstance(face, Card):
+        return len(RANKS) if face.is_joker else RANKS.index(face.rank), [kinds.of(face) or 0]
+    return RANKS.index(face), [kinds.of(card) or 0 for card in DECK if card.rank == face]

@@ -1,0 +1,154 @@
+"""What `solve`, `evaluate` and `simulate` say. JSON keys and CSV columns are promises."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from analyzer.command.options import Style, Which
+from analyzer.command.output import Answer, Data, about, about_game, exact_text
+from analyzer.frames.columns import for_readers, pay
+from analyzer.publishing.figures import opening_grid, printed_returns
+from analyzer.publishing.pages import to_markdown
+from analyzer.results import summary
+from analyzer.results.result import Result, WagerResult, can_raise
+from analyzer.results.simulation import Simulation
+from analyzer.rules.heading import heading
+from analyzer.strategies.players import Strategy
+from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
+from analyzer.support.wording import in_full
+
+
+def print_results(found: Sequence[Result], style: Style, which: Which = Which.RETURNS) -> None:
+    """One game on some shoes. With several, the figures stand side by side above the tables."""
+    first, rows, every = found[0], {}, []
+    answer = Answer(style, about_game(first.game, first.kind))
+    if len(found) == 1:
+        _headline(answer, first)
+        table, more = _detail(answer, first, which)
+        answer.print(table, **result_data(first), **more)
+        return
+    _side_by_side(answer, found)
+    for each in found:
+        answer.title(str(each.shoe))
+        rows[str(each.shoe)], more = _detail(answer, each, which)
+        every.append(result_data(each) | more)
+    answer.print(pd.concat(rows, names=["shoe"]).reset_index(level=0), results=every)
+
+
+def _figures(figures: Result | WagerResult) -> Data:
+    names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
+    raises = "average_stake", "element_of_risk"
+    exact = {"ev_exact": in_full(figures.ev)} if figures.kind == "exact" else {}
+    largest = {"largest_possible_payout": figures.largest_possible_payout}
+    return {name: getattr(figures, name) for name in (*names, *raises)} | exact | largest
+
+
+def _returns_data(wager: WagerResult) -> pd.DataFrame:
+    rows = wager.return_table(grouped=False)
+    if "combinations" in rows:  # as text, since most readers of JSON round long integers
+        rows["combinations"] = rows["combinations"].map(str)
+    return rows
+
+
+def result_data(found: Result) -> Data:
+    data = about(found.rules, found.shoe, found.kind) | _figures(found)
+    data["wagers"] = {
+        name: _figures(wager) | {"return_table": _returns_data(wager)}
+        for name, wager in found.wagers.items()
+    }
+    data["outcomes"] = dict(found.outcomes)
+    if found.kind == "exact":
+        data["outcomes_exact"] = {name: in_full(chance) for name, chance in found.outcomes.items()}
+    if isinstance(found, Simulation):
+        data |= {"hands": found.hands, "seed": found.seed, "standard_error": found.standard_error}
+        for name, error in found.standard_errors.items():
+            data["wagers"][name]["standard_error"] = error
+    return data
+
+
+def _headline(answer: Answer, found: Result) -> None:
+    """The figures that a result shows at the prompt, and two more."""
+    more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
+    if found.kind == "exact":
+        more.append(f"Exact EV: {exact_text(found.ev)}")
+    if _all_equal(found):
+        more += [ALL_EQUAL, "Hit frequency and standard deviation are for the plays made here."]
+    if not answer.in_markdown:
+        answer.words("\n  ".join([repr(found), *more]))
+        return
+    raised = can_raise(found.rules)
+    header, (figures, notes) = ["figure", "value"], summary.of_one(found, raised)
+    if len(found.wagers) > 1:
+        (header, *figures), notes = summary.of_several(found.rules, found.wagers, found, raised)
+    answer.title(repr(found).splitlines()[0])
+    answer.table(pd.DataFrame(figures, columns=header))
+    answer.words(*filter(None, [" ".join(notes), *more]))
+
+
+def _all_equal(found: Result) -> bool:
+    """Asked only of an infinite shoe, where it can well be so, and costs little to ask."""
+    if found.kind == "simulated" or found.shoe is None or not found.shoe.is_infinite:
+        return False
+    cells = found.findings.cells
+    return bool(cells) and not plays_differ(cells)
+
+
+def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
+    """A table for each wager, with a column for each shoe."""
+    first, rules = found[0], found[0].rules
+    groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
+    if len(rules.wagers) > 1:
+        groups = {
+            f"{summary.bet_title(rules, name)}, per unit of its own stake": [
+                r.wagers[name] for r in found
+            ]
+            for name in rules.wagers
+        }
+        staked = f"edge and return are shares of the {pay(first.initial_stake)} staked"
+        groups[f"All wagers: {staked}, and amounts are in main bets"] = found
+    answer.title(f"{heading(first.game)}: {summary.KINDS[first.kind]}")
+    for caption, group in groups.items():
+        columns = {}
+        for result, figures in zip(found, group, strict=True):
+            names, texts = zip(*summary.of_one(figures, can_raise(rules)).rows, strict=True)
+            column = pd.Series(texts, names)
+            column["Largest possible payout"] = pay(figures.largest_possible_payout)
+            columns[str(result.shoe)] = column
+        answer.table(pd.DataFrame(columns), caption)
+
+
+def _detail(answer: Answer, found: Result, which: Which) -> tuple[pd.DataFrame, Data]:
+    """Show the table that was asked for. Give its rows for CSV, and the keys that it adds."""
+    if which is Which.RETURNS:
+        return _returns(answer, found), {}
+    if which is Which.OPENING_VALUES:
+        rows = found.opening_values()
+        grid = opening_grid(rows, "z.4f")  # two cards are read more easily so
+        across = "" if grid is None else f", with {grid.columns.name} across".replace("_", " ")
+        answer.table(rows if grid is None else grid, f"EV by opening cards{across}: floating point")
+        return rows.assign(kind="float"), {"opening_values": rows}
+    check_choices(found.rules, "has no such table")
+    if which is Which.PLAY_VALUES:
+        rows = for_readers(found.play_values())
+        answer.table(rows, "Each play's EV, with this strategy to follow: floating point")
+        return rows.assign(kind="float"), {"play_values": rows}
+    _strategy(answer, found.strategy)
+    rows = found.strategy_table()
+    return rows, {"strategy_table": rows}
+
+
+def _returns(answer: Answer, found: Result) -> pd.DataFrame:
+    tables = {name: each.return_table(grouped=False) for name, each in found.wagers.items()}
+    for name, wager in found.wagers.items():
+        answer.table(
+            printed_returns(wager), summary.bet_title(found.rules, name) if len(tables) > 1 else ""
+        )
+    rows = pd.concat(tables, names=["wager"]).reset_index(level=0)
+    if isinstance(found, Simulation):
+        errors = rows["wager"].map(found.standard_errors)
+        rows["standard_error"] = errors.where(rows["pays"].isna())
+    return rows
+
+
+def _strategy(answer: Answer, strategy: Strategy) -> None:
+    answer.passages.append(to_markdown(strategy) if answer.in_markdown else repr(strategy))

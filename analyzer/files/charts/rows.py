@@ -1,0 +1,213 @@
+"""Reading one table's rows: each play, with the labels beside it and above it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import product
+from typing import NamedTuple
+
+from analyzer.files.charts.tables import Table
+from analyzer.files.charts.words import DATE, NEVER, Vocabulary
+from analyzer.files.sheets import Sheet, bare
+from analyzer.rules.flow import Cell
+from analyzer.rules.layout import Layout
+from analyzer.rules.words import Label
+
+
+class Entry(NamedTuple):
+    """A cell's play, as it was read and as it was written."""
+
+    play: str | None
+    text: str
+    sheet: Sheet
+    address: str
+
+
+def enter(entries: dict[Cell, Entry], cell: Cell, entry: Entry, layout: Layout) -> None:
+    earlier = entries.setdefault(cell, entry)
+    if earlier.play != entry.play:
+        elsewhere = "" if entry.sheet is earlier.sheet else f"{entry.sheet.name}, "
+        raise ValueError(
+            f"{earlier.sheet.name}, cells {earlier.address} and {elsewhere}{entry.address} give "
+            f"{earlier.play or NEVER} and {entry.play or NEVER} for {layout.name_cell(cell)}, "
+            "as their labels overlap: keep one"
+        )
+
+
+class Reader:
+    """Goes down a table's rows, keeping the labels that are in force."""
+
+    def __init__(self, words: Vocabulary, table: Table) -> None:
+        self.words, self.layout, self.table, self.sheet = words, words.layout, table, table.sheet
+        self.fields = range(len(self.layout.fields))
+        self.keys, self.across = table.keys, table.across
+        self.apart = [f for f in self.fields if f not in self.keys and f != self.across]
+        self.header, self.columns = table.header, table.columns
+        self.labels: dict[int, list[Label]] = {}
+        self.entries: dict[Cell, Entry] = {}
+        self.unread = {r: dict(row) for r, row in self.sheet.rows.items()}
+        for r in self.sheet.rows:
+            self._read_row(r)
+
+    def plays(self) -> dict[Cell, str | None]:
+        return {cell: entry.play for cell, entry in self.entries.items()}
+
+    def notes(self) -> Sheet:
+        """The cells that were not read, the right way up."""
+        rows = {r: row for r, row in self.unread.items() if row}
+        notes = Sheet(self.sheet.name, rows, self.sheet.turned)
+        return notes.on_its_side() if notes.turned else notes
+
+    def describe(self) -> str:
+        ways = [
+            f"{name} runs {'across' if self.table.runs_across(field) else 'down'}"
+            for field, name in enumerate(self.layout.fields)
+        ]
+        short = (entry for entry in self.entries.values() if entry.play not in (None, entry.text))
+        signs = {f"{entry.text} is {entry.play}" for entry in short}
+        return f"{self.sheet.name}: " + "; ".join([*ways, *sorted(signs)])
+
+    def _read_row(self, r: int) -> None:
+        if r == self.table.header:
+            self._read_header(r)
+        elif r > self.header and self._is_whole(r):
+            self._read_plays(r)
+        elif self._read_lone_label(r) or r < self.header or self._is_legend(r):
+            pass
+        elif self._is_header_again(r):
+            self._read_header(r)
+        elif self._is_meant_as_plays(r):
+            self._read_plays(r)
+
+    def _texts(self, r: int, columns: Iterable[int]) -> list[str]:
+        return [self.sheet.text(r, c) for c in columns]
+
+    def _labelled(self, r: int) -> list[bool]:
+        return [bool(self.words.labels(f, self.sheet.text(r, c))) for f, c in self.keys.items()]
+
+    def _is_whole(self, r: int) -> bool:
+        return all(self._labelled(r)) and all(map(self.words.is_play, self._texts(r, self.columns)))
+
+    def _is_meant_as_plays(self, r: int) -> bool:
+        """A row with a label or mostly plays must be read in full. Any other is a note."""
+        texts = self._texts(r, self.columns)
+        plays = sum(map(self.words.is_play, texts))
+        return any(self._labelled(r)) or 2 * plays > (len(texts) if self.keys else 0)
+
+    def _read_lone_label(self, r: int) -> bool:
+        """A label on a row of its own holds for the rows beneath."""
+        filled = self.sheet.filled(r)
+        outer = sorted(self.keys)[:-1] if r > self.header else []
+        for field in (*self.apart, *outer) if len(filled) <= 2 else ():
+            text = " ".join(filled)
+            # A bare number in another field's column is that field's.
+            if field in outer and bare(text).isdigit():
+                text = self.sheet.text(r, self.keys[field])
+            if labels := self.words.labels(field, text):
+                self.labels[field] = labels
+                return True
+        return False
+
+    def _is_legend(self, r: int) -> bool:
+        """Such as `H, Higher`. But `K, Low` is a king's play, if K stands where a label does."""
+        plays = [self.words.plays_meant(text) for text in self.sheet.rows[r].values()]
+        if len(plays) != 2 or not all(plays):
+            return False
+        if not any(self._labelled(r)):
+            return True
+        # In our own grids, a row may have just one play, which its label resembles.
+        return plays[0] == plays[1] and self.across is not None and not self.table.saved
+
+    def _is_header_again(self, r: int) -> bool:
+        if self.across is None:
+            return self.sheet.rows[r] == self.sheet.rows[self.header]
+        texts = set(self._texts(r, self.columns)) - {""}
+        if any(self._labelled(r)) or len(texts) < min(2, len(self.columns)):
+            return False
+        labels = {t for t in texts if self.words.labels(self.across, t) or DATE.fullmatch(t)}
+        keys = self.keys.values()
+        alike = bool(keys) and self._texts(r, keys) == self._texts(self.header, keys)
+        return (bool(labels) or alike) and not any(map(self.words.is_play, texts - labels))
+
+    def _read_header(self, r: int) -> None:
+        for field, c in self.keys.items():
+            text = self.sheet.text(r, c)
+            named = self.words.field(text)
+            if named not in (None, field, self.words.field(self.sheet.text(self.header, c))):
+                problem = f"{text!r} changes the headings: lay out every block alike"
+                raise self.sheet.fault(r, c, problem)
+            if named is not None:
+                self.unread[r].pop(c, None)
+            for apart in self.apart:  # a block's label may stand in its corner
+                if labels := self.words.labels(apart, text):
+                    self.labels[apart] = labels
+        self.header = r
+        if self.across is not None:
+            first, keys = self.columns[0], self.keys.values()
+            headings = {c: text for c, text in self.sheet.rows[r].items() if c not in keys}
+            self.columns = [c for c in headings if self.words.labels(self.across, headings[c])]
+            if not self.columns:
+                self._labels_at(self.across, r, first)  # which says what is wrong with it
+        for c in self.columns:
+            self.unread[r].pop(c, None)
+
+    def _read_plays(self, r: int) -> None:
+        for c in (*self.keys.values(), *self.columns):
+            self.unread[r].pop(c, None)
+        for field, c in self.keys.items():
+            # An outer label is often written once, over a block of rows.
+            if self.sheet.text(r, c) or field not in self.labels or field == max(self.keys):
+                self.labels[field] = self._labels_at(field, r, c)
+        for field in self.apart:
+            if field not in self.labels:
+                problem = f"this play has no {self.layout.fields[field]!r}: add it"
+                raise self.sheet.fault(r, self.columns[0], problem)
+        if self.across is not None:
+            self._check_beside(self.across, r)
+        for c in self.columns:
+            if self.across is not None:
+                heading = self.sheet.text(self.header, c)
+                self.labels[self.across] = self.words.labels(self.across, heading)
+            cells = list(product(*(self.labels[field] for field in self.fields)))
+            reached = [cell for cell in cells if cell in self.layout.cells]
+            if not reached and bare(self.sheet.text(r, c)) not in ("", NEVER):
+                with self._at(r, c):
+                    self.layout.read_cell(cells[0])  # which says that it is never reached
+            for cell in reached:
+                self._give(cell, r, c)
+
+    def _check_beside(self, across: int, r: int) -> None:
+        """A play next to the columns of plays has a faulty heading, or has been pushed there."""
+        edges = {c + step for c in self.columns for step in (-1, 1)} - {-1}
+        for c in sorted(edges - {*self.columns, *self.keys.values()}):
+            text, heading = self.sheet.text(r, c), self.sheet.text(self.header, c)
+            if self.words.plays_meant(text):
+                stray = f"cell {self.sheet.address(r, c)} has {text!r} under"
+                slip = "check that its row has not slipped sideways"
+                if heading:  # this says what is wrong with it
+                    with self._at(self.header, c, f". As {stray} {heading!r}, also {slip}"):
+                        self.words.read_labels(across, heading)
+                raise ValueError(f"{self.sheet.name}, {stray} no heading: remove it, and {slip}")
+
+    def _give(self, cell: Cell, r: int, c: int) -> None:
+        text, where = self.sheet.text(r, c), self.sheet.address(r, c)
+        if not text:
+            raise ValueError(
+                f"{self.sheet.name}, cell {where} is empty: give the play for "
+                f"{self.layout.name_cell(cell)}, {' or '.join(self.layout.cells[cell])}; "
+                f"or {NEVER} for none"
+            )
+        with self._at(r, c):
+            play = self.words.read_play(cell, text)
+        enter(self.entries, cell, Entry(play, text, self.sheet, where), self.layout)
+
+    def _labels_at(self, field: int, r: int, c: int) -> list[Label]:
+        text = self.sheet.text(r, c)
+        with self._at(r, c):
+            return self.words.labels(field, text) or self.words.read_labels(field, text)
+
+    @contextmanager
+    def _at(self, r: int, c: int, more: str = "") -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise self.sheet.fault(r, c, f"{error}{more}") from None

@@ -1,0 +1,175 @@
+"""Finding a chart on a sheet: its header row, and where each field's labels stand."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+from analyzer.files.charts.words import DATE, PLAY, TITLE, Vocabulary
+from analyzer.files.sheets import Sheet
+from analyzer.rules.layout import Layout
+from analyzer.rules.words import plain, printed
+
+PLAY_HEADINGS = "play", "action", "move"
+SAMPLE = 60  # so many rows show what a column holds
+MOST_TRIES = 200  # rows tried as a header that names no field
+
+
+@dataclass
+class Table:
+    """One way to read a sheet. A field that is neither across nor a key has rows of its own."""
+
+    sheet: Sheet
+    header: int
+    across: int | None  # the field along the header; a list has none
+    keys: dict[int, int]  # each field that runs down, and its column
+    columns: list[int]  # those that hold plays
+    whole: bool = True  # the header has most of a field's labels, or heads a list
+    named: bool = True  # each field that runs down has its name over it
+    headings: int = 0  # how many of them have
+    usual: bool = True  # the headings stand as in a chart that we save
+    fit: int = 0  # how many of the sampled labels it can read
+    saved: bool = False  # it is headed as we save or print it
+
+    def runs_across(self, field: int) -> bool:
+        """In the file, whichever way the sheet is turned."""
+        return field in self.keys if self.sheet.turned else field == self.across
+
+
+def saved_header(layout: Layout) -> list[str]:
+    return list(map(printed, (*layout.fields[:-1], *layout.labels[-1])))
+
+
+def tables_in(words: Vocabulary, sheet: Sheet) -> list[Table]:
+    """The readings that the headings speak for most, of the sheet as it is or on its side."""
+    header, last = dict(enumerate(saved_header(words.layout))), len(words.layout.fields) - 1
+    for r, row in sheet.rows.items():
+        if table := _as_on_our_pages(words.layout, sheet, r):
+            return [table]
+        if row == header and TITLE.search(sheet.text(r - 1, 0)):
+            keys = {field: field for field in range(last)}
+            return [Table(sheet, r, last, keys, list(header)[last:], saved=True)]
+    tables = _tables(words, sheet) + _tables(words, sheet.on_its_side())
+    best = max(((each.whole, each.headings, each.usual) for each in tables), default=None)
+    return [each for each in tables if (each.whole, each.headings, each.usual) == best]
+
+
+def _as_on_our_pages(layout: Layout, sheet: Sheet, r: int) -> Table | None:
+    """The grid or the list under a row, if that is headed just as `to_markdown` heads one."""
+    texts, columns = list(sheet.rows[r].values()), list(sheet.rows[r])
+    captions, last = list(map(printed, layout.captions)), len(layout.fields) - 1
+    if texts == [*captions, PLAY]:
+        return Table(sheet, r, None, dict(enumerate(columns[:-1])), columns[-1:], saved=True)
+    if last and texts == [*captions[:last], *map(printed, layout.labels[last])]:
+        return Table(sheet, r, last, dict(enumerate(columns[:last])), columns[last:], saved=True)
+    return None
+
+
+def _tables(words: Vocabulary, sheet: Sheet) -> list[Table]:
+    """The readings under the first row that makes the best header."""
+    body = [r for r in sheet.rows if any(map(words.plays_meant, sheet.filled(r)))]
+    best: list[Table] = []
+    tries = 0
+    for r in sheet.rows:
+        start = bisect(body, r)
+        sample = body[start : start + SAMPLE]
+        if not sample or _worth(best) == (True, True):
+            break
+        has_name = any(words.field(text) is not None for text in sheet.filled(r))
+        tries += not has_name
+        if has_name or tries <= MOST_TRIES:
+            best = max(best, list(_Header(words, sheet, r, sample).tables()), key=_worth)
+    return best
+
+
+def _worth(tables: list[Table]) -> tuple[bool, ...]:
+    return max(((table.whole, table.named) for table in tables), default=())
+
+
+class _Header:
+    """A row on trial as the header, with some rows of plays from beneath it."""
+
+    def __init__(self, words: Vocabulary, sheet: Sheet, r: int, sample: list[int]) -> None:
+        self.words, self.sheet, self.r, self.sample = words, sheet, r, sample
+        self.fields = range(len(words.layout.fields))
+        self.texts = sheet.rows[r]
+        self.beneath: dict[int, list[str]] = {c: [] for c in self.texts}
+        for row in sample:
+            for c, text in sheet.rows[row].items():
+                self.beneath.setdefault(c, []).append(text)
+        # A heading may stand a row higher, beside a caption for the labels across.
+        self.names = {
+            c: words.field(sheet.text(r, c) or sheet.text(r - 1, c)) for c in self.beneath
+        }
+
+    def tables(self) -> Iterator[Table]:
+        for across in self.fields:
+            columns = [
+                c
+                for c, text in self.texts.items()
+                if (self.words.labels(across, text) or DATE.fullmatch(text))
+                and any(map(self.words.is_play, self.beneath[c]))
+            ]
+            if columns:
+                yield from self._with_keys(across, columns)
+        for c in self._list_columns():
+            yield from self._with_keys(None, [c])
+
+    def _list_columns(self) -> list[int]:
+        """Where a list could have its plays: under a word for them, or else under any other."""
+        for word, (c, text) in product(PLAY_HEADINGS, self.texts.items()):
+            if plain(text) == word and self.words.field(word) is None:
+                return [c]
+        return [
+            c
+            for c, text in self.texts.items()
+            if not self.words.is_play(text)
+            and not any(self.words.labels(field, text) for field in self.fields)
+            and 2 * sum(map(self.words.is_play, self.beneath[c])) > len(self.sample)
+        ][:SAMPLE]
+
+    def _fit(self, field: int, c: int) -> int:
+        return sum(bool(self.words.labels(field, text)) for text in self.beneath[c])
+
+    def _key_columns(self, field: int, across: int | None, columns: list[int]) -> list[int | None]:
+        """The columns that could hold a field. None stands for rows of its own."""
+        free = sorted(set(self.beneath) - set(columns))
+        if self.sheet.turned:  # its labels come first; what lies among the plays is something else
+            free = [c for c in free if c < columns[0] and self._fit(field, c)]
+        if headed := [c for c in free if self.names[c] == field]:
+            return [headed[0]]
+        unclaimed = (c for c in free if self.names[c] in (None, across))
+        fitting = (c for c in unclaimed if 2 * self._fit(field, c) > len(self.beneath[c]))
+        return [*islice(fitting, len(self.fields)), *[None] * self._has_own_rows(field)]
+
+    def _has_own_rows(self, field: int) -> bool:
+        near = (r for r in range(self.r - SAMPLE, self.sample[0]) if r in self.sheet.rows)
+        corner = self.sheet.filled(self.r)[0]
+        return bool(self.words.labels(field, corner) and not corner.isdigit()) or any(
+            self.words.labels(field, " ".join(self.sheet.filled(r))) for r in near
+        )
+
+    def _with_keys(self, across: int | None, columns: list[int]) -> Iterator[Table]:
+        down = [field for field in self.fields if field != across]
+        for chosen in product(*(self._key_columns(field, across, columns) for field in down)):
+            keys = {field: c for field, c in zip(down, chosen, strict=True) if c is not None}
+            if len(set(chosen)) == len(chosen) and (keys or across is not None):
+                yield self._table(across, down, keys, columns)
+
+    def _table(
+        self, across: int | None, down: list[int], keys: dict[int, int], columns: list[int]
+    ) -> Table:
+        headed = [field for field, c in keys.items() if self.names[c] == field]
+        named, headings = headed == down, len(headed)
+        fit = sum(self._fit(field, c) for field, c in keys.items())
+        if across is None:
+            whole, usual = named or plain(self.texts[columns[0]]) in PLAY_HEADINGS, named
+        else:
+            labels = {label for c in columns for label in self.words.labels(across, self.texts[c])}
+            whole = 2 * len(labels) > len(self.words.layout.labels[across])
+            usual = across == self.fields[-1] and set(down[-1:]) <= set(headed)
+            # A lone heading in the corner may be meant for the row as well as for the column.
+            headings = headings or any(self.names[c] == across for c in keys.values())
+            fit += len(columns)
+        usual = usual and not self.sheet.turned
+        return Table(self.sheet, self.r, across, keys, columns, whole, named, headings, usual, fit)

@@ -1,0 +1,348 @@
+"""The table: chips, bets, the hand in play and the player's money."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from fractions import Fraction
+
+from analyzer.auditing.dealing import LogBook, due
+from analyzer.auditing.dealing_shoe import DealingShoe
+from analyzer.auditing.ledger import Stakes
+from analyzer.cards.shoe import Shoe
+from analyzer.frames.amounts import money
+from analyzer.practice.coach import Answer, Coach, Following, amount, remark_on
+from analyzer.practice.labels import Labels
+from analyzer.practice.outlook import Outlook
+from analyzer.results.advice import Advice, advice_at
+from analyzer.rules.game import Game
+from analyzer.rules.round import Box, Round
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.count import CountStrategy, Tags, read_tags
+from analyzer.strategies.players import Strategy
+from analyzer.studies.counting.dealing import check_countable
+from analyzer.support.checks import listed, whole
+
+Spot = tuple[int, str]  # (box, wager)
+
+
+class Refused(ValueError):
+    """Something that the dealer would not allow, in her words to the player."""
+
+
+class Table:
+    """With a `penetration` the shoe is dealt to a cut card, and otherwise shuffled for each hand.
+
+    The coach keeps the `count`, which is by default a counting strategy's own, and marks the plays
+    of the `strategy`. Values and mistakes are always measured against best play. Each wager is
+    paid to the nearest cent, as soon as its box is settled.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        shoe: Shoe,
+        *,
+        bankroll: int,
+        chips: Iterable[int],
+        minimum: int,
+        maximum: int,
+        seed: int,
+        penetration: float | None = None,
+        count: Tags | None = None,
+        strategy: Strategy | None = None,
+    ) -> None:
+        self.game, self.shoe, self.seed, self.rules = game, shoe, seed, Rulebook(game)
+        self.rules.flow.check_shoe(shoe, game.boxes)
+        self.coach, self.wagers = Coach(self.rules, shoe), list(self.rules.wagers)
+        self.chips = sorted({whole("a chip", chip, 1) for chip in listed("chips", chips, "(1, 5)")})
+        whole("the number of chips", len(self.chips), 1, 8)
+        self.minimum = whole("minimum", minimum, 1)
+        self.maximum = whole("maximum", maximum, max(minimum, self.chips[0]))
+        self.bankroll = Fraction(whole("bankroll", bankroll, minimum))
+        self.least_bet = least_bet(self.chips, self.minimum)
+        if self.least_bet > self.maximum:
+            raise ValueError(
+                f"these chips make no bet from {minimum:,} to {maximum:,}: "
+                "add a smaller chip, or widen the limits"
+            )
+        if count is None and isinstance(strategy, CountStrategy):
+            count = strategy.tags
+        self.tags = None if count is None else read_tags(count)
+        if self.tags:
+            check_countable(shoe)
+        self.dealing = DealingShoe(self.rules, shoe, seed, penetration, game.boxes)
+        self.book = LogBook(self.rules, self.dealing)
+        self.following = None if strategy is None else Following(strategy, self.rules, shoe)
+        self.outlook, self.labels = Outlook(self.rules), Labels(self.rules)
+        self.bought = self.bankroll  # in all, with rebuys
+        self.chip: int | None = self.chips[0]
+        self.bets: dict[Spot, list[int]] = {}
+        self.last_bets: dict[Spot, list[int]] = {}
+        self.hands, self.net = 0, Fraction(0)
+        self.coaching, self.shows_edge = strategy is not None, False
+        self.round: Round | None = None
+        self.boxes: dict[int, Box] = {}  # those in the hand, by their number on the felt
+        self.raises: dict[int, Fraction] = {}  # what plays have added to each box's main bet
+        self.advice: Advice | None = None
+        self.taught = Answer(None, "")  # by the strategy, for the box in play
+        self.won = Fraction(0)
+        self.remark = ""  # the coach's, on the last play
+
+    @property
+    def playing(self) -> bool:
+        return self.round is not None and self.round.turn is not None
+
+    @property
+    def balance(self) -> Fraction:
+        """The money that is not on the felt."""
+        left = self.bought + self.net
+        for box in {box for box, _ in self.bets}:
+            if won := self.result(box):  # paid, while other boxes play on
+                left += sum(won.values())
+            else:
+                left -= self.raises.get(box, 0)
+                left -= sum(sum(self.bets.get((box, wager), [])) for wager in self.wagers)
+        return left
+
+    def ledger(self) -> dict[str, float]:
+        """Of the finished rounds, to the cent. Luck takes up the rounding, so the parts add up."""
+        split, short = self.coach.ledger, self.coach.short_of_money
+        parts = {
+            "expected": to_the_cent(split.expected),
+            "mistakes": to_the_cent(split.mistakes - short),
+            "short_of_money": to_the_cent(short),
+        }
+        parts |= {"luck": self.net - sum(parts.values()), "net": self.net}
+        amounts = {name: float(part) for name, part in parts.items()}
+        return {"bought_in": float(self.bought), "hands": self.hands, **amounts}
+
+    @property
+    def broke(self) -> bool:
+        """Whether all the player's money can't make one more bet."""
+        return not self.playing and self.bought + self.net < self.least_bet
+
+    @property
+    def problem(self) -> str:
+        """Why the bets on the felt can't be dealt, or "" if nothing is wrong with them."""
+        main = self.wagers[0]
+        for (box, wager), chips in sorted(self.bets.items()):
+            bet = f"{self.labels.titles[wager]} bet" if len(self.wagers) > 1 else "bet"
+            bet = f"The {bet} on box {box + 1}" if self.game.boxes > 1 else f"Your {bet}"
+            if (box, main) not in self.bets and not self.rules.wagers[wager].alone:
+                return f"{bet} needs the {self.labels.titles[main]} bet beside it."
+            if sum(chips) < self.minimum:
+                return f"{bet} is {money(sum(chips))}, and the minimum is {money(self.minimum)}."
+        return ""
+
+    @property
+    def recommended(self) -> tuple[str, ...]:
+        """The plays that the coach marks: the strategy's, or else the best that can be covered."""
+        if self.advice is None:
+            return ()
+        taught = self.taught.play
+        return (taught,) if taught and self.covers(taught) else self._best_covered(self.advice)
+
+    def covers(self, play: str) -> bool:
+        """Whether the money off the felt meets any raise that a legal play makes.
+
+        The cheapest play is always allowed, so that a hand can be finished.
+        """
+        plays = self.rules.flow.nodes[self.choice].plays
+        return self.raise_for(play) <= max(self.balance, min(map(self.raise_for, plays)))
+
+    def raise_for(self, play: str) -> Fraction:
+        """What a play adds to the money that the box in play has on the felt."""
+        bet = self.stakes(self.turn).get(self.wagers[0], 0)
+        needed = to_the_cent(bet * self.outlook.committed(self.after(play)))
+        return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
+
+    def stakes(self, box: int) -> dict[str, int]:
+        """What a box was dealt in with."""
+        return {wager: sum(chips) for (at, wager), chips in self.last_bets.items() if at == box}
+
+    def pick(self, chip: int) -> None:
+        if chip not in self.chips:
+            raise Refused(f"There is no {chip} chip.")
+        self.chip = chip
+
+    def scroll(self, step: int) -> None:
+        place = 0 if self.chip is None else self.chips.index(self.chip) + step
+        self.chip = self.chips[min(max(place, 0), len(self.chips) - 1)]
+
+    def put_down(self) -> None:
+        if not self.playing:
+            self.chip = None
+
+    def touch(self, box: int, wager: str) -> None:
+        """Add the chip in hand to a spot; with none in hand, take back the spot's last."""
+        self._between_hands()
+        if box not in range(self.game.boxes) or wager not in self.wagers:
+            raise Refused("There is no such spot.")
+        chips = self.bets.get((box, wager), [])
+        if self.chip is None and not chips:
+            raise Refused("Pick up a chip first.")
+        if self.chip is not None and sum(chips) + self.chip > self.maximum:
+            raise Refused(f"The maximum is {money(self.maximum)} a spot.")
+        if self.chip is not None and self.chip > self.balance:
+            raise Refused("You don't have that much left.")
+        self._clear_cards()
+        self.bets[box, wager] = chips[:-1] if self.chip is None else [*chips, self.chip]
+        self.bets = {spot: stack for spot, stack in self.bets.items() if stack}
+
+    def clear(self) -> None:
+        self._between_hands()
+        self._clear_cards()
+        self.bets = {}
+
+    def rebet(self) -> None:
+        self._between_hands()
+        if not self.last_bets:
+            raise Refused("There is no last hand to repeat.")
+        if sum(map(sum, self.last_bets.values())) > self.bought + self.net:
+            raise Refused("You don't have enough left to repeat those bets.")
+        self._clear_cards()
+        self.bets = dict(self.last_bets)
+
+    def rebuy(self) -> None:
+        """Buy in again for the first bankroll. The ledger runs on."""
+        self._between_hands()
+        if not self.broke:
+            raise Refused("You still have enough for a bet.")
+        self._clear_cards()
+        self.bought += self.bankroll
+
+    def deal(self) -> None:
+        self._between_hands()
+        if not self.bets:
+            raise Refused("Place a bet first.")
+        if self.problem:
+            raise Refused(self.problem)
+        with self._whole_or_not_at_all():
+            self._clear_cards()
+            numbers = sorted({box for box, _ in self.bets})
+            self.last_bets = dict(self.bets)
+            self.round = Round(self.game, self.dealing.deal, len(numbers))
+            self.boxes = dict(zip(numbers, self.round.boxes, strict=True))
+            self._moved()
+
+    def play(self, play: str) -> None:
+        if self.round is None or self.advice is None or play not in self.advice.values:
+            raise Refused(f"You can't play {play} now.")
+        if not self.covers(play):
+            more, left = money(self.raise_for(play)), money(self.balance)
+            raise Refused(f"{play} takes {more} more, and you have {left} left.")
+        with self._whole_or_not_at_all():
+            self._judge(self.advice, play)
+            self.raises[self.turn] = self.raises.get(self.turn, 0) + self.raise_for(play)
+            self.round.play(play)
+            self._moved()
+
+    def ask_edge(self) -> None:
+        self.shows_edge = not self.shows_edge
+
+    def ask_coach(self) -> None:
+        self.coaching = not self.coaching
+
+    @property
+    def turn(self) -> int:
+        """The number of the box in play, or -1."""
+        in_play = self.round and self.round.turn
+        return next((number for number, box in self.boxes.items() if box is in_play), -1)
+
+    @property
+    def choice(self) -> int:
+        """The node of the box in play."""
+        return self.rules.flow.node_of(self.boxes[self.turn].state)
+
+    def result(self, box: int) -> dict[str, Fraction]:
+        """What each of a box's wagers won, once it is settled."""
+        if box not in self.boxes or self.boxes[box].ending is None:
+            return {}
+        dues = due(self.rules, self.boxes[box], self._each_stake(box))
+        paid = zip(self.wagers, map(to_the_cent, dues), strict=True)
+        return {wager: won for wager, won in paid if wager in self.stakes(box)}
+
+    def after(self, play: str) -> int:
+        """The node that a play leads the box in play to."""
+        choice = self.rules.flow.nodes[self.choice]
+        return choice.after[choice.plays.index(play)]
+
+    def _each_stake(self, box: int) -> Stakes:
+        return tuple(self.stakes(box).get(wager, 0) for wager in self.wagers)
+
+    def _best_covered(self, advice: Advice) -> tuple[str, ...]:
+        covered = {play: value for play, value in advice.values.items() if self.covers(play)}
+        best = tuple(play for play in advice.best if play in covered)
+        return best or (max(covered, key=covered.__getitem__),)
+
+    def _judge(self, advice: Advice, play: str) -> None:
+        best, taught = self._best_covered(advice)[0], self.taught.play
+        cost, forced = self.coach.judge(advice, play, best)
+        words = remark_on(play, cost, best, taught if taught in self.recommended else None)
+        if forced:
+            words += f" You could not cover {advice.play}, which was worth {amount(forced)} more."
+        about = f"Box {self.turn + 1}" if self.game.boxes > 1 else "Last play"
+        self.remark = f"{about}: {words.strip()}" if words else ""
+
+    @contextmanager
+    def _whole_or_not_at_all(self) -> Iterator[None]:
+        """A move may take a solve, which Ctrl-C can stop. Everything is then put back."""
+        hand = [self.round, *self.round.boxes] if self.round else []
+        parts = [self, self.dealing, self.book, self.coach, *hand]
+        before = [
+            {name: copy(v) if type(v) in (list, dict) else v for name, v in vars(part).items()}
+            for part in parts
+        ]
+        try:
+            yield
+        except BaseException:
+            for part, attributes in zip(parts, before, strict=True):
+                vars(part).update(attributes)
+            self.dealing.find_place()
+            raise
+
+    def _moved(self) -> None:
+        assert self.round is not None
+        self.advice, self.taught = None, Answer(None, "")
+        if box := self.round.turn:
+            left, pays = self.dealing.left(), self.rules.staked(self.stakes(self.turn))
+            self.advice = advice_at(self.rules.flow, box.state, left, pays, exact=False)
+            if self.following:
+                own = [*box.cards, *self.round.dealer[: box.dealers]]
+                self.taught = self.following.answer(self.choice, self.dealing.left(own), own)
+            return
+        paid = [sum(self.result(box).values(), Fraction(0)) for box in self.boxes]
+        self.won = sum(paid, Fraction(0))
+        stakes = [self._each_stake(box) for box in self.boxes]
+        self.coach.settle(self.dealing.before_hand, stakes, self.won)
+        self.book.enter(self.round, stakes, paid)
+        self.hands, self.net, self.bets = self.hands + 1, self.net + self.won, {}
+        self.dealing.end_hand()
+
+    def _between_hands(self) -> None:
+        if self.playing:
+            raise Refused("Finish the hand first.")
+
+    def _clear_cards(self) -> None:
+        self.round, self.boxes, self.raises, self.remark = None, {}, {}, ""
+
+
+def to_the_cent(amount: Fraction | float) -> Fraction:
+    return round(Fraction(amount), 2)
+
+
+def least_bet(chips: Sequence[int], minimum: int) -> int:
+    """The smallest total of chips that meets the minimum.
+
+    >>> least_bet([25, 100], 10), least_bet([4, 7], 10)
+    (25, 11)
+    """
+    # Stacks that differ only by smallest chips are one case, of which the lowest is kept.
+    smallest, lowest, stacks = min(chips), {0: 0}, [0]
+    while stacks:
+        stack = stacks.pop(0)
+        for total in (stack + chip for chip in chips):
+            if total < lowest.get(total % smallest, minimum + smallest):
+                lowest[total % smallest] = total
+                stacks.append(total)
+    return min(max(total, minimum + (total - minimum) % smallest) for total in lowest.values())

@@ -1,0 +1,244 @@
+"""The table as plain data, for the page to draw. Every control carries the action that it sends."""
+
+from fractions import Fraction
+from typing import Any
+
+from analyzer.cards.card import Card
+from analyzer.frames.amounts import money
+from analyzer.practice.labels import payout
+from analyzer.practice.standing import (
+    own_edge,
+    shoe_notes,
+    shuffle_notice,
+    standing,
+    terms,
+)
+from analyzer.practice.table import Table
+from analyzer.rules.game import Choose, Draw, shown
+from analyzer.rules.heading import heading
+from analyzer.rules.round import Box
+
+Data = dict[str, Any]
+TALLEST_STACK = 20  # of one chip, in a raise
+
+
+def view(table: Table, notice: str = "") -> Data:
+    longest = max(table.boxes.values(), key=lambda box: box.dealers, default=None)
+    return {
+        "title": heading(table.game),
+        "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
+        "rules": table.labels.rules,
+        "dealer_name": table.labels.dealer or "Dealer",
+        "strategy": _strategy(table),
+        "shuffle": shuffle_notice(table),
+        "pay_tables": _pay_tables(table),
+        "balance": money(table.balance),
+        "playing": table.playing,
+        "dealer": _cards(table, longest, dealers=True) if table.rules.flow.has_dealer else None,
+        "boxes": [_box(table, box) for box in range(table.game.boxes)],
+        "standing": [list(row) for row in standing(table)],
+        "chips": [
+            {"value": chip, "label": money(chip), "picked": chip == table.chip}
+            for chip in table.chips
+        ],
+        "buttons": _plays(table) if table.playing else _between_hands(table),
+        "coaching": table.coaching,
+        "shows_edge": table.shows_edge,
+        "shoe": [list(row) for row in shoe_notes(table)],
+        "message": notice or _prompt(table),
+        "remark": table.remark if table.coaching else "",
+        "quote": _quote(table) if table.coaching else "",
+        "ledger": _ledger(table),
+    }
+
+
+def _pay_tables(table: Table) -> list[Data]:
+    return [
+        {
+            "title": f"{table.labels.titles[wager]} bet pays",
+            "lines": table.labels.pay_lines[wager],
+            "edge": own_edge(table, wager),
+        }
+        for wager in table.wagers
+    ]
+
+
+def _ledger(table: Table) -> list[list[str]]:
+    parts = table.ledger()
+    rows = [["Bought in", money(parts.pop("bought_in"))], ["Hands", f"{parts.pop('hands'):,}"]]
+    if not parts["short_of_money"]:
+        del parts["short_of_money"]
+    return rows + [
+        [name.replace("_", " ").capitalize(), money(n, True)] for name, n in parts.items()
+    ]
+
+
+def _prompt(table: Table) -> str:
+    if table.playing and table.game.boxes > 1:
+        return f"Your play on box {table.turn + 1}."
+    if table.playing:
+        return "Your play."
+    if table.broke:
+        return f"{_verdict(table)} You don't have enough left to bet. Rebuy to play on.".strip()
+    if table.round:
+        return _verdict(table)
+    if table.bets and table.problem:
+        return table.problem
+    if table.chip is None:
+        return "Click a bet to take back its last chip, or pick up a chip."
+    return "Deal when you are ready." if table.bets else "Place your bets."
+
+
+def _verdict(table: Table) -> str:
+    """How the hand on the felt came out, if there is one."""
+    if not table.round:
+        return ""
+    word = "win" if table.won > 0 else "lose"
+    return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
+
+
+def _strategy(table: Table) -> list[Data]:
+    lines = table.following.lines if table.following else []
+    in_use = table.taught.line if table.coaching else 0
+    return [{"text": line, "in_use": n == in_use} for n, line in enumerate(lines, 1)]
+
+
+def _quote(table: Table) -> str:
+    _, quote, line = table.taught
+    if not line:
+        return quote
+    where = f"Box {table.turn + 1}, line" if table.game.boxes > 1 else "Line"
+    return f"{where} {line}: {quote}"
+
+
+def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
+    """A box's own cards, or the dealer's. Hers show a play only as a lone box's call."""
+    cards: list[Data] = []
+    play, name = "", table.labels.dealer if dealers else table.labels.player
+    for step, event in box.past if box else []:
+        if isinstance(step, Choose):
+            play = str(event)
+            if play in step.discards and cards and not dealers:
+                cards[-1]["spent"] = True
+            continue
+        if isinstance(step, Draw) and isinstance(event, Card) and step.dealer == dealers:
+            is_shared = dealers and len(table.boxes) > 1
+            right = None if is_shared or not step.right else bool(step.right(shown(step, event)))
+            cards.append(
+                {
+                    "rank": "Joker" if event.is_joker else str(event.rank),
+                    "suit": "★" if event.is_joker else event.suit,
+                    "play": "" if dealers and right is None else play,
+                    "right": right,
+                    "spent": False,
+                    "whose": "" if step.whose == name else step.whose,
+                }
+            )
+        play = ""
+    return cards
+
+
+def _why(table: Table, number: int) -> str:
+    """What the game says of the card just dealt, and how the bets that matter were paid."""
+    if (box := table.boxes.get(number)) is None:
+        return ""
+    sentences = []
+    match box.past[-1:]:
+        case [(Draw() as draw, Card() as card)] if draw.says:
+            sentences.append(str(draw.says(shown(draw, card))))
+    if box.ending:
+        stakes, won = table.stakes(number), table.result(number)
+        told = [w for w in won if w == table.wagers[0] or won[w] != -stakes[w]] or list(won)
+        sentences += [payout(table.rules, wager, box.ending, stakes[wager]) for wager in told]
+    elif isinstance(box.step, Draw):
+        sentences.append("Waiting for the dealer.")
+    return " ".join(sentences)
+
+
+def _box(table: Table, box: int) -> Data:
+    hand = table.boxes.get(box)
+    return {
+        "name": table.labels.player,
+        "cards": _cards(table, hand, dealers=False),
+        "spots": [_spot(table, box, wager) for wager in table.wagers],
+        "outcome": hand.ending.outcome if hand and hand.ending else "",
+        "why": _why(table, box),
+        "turn": box == table.turn,
+    }
+
+
+def _spot(table: Table, box: int, wager: str) -> Data:
+    number, won = table.wagers.index(wager), table.result(box)
+    chips, more = table.bets.get((box, wager), []), 0 if number else table.raises.get(box, 0)
+    if won:  # settled chips leave the felt, but for a raise, which there was no time to see
+        chips = table.last_bets[box, wager] if more else []
+    raised = _in_chips(table, more, chips)
+    name = table.labels.titles[wager]
+    if not number and table.game.boxes > 1:
+        name = f"Box {box + 1} {table.rules.wagers[wager].title}".strip()
+    elif not number:
+        name = table.rules.wagers[wager].title or "Bet"
+    key = box * len(table.wagers) + number + 1
+    return {
+        "name": name,
+        "key": str(key) if key <= 9 else "",
+        "chips": chips + raised,
+        "raised": len(raised),
+        "total": money(sum(chips) + more) if chips else "",
+        "result": _result(won[wager]) if wager in won else "",
+        "won": won.get(wager, 0) > 0,
+        "action": ["touch", box, wager],
+    }
+
+
+def _in_chips(table: Table, amount: Fraction | int, bet: list[int]) -> list[int]:
+    """A stack like the bet's if the raise matches it, or else as much as the largest chips make."""
+    if amount == sum(bet):
+        return bet
+    stack: list[int] = []
+    for chip in reversed(table.chips):
+        count, amount = divmod(amount, chip)
+        stack += [chip] * min(count, TALLEST_STACK)
+    return stack
+
+
+def _result(won: Fraction) -> str:
+    if not won:
+        return "Push"
+    return f"{'Won' if won > 0 else 'Lost'} {money(abs(won))}"
+
+
+def _between_hands(table: Table) -> list[Data]:
+    """`next` marks the button that a player most likely wants."""
+    ready = {"clear": table.bets or table.round, "rebet": table.last_bets, "deal": table.bets}
+    return [
+        {
+            "label": name.capitalize(),
+            "key": "b" if name == "rebuy" else name[0],
+            "action": [name],
+            "enabled": bool(enabled),
+            "next": name in ("deal", "rebuy") and bool(enabled) and not table.problem,
+            "terms": "",
+            "reason": "",
+        }
+        for name, enabled in ({"rebuy": True} if table.broke else ready).items()
+    ]
+
+
+def _plays(table: Table) -> list[Data]:
+    assert table.advice is not None
+    buttons: list[Data] = []
+    for play, value in table.advice.values.items():
+        more, left = money(table.raise_for(play)), money(table.balance)
+        button = {
+            "label": play,
+            "key": table.labels.keys[play],
+            "action": ["play", play],
+            "enabled": table.covers(play),
+            "terms": terms(table, play),
+            "reason": "" if table.covers(play) else f"Takes {more} more, and you have {left}",
+        }
+        if table.coaching:
+            button |= {"value": money(value, True), "best": play in table.recommended}
+        buttons.append(button)
+    return buttons

@@ -1,1 +1,0 @@
-"""Everything that leaves Python: the command, files, reports, plots and the practice table."""

@@ -1,0 +1,33 @@
+"""A result's tables, arranged as a printed page gives them."""
+
+import pandas as pd
+
+from analyzer.frames.amounts import odds
+from analyzer.results.result import WagerResult
+from analyzer.rules.pays import Wager
+
+WIDEST_GRID = 14  # the ranks and a joker
+
+
+def printed_returns(wager: WagerResult, as_odds: bool = False) -> pd.DataFrame:
+    """A return table for people to read. Beside a stake, a pay is always given as odds."""
+    table = wager.return_table(grouped=True)
+    if as_odds or "stake" in table:
+        table["pays"] = [*map(odds, table["pays"].iloc[:-1]), ""]
+    return table
+
+
+def winning_lines(wager: Wager) -> list[list[str]]:
+    """Each line that wins, with its odds."""
+    wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
+    return [[line, odds(amount)] for line, amount in wins.items()]
+
+
+def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
+    """Openings of two cards, if they fit a grid: each EV as text, with the first card down."""
+    cards = list(openings.columns.drop(["probability", "ev"]))
+    if len(cards) != 2 or openings[cards].nunique().max() > WIDEST_GRID:
+        return None
+    down, across = cards
+    texts = openings.assign(ev=[format(ev, style) for ev in openings["ev"]])
+    return texts.pivot(index=down, columns=across, values="ev")

@@ -1,0 +1,154 @@
+"""The math report as one self-contained HTML file."""
+
+import re
+from base64 import b64encode
+from functools import partial
+from math import inf
+from pathlib import Path
+
+import pandas as pd
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from analyzer import __version__
+from analyzer.cards.shoe import Shoe
+from analyzer.files.strategies import Kept
+from analyzer.frames.amounts import odds
+from analyzer.frames.columns import declare, pay, printed
+from analyzer.frames.markup import html
+from analyzer.publishing.destination import check_out
+from analyzer.publishing.figures import WIDEST_GRID, opening_grid, printed_returns
+from analyzer.publishing.plots import image, plot_edge_by_depth
+from analyzer.publishing.report.contents import Contents
+from analyzer.results.result import WagerResult
+from analyzer.results.summary import KINDS, bet_title, wager_words
+from analyzer.rules.game import Game, shoe_for
+from analyzer.studies.counting.study import Study
+from analyzer.studies.risk import Risk
+from analyzer.support import atomic
+from analyzer.support.atomic import AnyPath
+from analyzer.support.checks import need
+from analyzer.support.wording import in_full, percent
+
+MOST_LINES = 30  # of opening values in a list
+_WHOSE = {
+    "card": "the player's card",
+    "card_1": "the player's first card",
+    "card_2": "the second",
+    "dealer": "the dealer's card",
+    "dealer_1": "the dealer's first card",
+    "dealer_2": "the second",
+}
+
+
+def report(
+    game: Game,
+    shoe: Shoe | None = None,
+    *,
+    out: AnyPath,
+    title: str | None = None,
+    hands: int = 10**7,
+    seed: int = 1,
+    study: Study | None = None,
+    exact: bool = True,
+    strategy: Kept | None = None,
+) -> Path:
+    """Write the math report: rules, returns, liability, volatility, strategy and a simulation.
+
+    A `study` of the same game and shoe adds a section on counting, and a `strategy` (a pocket
+    strategy, a count or a chart) is shown and priced beside the simple chart.
+
+    >>> from analyzer import CardSharks
+    >>> "1.7776 %" in report(CardSharks(), out="report.html", hands=10**5).read_text("utf-8")
+    True
+    """
+    check_out(out, game, study, strategy)
+    if study is not None:
+        need("matplotlib", "plot", "A report with a counting study")
+    contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
+    pages = templates()
+    pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
+    pages.filters |= {"whole_words": _whole_words, "odds": odds, "in_full": in_full}
+    pages.filters["bet_title"] = partial(bet_title, contents.rules)
+    pages.filters["wager_words"] = partial(wager_words, contents.rules)
+    pages.filters |= {"with_commas": _with_commas}
+    pages.globals |= {"Risk": Risk, "kinds": KINDS}
+    plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
+    page = pages.get_template("page.html").render(
+        c=contents, plot=plot, openings=_openings(contents), liability=_liability(contents)
+    )
+    return atomic.write(out, page)
+
+
+def templates(*packages: str) -> Environment:
+    """The pages of some packages and of this one, in which all text is escaped."""
+    loaders = [PackageLoader(package, ".") for package in (*packages, __package__)]
+    pages = Environment(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+    )
+    pages.globals |= {"table": _table, "version": __version__}
+    return pages
+
+
+def _table(table: pd.DataFrame, look: str = "") -> Markup:
+    def typeset(text: str, is_words: bool) -> str:
+        return _whole_words(text if is_words else re.sub("^-", "\N{MINUS SIGN}", text))
+
+    (header, *rows), left = printed(table)
+    content = html([header, *(list(map(typeset, row, left)) for row in rows)], left)
+    return Markup(f'<div class="scroll figures {look}">{content}</div>')
+
+
+def _whole_words(text: str) -> Markup:
+    """Escaped text, in which no line breaks at a word's hyphen."""
+    safe = str(escape(text))
+    return Markup(re.sub(r"\w+(?:-\w+)+", r'<span class="word">\g<0></span>', safe))
+
+
+def _with_commas(text: str) -> str:
+    return re.sub(r"^\d+", lambda whole: f"{int(whole[0]):,}", text)
+
+
+def _liability(contents: Contents) -> pd.DataFrame:
+    table = contents.liability
+    table["wager"] = table["wager"].str.capitalize()
+    if table["liability"].max() >= 1000:  # so that it has its commas
+        declare(table, dict.fromkeys(("per_box", "liability"), ".2f"))
+    several_boxes = table["boxes"].max() > 1
+    return table if several_boxes else table[["wager", "liability"]]
+
+
+def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
+    """The opening values and a key to them, if they fit a list, or a grid of two cards."""
+    table = contents.openings(WIDEST_GRID**2)
+    if table is None:
+        return None
+    if len(table) <= MOST_LINES:
+        return "", table
+    grid = opening_grid(table, "z.3f")
+    if grid is None:
+        return None
+    down, across = _WHOSE[str(grid.index.name)], _WHOSE[str(grid.columns.name)]
+    return f"{down.capitalize()} runs down, and {across} across.", grid.rename_axis("")
+
+
+def _odds_table(wager: WagerResult) -> pd.DataFrame:
+    """The return table, with what each line pays beside the odds against it."""
+    table = printed_returns(wager, as_odds=True)
+    # An outcome whose pay the rules work out has a line for each, which its name must tell apart.
+    lines = wager.return_table(grouped=True)
+    repeated = lines.duplicated(
+        [name for name in ("outcome", "stake") if name in lines], keep=False
+    )
+    returns = (1 + lines["pays"][repeated]).map("{:,.2f}".format)
+    table.loc[repeated, "outcome"] = [
+        f"{name}, returning {amount} for 1"
+        for name, amount in zip(lines["outcome"][repeated], returns, strict=True)
+    ]
+    chances = table["probability"].iloc[:-1]
+    against = [(1 - chance) / chance if chance else inf for chance in chances]
+    true = [f"{odds:z,.2f} to 1" if odds < inf else "" for odds in against]
+    table.insert(3 if "stake" in table else 2, "true_odds", [*true, ""])
+    return table

@@ -1,0 +1,363 @@
+"""The math report as a workbook whose formulas are live."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import chain
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+
+from analyzer import __version__
+from analyzer.cards.shoe import Shoe
+from analyzer.engines.engine import Number
+from analyzer.files.charts.writing import write_sheet
+from analyzer.files.strategies import Kept, strategy_text
+from analyzer.files.xlsx_files import new_workbook
+from analyzer.frames import columns
+from analyzer.publishing.destination import check_out
+from analyzer.publishing.report.contents import Contents
+from analyzer.publishing.report.same_play import rivals
+from analyzer.results.result import Result
+from analyzer.results.summary import KINDS, bet_title, wager_title, wager_words
+from analyzer.results.tables import Line, return_lines
+from analyzer.rules.game import Game, Settle, shoe_for
+from analyzer.rules.rulebook import Rulebook
+from analyzer.strategies.count import CountStrategy
+from analyzer.strategies.pocket import PocketStrategy
+from analyzer.studies.counting.study import Study
+from analyzer.studies.risk import Risk
+from analyzer.support.atomic import AnyPath
+from analyzer.support.wording import as_float, in_full
+
+LIVE = (
+    "Change a shaded pay or stake, and the formulas follow while best play is sure to be the same."
+)
+STALE = "Best play may differ for these pays and stakes: solve again, and make a new workbook."
+AGAIN = "Solve again"
+STILL_BEST = "'Still best'!$B$4"
+STATIC = "These are values for the original pays. They do not follow a change."
+DECIMAL, PERCENT = {"num_format": "0.000000000"}, {"num_format": "0.0000%"}
+UNITS, ODDS = {"num_format": "0.0000"}, {"num_format": "#,##0.00"}
+LONGEST_TAB = 31
+LONGEST_TEXT = 32_767  # in a cell
+LARGEST_NUMBER = 1e307  # in a cell, to be safe
+ROUNDING = "1E-13"  # how far apart, for their size, a spreadsheet may put two equal numbers
+MOST_OPENINGS = 5_000
+INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
+HEADER = {"bold": True, "bottom": 1, "align": "right"}
+TOTAL, DIGITS = {"bold": True, "top": 1}, {"align": "right", "num_format": "@"}
+
+
+class Cell(NamedTuple):
+    value: Any  # stored beside a formula too, for viewers that don't recalculate
+    style: Mapping[str, object]
+    formula: str = ""
+
+
+class _Lines(NamedTuple):
+    """Where a wager's return table stands, as other sheets' formulas name it."""
+
+    nets: str
+    chances: str
+    stakes: str
+    ev: str
+    pays: dict[Line, str]
+
+
+def workbook(
+    game: Game,
+    shoe: Shoe | None = None,
+    *,
+    out: AnyPath,
+    title: str | None = None,
+    hands: int = 10**7,
+    seed: int = 1,
+    study: Study | None = None,
+    exact: bool = True,
+    strategy: Kept | None = None,
+) -> Path:
+    """Write the report's tables as XLSX, so that a reviewer can change a pay and see the return.
+
+    >>> from analyzer import CardSharks
+    >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
+    'report.xlsx'
+    """
+    check_out(out, game, study, strategy)
+    contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
+    best = contents.best
+    with new_workbook(out) as book:
+        widths = [28, *[16] * max(3, len(best.wagers))]
+        summary = _Sheet(book, "Summary", contents.heading, widths)
+        tabs = [_returns(book, best, name) for name in best.wagers]
+        stakes = _summary(summary, contents, tabs)
+        _still_best(book, best.rules, tabs, stakes)
+        if len(tabs) > 1:
+            equal = "The house edge with a side bet at the main bet's stake, per unit of each"
+            _static(book, "Side bets", equal, contents.side_bets())
+        each = {
+            wager_words(best.rules, name): Risk(w).return_bands() for name, w in best.wagers.items()
+        }
+        bands = pd.concat(each, names=["wager"]).reset_index(level=0)
+        columns.declare_like(bands, *each.values())
+        _static(book, "Bands", "Where the observed return falls, 19 times in 20", bands)
+        liability = "The most that a round can cost, under any legal play, with limits of 1"
+        _static(book, "Liability", liability, contents.liability)
+        if (openings := contents.openings(MOST_OPENINGS)) is not None:
+            _static(book, "Openings", "Best play's EV, by opening cards", openings)
+        if contents.chart:
+            write_sheet(book, contents.chart)
+        if contents.chart or contents.own:
+            _static(book, "Chart cost", "What the simple chart costs", contents.costs)
+        if contents.chart:
+            cells = columns.declare(best.strategy_table(), headings={"play": "Usual play"})
+            _static(book, "Best play", "Best play, cell by cell", cells)
+        if isinstance(strategy, PocketStrategy | CountStrategy):
+            _text(book, "Strategy", contents.own_name, strategy_text(strategy).splitlines()[1:])
+        dealt = f"{hands:,} simulated hands, seed {seed}"
+        _static(book, "Simulation", dealt, contents.confirmation)
+        if study:
+            _static(book, "Counting", study.heading, study.summary())
+        remake = f"To remake this with hilo-analyzer {__version__}:"
+        code = contents.remake("workbook", "report.xlsx").splitlines()
+        _text(book, "Rules", "Rules", [*game.describe(), "", remake, *code])
+    return Path(out)
+
+
+class _Sheet:
+    def __init__(self, book: Any, name: str, title: str, widths: list[int]) -> None:
+        self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_landscape()
+        self.sheet.fit_to_pages(1, 0)
+        for column, width in enumerate(widths):
+            self.sheet.set_column(column, column, width)
+        self.add([title], bold=True, font_size=14)
+
+    def note(self, text: str | Cell) -> None:
+        self.add([text], italic=True, font_color="#5a6069")
+
+    def header(self, names: list[str]) -> None:
+        self.row += 1
+        self.add([Cell(names[0], {"align": "left"}), *names[1:]], **HEADER)
+
+    def add(self, cells: Iterable[Any], **style: object) -> None:
+        """A row, of plain values and of cells with a style of their own."""
+        for column, cell in enumerate(cells):
+            value, own, formula = cell if isinstance(cell, Cell) else Cell(cell, {})
+            look = self.book.add_format({**style, **own})
+            if formula:
+                self.sheet.write_formula(self.row, column, f"={formula}", look, _stored(value))
+            elif isinstance(value, str):
+                self.sheet.write_string(self.row, column, value, look)
+            else:
+                self.sheet.write(self.row, column, _stored(value), look)
+        self.row += 1
+
+
+def _live(cell: Cell) -> Cell:
+    """One of best play's figures, which gives way to words once that play may have changed."""
+    formula = cell.formula or _number(cell.value)
+    style = {**cell.style, "align": "right"}
+    return Cell(cell.value, style, f'IF({STILL_BEST},{formula},"{AGAIN}")')
+
+
+def _number(value: Number) -> str:
+    """As a formula writes it."""
+    return f"{as_float(value):.17G}"
+
+
+def _claim(text: str, otherwise: str = STALE) -> Cell:
+    """Words that hold only as long as best play does. A formula's text is 255 letters at most."""
+    quoted = "&".join('"' + part.replace('"', '""') + '"' for part in re.findall(".{1,120}", text))
+    return Cell(text, {}, f'IF({STILL_BEST},{quoted},"{otherwise}")')
+
+
+def _stored(value: Any) -> float | str:
+    """Text, a number, or a blank for what no cell can hold."""
+    if isinstance(value, str):
+        return value
+    return float(value) if value is not None and abs(as_float(value)) < LARGEST_NUMBER else ""
+
+
+def _exact(number: Fraction) -> str:
+    """A fraction that was cut to fit its cell would be another number."""
+    text = in_full(number)
+    return text if len(text) <= LONGEST_TEXT else "Too long for a cell"
+
+
+def _tab(book: Any, tab: str) -> str:
+    """The name for a wager's sheet: its own, or its number where Excel might refuse that."""
+    taken = [name.casefold() for name in book.sheetnames]
+    is_plain = re.fullmatch(r"\w[\w +-]*", tab)
+    is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
+    return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
+
+
+def _returns(book: Any, best: Result, name: str) -> _Lines:
+    """A wager's sheet. A bet that can be raised has its final stake in one more column."""
+    wager = best.wagers[name]
+    *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
+        "records"
+    )
+    tab, raised = _tab(book, bet_title(best.rules, name)), "stake" in total
+    widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
+    sheet = _Sheet(book, tab, f"Return table: {wager_words(best.rules, name)} bet", widths)
+    sheet.note(_claim(LIVE, f"{STALE} Combinations and text are for the original pays."))
+    deals, counts = total.get("combinations", inf), "H" if raised else "G"
+
+    def last_columns(line: dict[Any, Any]) -> dict[str, Any]:
+        cells = {"Final stake": line["stake"]} if raised else {}
+        if deals < LARGEST_NUMBER:
+            look = "#,##0" if deals < 10**15 else "0.000000E+00"
+            cells["Combinations"] = Cell(line["combinations"], {"num_format": look})
+        if "combinations" in line:
+            cells["Combinations in full, as text"] = Cell(str(line["combinations"]), DIGITS)
+        elif wager.kind == "exact":
+            cells["Exact probability, as text"] = _exact(line["probability"])
+        return cells
+
+    names = ["Outcome", "Pays", "Probability", "1 in N", "True odds to 1", "Return"]
+    sheet.header([*names, *last_columns(total)])
+    first, last = sheet.row + 1, sheet.row + len(lines)
+    for r, line in enumerate(lines, first):
+        chance = line["probability"]
+        share = f"{counts}{r}/{counts}${last + 1}" if deals < LARGEST_NUMBER else ""
+        cells = [
+            line["outcome"],
+            Cell(line["pays"], INPUT),
+            _live(Cell(chance, DECIMAL, share)),
+            _live(Cell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")')),
+            _live(Cell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")')),
+            _live(Cell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")),
+        ]
+        sheet.add([*cells, *last_columns(line).values()])
+    whole = _live(Cell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})"))
+    ev = _live(Cell(total["return"], DECIMAL, f"SUM(F{first}:F{last})"))
+    sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
+    pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
+    nets = f"{pays}*{stakes}" if raised else pays
+    listed = return_lines(best.rules, name, best.findings.chances())
+    cells_of_pays = {line: f"'{tab}'!B{r}" for r, line in enumerate(listed, first)}
+    return _Lines(nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}", cells_of_pays)
+
+
+def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]:
+    """Fill the first sheet, and say which of its cells hold the stakes."""
+    best = contents.best
+    heading = f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager."
+    sheet.note(_claim(heading))
+    if contents.why_no_chart:
+        sheet.note(_claim(contents.why_no_chart, otherwise=""))
+    sheet.note(LIVE)
+    sheet.header(["Wager", *(wager_title(best.rules, name) for name in best.wagers)])
+    top = sheet.row
+    wagers = []
+    for column, (name, wager) in enumerate(best.wagers.items(), 1):
+        nets, chances, stakes, total_return, _ = tabs[column - 1]
+        ev, deviation, staked = (xl_rowcol_to_cell(top + down, column) for down in (1, 5, 8))
+        hits, spread = f"SUMPRODUCT(({nets}>0)*{chances})", f"SUMPRODUCT(({nets}-{ev})^2*{chances})"
+        largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
+        index = Risk(wager).volatility_index()
+        cells: dict[str, Any] = {
+            "EV": Cell(wager.ev, DECIMAL, total_return),
+            "House edge": Cell(wager.house_edge, PERCENT, f"-{ev}"),
+            "Return to player": Cell(wager.return_to_player, PERCENT, f"1+{ev}"),
+            "Hit frequency": Cell(wager.hit_frequency, PERCENT, hits),
+            "Standard deviation": Cell(wager.standard_deviation, UNITS, f"SQRT({spread})"),
+            "Volatility index, 90 %": Cell(index, UNITS, f"NORMSINV(0.95)*{deviation}"),
+            "Largest payout in best play": Cell(wager.largest_payout, {}, largest),
+        }
+        if contents.can_raise:
+            mean = f"SUMPRODUCT({stakes}*{chances})"
+            cells["Average stake"] = Cell(wager.average_stake, UNITS, mean)
+            cells["Element of risk"] = Cell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
+        stake = {"Stake": Cell(best.rules.wagers[name].stake, INPUT)}
+        cells = stake | {label: _live(cell) for label, cell in cells.items()}
+        wagers.append(cells | {"Largest possible payout": wager.largest_possible_payout})
+    for label in wagers[0]:
+        sheet.add([label, *(cells[label] for cells in wagers)])
+    sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
+    stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
+    sheet.row += 1
+    total = _live(Cell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
+    sheet.add(["EV of all wagers", total, " per unit of the main bet"], bold=True)
+    if isinstance(best.ev, Fraction):
+        sheet.add(["Exact, for the original pays", _exact(best.ev)])
+    return [f"Summary!{xl_rowcol_to_cell(top, column + 1)}" for column in range(len(tabs))]
+
+
+def _still_best(book: Any, rules: Rulebook, tabs: list[_Lines], stakes: list[str]) -> None:
+    """The sheet that tests the changes: see `same_play`. Its verdict is the cell `STILL_BEST`."""
+    sheet = _Sheet(book, "Still best", "Whether best play is sure to be the same", [44, 16, 16, 16])
+    sheet.note("It is if the results that a choice weighs have all been shifted and scaled alike.")
+    groups = rivals(rules.flow)
+    # Best play never comes to an ending that has no line, but a change to a line of the same name
+    # may be meant for it too. So such lines must stay as they are.
+    main = tabs[0].pays
+    after_choice = (_line(rules, rules.main, rules.flow.endings[n]) for n in chain(*groups))
+    unlisted = {line.name for line in after_choice if line not in main}
+    held = [line for line in main if line.name in unlisted]
+    sheet.row += 1
+    count = sum(map(len, groups)) + len(held)
+    verdict = f"IFERROR(IF(SUM(D7:D{6 + count})={count},1,0),0)" if count else ""
+    sheet.add(["Sure (1) or not (0)", Cell(1, {}, verdict)], bold=True)
+    sheet.header(["Result of all wagers, after a choice", "Original", "Now", "In step"])
+    for group in groups:
+        group.sort(key=rules.pays.__getitem__)
+        least, most = rules.pays[group[0]], rules.pays[group[-1]]
+        low, high = f"C{sheet.row + 1}", f"C{sheet.row + len(group)}"
+        for number in group:
+            ending, was, now = rules.flow.endings[number], rules.pays[number], f"C{sheet.row + 1}"
+            share = _number((was - least) / (most - least or 1))  # of the way from low to high
+            rounding = f"{ROUNDING}*(1+ABS({now})+ABS({low})+{share}*ABS({high}))"
+            test = f"ABS({now}-{low}-{share}*({high}-{low}))<={rounding}"
+            if most > least:
+                test = f"AND({test},{high}>{low})"
+            result = Cell(was, {}, _result_now(rules, ending, tabs, stakes))
+            sheet.add([ending.outcome, was, result, Cell(1, {}, f"IF({test},1,0)")])
+    for line in held:
+        same = Cell(1, {}, f"IF(B{sheet.row + 1}=C{sheet.row + 1},1,0)")
+        sheet.add([f"{line.name}: its pay", line.pay, Cell(line.pay, {}, main[line]), same])
+
+
+def _line(rules: Rulebook, wager: str, ending: Settle) -> Line:
+    name = rules.wagers[wager].lines.get(ending.outcome, ending.outcome)
+    return Line(name, *rules.terms(wager, ending))
+
+
+def _result_now(rules: Rulebook, ending: Settle, tabs: list[_Lines], stakes: list[str]) -> str:
+    """A formula for what all the wagers net on an ending."""
+    terms = []
+    for wager, tab, stake in zip(rules.wagers, tabs, stakes, strict=True):
+        line = _line(rules, wager, ending)
+        terms.append(f"{stake}*{tab.pays.get(line, _number(line.pay))}*{_number(line.stake)}")
+    return "+".join(terms)
+
+
+def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
+    sheet = _Sheet(book, name, title, [120])
+    for line in lines:
+        sheet.add([line], text_wrap=True)
+
+
+def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
+    sheet = _Sheet(book, name, title, [20] * len(table.columns))
+    sheet.note(STATIC)
+    sheet.header([columns.heading_of(table, column) for column in table])
+    styles = (columns.format_of(table, column) for _, column in table.items())
+    looks = [{"num_format": _excel(style), "align": "right"} for style in styles]
+    looks[0]["align"] = "left"
+    for row in table.itertuples(index=False):
+        sheet.add(map(Cell, row, looks))
+
+
+def _excel(style: str) -> str:
+    """A column's format as a spreadsheet writes it: ".2%" is "#,##0.00%"."""
+    if not style.startswith("."):
+        return "General"
+    digits = "#,##0." + "0" * int(style[1:-1])
+    return digits.rstrip(".") + ("%" if style.endswith("%") else "")

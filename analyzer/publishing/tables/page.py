@@ -1,0 +1,136 @@
+"""The one builder of a game's page. Each game adds its own sections, in its own template."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import pandas as pd
+
+from analyzer import Chart, PocketStrategy, Result, evaluate, pocket_curve, simple_chart
+from analyzer.games.published import Figure
+from analyzer.publishing.tables.folder import Files, own_table
+from analyzer.results.figures import Figures
+from analyzer.results.summary import wager_words
+from analyzer.support.wording import percent
+
+VOLATILITY = "house_edge", "hit_frequency", "standard_deviation"
+
+
+class Setting(NamedTuple):
+    """A game on one shoe and one pay table, where its page shows several."""
+
+    name: str  # how its files' names start
+    label: str
+    chart: Chart
+    results: dict[str, Result]  # by strategy
+    returns: pd.DataFrame
+    cells: pd.DataFrame
+
+    @property
+    def best(self) -> Result:
+        return self.results["best"]
+
+
+class Pockets(NamedTuple):
+    name: str
+    best: Result
+    curve: pd.DataFrame
+    shown: dict[int, PocketStrategy]  # by their lines
+    openings: pd.DataFrame
+
+
+class Page(NamedTuple):
+    """What the index takes from a game's page."""
+
+    slug: str
+    best: Result
+    figures: list[Figure]
+    settings: Sequence[Setting]
+    pockets: Pockets | None
+
+
+def game_page(
+    files: Files,
+    slug: str,
+    best: Result,
+    figures: list[Figure],
+    *,
+    settings: Sequence[Setting] = (),
+    pockets: Pockets | None = None,
+    **values: object,
+) -> Page:
+    """Rules, strategy, returns and the published figures. `values` are for the game's template.
+
+    The returns are those of each setting, or with none those of each of best play's wagers.
+    """
+    if settings:
+        summary = house_edges(settings).drop(columns="exact_ev")  # too long for a page
+    else:
+        rows, returns = [], []
+        for name, wager in best.wagers.items():
+            title, stem = wager_words(best.rules, name), f"{slug}-{name.replace('_', '-')}"
+            rows.append((title, *volatility(wager), wager.ev))
+            returns.append((title, stem, files.returns(stem, wager)))
+        summary = own_table(rows, ["wager", *VOLATILITY, "exact_ev"])
+        values["returns"] = returns
+    compared = own_table(map(beside, figures), ["figure", "theirs", "source", "ours", "same"])
+    values |= {"summary": summary, "outside": files.table(f"{slug}-published-figures", compared)}
+    page = Page(slug, best, figures, settings, pockets)
+    files.page(f"{slug}.md", slug, **page._asdict(), **values)
+    return page
+
+
+def beside(figure: Figure) -> tuple[str, ...]:
+    """Their figure, and ours in the same form: a fraction, or rounded to as many places."""
+    name, theirs, source, ours = figure
+    if ours is None:
+        return name, theirs, source, "", "can't be checked"
+    places = len(theirs.removesuffix(" %").partition(".")[2])
+    if "/" in theirs:
+        written = str(ours)
+    else:
+        written = percent(ours, places) if theirs.endswith("%") else f"{float(ours):.{places}f}"
+    return name, theirs, source, written, "yes" if written == theirs else "no"
+
+
+def number(percentage: str) -> Fraction:
+    """A published percentage, exactly as it is printed.
+
+    >>> number("2.5 %")
+    Fraction(1, 40)
+    """
+    return Fraction(percentage.removesuffix(" %")) / 100
+
+
+def volatility(wager: Figures) -> tuple[float, float, float]:
+    return float(wager.house_edge), float(wager.hit_frequency), wager.standard_deviation
+
+
+def setting(files: Files, name: str, label: str, best: Result, **others: Result) -> Setting:
+    """Files its simple chart, strategy table and returns. `others` are more strategies' results."""
+    chart = files.chart(name, simple_chart(best.game, best.shoe))
+    results = {"best": best, **others, "simple chart": evaluate(best.game, chart, best.shoe)}
+    cells = files.table(f"{name}-strategy", best.strategy_table())
+    return Setting(name, label, chart, results, files.returns(name, best.wagers["main"]), cells)
+
+
+def house_edges(settings: Sequence[Setting]) -> pd.DataFrame:
+    """A row for each setting and strategy. The cost is against best play."""
+    rows = []
+    for each in settings:
+        for strategy, result in each.results.items():
+            edge, *rest = volatility(result)
+            rows.append(
+                (each.label, strategy, edge, float(each.best.ev - result.ev), *rest, result.ev)
+            )
+    return own_table(rows, ["game", "strategy", "house_edge", "cost", *VOLATILITY[1:], "exact_ev"])
+
+
+def pockets_for(files: Files, name: str, best: Result, shown: tuple[int, ...]) -> Pockets:
+    """A game's pocket curve and opening values. Strategies of `shown` lines are given in full."""
+    curve = pocket_curve(best.game, lines=max(shown))
+    found = dict(zip(curve["lines"], curve.pop("strategy"), strict=True))
+    exact = [strategy.result.ev for strategy in found.values()]
+    files.table(f"{name}-pocket-curve", curve.assign(exact_ev=exact))
+    full = {lines: files.pocket(f"{name}-pocket-{lines}", found[lines]) for lines in shown}
+    return Pockets(name, best, curve, full, files.table(f"{name}-openings", best.opening_values()))

@@ -1,0 +1,1 @@
+"""A game's parameters: how they are declared, found by their paths, and read as their types."""

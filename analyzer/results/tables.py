@@ -1,12 +1,10 @@
 """Return tables, strategy tables and play values, as DataFrames."""
 
-import re
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +13,7 @@ from analyzer.engines.cells import CellFigures
 from analyzer.engines.engine import Number, add
 from analyzer.frames.card_columns import cell_columns, field_column
 from analyzer.frames.columns import DECIMAL, PAY, Precision, declare, frame
+from analyzer.frames.notebook import with_blanks
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
@@ -123,30 +122,8 @@ def return_table(
         counts = [round(Fraction(chance) * total) for chance in chances]
         index = list(table).index("probability")
         table.insert(index, name, pd.Series([*counts, total], dtype=object))
-    _with_blanks(table)
+    with_blanks(table)
     return declare(table, formats)
-
-
-def _with_blanks(table: Any) -> Any:
-    """Make a table, and whatever is cut or rounded from it, show its gaps as blanks in a notebook.
-
-    This is set on the table itself, since a subclass would not test equal to a plain DataFrame.
-    """
-
-    def derive(method: str, *args: Any, **kwargs: Any) -> Any:
-        return _with_blanks(getattr(pd.DataFrame, method)(table, *args, **kwargs))
-
-    vars(table).update({m: partial(derive, m) for m in ("_constructor_from_mgr", "round")})
-    vars(table)["_repr_html_"] = partial(_html_with_blanks, table)
-    return table
-
-
-def _html_with_blanks(table: pd.DataFrame) -> str | None:
-    """As pandas shows a table in a notebook, less each NaN or None that is not text."""
-    html: str | None = pd.DataFrame._repr_html_(table)  # type: ignore[attr-defined]
-    texts = {cell for cell in table.to_numpy(object).flat if isinstance(cell, str)}
-    before = r"</td>\s*" if texts & {"NaN", "None"} else ""  # An outcome comes first in its row.
-    return html and re.sub(rf"({before}<td>)(NaN|None)(?=</td>)", r"\1", html)
 
 
 def strategy_table(

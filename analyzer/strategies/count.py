@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
-from html import escape
 from math import isfinite
 from numbers import Real
 from typing import Any
@@ -17,6 +16,7 @@ from analyzer.cards.labels import Pairs, labelled
 from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.typed import read_label, read_ranks, words
 from analyzer.engines.player import Hands, Player
+from analyzer.frames.notebook import chart_html
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.layout import name_cell
 from analyzer.strategies.chart import Chart, ChartPlayer, read_plays
@@ -154,8 +154,7 @@ class CountStrategy:
         return "\n".join([repr(self.chart), *self.lines, *self.betting])
 
     def _repr_html_(self) -> str:
-        lines = map(escape, [*self.lines, *self.betting])
-        return self.chart.grid.html() + f"<p>{'<br>'.join(lines)}</p>"
+        return chart_html(self.chart.grid, [*self.lines, *self.betting])
 
     @property
     def lines(self) -> list[str]:

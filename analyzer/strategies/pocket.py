@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analyzer.engines.player import Hands, Player
 from analyzer.frames.grid import Grid
+from analyzer.frames.notebook import list_html
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.game import Game
 from analyzer.rules.layout import Layout
@@ -111,8 +111,7 @@ class PocketStrategy:
         return "\n".join([ORDER, *(f"{n}. {line}" for n, line in enumerate(self._lines, 1))])
 
     def _repr_html_(self) -> str:
-        items = "".join(f"<li>{escape(line)}</li>" for line in self._lines)
-        return f"<p>{ORDER}</p><ol>{items}</ol>"
+        return list_html(ORDER, self._lines)
 
     def _fixed_plays(self) -> dict[Cell, str]:
         lines = {cell: self._meanings[number] for cell, number in self._first.items()}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,7 @@ from analyzer.engines.engine import Analysis
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Hands, Player
 from analyzer.frames.grid import Grid
+from analyzer.frames.notebook import chart_html
 from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer, best_chart
@@ -93,8 +93,7 @@ class Solved:
         return "\n".join([f"Best play{departs}:", self.grid.text(), *self.notes()])
 
     def _repr_html_(self) -> str:
-        chart = self.grid.html() if self.needs_chart else ""
-        return f"{chart}<p>{escape(' '.join(self.footnotes))}</p>"
+        return chart_html(self.grid if self.needs_chart else None, [" ".join(self.footnotes)])
 
     def _departs(self) -> bool:
         cells = self._analysis.cells.values()

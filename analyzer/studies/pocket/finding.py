@@ -1,22 +1,18 @@
 """The best strategy of a few lines, and what each further line is worth."""
 
 from collections.abc import Iterator
-from html import escape
 
 import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.frames.columns import PERCENT, declare, frame
+from analyzer.frames.notebook import list_html
 from analyzer.results.result import Result
 from analyzer.results.solving import evaluate_rules, set_up, solve_rules
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
-from analyzer.strategies.pocket import (
-    PocketStrategy,
-    pocket_player,
-    sentences_for,
-)
+from analyzer.strategies.pocket import ORDER, PocketStrategy, pocket_player, sentences_for
 from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.pocket.model import Model
 from analyzer.studies.pocket.regions import Regions
@@ -48,7 +44,7 @@ class FoundStrategy(PocketStrategy):
         return f"{super().__repr__()}\n{self.headline}"
 
     def _repr_html_(self) -> str:
-        return f"{super()._repr_html_()}<p>{escape(self.headline)}</p>"
+        return list_html(ORDER, self.lines, self.headline)
 
 
 def pocket_strategy(

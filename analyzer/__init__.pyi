@@ -1,8 +1,8 @@
 # The public names. Type checkers read this list, and so does __init__.py when it runs.
 
-from .auditing.audit import Audit as Audit
+from .auditing.audit import audit as audit
 from .auditing.dealing import deal_hands as deal_hands
-from .auditing.request import audit as audit
+from .auditing.result import Audit as Audit
 from .cards.card import Card as Card
 from .cards.ranks import Rank as Rank
 from .cards.shoe import Shoe as Shoe

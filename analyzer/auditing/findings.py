@@ -5,11 +5,14 @@ from math import nan
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from analyzer.auditing.evidence import plays as played
 from analyzer.auditing.evidence.bets import ALL_BOXES, Bets
-from analyzer.auditing.evidence.cards import Luck, Ranks
 from analyzer.auditing.evidence.chance import TRIALS
+from analyzer.auditing.evidence.favour import Favour
+from analyzer.auditing.evidence.luck import Luck
+from analyzer.auditing.evidence.plays import Plays, sign_test
+from analyzer.auditing.evidence.ranks import Ranks
 from analyzer.cards.card import JOKER
 from analyzer.cards.ranks import RANKS
 from analyzer.results.summary import wager_words
@@ -29,12 +32,20 @@ class Finding(NamedTuple):
     detail: str
 
 
-def unanswered(why: str) -> Finding:
+def finding_lines(findings: pd.DataFrame) -> list[str]:
+    """A line of text for each row of `Audit.findings()`, as a prompt and the command show it."""
+    return [
+        f"{row['question'].capitalize()}{' (flagged)' if row['flagged'] else ''}. {row['detail']}"
+        for row in findings.to_dict("records")
+    ]
+
+
+def _unanswered(why: str) -> Finding:
     return Finding(False, nan, f"This log can't tell: {why}.")
 
 
 def _too_short(has: str, needs: int) -> Finding:
-    return unanswered(f"it is too short, with {has}, where {needs} are needed")
+    return _unanswered(f"it is too short, with {has}, where {needs} are needed")
 
 
 def _tested(p_value: float, seen: str, if_flagged: str, otherwise: str) -> Finding:
@@ -73,10 +84,10 @@ def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
 def on_bets(bets: Bets, rules: Rulebook) -> Finding:
     rounds = bets.lined_up()
     if not len(rounds):
-        return unanswered("no shoe in it is dealt down, so the edge never moves")
+        return _unanswered("no shoe in it is dealt down, so the edge never moves")
     if len(rounds) < LEAST_SHOES:
         return _too_short(counted(len(rounds), "shoe") + " of like depth", LEAST_SHOES)
-    if (found := bets.following(rounds)) is None:
+    if (found := bets.strongest(rounds)) is None:
         return Finding(
             False, 1.0, "No sign of counting: at equal depth, every shoe has the same bets."
         )
@@ -84,20 +95,20 @@ def on_bets(bets: Bets, rules: Rulebook) -> Finding:
     spot += "" if found.box == ALL_BOXES else f" on box {found.box + 1}"
     seen = (
         f"at equal depth in {counted(len(rounds), 'shoe')}, {spot} has a correlation of "
-        f"{found.correlation:z.2f} with its edge"
+        f"{found.coefficient:z.2f} with its edge"
     )
-    if found.p_value < FLAGGED_UNDER and found.correlation <= LEAST_CORRELATION:
+    if found.p_value < FLAGGED_UNDER and found.coefficient <= LEAST_CORRELATION:
         weak = f"more than chance gives, but counting takes over {LEAST_CORRELATION}"
         return Finding(False, found.p_value, f"No sign of counting: {seen}, which is {weak}.")
     flagged = "The bets follow the cards left, as a counter's would"
     return _tested(found.p_value, seen, flagged, "No sign of counting")
 
 
-def on_plays(plays: played.Plays, chart: Callable[[], Mapping[Cell, str]]) -> Finding:
+def on_plays(plays: Plays, chart: Callable[[], Mapping[Cell, str]]) -> Finding:
     if not plays.flow.choices:
-        return unanswered("the game gives the player no choice")
+        return _unanswered("the game gives the player no choice")
     if not plays.saw_other_cards:
-        return unanswered("no play in it was made with other hands' cards gone from the shoe")
+        return _unanswered("no play in it was made with other hands' cards gone from the shoe")
     if len(plays.shoes) < LEAST_SHOES:
         return _too_short(counted(len(plays.shoes), "shoe"), LEAST_SHOES)
     if not len(scores := plays.scores()):
@@ -110,7 +121,7 @@ def on_plays(plays: played.Plays, chart: Callable[[], Mapping[Cell, str]]) -> Fi
         f"{_money(added)} {'more' if added >= 0 else 'less'} than on a fresh shoe"
     )
     flagged = "The plays follow the cards left, as a counter's would"
-    return _tested(played.p_value(scores), seen, flagged, "No sign of counting")
+    return _tested(sign_test(scores), seen, flagged, "No sign of counting")
 
 
 def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
@@ -118,15 +129,15 @@ def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
     result = _either_side(amount)
-    if unknown := luck.money.most - luck.money.least:
-        result = f"from {_either_side(luck.money.least)} to {_either_side(luck.money.most)}"
+    if unknown := luck.swings.most - luck.swings.least:
+        result = f"from {_either_side(luck.swings.least)} to {_either_side(luck.swings.most)}"
     seen = f"it is {result} what those bets and plays should earn"
     seen += ", as some plays can't be told" if unknown else ""
     flagged, usual = "The result is hard to put down to luck", "No sign of unusual luck"
-    return _tested(luck.money.either_way(), seen, flagged, usual)
+    return _tested(luck.swings.either_way(), seen, flagged, usual)
 
 
-def on_cards(luck: Luck, ranks: Ranks, hands: int) -> Finding:
+def on_cards(favour: Favour, ranks: Ranks, hands: int) -> Finding:
     """The more remarkable of two tests, with its chance doubled for having looked twice."""
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
@@ -137,11 +148,11 @@ def on_cards(luck: Luck, ranks: Ranks, hands: int) -> Finding:
         f"{ranks.dealt[rank]:,.0f} times for {ranks.due[rank]:,.0f} expected"
     )
     flagged = "The ranks dealt don't fit the shoe"
-    if luck.plays:
-        by_plays, helped = luck.help.either_way(), luck.help.total
+    if favour.cards:
+        by_plays, helped = favour.swings.either_way(), favour.swings.total
         if by_plays < p_value:
             seen = (
-                f"of {counted(luck.plays, 'card')} drawn on a play, {abs(helped):,.0f} "
+                f"of {counted(favour.cards, 'card')} drawn on a play, {abs(helped):,.0f} "
                 f"{'more' if helped > 0 else 'fewer'} favoured it than expected"
             )
             flagged = f"The cards go {'for' if helped > 0 else 'against'} the plays just made"

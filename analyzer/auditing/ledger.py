@@ -43,7 +43,7 @@ def given_away(advice: Advice, play: str) -> float:
     return float(values[advice.play] - values[play])
 
 
-class Prices:
+class HandPricer:
     """What best play earns on some cards, in money, for a hand that starts at `root`."""
 
     def __init__(self, rules: Rulebook, stock: Stock, root: int = START) -> None:

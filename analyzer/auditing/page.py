@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from analyzer.auditing.audit import Audit
 from analyzer.auditing.log import bet_column, edge_column
+from analyzer.auditing.result import Audit
 from analyzer.frames.amounts import money
 from analyzer.publishing.plots import image, plot_bets, plot_ledger
 from analyzer.publishing.report.page import templates

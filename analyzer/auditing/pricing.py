@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.auditing.following import Followed, Hand, slots
-from analyzer.auditing.ledger import Prices, given_away
+from analyzer.auditing.ledger import HandPricer, given_away
+from analyzer.auditing.tracing import TracedHand, TracedRound, slots
 from analyzer.cards.kinds import Stock
 from analyzer.results.advice import Advice
 from analyzer.rules.flow import START
@@ -30,7 +30,7 @@ class PricedHand(NamedTuple):
 
 
 class PricedRound(NamedTuple):
-    followed: Followed
+    traced: TracedRound
     hands: list[PricedHand | None]  # None for a faulty one, or one that can't be priced
     edges: list[float]  # of each wager that the log bets on. Empty if the shoe is too short.
 
@@ -38,20 +38,20 @@ class PricedRound(NamedTuple):
 class RoundPricer:
     def __init__(self, rules: Rulebook, full: Stock, wagers: list[int]) -> None:
         self.rules, self.flow, self.wagers = rules, rules.flow, wagers
-        self.fresh = Prices(rules, full)
+        self.fresh = HandPricer(rules, full)
 
-    def price(self, round_: Followed) -> PricedRound:
+    def price(self, round_: TracedRound) -> PricedRound:
         stock = round_.stocks[0]
         if not self._can_finish(START, stock):
             return PricedRound(round_, [None] * len(round_.hands), [])
-        prices = self.fresh if stock == self.fresh.stock else Prices(self.rules, stock)
+        prices = self.fresh if stock == self.fresh.stock else HandPricer(self.rules, stock)
         hands = [self._hand(round_, box, prices) for box in range(len(round_.hands))]
         return PricedRound(round_, hands, list(map(prices.edge, self.wagers)))
 
     def _can_finish(self, node: int, left: Stock) -> bool:
         return left.put_back or sum(left.counts) >= self.flow.longest[node]
 
-    def _hand(self, round_: Followed, box: int, alone: Prices) -> PricedHand | None:
+    def _hand(self, round_: TracedRound, box: int, alone: HandPricer) -> PricedHand | None:
         hand = round_.hands[box]
         if hand.fault or not hand.readings:
             return None
@@ -61,12 +61,12 @@ class RoundPricer:
             first, _, left, _ = choices[0][0]
             if not self._can_finish(first, left):
                 return None
-            prices = Prices(self.rules, left, first)  # without the other boxes' cards
+            prices = HandPricer(self.rules, left, first)  # without the other boxes' cards
         decisions = [[self._decision(hand, prices, *choice) for choice in each] for each in choices]
         return PricedHand(alone.worth(hand.row.stakes), decisions)
 
     def _choices(
-        self, round_: Followed, box: int, reading: Reading
+        self, round_: TracedRound, box: int, reading: Reading
     ) -> Iterator[tuple[int, int, Stock, Stock]]:
         """Each choice and its play, with the cards left, and those that a fresh shoe would have."""
         seen, fresh = round_.hands[box].first_seen, list(self.fresh.stock.counts)
@@ -79,7 +79,13 @@ class RoundPricer:
                 fresh[move.branch] -= not put_back
 
     def _decision(
-        self, hand: Hand, prices: Prices, choice: int, play: int, left: Stock, fresh: Stock
+        self,
+        hand: TracedHand,
+        prices: HandPricer,
+        choice: int,
+        play: int,
+        left: Stock,
+        fresh: Stock,
     ) -> Decision:
         advice = prices.advice(hand.row.stakes, choice, left)
         usual = advice if left == fresh else self.fresh.advice(hand.row.stakes, choice, fresh)

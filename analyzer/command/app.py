@@ -8,25 +8,35 @@ from typing import Annotated, Any
 from typer import Exit, Option, Typer, echo
 
 import analyzer
-from analyzer.command import auditing, designing, learning, playing, writing
+from analyzer.command import (
+    advise,
+    audit,
+    count,
+    designing,
+    play,
+    pocket,
+    publishing,
+    simulate,
+    solving,
+)
 from analyzer.command.parsing import StrictCommand
 
 ABOUT_A_GAME: tuple[Callable[..., None], ...] = (
-    playing.solve,
-    playing.evaluate,
-    learning.pocket,
-    playing.errors,
-    playing.advise,
-    playing.simulate,
-    learning.play,
+    solving.solve,
+    solving.evaluate,
+    pocket.pocket,
+    solving.errors,
+    advise.advise,
+    simulate.simulate,
+    play.play,
     designing.compare,
     designing.find_pay,
     designing.liability,
     designing.check,
-    learning.count,
-    auditing.audit,
-    writing.report,
-    writing.card,
+    count.count,
+    audit.audit,
+    publishing.report,
+    publishing.card,
 )
 
 app = Typer(
@@ -56,7 +66,7 @@ def _with_setting(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for command in (*map(_with_setting, ABOUT_A_GAME), writing.tables):
+for command in (*map(_with_setting, ABOUT_A_GAME), publishing.tables):
     app.command(cls=StrictCommand)(command)
 
 

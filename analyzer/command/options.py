@@ -16,7 +16,7 @@ class Style(StrEnum):
     CSV = "csv"
 
 
-class Which(StrEnum):
+class ResultTable(StrEnum):
     RETURNS = "returns"
     STRATEGY = "strategy"
     PLAY_VALUES = "play-values"
@@ -25,7 +25,7 @@ class Which(StrEnum):
 
 LIST = "LIST"  # the metavar of an option whose value is a list, which no loose word may follow
 Floats = Annotated[bool, Option("--float", help="Use floating point: faster, and for any size.")]
-Table = Annotated[Which, Option(help="The table to print.")]
+Table = Annotated[ResultTable, Option(help="The table to print.")]
 STRATEGIES = "best, simple, published, pocket, pocket:LINES, or a saved strategy's file"
 Player = Annotated[str, Option(help=f"{STRATEGIES}.")]
 Seed = Annotated[int | None, Option(help="Fixes the cards. By default one is drawn, and printed.")]

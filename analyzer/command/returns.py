@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from analyzer.command.options import Style, Which
+from analyzer.command.options import ResultTable, Style
 from analyzer.command.output import Answer, Data, about, about_game, exact_text
 from analyzer.frames.columns import for_readers, pay
 from analyzer.publishing.figures import opening_grid, printed_returns
@@ -18,7 +18,9 @@ from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
 from analyzer.support.wording import in_full
 
 
-def print_results(found: Sequence[Result], style: Style, which: Which = Which.RETURNS) -> None:
+def print_results(
+    found: Sequence[Result], style: Style, which: ResultTable = ResultTable.RETURNS
+) -> None:
     """One game on some shoes. With several, the figures stand side by side above the tables."""
     first, rows, every = found[0], {}, []
     answer = Answer(style, about_game(first.game, first.kind))
@@ -117,18 +119,18 @@ def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
         answer.table(pd.DataFrame(columns), caption)
 
 
-def _detail(answer: Answer, found: Result, which: Which) -> tuple[pd.DataFrame, Data]:
+def _detail(answer: Answer, found: Result, which: ResultTable) -> tuple[pd.DataFrame, Data]:
     """Show the table that was asked for. Give its rows for CSV, and the keys that it adds."""
-    if which is Which.RETURNS:
+    if which is ResultTable.RETURNS:
         return _returns(answer, found), {}
-    if which is Which.OPENING_VALUES:
+    if which is ResultTable.OPENING_VALUES:
         rows = found.opening_values()
         grid = opening_grid(rows, "z.4f")  # two cards are read more easily so
         across = "" if grid is None else f", with {grid.columns.name} across".replace("_", " ")
         answer.table(rows if grid is None else grid, f"EV by opening cards{across}: floating point")
         return rows.assign(kind="float"), {"opening_values": rows}
     check_choices(found.rules, "has no such table")
-    if which is Which.PLAY_VALUES:
+    if which is ResultTable.PLAY_VALUES:
         rows = for_readers(found.play_values())
         answer.table(rows, "Each play's EV, with this strategy to follow: floating point")
         return rows.assign(kind="float"), {"play_values": rows}

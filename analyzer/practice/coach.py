@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import add
 from typing import NamedTuple
 
-from analyzer.auditing.ledger import Prices, Split, Stakes, given_away
+from analyzer.auditing.ledger import HandPricer, Split, Stakes, given_away
 from analyzer.cards.card import Face
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.player import Hands
@@ -21,7 +21,7 @@ class Coach:
     """Keeps the ledger, in money and over finished hands."""
 
     def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
-        self.rules, self._prices = rules, Prices(rules, rules.flow.stock(shoe))
+        self.rules, self._prices = rules, HandPricer(rules, rules.flow.stock(shoe))
         self.ledger = Split(0.0, 0.0, 0.0)
         self.short_of_money = 0.0  # the part of its mistakes where the best play was out of reach
         self._given_away = self._forced = 0.0  # in this hand
@@ -29,7 +29,7 @@ class Coach:
     def worth(self, shoe: Shoe, stakes: Stakes) -> float:
         """What best play earns from one box's bets, dealt from these cards."""
         if (stock := self.rules.flow.stock(shoe)) != self._prices.stock:
-            self._prices = Prices(self.rules, stock)
+            self._prices = HandPricer(self.rules, stock)
         return self._prices.worth(stakes)
 
     def judge(self, advice: Advice, play: str, best_covered: str) -> tuple[float, float]:
@@ -47,13 +47,13 @@ class Coach:
         self._given_away = self._forced = 0.0
 
 
-class Answer(NamedTuple):
+class Lesson(NamedTuple):
     play: str | None
     quote: str
     line: int = 0  # of a pocket strategy, from 1
 
 
-class Following:
+class Tutor:
     """A strategy that the coach follows: its play for a hand, and the line that says so."""
 
     def __init__(self, strategy: Strategy, rules: Rulebook, shoe: Shoe) -> None:
@@ -65,10 +65,10 @@ class Following:
         # A function that looks at the cards can be tried only on a real hand.
         needs_a_hand = self.player.runs_python and self.player.sees
         choices = self.flow.choices
-        if not needs_a_hand and not any(self.answer(n, shoe, []).play for n in choices):
+        if not needs_a_hand and not any(self.lesson(n, shoe, []).play for n in choices):
             self._play(choices[0], shoe, [])  # raises why it is no strategy for this game
 
-    def answer(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> Answer:
+    def lesson(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> Lesson:
         """`unseen` still holds `own`, the hand's cards.
 
         A learner goes where a strategy never would, so a gap in it must not stop the hand.
@@ -76,11 +76,11 @@ class Following:
         try:
             play = self._play(choice, unseen, own)
         except Exception as error:
-            return Answer(None, f"Best play is marked, since the strategy has none here: {error}")
+            return Lesson(None, f"Best play is marked, since the strategy has none here: {error}")
         if isinstance(self.strategy, PocketStrategy):
             line = self.strategy.line_for(self.flow.nodes[choice].cell)
-            return Answer(play, line, self.lines.index(line) + 1)
-        return Answer(play, "")
+            return Lesson(play, line, self.lines.index(line) + 1)
+        return Lesson(play, "")
 
     def _play(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> str:
         flow = self.flow

@@ -45,10 +45,10 @@ class Session:
         """
         match message:
             case {"action": action, "seen": int(seen), "ticket": str(ticket)}:
-                return self._follow(action, seen) | {"ticket": ticket}
+                return self._act_if_current(action, seen) | {"ticket": ticket}
         return self.view("The table has no such action.")
 
-    def _follow(self, action: object, seen: int) -> dict[str, Any]:
+    def _act_if_current(self, action: object, seen: int) -> dict[str, Any]:
         match action:
             case ["look"]:
                 return self.view(LOST if seen > self.step else self._notice)

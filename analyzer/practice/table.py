@@ -10,7 +10,7 @@ from analyzer.auditing.dealing_shoe import DealingShoe
 from analyzer.auditing.ledger import Stakes
 from analyzer.cards.shoe import Shoe
 from analyzer.frames.amounts import money
-from analyzer.practice.coach import Answer, Coach, Following, amount, remark_on
+from analyzer.practice.coach import Coach, Lesson, Tutor, amount, remark_on
 from analyzer.practice.labels import Labels
 from analyzer.practice.outlook import Outlook
 from analyzer.results.advice import Advice, advice_at
@@ -72,21 +72,26 @@ class Table:
             check_countable(shoe)
         self.dealing = DealingShoe(self.rules, shoe, seed, penetration, game.boxes)
         self.book = LogBook(self.rules, self.dealing)
-        self.following = None if strategy is None else Following(strategy, self.rules, shoe)
+        self.tutor = None if strategy is None else Tutor(strategy, self.rules, shoe)
         self.outlook, self.labels = Outlook(self.rules), Labels(self.rules)
         self.bought = self.bankroll  # in all, with rebuys
         self.chip: int | None = self.chips[0]
         self.bets: dict[Spot, list[int]] = {}
         self.last_bets: dict[Spot, list[int]] = {}
-        self.hands, self.net = 0, Fraction(0)
+        self.net = Fraction(0)
         self.coaching, self.shows_edge = strategy is not None, False
         self.round: Round | None = None
         self.boxes: dict[int, Box] = {}  # those in the hand, by their number on the felt
         self.raises: dict[int, Fraction] = {}  # what plays have added to each box's main bet
         self.advice: Advice | None = None
-        self.taught = Answer(None, "")  # by the strategy, for the box in play
+        self.taught = Lesson(None, "")  # by the strategy, for the box in play
         self.won = Fraction(0)
         self.remark = ""  # the coach's, on the last play
+
+    @property
+    def hands(self) -> int:
+        """The number of finished rounds, which the player's ledger calls hands."""
+        return self.book.rounds
 
     @property
     def playing(self) -> bool:
@@ -303,20 +308,20 @@ class Table:
 
     def _moved(self) -> None:
         assert self.round is not None
-        self.advice, self.taught = None, Answer(None, "")
+        self.advice, self.taught = None, Lesson(None, "")
         if box := self.round.turn:
             left, pays = self.dealing.left(), self.rules.staked(self.stakes(self.turn))
             self.advice = advice_at(self.rules.flow, box.state, left, pays, exact=False)
-            if self.following:
+            if self.tutor:
                 own = [*box.cards, *self.round.dealer[: box.dealers]]
-                self.taught = self.following.answer(self.choice, self.dealing.left(own), own)
+                self.taught = self.tutor.lesson(self.choice, self.dealing.left(own), own)
             return
         paid = [sum(self.result(box).values(), Fraction(0)) for box in self.boxes]
         self.won = sum(paid, Fraction(0))
         stakes = [self._each_stake(box) for box in self.boxes]
         self.coach.settle(self.dealing.before_hand, stakes, self.won)
         self.book.enter(self.round, stakes, paid)
-        self.hands, self.net, self.bets = self.hands + 1, self.net + self.won, {}
+        self.net, self.bets = self.net + self.won, {}
         self.dealing.end_hand()
 
     def _between_hands(self) -> None:

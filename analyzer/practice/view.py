@@ -98,7 +98,7 @@ def _verdict(table: Table) -> str:
 
 
 def _strategy(table: Table) -> list[Data]:
-    lines = table.following.lines if table.following else []
+    lines = table.tutor.lines if table.tutor else []
     in_use = table.taught.line if table.coaching else 0
     return [{"text": line, "in_use": n == in_use} for n, line in enumerate(lines, 1)]
 

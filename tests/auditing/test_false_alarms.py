@@ -12,7 +12,7 @@ import pytest
 from mpmath import betainc
 
 from analyzer import CardSharks, CatchAWave, Shoe, audit, deal_hands, simple_chart
-from analyzer.auditing.evidence.chance import Steps
+from analyzer.auditing.evidence.chance import Swings
 from analyzer.games import DragonTiger, RideTheBus
 from tests import casino
 from tests.cases import RIPPLE
@@ -91,13 +91,13 @@ def test_honest_logs_are_seldom_flagged(hands, logs, most):
     assert max(flagged.values(), default=0) <= most
 
 
-def test_a_p_value_is_that_of_the_binomial_however_many_steps_there_are():
+def test_a_p_value_is_that_of_the_binomial_however_many_swings_there_are():
     for count, wins in (20, 3), (5000, 128):  # long shots of 1 in 50
-        steps = Steps()
-        steps.add(np.tile([0.02, 0.98], (count, 1)), np.tile([0.98, -0.02], (count, 1)))
-        steps.came_to([wins - 0.02 * count])
+        swings = Swings()
+        swings.add(np.tile([0.02, 0.98], (count, 1)), np.tile([0.98, -0.02], (count, 1)))
+        swings.came_to([wins - 0.02 * count])
         exact = float(betainc(wins, count - wins + 1, 0, 0.02, regularized=True))
-        assert steps.tails()[1] == pytest.approx(exact, abs=3 * (exact / 9999) ** 0.5)
+        assert swings.tails()[1] == pytest.approx(exact, abs=3 * (exact / 9999) ** 0.5)
 
 
 @pytest.mark.slow

@@ -21,12 +21,12 @@ ALL_BOXES = -1
 Spot = tuple[int, int]  # a wager, and a box or ALL_BOXES
 
 
-class Following(NamedTuple):
+class Correlation(NamedTuple):
     """The spot whose bets follow its edge most closely."""
 
     wager: int
     box: int
-    correlation: float
+    coefficient: float
     p_value: float  # which allows for having looked at every spot
 
 
@@ -38,11 +38,11 @@ class Bets:
         self._bets = defaultdict[Spot, dict[int, float]](dict)  # by round
 
     def add(self, priced: PricedRound) -> None:
-        hands, number = priced.followed.hands, len(self._shoes)
+        hands, number = priced.traced.hands, len(self._shoes)
         if not priced.edges or any(hand.fault for hand in hands):
             return
         self._shoes.append(hands[0].row.shoe)
-        self._dealt.append(self.full_size - sum(priced.followed.stocks[0].counts))
+        self._dealt.append(self.full_size - sum(priced.traced.stocks[0].counts))
         for wager, edge in zip(self.wagers, priced.edges, strict=True):
             self._edges[wager].append(edge)
             stakes = [float(hand.row.stakes[wager]) for hand in hands]
@@ -63,7 +63,7 @@ class Bets:
         kept = (rounds for rounds, is_finished in zip(shoes, finished, strict=True) if is_finished)
         return np.array([np.interp(depths, dealt[r], r).round().astype(int) for r in kept])
 
-    def following(self, rounds: Array) -> Following | None:
+    def strongest(self, rounds: Array) -> Correlation | None:
         """None if, at equal depth, no bet differs from one shoe to another."""
         spots, bets, edges = [], [], []
         for (wager, box), by_round in self._bets.items():
@@ -88,7 +88,7 @@ class Bets:
             [correlations(random.permutation(len(rounds))).max() for _ in range(TRIALS)]
         )
         highest = float(real.max())
-        return Following(*spots[real.argmax()], highest, p_value(by_chance >= highest - 1e-12))
+        return Correlation(*spots[real.argmax()], highest, p_value(by_chance >= highest - 1e-12))
 
 
 def _by_depth(table: Array) -> Array:

@@ -20,7 +20,7 @@ AT_ONCE = 2_000
 MARGIN = 0.25
 
 
-class Steps:
+class Swings:
     """The sum is known only to lie from `least` to `most`, where a hand has several readings."""
 
     def __init__(self) -> None:

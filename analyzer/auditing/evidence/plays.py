@@ -15,7 +15,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from analyzer.auditing.evidence.chance import Steps
+from analyzer.auditing.evidence.chance import Swings
 from analyzer.auditing.pricing import PricedRound
 from analyzer.rules.flow import Cell, Flow
 from analyzer.support.arrays import Array
@@ -29,7 +29,7 @@ class Plays:
 
     def add(self, priced: PricedRound) -> None:
         """Of a hand with several readings, only the plays on which they all agree."""
-        for hand, figures in zip(priced.followed.hands, priced.hands, strict=True):
+        for hand, figures in zip(priced.traced.hands, priced.hands, strict=True):
             if not figures or not (unit := float(max(hand.row.stakes))):
                 continue
             for decision, *others in zip(*figures.decisions, strict=False):
@@ -75,8 +75,8 @@ class Plays:
         return count, added
 
 
-def p_value(scores: Array) -> float:
-    signs = Steps()
+def sign_test(scores: Array) -> float:
+    signs = Swings()
     signs.add(np.full((len(scores), 2), 0.5), np.outer(scores, [1, -1]))
     signs.came_to([float(scores.sum())])
     return signs.tails()[1]

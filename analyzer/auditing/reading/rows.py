@@ -12,7 +12,16 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from analyzer.auditing.log import Log, Row
-from analyzer.auditing.reading import cells as log_cells
+from analyzer.auditing.reading.cells import (
+    amount_in,
+    cards_in,
+    hand_in,
+    is_blank,
+    is_nothing,
+    label_in,
+    money_in,
+    plays_in,
+)
 from analyzer.auditing.reading.columns import bet_columns, find_columns
 from analyzer.auditing.reading.table import Cells, cards_among, cells_of_file, cells_of_frame
 from analyzer.cards.card import Face
@@ -28,9 +37,9 @@ def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
     if not isinstance(log, pd.DataFrame | str | os.PathLike):
         raise TypeError(f"log must be a DataFrame, or a CSV or XLSX file's path, not {brief(log)}")
     cells = cells_of_frame(log) if isinstance(log, pd.DataFrame) else cells_of_file(log)
-    reader = _Reader(cells, rules)
+    reader = _ColumnReader(cells, rules)
     players, dealers = reader.hands()
-    plays: list[tuple[str, ...]] = reader.column("plays", log_cells.plays_in, ())
+    plays: list[tuple[str, ...]] = reader.column("plays", plays_in, ())
     money = reader.money()
     shared: dict[tuple[int, ...], tuple[Fraction, ...]] = {}  # by identity: Fractions hash slowly
     stakes = (
@@ -45,7 +54,7 @@ def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
     return Log(table, rows, lambda row: place(numbers[row]).removeprefix(folder))
 
 
-class _Reader:
+class _ColumnReader:
     """Reads a column at a time, and each distinct cell of it once."""
 
     def __init__(self, cells: Cells, rules: Rulebook) -> None:
@@ -77,8 +86,8 @@ class _Reader:
         }
         players = partial(_some_cards, short_plays={*filter(cards_among, starts)})
         return (
-            self.column("player", players if is_dealt else log_cells.hand_in, ()),
-            self.column("dealer", log_cells.cards_in if is_dealt else _dealers_cards, ()),
+            self.column("player", players if is_dealt else hand_in, ()),
+            self.column("dealer", cards_in if is_dealt else _dealers_cards, ()),
         )
 
     def money(self) -> dict[str, list[Any]]:
@@ -87,7 +96,7 @@ class _Reader:
         marks, currencies = set(), []
 
         def survey(cell: object) -> None:
-            if not log_cells.is_nothing(cell) and (amount := log_cells.amount_in(cell)):
+            if not is_nothing(cell) and (amount := amount_in(cell)):
                 marks.add(amount.decimal_mark)
                 if amount.currency and amount.currency not in currencies:
                     currencies.append(amount.currency)
@@ -97,7 +106,7 @@ class _Reader:
         for name in (main, *sides, "net"):
             self.column(name, survey, None)
         marks.discard("")
-        read = partial(log_cells.money_in, decimal_marks=marks)
+        read = partial(money_in, decimal_marks=marks)
 
         def bet(cell: object) -> Fraction:
             if (stake := read(cell)) is None:
@@ -107,7 +116,7 @@ class _Reader:
             return stake
 
         def side_bet(cell: object) -> Fraction:
-            return Fraction(0) if log_cells.is_nothing(cell) else bet(cell)
+            return Fraction(0) if is_nothing(cell) else bet(cell)
 
         return {
             main: self.column(main, bet, Fraction(1)),
@@ -135,7 +144,7 @@ class _Reader:
 
     def _changes(self, name: str) -> list[bool] | None:
         """Whether each row after the first has a new label. None if there are no labels."""
-        labels = self.column(name, log_cells.label_in, "")
+        labels = self.column(name, label_in, "")
         if not any(labels):
             return None
         if not all(labels):
@@ -162,14 +171,14 @@ class _Reader:
                 table[name] = [float("nan" if each is None else each) for each in money[name]]
             elif name in ("player", "dealer", "plays"):
                 table[name] = ["" if cell is None else str(cell) for cell in column]
-            elif name or not all(map(log_cells.is_blank, column)):
+            elif name or not all(map(is_blank, column)):
                 name = name if name and name not in table else f"{name or 'column'} {c + 1}"
                 table[name] = _whole_numbers(column)
         return pd.DataFrame(table)
 
 
 def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
-    hand = log_cells.hand_in(cell, short_plays)
+    hand = hand_in(cell, short_plays)
     if all(isinstance(word, str) for word in hand):
         holds = f"{brief(cell)} holds no card" if hand else "there are no cards"
         raise ValueError(
@@ -181,7 +190,7 @@ def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | 
 def _dealers_cards(cell: object) -> tuple[Face, ...]:
     """In a game where all the cards are the dealer's."""
     _some_cards(cell)
-    return log_cells.cards_in(cell)
+    return cards_in(cell)
 
 
 def _whole_numbers(column: Sequence[Any]) -> Sequence[Any]:

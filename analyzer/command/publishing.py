@@ -1,4 +1,4 @@
-"""The commands that write files."""
+"""The `report`, `card` and `tables` commands, which write files for others to read."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,28 +7,13 @@ from typer import Exit, Option, echo
 
 import analyzer
 from analyzer.command import options as o
+from analyzer.command.paths import PICTURES, TEXTS, check_suffix, inputs
 from analyzer.command.setting import Setting
 from analyzer.command.strategies import kept_named, strategy_in
 from analyzer.support.atomic import writable
 
-PICTURES, TEXTS = (".pdf", ".svg", ".png"), (".txt", ".csv", ".xlsx")
-
 # What tells a report or a card of ours from somebody's own file of the same name.
 REPORT_MARK, CARD_MARK = b"<p>With hilo-analyzer ", b"/Creator (hilo-analyzer)"
-
-
-def inputs(setting: Setting, *others: str | Path | None) -> list[str | Path | None]:
-    """The files that a command may read: the game's, its rules and any others."""
-    from analyzer.files.rules import game_named
-
-    game = [] if game_named(setting.name) else [setting.name, setting.name.rpartition(":")[0]]
-    return [*game, *(setting.files or ()), *others]
-
-
-def check_suffix(out: Path, suffixes: tuple[str, ...]) -> str:
-    if out.suffix.lower() not in suffixes:
-        raise ValueError(f"this is saved as one of {', '.join(suffixes)}: rename {out}")
-    return out.suffix.lower()
 
 
 def report(

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import analyzer
+from analyzer.command.paths import inputs
 from analyzer.command.setting import Question
-from analyzer.command.writing import inputs
 from analyzer.support.atomic import writable
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from analyzer.command.output import Answer
 
 
-class Part(StrEnum):
+class AuditTable(StrEnum):
     FINDINGS = "findings"
     LEDGER = "ledger"
     FAULTS = "faults"
@@ -30,7 +30,7 @@ def audit(
     asked: Question,
     log: Annotated[Path, Argument(help="A CSV or XLSX file, with a row for each box played.")],
     out: Annotated[Path | None, Option(help="Also write an .html page to hand over.")] = None,
-    table: Annotated[Part, Option(help="The table to print, in full.")] = Part.FINDINGS,
+    table: Annotated[AuditTable, Option(help="The table to print, in full.")] = AuditTable.FINDINGS,
     threads: Annotated[int | None, Option(help="By default, one for each core.")] = None,
 ) -> None:
     """Audit real hands: was it skill, counting, luck or a faulty deal?"""
@@ -43,13 +43,13 @@ def audit(
         writable(out, inputs=inputs(asked, log))
     found = analyzer.audit(asked.game, log, asked.shoe, out=out, threads=threads)
     tables = {"findings": found.findings(), "faults": faults(found), "mistakes": found.mistakes()}
-    if table in (Part.HANDS, Part.ROUNDS):
-        tables[table.value] = found.hands() if table is Part.HANDS else found.rounds()
+    if table in (AuditTable.HANDS, AuditTable.ROUNDS):
+        tables[table.value] = found.hands() if table is AuditTable.HANDS else found.rounds()
     ledger = {name.replace(" ", "_"): total for name, total in found.ledger().items()}
     totals = declare(pd.DataFrame([ledger]), dict.fromkeys(ledger, ".2f"))
     rows = tables.get(table, totals)
     answer = asked.answer(found.kind, f": audit of {log}, floating point")
-    if table is Part.FINDINGS:
+    if table is AuditTable.FINDINGS:
         answer.data |= {key: rows.attrs[key] for key in ("kind", "seed", "trials")}
         _summarize(answer, tables, totals)
         trials = f"{rows.attrs['trials']:,} trials with seed {rows.attrs['seed']}"
@@ -63,11 +63,10 @@ def audit(
 
 
 def _summarize(answer: "Answer", tables: dict[str, "pd.DataFrame"], totals: "pd.DataFrame") -> None:
+    from analyzer.auditing.findings import finding_lines
     from analyzer.auditing.page import MOST_FAULTS, MOST_MISTAKES
 
-    for found in tables["findings"].to_dict("records"):
-        flag = " (flagged)" if found["flagged"] else ""
-        answer.words(f"{found['question'].capitalize()}{flag}. {found['detail']}")
+    answer.words(*finding_lines(tables["findings"]))
     answer.table(totals, "Ledger")
     for name, caption, most in (
         ("faults", "Faults", MOST_FAULTS),

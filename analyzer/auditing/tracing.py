@@ -1,4 +1,4 @@
-"""A log, followed round by round: which cards were left, and how each hand can have been played."""
+"""A log, traced round by round: which cards were left, and how each hand can have been played."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ SLACK = Fraction(1, 10**6)  # of a cent: what writing an amount as a float may d
 
 
 @dataclass
-class Hand:
+class TracedHand:
     index: int  # of its row
     row: Row
     cards: list[Shown]  # the player's, as far as the shoe held them
@@ -39,17 +39,17 @@ class Hand:
     first_seen: int = 0  # how many of the round's cards were out at its turn
 
 
-class Followed(NamedTuple):
+class TracedRound(NamedTuple):
     """One round."""
 
-    hands: list[Hand]
+    hands: list[TracedHand]
     order: dict[Slot, int]  # each card's place in the dealing
     cards: list[Shown]  # in that order
     stocks: list[Stock]  # before each card, and after the last
     ranks: Counts  # the cards left of each rank, and the jokers, before the round
 
 
-class Follower:
+class Tracer:
     """Making one refuses a log whose words can't be read as hands of this game."""
 
     def __init__(self, rules: Rulebook, log: Log, shoe: Shoe) -> None:
@@ -83,16 +83,16 @@ class Follower:
             found += self.reader.phrases(tuple(map(str, run))) if is_words else run
         return found
 
-    def rounds(self) -> Iterator[Followed]:
+    def rounds(self) -> Iterator[TracedRound]:
         shoe = 0
         for _, rows in groupby(enumerate(self.log.rows), lambda pair: pair[1].round):
-            hands = [Hand(index, row, []) for index, row in rows]
+            hands = [TracedHand(index, row, []) for index, row in rows]
             if hands[0].row.shoe != shoe:
                 shoe = hands[0].row.shoe
                 self.unseen.shuffle()
             yield self._round(hands)
 
-    def _round(self, hands: list[Hand]) -> Followed:
+    def _round(self, hands: list[TracedHand]) -> TracedRound:
         unseen = self.unseen
         stock, ranks = Stock(tuple(unseen.counts), unseen.full.put_back), tuple(unseen.ranks)
         written = Counter(hand.row.dealer for hand in hands).most_common(1)[0][0]
@@ -114,9 +114,9 @@ class Follower:
         stocks = [stock]
         for card in cards:
             stocks.append(stock if stock.put_back else Stock(less(stocks[-1].counts, card.kind)))
-        return Followed(hands, order, cards, stocks, ranks)
+        return TracedRound(hands, order, cards, stocks, ranks)
 
-    def _take(self, faces: Sequence[Face | str], hands: list[Hand]) -> list[Shown]:
+    def _take(self, faces: Sequence[Face | str], hands: list[TracedHand]) -> list[Shown]:
         cards = []
         for face in faces:
             try:
@@ -127,7 +127,7 @@ class Follower:
                     hand.fault = str(fault)
         return cards
 
-    def _read(self, hand: Hand, hers: list[Shown]) -> None:
+    def _read(self, hand: TracedHand, hers: list[Shown]) -> None:
         kinds = (card.kind for card in hand.cards)
         player = [
             each if isinstance(each, str) else next(kinds)
@@ -142,7 +142,7 @@ class Follower:
         except ValueError as error:
             raise ValueError(f"{self.log.where(hand.index)}: {error}") from None
 
-    def _settle(self, hand: Hand) -> None:
+    def _settle(self, hand: TracedHand) -> None:
         """The payout is checked, but never used to tell the plays: it might be wrong."""
         dues = {r.ending: self._pays_due(hand.row.stakes, r.ending) for r in hand.readings}
         hand.net, amounts = hand.row.net, sorted({due for due, _, _ in dues.values()})
@@ -191,7 +191,7 @@ def _suits_matter(rules: Rulebook, wagers: list[int]) -> bool:
     return any(len({groups[node.after[k]] for k in kinds}) > 1 for node in draws for kinds in ranks)
 
 
-def _hold_the_dealer_to_her_cards(hands: list[Hand], cards: int) -> None:
+def _hold_the_dealer_to_her_cards(hands: list[TracedHand], cards: int) -> None:
     """Some box must have called for her last card."""
     if not all(hand.readings for hand in hands):
         return
@@ -218,7 +218,7 @@ def slots(flow: Flow, box: int, reading: Reading) -> Iterator[Slot | None]:
             used[whose] += 1
 
 
-def _order(flow: Flow, hands: list[Hand], hers: list[Shown]) -> dict[Slot, int]:
+def _order(flow: Flow, hands: list[TracedHand], hers: list[Shown]) -> dict[Slot, int]:
     """As at the table: every box is dealt in, each is played in turn, and the dealer finishes."""
     order: list[Slot] = []
     for box, hand in enumerate(hands):

@@ -26,11 +26,6 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def _needs_guard(text: str) -> bool:
-    """Text that looks guarded already is guarded again, so that it reads back as it was."""
-    return text.lstrip("'").lstrip()[:1] in ("=", "+", "-", "@") and text != "-"
-
-
 def csv_rows(name: str, text: str, separator: str) -> Stream:
     def rows() -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r".*\n|.+", text))
@@ -42,6 +37,11 @@ def csv_rows(name: str, text: str, separator: str) -> Stream:
             raise ValueError(f"{name}, line {reader.line_num}: {error}: check its quotes") from None
 
     return Stream(name, rows(), separator)
+
+
+def _needs_guard(text: str) -> bool:
+    """Text that looks guarded already is guarded again, so that it reads back as it was."""
+    return text.lstrip("'").lstrip()[:1] in ("=", "+", "-", "@") and text != "-"
 
 
 def _unguarded(cell: str) -> str:

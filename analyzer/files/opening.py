@@ -1,7 +1,7 @@
 """Opening a user's file as sheets: telling a workbook from text, and finding its separator."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from analyzer.files.csv_files import csv_rows, csv_text
 from analyzer.files.sheets import Limits, Sheet, Stream, whole_sheet
@@ -9,37 +9,52 @@ from analyzer.files.text import LARGEST_FILE, decode, read_bytes
 from analyzer.files.xlsx_files import OpenWorkbook
 from analyzer.support.atomic import AnyPath
 
-SAMPLE = 20_000  # so many characters show what separates the cells
-
-
+SAMPLE = 20_000  # The separator is judged from this many characters at the start of a text.
 CHART_LIMITS = Limits(
     LARGEST_FILE, 50_000_000, 2_000_000, 100_000, "copy the strategy to a workbook of its own"
 )
 
 
 def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
-    """All of a workbook, or a text file as one sheet. A file with `our_header` has commas."""
-    ours = f"\n{csv_text([our_header])}" if our_header else ""
+    """Read a strategy's file whole: every sheet of a workbook, or a text file as one sheet.
+
+    `our_header` is the header row of a chart as we save it. A text file that holds that row was
+    written here, so its separator is a comma, whatever characters its labels contain.
+    """
+
+    def separator_of(text: str) -> str:
+        is_ours = our_header and f"\n{csv_text([our_header])}" in text
+        return "," if is_ours else _separator(text)
+
     return [
         whole_sheet(stream) if stream.separator else _unpasted(whole_sheet(stream), our_header)
-        for stream in stream_sheets(path, CHART_LIMITS, ours=ours)
+        for stream in _streams(path, CHART_LIMITS, separator_of)
     ]
 
 
-def stream_sheets(path: AnyPath, limits: Limits, header: str = "", ours: str = "") -> list[Stream]:
-    """`header` is a pattern for a line that shows a text file's separator better than the rest.
+def stream_sheets(path: AnyPath, limits: Limits, header: str) -> list[Stream]:
+    """Open a long file, such as a hand log, so that each sheet is read a row at a time.
 
-    A file that holds the text `ours` was written here, with commas.
+    `header` is a pattern for the header line. If a line near the start of a text file matches, the
+    separator is judged from that line alone, which shows it better than the rest.
     """
+
+    def separator_of(text: str) -> str:
+        line = re.search(header, text[:SAMPLE])
+        return _separator(line[0] if line else text)
+
+    return _streams(path, limits, separator_of)
+
+
+def _streams(path: AnyPath, limits: Limits, separator_of: Callable[[str], str]) -> list[Stream]:
+    """A file's sheets. Its first bytes tell a workbook from text, whatever its name ends in."""
     data = read_bytes(path, limits.file)
     if data.startswith(b"PK\x03\x04"):
         return OpenWorkbook(path, data, limits).streams()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
     text = decode(data)
-    line = header and re.search(header, text[:SAMPLE])
-    separator = "," if ours and ours in text else _separator(line[0] if line else text)
-    return [csv_rows(str(path), text, separator)]
+    return [csv_rows(str(path), text, separator_of(text))]
 
 
 def _separator(text: str) -> str:

@@ -35,6 +35,17 @@ class _Area(NamedTuple):
     bottom: int
 
 
+def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
+    """By their top rows."""
+    from openpyxl.utils import range_boundaries
+
+    areas: dict[int, list[_Area]] = {}
+    for area in re.findall(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
+        left, top, right, bottom = (int(edge or 0) - 1 for edge in range_boundaries(area.decode()))
+        areas.setdefault(top, []).append(_Area(left, right, bottom))
+    return areas
+
+
 class OpenWorkbook:
     """An XLSX file that is being read, within its limits."""
 
@@ -103,14 +114,3 @@ class OpenWorkbook:
         except Exception as error:  # the zip and XML readers beneath it raise a dozen kinds
             problem = f"{self.path} is not a readable workbook ({error}): save it again"
             raise ValueError(problem) from None
-
-
-def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
-    """By their top rows."""
-    from openpyxl.utils import range_boundaries
-
-    areas: dict[int, list[_Area]] = {}
-    for area in re.findall(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
-        left, top, right, bottom = (int(edge or 0) - 1 for edge in range_boundaries(area.decode()))
-        areas.setdefault(top, []).append(_Area(left, right, bottom))
-    return areas

@@ -9,12 +9,17 @@ from analyzer.rules.pays import Wager
 WIDEST_GRID = 14  # the ranks and a joker
 
 
-def printed_returns(wager: WagerResult, as_odds: bool = False) -> pd.DataFrame:
-    """A return table for people to read. Beside a stake, a pay is always given as odds."""
+def printed_returns(wager: WagerResult) -> pd.DataFrame:
+    """A wager's return table for people to read. Beside a stake, a pay is given as odds."""
     table = wager.return_table(grouped=True)
-    if as_odds or "stake" in table:
-        table["pays"] = [*map(odds, table["pays"].iloc[:-1]), ""]
+    if "stake" in table:
+        table["pays"] = pays_as_odds(table)
     return table
+
+
+def pays_as_odds(returns: pd.DataFrame) -> list[str]:
+    """A return table's column of pays as odds, such as "3 to 2", with a blank for the total."""
+    return [*map(odds, returns["pays"].iloc[:-1]), ""]
 
 
 def winning_lines(wager: Wager) -> list[list[str]]:

@@ -29,7 +29,7 @@ from analyzer.publishing.tables import (
     card_sharks,
     family,
     folder,
-    page,
+    game_page,
     verdict,
 )
 from analyzer.publishing.tables.folder import Files
@@ -40,7 +40,7 @@ TABLES = Path(__file__).parents[2] / "tables"
 
 def test_a_figure_that_differs_is_said_to():
     theirs = "2.751 %", "2.76 %", "0.028", "1/36"
-    rows = [page.beside(Figure("Edge", each, "", Fraction(30721, 1116765))) for each in theirs]
+    rows = [game_page.beside(Figure("Edge", each, "", Fraction(30721, 1116765))) for each in theirs]
     assert [row[-1] for row in rows] == ["yes", "no", "yes", "no"]
 
 
@@ -109,7 +109,7 @@ def test_of_two_mirrored_charts_the_published_one_is_found():
 
 @pytest.mark.parametrize("module", ["card_sharks", "catch_a_wave", "family"])
 def test_a_games_tables_come_from_public_calls(module):
-    source = Path(page.__file__).with_stem(module).read_text("utf-8")
+    source = Path(game_page.__file__).with_stem(module).read_text("utf-8")
     taken = {
         node.module for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ImportFrom)
     }

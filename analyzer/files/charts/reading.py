@@ -6,35 +6,35 @@
 
 A play belongs to the labels beside it and above it. Here `held` and `card` are the **keys**, which
 run down, and `dealer` runs across. Each way to share the labels among the game's fields is a
-`Table`. The tables that the headings favour, and that no direction rules out, are each read by a
-`Reader`, and must agree. What is left over are notes, for the caller to check.
+`ChartTable`. The tables that the headings favour, and that no direction rules out, are each read by
+a `RowReader`, and must agree. The cells left over are notes, for the caller to check.
 """
 
 from itertools import product
 from typing import NamedTuple
 
-from analyzer.files.charts.rows import Entry, Reader, enter
+from analyzer.files.charts.rows import RowReader, WrittenPlay, enter
 from analyzer.files.charts.signs import Signs
-from analyzer.files.charts.tables import Table, tables_in
+from analyzer.files.charts.tables import ChartTable, tables_in
 from analyzer.files.charts.words import Vocabulary
 from analyzer.files.sheets import Sheet
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
 
 
-class Reading(NamedTuple):
+class ChartAsRead(NamedTuple):
     plays: dict[Cell, str]
     notes: list[Sheet]  # each sheet, less its chart
     how: list[str]  # how it was understood, unless it is as we saved it
-    marked: dict[Cell, Entry]  # the cells which say that a count can change their play
+    marked: dict[Cell, WrittenPlay]  # the cells which say that a count can change their play
     signs: Signs  # which no note may contradict
 
 
-def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
+def read_chart(sheets: list[Sheet], layout: Layout) -> ChartAsRead:
     """The chart that all the sheets give together."""
     texts = (text for sheet in sheets for r in sheet.rows for text in sheet.filled(r))
     words = Vocabulary(layout, texts)
-    entries: dict[Cell, Entry] = {}
+    entries: dict[Cell, WrittenPlay] = {}
     notes, how = [], []
     for sheet in sheets:
         if not (tables := tables_in(words, sheet)):
@@ -62,10 +62,10 @@ def read_chart(sheets: list[Sheet], layout: Layout) -> Reading:
     _check_unread(words, notes)
     plays = {cell: each.play for cell, each in entries.items() if each.play}
     marked = {c: each for c, each in entries.items() if words.unmarked(each.text) != each.text}
-    return Reading(plays, notes, how, marked, Signs(words, entries.values()))
+    return ChartAsRead(plays, notes, how, marked, Signs(words, entries.values()))
 
 
-def _as_directed(words: Vocabulary, tables: list[Table]) -> list[Table]:
+def _as_directed(words: Vocabulary, tables: list[ChartTable]) -> list[ChartTable]:
     """Drop the tables that go against a direction. A caption over the plays is one too."""
     directions = dict(words.directions)
     for table in tables:
@@ -92,12 +92,12 @@ def _as_directed(words: Vocabulary, tables: list[Table]) -> list[Table]:
     return tables
 
 
-def _agreed(words: Vocabulary, tables: list[Table]) -> Reader:
+def _agreed(words: Vocabulary, tables: list[ChartTable]) -> RowReader:
     """The fullest readings must agree. If none is whole, the likeliest one's fault is raised."""
     readers, fault = [], None
     for index, table in enumerate(sorted(tables, key=lambda table: -table.fit)):
         try:
-            readers.append(Reader(words, table))
+            readers.append(RowReader(words, table))
         except ValueError as error:
             fault = error if index == 0 else fault
     most = max((len(reader.entries) for reader in readers), default=0)
@@ -110,7 +110,7 @@ def _agreed(words: Vocabulary, tables: list[Table]) -> Reader:
     return one
 
 
-def _doubt(layout: Layout, one: Table, two: Table) -> ValueError:
+def _doubt(layout: Layout, one: ChartTable, two: ChartTable) -> ValueError:
     if one.across is two.across is None and one.keys == two.keys:
         there = two.sheet.address(two.header, two.columns[0])
         problem = f"this and {there} both head plays: head one of them 'play'"

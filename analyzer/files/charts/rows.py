@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from analyzer.files.charts.tables import Table
+from analyzer.files.charts.tables import ChartTable
 from analyzer.files.charts.words import DATE, NEVER, Vocabulary
 from analyzer.files.sheets import Sheet, bare
 from analyzer.rules.flow import Cell
@@ -13,7 +13,7 @@ from analyzer.rules.layout import Layout
 from analyzer.rules.words import Label
 
 
-class Entry(NamedTuple):
+class WrittenPlay(NamedTuple):
     """A cell's play, as it was read and as it was written."""
 
     play: str | None
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     address: str
 
 
-def enter(entries: dict[Cell, Entry], cell: Cell, entry: Entry, layout: Layout) -> None:
+def enter(entries: dict[Cell, WrittenPlay], cell: Cell, entry: WrittenPlay, layout: Layout) -> None:
     earlier = entries.setdefault(cell, entry)
     if earlier.play != entry.play:
         elsewhere = "" if entry.sheet is earlier.sheet else f"{entry.sheet.name}, "
@@ -33,17 +33,17 @@ def enter(entries: dict[Cell, Entry], cell: Cell, entry: Entry, layout: Layout) 
         )
 
 
-class Reader:
+class RowReader:
     """Goes down a table's rows, keeping the labels that are in force."""
 
-    def __init__(self, words: Vocabulary, table: Table) -> None:
+    def __init__(self, words: Vocabulary, table: ChartTable) -> None:
         self.words, self.layout, self.table, self.sheet = words, words.layout, table, table.sheet
         self.fields = range(len(self.layout.fields))
         self.keys, self.across = table.keys, table.across
         self.apart = [f for f in self.fields if f not in self.keys and f != self.across]
         self.header, self.columns = table.header, table.columns
         self.labels: dict[int, list[Label]] = {}
-        self.entries: dict[Cell, Entry] = {}
+        self.entries: dict[Cell, WrittenPlay] = {}
         self.unread = {r: dict(row) for r, row in self.sheet.rows.items()}
         for r in self.sheet.rows:
             self._read_row(r)
@@ -198,7 +198,7 @@ class Reader:
             )
         with self._at(r, c):
             play = self.words.read_play(cell, text)
-        enter(self.entries, cell, Entry(play, text, self.sheet, where), self.layout)
+        enter(self.entries, cell, WrittenPlay(play, text, self.sheet, where), self.layout)
 
     def _labels_at(self, field: int, r: int, c: int) -> list[Label]:
         text = self.sheet.text(r, c)

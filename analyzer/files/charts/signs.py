@@ -6,7 +6,7 @@ No note is understood but a legend, such as `H = Stay`. Any other is refused if 
 import re
 from collections.abc import Iterable
 
-from analyzer.files.charts.rows import Entry
+from analyzer.files.charts.rows import WrittenPlay
 from analyzer.files.charts.words import TITLE, Vocabulary, runs_across
 from analyzer.files.sheets import Sheet, bare
 from analyzer.rules.words import printed
@@ -22,7 +22,7 @@ _REPORT = "These are values for the original", "Change a shaded pay", "To remake
 class Signs:
     """A sign is a play as the chart's cells have it, whether in full or not."""
 
-    def __init__(self, words: Vocabulary, entries: Iterable[Entry]) -> None:
+    def __init__(self, words: Vocabulary, entries: Iterable[WrittenPlay]) -> None:
         self.words, layout = words, words.layout
         self.read_as: dict[str, set[str]] = {}
         for entry in entries:

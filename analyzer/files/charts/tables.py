@@ -16,7 +16,7 @@ MOST_TRIES = 200  # rows tried as a header that names no field
 
 
 @dataclass
-class Table:
+class ChartTable:
     """One way to read a sheet. A field that is neither across nor a key has rows of its own."""
 
     sheet: Sheet
@@ -40,7 +40,7 @@ def saved_header(layout: Layout) -> list[str]:
     return list(map(printed, (*layout.fields[:-1], *layout.labels[-1])))
 
 
-def tables_in(words: Vocabulary, sheet: Sheet) -> list[Table]:
+def tables_in(words: Vocabulary, sheet: Sheet) -> list[ChartTable]:
     """The readings that the headings speak for most, of the sheet as it is or on its side."""
     header, last = dict(enumerate(saved_header(words.layout))), len(words.layout.fields) - 1
     for r, row in sheet.rows.items():
@@ -48,27 +48,29 @@ def tables_in(words: Vocabulary, sheet: Sheet) -> list[Table]:
             return [table]
         if row == header and TITLE.search(sheet.text(r - 1, 0)):
             keys = {field: field for field in range(last)}
-            return [Table(sheet, r, last, keys, list(header)[last:], saved=True)]
+            return [ChartTable(sheet, r, last, keys, list(header)[last:], saved=True)]
     tables = _tables(words, sheet) + _tables(words, sheet.on_its_side())
     best = max(((each.whole, each.headings, each.usual) for each in tables), default=None)
     return [each for each in tables if (each.whole, each.headings, each.usual) == best]
 
 
-def _as_on_our_pages(layout: Layout, sheet: Sheet, r: int) -> Table | None:
+def _as_on_our_pages(layout: Layout, sheet: Sheet, r: int) -> ChartTable | None:
     """The grid or the list under a row, if that is headed just as `to_markdown` heads one."""
     texts, columns = list(sheet.rows[r].values()), list(sheet.rows[r])
     captions, last = list(map(printed, layout.captions)), len(layout.fields) - 1
     if texts == [*captions, PLAY]:
-        return Table(sheet, r, None, dict(enumerate(columns[:-1])), columns[-1:], saved=True)
+        return ChartTable(sheet, r, None, dict(enumerate(columns[:-1])), columns[-1:], saved=True)
     if last and texts == [*captions[:last], *map(printed, layout.labels[last])]:
-        return Table(sheet, r, last, dict(enumerate(columns[:last])), columns[last:], saved=True)
+        return ChartTable(
+            sheet, r, last, dict(enumerate(columns[:last])), columns[last:], saved=True
+        )
     return None
 
 
-def _tables(words: Vocabulary, sheet: Sheet) -> list[Table]:
+def _tables(words: Vocabulary, sheet: Sheet) -> list[ChartTable]:
     """The readings under the first row that makes the best header."""
     body = [r for r in sheet.rows if any(map(words.plays_meant, sheet.filled(r)))]
-    best: list[Table] = []
+    best: list[ChartTable] = []
     tries = 0
     for r in sheet.rows:
         start = bisect(body, r)
@@ -82,7 +84,7 @@ def _tables(words: Vocabulary, sheet: Sheet) -> list[Table]:
     return best
 
 
-def _worth(tables: list[Table]) -> tuple[bool, ...]:
+def _worth(tables: list[ChartTable]) -> tuple[bool, ...]:
     return max(((table.whole, table.named) for table in tables), default=())
 
 
@@ -102,7 +104,7 @@ class _Header:
             c: words.field(sheet.text(r, c) or sheet.text(r - 1, c)) for c in self.beneath
         }
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[ChartTable]:
         for across in self.fields:
             columns = [
                 c
@@ -149,7 +151,7 @@ class _Header:
             self.words.labels(field, " ".join(self.sheet.filled(r))) for r in near
         )
 
-    def _with_keys(self, across: int | None, columns: list[int]) -> Iterator[Table]:
+    def _with_keys(self, across: int | None, columns: list[int]) -> Iterator[ChartTable]:
         down = [field for field in self.fields if field != across]
         for chosen in product(*(self._key_columns(field, across, columns) for field in down)):
             keys = {field: c for field, c in zip(down, chosen, strict=True) if c is not None}
@@ -158,7 +160,7 @@ class _Header:
 
     def _table(
         self, across: int | None, down: list[int], keys: dict[int, int], columns: list[int]
-    ) -> Table:
+    ) -> ChartTable:
         headed = [field for field, c in keys.items() if self.names[c] == field]
         named, headings = headed == down, len(headed)
         fit = sum(self._fit(field, c) for field, c in keys.items())
@@ -172,4 +174,6 @@ class _Header:
             headings = headings or any(self.names[c] == across for c in keys.values())
             fit += len(columns)
         usual = usual and not self.sheet.turned
-        return Table(self.sheet, self.r, across, keys, columns, whole, named, headings, usual, fit)
+        return ChartTable(
+            self.sheet, self.r, across, keys, columns, whole, named, headings, usual, fit
+        )

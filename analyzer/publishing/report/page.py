@@ -17,7 +17,7 @@ from analyzer.frames.amounts import odds
 from analyzer.frames.columns import declare, pay, printed
 from analyzer.frames.markup import html
 from analyzer.publishing.destination import check_out
-from analyzer.publishing.figures import WIDEST_GRID, opening_grid, printed_returns
+from analyzer.publishing.figures import WIDEST_GRID, opening_grid, pays_as_odds
 from analyzer.publishing.plots import image, plot_edge_by_depth
 from analyzer.publishing.report.contents import Contents
 from analyzer.results.result import WagerResult
@@ -136,17 +136,17 @@ def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
 
 def _odds_table(wager: WagerResult) -> pd.DataFrame:
     """The return table, with what each line pays beside the odds against it."""
-    table = printed_returns(wager, as_odds=True)
+    table = wager.return_table(grouped=True)
     # An outcome whose pay the rules work out has a line for each, which its name must tell apart.
-    lines = wager.return_table(grouped=True)
-    repeated = lines.duplicated(
-        [name for name in ("outcome", "stake") if name in lines], keep=False
+    repeated = table.duplicated(
+        [name for name in ("outcome", "stake") if name in table], keep=False
     )
-    returns = (1 + lines["pays"][repeated]).map("{:,.2f}".format)
+    returns = (1 + table["pays"][repeated]).map("{:,.2f}".format)
     table.loc[repeated, "outcome"] = [
         f"{name}, returning {amount} for 1"
-        for name, amount in zip(lines["outcome"][repeated], returns, strict=True)
+        for name, amount in zip(table["outcome"][repeated], returns, strict=True)
     ]
+    table["pays"] = pays_as_odds(table)
     chances = table["probability"].iloc[:-1]
     against = [(1 - chance) / chance if chance else inf for chance in chances]
     true = [f"{odds:z,.2f} to 1" if odds < inf else "" for odds in against]

@@ -6,7 +6,7 @@ after the choice wins the Tie bet, so that bet's pay and stake may change freely
 an ending that follows no choice.
 """
 
-from analyzer.rules.flow import Flow
+from analyzer.rules.flow import Flow, links, reach
 
 
 def rivals(flow: Flow) -> list[list[int]]:
@@ -15,19 +15,9 @@ def rivals(flow: Flow) -> list[list[int]]:
     covered: set[int] = set()
     for number, node in enumerate(flow.nodes):
         if node.plays and len(set(node.after)) > 1 and number not in covered:
-            onward = _onward(flow, number)
+            onward = reach([number], lambda n: links(flow.nodes[n], flow.nodes[n].after))
             covered |= onward
             endings = {ending for n in onward if (ending := flow.nodes[n].ending) is not None}
             joined = endings.union(*(group for group in groups if group & endings))
             groups = [*(group for group in groups if not group & endings), joined]
     return [sorted(group) for group in groups]
-
-
-def _onward(flow: Flow, start: int) -> set[int]:
-    found, stack = {start}, [start]
-    while stack:
-        node = flow.nodes[stack.pop()]
-        new = {n for n in (*node.after, node.empty) if n is not None and n not in found}
-        found |= new
-        stack += new
-    return found

@@ -52,13 +52,13 @@ HEADER = {"bold": True, "bottom": 1, "align": "right"}
 TOTAL, DIGITS = {"bold": True, "top": 1}, {"align": "right", "num_format": "@"}
 
 
-class Cell(NamedTuple):
+class _SheetCell(NamedTuple):
     value: Any  # stored beside a formula too, for viewers that don't recalculate
     style: Mapping[str, object]
     formula: str = ""
 
 
-class _Lines(NamedTuple):
+class _ReturnCells(NamedTuple):
     """Where a wager's return table stands, as other sheets' formulas name it."""
 
     nets: str
@@ -91,7 +91,7 @@ def workbook(
     best = contents.best
     with new_workbook(out) as book:
         widths = [28, *[16] * max(3, len(best.wagers))]
-        summary = _Sheet(book, "Summary", contents.heading, widths)
+        summary = _SheetWriter(book, "Summary", contents.heading, widths)
         tabs = [_returns(book, best, name) for name in best.wagers]
         stakes = _summary(summary, contents, tabs)
         _still_best(book, best.rules, tabs, stakes)
@@ -127,7 +127,7 @@ def workbook(
     return Path(out)
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, book: Any, name: str, title: str, widths: list[int]) -> None:
         self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
         self.sheet.hide_gridlines(2)
@@ -137,17 +137,17 @@ class _Sheet:
             self.sheet.set_column(column, column, width)
         self.add([title], bold=True, font_size=14)
 
-    def note(self, text: str | Cell) -> None:
+    def note(self, text: str | _SheetCell) -> None:
         self.add([text], italic=True, font_color="#5a6069")
 
     def header(self, names: list[str]) -> None:
         self.row += 1
-        self.add([Cell(names[0], {"align": "left"}), *names[1:]], **HEADER)
+        self.add([_SheetCell(names[0], {"align": "left"}), *names[1:]], **HEADER)
 
     def add(self, cells: Iterable[Any], **style: object) -> None:
         """A row, of plain values and of cells with a style of their own."""
         for column, cell in enumerate(cells):
-            value, own, formula = cell if isinstance(cell, Cell) else Cell(cell, {})
+            value, own, formula = cell if isinstance(cell, _SheetCell) else _SheetCell(cell, {})
             look = self.book.add_format({**style, **own})
             if formula:
                 self.sheet.write_formula(self.row, column, f"={formula}", look, _stored(value))
@@ -158,11 +158,11 @@ class _Sheet:
         self.row += 1
 
 
-def _live(cell: Cell) -> Cell:
+def _live(cell: _SheetCell) -> _SheetCell:
     """One of best play's figures, which gives way to words once that play may have changed."""
     formula = cell.formula or _number(cell.value)
     style = {**cell.style, "align": "right"}
-    return Cell(cell.value, style, f'IF({STILL_BEST},{formula},"{AGAIN}")')
+    return _SheetCell(cell.value, style, f'IF({STILL_BEST},{formula},"{AGAIN}")')
 
 
 def _number(value: Number) -> str:
@@ -170,10 +170,10 @@ def _number(value: Number) -> str:
     return f"{as_float(value):.17G}"
 
 
-def _claim(text: str, otherwise: str = STALE) -> Cell:
+def _claim(text: str, otherwise: str = STALE) -> _SheetCell:
     """Words that hold only as long as best play does. A formula's text is 255 letters at most."""
     quoted = "&".join('"' + part.replace('"', '""') + '"' for part in re.findall(".{1,120}", text))
-    return Cell(text, {}, f'IF({STILL_BEST},{quoted},"{otherwise}")')
+    return _SheetCell(text, {}, f'IF({STILL_BEST},{quoted},"{otherwise}")')
 
 
 def _stored(value: Any) -> float | str:
@@ -197,7 +197,7 @@ def _tab(book: Any, tab: str) -> str:
     return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
 
 
-def _returns(book: Any, best: Result, name: str) -> _Lines:
+def _returns(book: Any, best: Result, name: str) -> _ReturnCells:
     """A wager's sheet. A bet that can be raised has its final stake in one more column."""
     wager = best.wagers[name]
     *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
@@ -205,7 +205,7 @@ def _returns(book: Any, best: Result, name: str) -> _Lines:
     )
     tab, raised = _tab(book, bet_title(best.rules, name)), "stake" in total
     widths = [30, 9, 14, 14, 14, 14, *[12] * raised, 14, 34]
-    sheet = _Sheet(book, tab, f"Return table: {wager_words(best.rules, name)} bet", widths)
+    sheet = _SheetWriter(book, tab, f"Return table: {wager_words(best.rules, name)} bet", widths)
     sheet.note(_claim(LIVE, f"{STALE} Combinations and text are for the original pays."))
     deals, counts = total.get("combinations", inf), "H" if raised else "G"
 
@@ -213,9 +213,9 @@ def _returns(book: Any, best: Result, name: str) -> _Lines:
         cells = {"Final stake": line["stake"]} if raised else {}
         if deals < LARGEST_NUMBER:
             look = "#,##0" if deals < 10**15 else "0.000000E+00"
-            cells["Combinations"] = Cell(line["combinations"], {"num_format": look})
+            cells["Combinations"] = _SheetCell(line["combinations"], {"num_format": look})
         if "combinations" in line:
-            cells["Combinations in full, as text"] = Cell(str(line["combinations"]), DIGITS)
+            cells["Combinations in full, as text"] = _SheetCell(str(line["combinations"]), DIGITS)
         elif wager.kind == "exact":
             cells["Exact probability, as text"] = _exact(line["probability"])
         return cells
@@ -228,24 +228,28 @@ def _returns(book: Any, best: Result, name: str) -> _Lines:
         share = f"{counts}{r}/{counts}${last + 1}" if deals < LARGEST_NUMBER else ""
         cells = [
             line["outcome"],
-            Cell(line["pays"], INPUT),
-            _live(Cell(chance, DECIMAL, share)),
-            _live(Cell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")')),
-            _live(Cell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")')),
-            _live(Cell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")),
+            _SheetCell(line["pays"], INPUT),
+            _live(_SheetCell(chance, DECIMAL, share)),
+            _live(_SheetCell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")')),
+            _live(_SheetCell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")')),
+            _live(
+                _SheetCell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")
+            ),
         ]
         sheet.add([*cells, *last_columns(line).values()])
-    whole = _live(Cell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})"))
-    ev = _live(Cell(total["return"], DECIMAL, f"SUM(F{first}:F{last})"))
+    whole = _live(_SheetCell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})"))
+    ev = _live(_SheetCell(total["return"], DECIMAL, f"SUM(F{first}:F{last})"))
     sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
     pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
     nets = f"{pays}*{stakes}" if raised else pays
     listed = return_lines(best.rules, name, best.findings.chances())
     cells_of_pays = {line: f"'{tab}'!B{r}" for r, line in enumerate(listed, first)}
-    return _Lines(nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}", cells_of_pays)
+    return _ReturnCells(
+        nets, chances, stakes if raised else "1", f"'{tab}'!F{last + 1}", cells_of_pays
+    )
 
 
-def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]:
+def _summary(sheet: _SheetWriter, contents: Contents, tabs: list[_ReturnCells]) -> list[str]:
     """Fill the first sheet, and say which of its cells hold the stakes."""
     best = contents.best
     heading = f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager."
@@ -263,19 +267,19 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]
         largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
         index = Risk(wager).volatility_index()
         cells: dict[str, Any] = {
-            "EV": Cell(wager.ev, DECIMAL, total_return),
-            "House edge": Cell(wager.house_edge, PERCENT, f"-{ev}"),
-            "Return to player": Cell(wager.return_to_player, PERCENT, f"1+{ev}"),
-            "Hit frequency": Cell(wager.hit_frequency, PERCENT, hits),
-            "Standard deviation": Cell(wager.standard_deviation, UNITS, f"SQRT({spread})"),
-            "Volatility index, 90 %": Cell(index, UNITS, f"NORMSINV(0.95)*{deviation}"),
-            "Largest payout in best play": Cell(wager.largest_payout, {}, largest),
+            "EV": _SheetCell(wager.ev, DECIMAL, total_return),
+            "House edge": _SheetCell(wager.house_edge, PERCENT, f"-{ev}"),
+            "Return to player": _SheetCell(wager.return_to_player, PERCENT, f"1+{ev}"),
+            "Hit frequency": _SheetCell(wager.hit_frequency, PERCENT, hits),
+            "Standard deviation": _SheetCell(wager.standard_deviation, UNITS, f"SQRT({spread})"),
+            "Volatility index, 90 %": _SheetCell(index, UNITS, f"NORMSINV(0.95)*{deviation}"),
+            "Largest payout in best play": _SheetCell(wager.largest_payout, {}, largest),
         }
         if contents.can_raise:
             mean = f"SUMPRODUCT({stakes}*{chances})"
-            cells["Average stake"] = Cell(wager.average_stake, UNITS, mean)
-            cells["Element of risk"] = Cell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
-        stake = {"Stake": Cell(best.rules.wagers[name].stake, INPUT)}
+            cells["Average stake"] = _SheetCell(wager.average_stake, UNITS, mean)
+            cells["Element of risk"] = _SheetCell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
+        stake = {"Stake": _SheetCell(best.rules.wagers[name].stake, INPUT)}
         cells = stake | {label: _live(cell) for label, cell in cells.items()}
         wagers.append(cells | {"Largest possible payout": wager.largest_possible_payout})
     for label in wagers[0]:
@@ -283,16 +287,18 @@ def _summary(sheet: _Sheet, contents: Contents, tabs: list[_Lines]) -> list[str]
     sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
     stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
-    total = _live(Cell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
+    total = _live(_SheetCell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
     sheet.add(["EV of all wagers", total, " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", _exact(best.ev)])
     return [f"Summary!{xl_rowcol_to_cell(top, column + 1)}" for column in range(len(tabs))]
 
 
-def _still_best(book: Any, rules: Rulebook, tabs: list[_Lines], stakes: list[str]) -> None:
+def _still_best(book: Any, rules: Rulebook, tabs: list[_ReturnCells], stakes: list[str]) -> None:
     """The sheet that tests the changes: see `same_play`. Its verdict is the cell `STILL_BEST`."""
-    sheet = _Sheet(book, "Still best", "Whether best play is sure to be the same", [44, 16, 16, 16])
+    sheet = _SheetWriter(
+        book, "Still best", "Whether best play is sure to be the same", [44, 16, 16, 16]
+    )
     sheet.note("It is if the results that a choice weighs have all been shifted and scaled alike.")
     groups = rivals(rules.flow)
     # Best play never comes to an ending that has no line, but a change to a line of the same name
@@ -304,7 +310,7 @@ def _still_best(book: Any, rules: Rulebook, tabs: list[_Lines], stakes: list[str
     sheet.row += 1
     count = sum(map(len, groups)) + len(held)
     verdict = f"IFERROR(IF(SUM(D7:D{6 + count})={count},1,0),0)" if count else ""
-    sheet.add(["Sure (1) or not (0)", Cell(1, {}, verdict)], bold=True)
+    sheet.add(["Sure (1) or not (0)", _SheetCell(1, {}, verdict)], bold=True)
     sheet.header(["Result of all wagers, after a choice", "Original", "Now", "In step"])
     for group in groups:
         group.sort(key=rules.pays.__getitem__)
@@ -317,11 +323,11 @@ def _still_best(book: Any, rules: Rulebook, tabs: list[_Lines], stakes: list[str
             test = f"ABS({now}-{low}-{share}*({high}-{low}))<={rounding}"
             if most > least:
                 test = f"AND({test},{high}>{low})"
-            result = Cell(was, {}, _result_now(rules, ending, tabs, stakes))
-            sheet.add([ending.outcome, was, result, Cell(1, {}, f"IF({test},1,0)")])
+            result = _SheetCell(was, {}, _result_now(rules, ending, tabs, stakes))
+            sheet.add([ending.outcome, was, result, _SheetCell(1, {}, f"IF({test},1,0)")])
     for line in held:
-        same = Cell(1, {}, f"IF(B{sheet.row + 1}=C{sheet.row + 1},1,0)")
-        sheet.add([f"{line.name}: its pay", line.pay, Cell(line.pay, {}, main[line]), same])
+        same = _SheetCell(1, {}, f"IF(B{sheet.row + 1}=C{sheet.row + 1},1,0)")
+        sheet.add([f"{line.name}: its pay", line.pay, _SheetCell(line.pay, {}, main[line]), same])
 
 
 def _line(rules: Rulebook, wager: str, ending: Settle) -> Line:
@@ -329,7 +335,9 @@ def _line(rules: Rulebook, wager: str, ending: Settle) -> Line:
     return Line(name, *rules.terms(wager, ending))
 
 
-def _result_now(rules: Rulebook, ending: Settle, tabs: list[_Lines], stakes: list[str]) -> str:
+def _result_now(
+    rules: Rulebook, ending: Settle, tabs: list[_ReturnCells], stakes: list[str]
+) -> str:
     """A formula for what all the wagers net on an ending."""
     terms = []
     for wager, tab, stake in zip(rules.wagers, tabs, stakes, strict=True):
@@ -339,20 +347,20 @@ def _result_now(rules: Rulebook, ending: Settle, tabs: list[_Lines], stakes: lis
 
 
 def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
-    sheet = _Sheet(book, name, title, [120])
+    sheet = _SheetWriter(book, name, title, [120])
     for line in lines:
         sheet.add([line], text_wrap=True)
 
 
 def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
-    sheet = _Sheet(book, name, title, [20] * len(table.columns))
+    sheet = _SheetWriter(book, name, title, [20] * len(table.columns))
     sheet.note(STATIC)
     sheet.header([columns.heading_of(table, column) for column in table])
     styles = (columns.format_of(table, column) for _, column in table.items())
     looks = [{"num_format": _excel(style), "align": "right"} for style in styles]
     looks[0]["align"] = "left"
     for row in table.itertuples(index=False):
-        sheet.add(map(Cell, row, looks))
+        sheet.add(map(_SheetCell, row, looks))
 
 
 def _excel(style: str) -> str:

@@ -50,7 +50,7 @@ def strategy_card(
             f"a card shows a Chart, a pocket strategy or a count, not {brief(strategy)}"
         )
     need("matplotlib", "plot", "A strategy card")
-    from analyzer.publishing.strategy_card.page import draw_page
+    from analyzer.publishing.strategy_card.chart_page import draw_page
     from analyzer.publishing.strategy_card.wallet import draw_wallet_card
 
     shoe, rules = shoe_for(game, shoe), Rulebook(game)

@@ -23,9 +23,9 @@ from analyzer import (
 from analyzer.games.card_sharks import published
 from analyzer.publishing.tables import verdict
 from analyzer.publishing.tables.folder import Files, own_table
-from analyzer.publishing.tables.page import (
-    Page,
-    Setting,
+from analyzer.publishing.tables.game_page import (
+    GamePage,
+    PageSetting,
     game_page,
     number,
     pockets_for,
@@ -39,7 +39,7 @@ EXAMPLE_TIE = TieBet(
 ROUNDING = Fraction(5, 100_000)  # the most that an edge printed as 4.92 % is out by
 
 
-def page(files: Files, counting: Path) -> Page:
+def page(files: Files, counting: Path) -> GamePage:
     game, strategy = CardSharks(), published_strategy()
     with_tie = replace(game, tie_bet=EXAMPLE_TIE)
     bystander = replace(game, tie_bet=replace(EXAMPLE_TIE, stake=Fraction(0)))
@@ -76,7 +76,7 @@ def page(files: Files, counting: Path) -> Page:
     )
 
 
-def three_edges(files: Files, settings: Sequence[Setting], theirs: list[str]) -> dict[str, Any]:
+def three_edges(files: Files, settings: Sequence[PageSetting], theirs: list[str]) -> dict[str, Any]:
     """Whether one pay table can have these Tie edges, on the three settings' shoes.
 
     A chance of 10, 12 and 13 % on the three makes 2/3 of its rise by the second: that is its

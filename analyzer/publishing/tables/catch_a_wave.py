@@ -9,12 +9,12 @@ from analyzer import CatchAWave, Rank, box_edges, find_pay, infinite_deck, simul
 from analyzer.games.catch_a_wave import published
 from analyzer.publishing.tables import verdict
 from analyzer.publishing.tables.folder import Files, own_table
-from analyzer.publishing.tables.page import Page, game_page, pockets_for, setting
+from analyzer.publishing.tables.game_page import GamePage, game_page, pockets_for, setting
 
 HANDS, ROUNDS, SEED = 20_000_000, 6000, 1
 
 
-def page(files: Files, counting: Path) -> Page:
+def page(files: Files, counting: Path) -> GamePage:
     game, settings, runs = CatchAWave(), [], []
     for pays in published.EDGES:
         best = solve(CatchAWave(wave_pays=Fraction(pays)))

@@ -5,24 +5,24 @@ from analyzer.games import CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus
 from analyzer.games.published import casino_war, dragon_tiger, hilo, red_dog, ride_the_bus
 from analyzer.publishing.tables import big_and_small
 from analyzer.publishing.tables.folder import Files, own_table
-from analyzer.publishing.tables.page import VOLATILITY, Page, game_page, volatility
+from analyzer.publishing.tables.game_page import VOLATILITY, GamePage, game_page, volatility
 
 
-def red_dog_page(files: Files) -> Page:
+def red_dog_page(files: Files) -> GamePage:
     best = solve(RedDog())
     pocket = files.pocket("red-dog-pocket", pocket_strategy(best.game, lines=2))
     values = best.play_values().reset_index()
     return game_page(files, "red-dog", best, red_dog.figures(), pocket=pocket, values=values)
 
 
-def casino_war_page(files: Files) -> Page:
+def casino_war_page(files: Files) -> GamePage:
     best = solve(CasinoWar())
     pocket = files.pocket("casino-war-pocket", pocket_strategy(best.game, lines=1))
     values = best.play_values().mean()
     return game_page(files, "casino-war", best, casino_war.figures(), pocket=pocket, values=values)
 
 
-def dragon_tiger_page(files: Files) -> Page:
+def dragon_tiger_page(files: Files) -> GamePage:
     study = big_and_small.deal()
     earnings = files.table("dragon-tiger-counting", big_and_small.earnings(study))
     return game_page(
@@ -37,7 +37,7 @@ def dragon_tiger_page(files: Files) -> Page:
     )
 
 
-def ride_the_bus_page(files: Files) -> Page:
+def ride_the_bus_page(files: Files) -> GamePage:
     best = solve(RideTheBus())
     return game_page(
         files,
@@ -50,7 +50,7 @@ def ride_the_bus_page(files: Files) -> Page:
     )
 
 
-def hilo_page(files: Files) -> Page:
+def hilo_page(files: Files) -> GamePage:
     best, capped, calls = solve(HiLo()), hilo.CAPPED, hilo.LIKELIER_CALL
     leave = PocketStrategy(capped, ["Cash out.", *calls])
     results = {

@@ -5,7 +5,7 @@ from pathlib import Path
 from analyzer.games.published import Figure
 from analyzer.publishing.tables import card_sharks, catch_a_wave, family
 from analyzer.publishing.tables.folder import PAGE, Files, own_table
-from analyzer.publishing.tables.page import beside, house_edges, number
+from analyzer.publishing.tables.game_page import beside, house_edges, number
 from analyzer.support.wording import percent
 
 

@@ -40,3 +40,11 @@ def text_rows(sheet: Sheet, rules: Rulebook) -> list[TextRow]:
         else:
             rows.append(TextRow(r, line, ""))
     return [next(alike) for _, alike in groupby(rows, lambda row: (row.line, row.note))]
+
+
+def sentences_in(line: str) -> list[str]:
+    return re.split(r"(?<=\.),? ", line)
+
+
+def is_titled(line: str, what: str) -> bool:
+    return (title := TITLE.search(line)) is not None and title[1].lower() == what

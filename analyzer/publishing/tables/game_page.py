@@ -16,7 +16,7 @@ from analyzer.support.wording import percent
 VOLATILITY = "house_edge", "hit_frequency", "standard_deviation"
 
 
-class Setting(NamedTuple):
+class PageSetting(NamedTuple):
     """A game on one shoe and one pay table, where its page shows several."""
 
     name: str  # how its files' names start
@@ -39,13 +39,13 @@ class Pockets(NamedTuple):
     openings: pd.DataFrame
 
 
-class Page(NamedTuple):
+class GamePage(NamedTuple):
     """What the index takes from a game's page."""
 
     slug: str
     best: Result
     figures: list[Figure]
-    settings: Sequence[Setting]
+    settings: Sequence[PageSetting]
     pockets: Pockets | None
 
 
@@ -55,10 +55,10 @@ def game_page(
     best: Result,
     figures: list[Figure],
     *,
-    settings: Sequence[Setting] = (),
+    settings: Sequence[PageSetting] = (),
     pockets: Pockets | None = None,
     **values: object,
-) -> Page:
+) -> GamePage:
     """Rules, strategy, returns and the published figures. `values` are for the game's template.
 
     The returns are those of each setting, or with none those of each of best play's wagers.
@@ -75,7 +75,7 @@ def game_page(
         values["returns"] = returns
     compared = own_table(map(beside, figures), ["figure", "theirs", "source", "ours", "same"])
     values |= {"summary": summary, "outside": files.table(f"{slug}-published-figures", compared)}
-    page = Page(slug, best, figures, settings, pockets)
+    page = GamePage(slug, best, figures, settings, pockets)
     files.page(f"{slug}.md", slug, **page._asdict(), **values)
     return page
 
@@ -106,15 +106,15 @@ def volatility(wager: Figures) -> tuple[float, float, float]:
     return float(wager.house_edge), float(wager.hit_frequency), wager.standard_deviation
 
 
-def setting(files: Files, name: str, label: str, best: Result, **others: Result) -> Setting:
+def setting(files: Files, name: str, label: str, best: Result, **others: Result) -> PageSetting:
     """Files its simple chart, strategy table and returns. `others` are more strategies' results."""
     chart = files.chart(name, simple_chart(best.game, best.shoe))
     results = {"best": best, **others, "simple chart": evaluate(best.game, chart, best.shoe)}
     cells = files.table(f"{name}-strategy", best.strategy_table())
-    return Setting(name, label, chart, results, files.returns(name, best.wagers["main"]), cells)
+    return PageSetting(name, label, chart, results, files.returns(name, best.wagers["main"]), cells)
 
 
-def house_edges(settings: Sequence[Setting]) -> pd.DataFrame:
+def house_edges(settings: Sequence[PageSetting]) -> pd.DataFrame:
     """A row for each setting and strategy. The cost is against best play."""
     rows = []
     for each in settings:

@@ -17,7 +17,11 @@ import pytest
 import analyzer
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks_in(page):
@@ -50,7 +54,7 @@ def run(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", list(filter(blocks_in, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks_in, PAGES)), ids=name_of)
 def test_the_examples_run_and_print_what_is_shown(page, run):
     run(page)
 
@@ -69,10 +73,40 @@ def test_the_game_to_copy_is_the_one_that_its_page_describes(run):
     assert analyzer.solve(game).ev == sum(max(ev, 2 * ev) for ev in evs) / 13
 
 
+def anchors_in(page):
+    """The anchors that GitHub gives to a page's headings. A comment in code is no heading."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    broken = []
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text("utf-8")):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_in(target)):
+            broken.append(link)
+    return broken
+
+
 def test_links_lead_somewhere():
-    for page in [*PAGES, *ROOT.glob("tables/**/*.md")]:
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), f"{page.name} links to {link}"
+    pages = [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("tables/**/*.md")]
+    assert not [f"{name_of(page)}: {link}" for page in pages for link in broken_links(page)]
+
+
+def test_a_link_to_a_missing_page_or_heading_is_caught():
+    Path("other.md").write_text("## The `Game`'s pays\n\n```python\n# comment\n```\n")
+    sound = ["#top", "other.md", "other.md#the-games-pays"]
+    broken = ["#the-games-pays", "gone.md", "other.md#top", "other.md#comment"]
+    page = Path("page.md")
+    page.write_text("# Top\n" + " ".join(f"[link]({link})" for link in sound + broken))
+    assert broken_links(page) == broken
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert not [page for page in PAGES[1:] if f"]({name_of(page)})" not in readme]
 
 
 @pytest.mark.parametrize("name", analyzer.__all__)

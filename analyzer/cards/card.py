@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from analyzer.cards.ranks import RANKS, SUIT_SIGN, Rank
+from analyzer.cards.ranks import RANKS, Rank
+from analyzer.cards.spellings import (
+    EMOJI_SELECTORS,
+    JOKER_SPELLINGS,
+    SUIT_AT_END,
+    SUIT_NAMES,
+    SUIT_SPELLINGS,
+)
 
-SUITS = ("♠", "♥", "♣", "♦")
-_NAMES = dict(zip(SUITS, ("spades", "hearts", "clubs", "diamonds"), strict=True))
-_SUIT_SPELLINGS = dict(zip("♠♥♣♦♤♡♧♢SHCD", SUITS * 3, strict=True))
-_SUIT_SPELLINGS |= {name[:end].upper(): sign for sign, name in _NAMES.items() for end in (-1, None)}
+SUITS = tuple(SUIT_NAMES)
 
 
 class Suit(str):
@@ -17,10 +21,10 @@ class Suit(str):
 
     @property
     def name(self) -> str:
-        return _NAMES[self]
+        return SUIT_NAMES[self]
 
     def __eq__(self, other: object) -> bool:
-        sign = isinstance(other, str) and _SUIT_SPELLINGS.get(other.rstrip("\ufe0e\ufe0f").upper())
+        sign = isinstance(other, str) and SUIT_SPELLINGS.get(other.rstrip(EMOJI_SELECTORS).upper())
         return sign == str(self)
 
     __ne__ = object.__ne__
@@ -51,14 +55,14 @@ class Card:
 
     def __init__(self, text: str) -> None:
         typed = str(text).strip().upper()
-        if typed in ("JOKER", "🃏"):
+        if typed in JOKER_SPELLINGS:
             self._face, self._text = None, "Joker"
             return
         rank = Rank.parse(text)
-        sign = SUIT_SIGN.search(typed)
-        if sign is None:
+        suit = SUIT_AT_END.search(typed)
+        if suit is None:
             raise ValueError(f"the card {text!r} needs its suit: write {rank}♠ or {rank}s")
-        self._face = rank, Suit(_SUIT_SPELLINGS[sign[1]])
+        self._face = rank, Suit(SUIT_SPELLINGS[suit[0].rstrip(EMOJI_SELECTORS)])
         self._text = f"{rank}{self.suit}"
 
     @property

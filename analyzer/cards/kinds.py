@@ -21,7 +21,7 @@ import numpy as np
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import NO_SUITS, Counts, Shoe, less, shoe_of_cards
-from analyzer.support.arrays import Array
+from analyzer.support.arrays import Array, numbered
 
 
 class Stock(NamedTuple):
@@ -56,8 +56,7 @@ class Kinds:
     @classmethod
     def by(cls, labels: Iterable[Hashable]) -> Kinds:
         """Cards with one label are one kind. Kinds are numbered in the order of the deck."""
-        numbers: dict[Hashable, int] = {}
-        return cls(tuple(numbers.setdefault(label, len(numbers)) for label in labels))
+        return cls(tuple(numbered(labels)))
 
     def __len__(self) -> int:
         return len(self.examples)

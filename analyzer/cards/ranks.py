@@ -1,10 +1,9 @@
 """The thirteen ranks."""
 
-import re
 from enum import IntEnum
 from numbers import Integral
 
-NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+from analyzer.cards.spellings import RANK_SIGNS, RANK_SPELLINGS, SUIT_AT_END
 
 
 class Rank(IntEnum):
@@ -29,13 +28,13 @@ class Rank(IntEnum):
     ACE = 14
 
     def __str__(self) -> str:
-        return NAMES[self - 2]
+        return RANK_SIGNS[self - 2]
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str) and _SPELLINGS.get(other.upper()) is self:
+        if isinstance(other, str) and RANK_SPELLINGS.get(other.upper()) == int(self):
             return True  # as people ask: card == "K"
         return int.__eq__(self, other)
 
@@ -54,13 +53,10 @@ class Rank(IntEnum):
             return cls(int(card))
         if isinstance(card, str):
             text = card.strip().upper()
-            rank = _SPELLINGS.get(text) or _SPELLINGS.get(SUIT_SIGN.sub("", text))
+            rank = RANK_SPELLINGS.get(text) or RANK_SPELLINGS.get(SUIT_AT_END.sub("", text))
             if rank:
-                return rank
+                return cls(rank)
         raise ValueError(f"{card!r} is not a card: write 2 to 10, T, J, Q, K or A, suit optional")
 
 
 RANKS = tuple(Rank)
-_SPELLINGS = {text: rank for rank in RANKS for text in (str(rank), rank.name)}
-_SPELLINGS |= {"T": Rank.TEN, "DEUCE": Rank.TWO}
-SUIT_SIGN = re.compile("([SHDC♠♥♦♣♤♡♢♧])[\ufe0e\ufe0f]?$")  # keyboards add an emoji selector

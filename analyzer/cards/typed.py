@@ -7,6 +7,7 @@ from typing import Any
 from analyzer.cards.card import JOKER, Card, Face
 from analyzer.cards.labels import Pairs, as_whole, counts_of_cards
 from analyzer.cards.ranks import Rank
+from analyzer.cards.spellings import JOKER_SPELLINGS, RANK_FIRST, SUIT_FIRST, SUIT_SIGN
 from analyzer.support.checks import bounded, whole
 
 MOST_DECKS = 10_000
@@ -15,9 +16,6 @@ MOST_OF_A_RANK = 4 * MOST_DECKS
 Word = str | int | Card
 Cards = Word | Iterable[Word] | Mapping[Any, int]
 
-_RANK, _SUIT = "10|[2-9TJQKA]", "[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?"
-_SUITED = re.compile(f"(?:{_RANK}){_SUIT}", re.IGNORECASE)
-_SUIT_FIRST = re.compile(f"({_SUIT})({_RANK})", re.IGNORECASE)
 _WRAPPING = " []{}()'\""
 
 
@@ -33,7 +31,7 @@ def words(cards: Cards) -> list[Word]:
 
 
 def _apart(word: Word) -> list[Word]:
-    for spelling in (_SUITED, _SUIT_FIRST):
+    for spelling in (RANK_FIRST, SUIT_FIRST):
         if isinstance(word, str) and word and not spelling.sub("", word):
             return [card[0] for card in spelling.finditer(word)]
     return [word]
@@ -43,11 +41,11 @@ def read_card(word: Word, suits: bool | None = None) -> Face:
     """As much as a word says of a card. `suits=True` demands its suit, and False drops it."""
     if isinstance(word, str):
         word = word.strip(_WRAPPING)
-        if turned := _SUIT_FIRST.fullmatch(word):
+        if turned := SUIT_FIRST.fullmatch(word):
             word = turned[2] + turned[1]
     if suits is None:
         suits = _has_suit(word)
-    if suits or str(word).strip().casefold() in ("joker", "🃏"):
+    if suits or str(word).strip().upper() in JOKER_SPELLINGS:
         return word if isinstance(word, Card) else Card(str(word))
     return word.rank if isinstance(word, Card) else Rank.parse(word)
 
@@ -55,7 +53,7 @@ def read_card(word: Word, suits: bool | None = None) -> Face:
 def _has_suit(word: Word) -> bool:
     """The s of "Ks" is a suit, and that of "kings" is not."""
     text = str(word).strip()
-    return bool(_SUITED.fullmatch(text) or re.search("[♠♥♦♣♤♡♢♧]", text))
+    return bool(RANK_FIRST.fullmatch(text) or SUIT_SIGN.search(text))
 
 
 def read_cards(cards: Cards, suits: bool | None = None) -> list[Face]:

@@ -3,10 +3,9 @@
 from analyzer.cards.card import DECK, JOKER, SUITS, Card, Suit
 from analyzer.cards.kinds import Kinds
 from analyzer.cards.ranks import RANKS, Rank
+from analyzer.cards.spellings import COLOUR_NAMES
 from analyzer.frames.card_labels import CardLabel
 from analyzer.rules.words import ranges
-
-_COLOURS: dict[tuple[str, ...], str] = {("♥", "♦"): "red", ("♠", "♣"): "black"}
 
 
 def kind_names(kinds: Kinds, aces_low: bool, jokers: bool) -> dict[int, CardLabel]:
@@ -37,7 +36,7 @@ def _name(cards: list[Card], order: list[Rank]) -> str:
 
 
 def _ranks_in_suits(ranks: list[Rank], suits: tuple[str, ...], order: list[Rank]) -> str:
-    colour, named = _COLOURS.get(suits), ", ".join(Suit(suit).name for suit in suits)
+    colour, named = COLOUR_NAMES.get(suits), ", ".join(Suit(suit).name for suit in suits)
     runs = ", ".join(ranges(ranks, order))
     if ranks == order:
         return "any card" if suits == SUITS else colour or named

@@ -19,7 +19,7 @@ from analyzer.frames.tabular import aligned
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
-from analyzer.rules.replay import replay
+from analyzer.rules.hands import HandReader
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.worth import check_choices
 from analyzer.support.checks import flag
@@ -92,13 +92,13 @@ def advise(
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     check_choices(rules, "needs no advice")
     rules.flow.stock(shoe)
-    suits = rules.flow.kinds.need_suits
-    state, cards = replay(game, hand, dealer, suits)
-    others = read_cards(seen, suits or None)
+    choice, cards = HandReader(rules).choice(hand, dealer)
+    others = read_cards(seen, rules.flow.kinds.need_suits or None)
     left = shoe.without([*cards, *others])
     rules.flow.check_shoe(shoe.without(others))
     if JOKER in cards and not shoe.jokers:
         raise ValueError("this shoe has no joker: check the cards, or give the shoe some")
+    state = rules.flow.nodes[choice].state
     return advice_at(rules.flow, state, left, rules.pays, flag("exact", exact))
 
 

@@ -7,8 +7,9 @@ from itertools import islice
 
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
-from analyzer.cards.probe import Dealing, Disguise, Probe
+from analyzer.cards.probe import Probe
 from analyzer.cards.ranks import RANKS
+from analyzer.cards.stand_ins import Disguise, NextCard
 from analyzer.rules.flow import LONGEST_HAND, START, Flow, Node, links
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, step_of
 from analyzer.rules.identity import identity
@@ -27,7 +28,7 @@ def check_lookups(game: Game, flow: Flow) -> None:
 
     def step_and_deal(state: State, disguise: Disguise) -> object:
         if isinstance(step := game.step(disguise(state)), Draw):
-            return Dealing(step.after, cards if step.suits else RANKS)
+            return NextCard(step.after, cards if step.suits else RANKS)
         return step
 
     probe, states = Probe(), [node.state for node in flow.nodes]
@@ -72,20 +73,29 @@ def _in_order_met(
     return met, {key: new[n] for key, n in numbers.items()}, [endings[n] for n in new_endings]
 
 
-def _commonest(states: list[State]) -> str:
-    """The commonest form of state, and how many values each of its parts takes."""
-    forms = defaultdict[Hashable, list[State]](list)
-    for state in states:
-        forms[type(state), len(state) if isinstance(state, tuple) else 0].append(state)
-    alike = max(forms.values(), key=len)
+def parts_that_vary(states: Iterable[State]) -> list[str]:
+    """Words for the parts of some states that take the most values, for an error about size.
+
+    >>> parts_that_vary([("deal", 1, "a"), ("deal", 2, "b"), ("deal", 3, "b")])
+    ['item 1 has 3 values', 'item 2 has 2 values']
+    """
     values = defaultdict[str, set[Hashable]](set)
-    for state in alike:
+    for state in states:
         names = getattr(state, "_fields", None)
         for key, part in (members(state) or {}).items():
             name = key if isinstance(key, str) else names[key] if names else f"item {key}"
             values[name].add(part if isinstance(part, Hashable) else None)
     widest = sorted(values, key=lambda name: -len(values[name]))[:3]
-    parts = [f"{name} has {len(values[name]):,} values" for name in widest if len(values[name]) > 1]
+    return [f"{name} has {len(values[name]):,} values" for name in widest if len(values[name]) > 1]
+
+
+def _commonest(states: list[State]) -> str:
+    """A sentence that names the commonest form of state, and the parts of it that vary most."""
+    forms = defaultdict[Hashable, list[State]](list)
+    for state in states:
+        forms[type(state), len(state) if isinstance(state, tuple) else 0].append(state)
+    alike = max(forms.values(), key=len)
+    parts = parts_that_vary(alike)
     among = f", and among them {', '.join(parts)}" if parts else ""
     return f"Of those found, {len(alike):,} are like {alike[-1]!r}{among}"
 

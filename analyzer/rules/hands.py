@@ -1,50 +1,64 @@
-"""The ways in which a finished hand, as it was written down, can have been played.
+"""Working out the plays of a hand from its cards, and from any plays that were written with them.
 
-In Card Sharks, `7 K 3 9` with no plays has one reading: Keep, Hi, Low, and then Low, which was
-wrong. Had the last call been Hi, the hand would have gone on. `7 7` has two, as Hi and Low both end
-on the tie. `7 K` with the plays `Hi` has none: a card is still due.
+A *reading* is one way in which a finished hand can have been played, and `audit` wants them all. In
+Card Sharks, `7 K 3 9` with no plays has one reading: Keep, Hi, Low, and then Low, which was wrong.
+Had the last call been Hi, the hand would have gone on. `7 7` has two, as Hi and Low both end on the
+tie. `7 K` with the plays `Hi` has none: a card is still due.
+
+`advise` is given a hand that is still in play, and wants the choice that it has come to. `7 K 3`
+has come to the third call, since only Keep, Hi and Low get so far.
+
+Both take the same steps through the flow, so which plays may go unwritten is decided in one place,
+`HandReader._play`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from analyzer.rules.flow import START
+from analyzer.cards.card import DECK, Card, Face, JokerError
+from analyzer.cards.typed import Cards, Word, read_card, read_dealt, read_hand, words
+from analyzer.rules.flow import START, reach
 from analyzer.rules.game import Choose, step_of
-from analyzer.rules.replay import first_phrase
 from analyzer.rules.rulebook import Rulebook
-from analyzer.rules.words import plays_meant, read_play
+from analyzer.rules.words import plain, plays_meant, read_play
 from analyzer.support.wording import counted, either
 
 MOST_TRIED = 5_000  # steps, in the search for one hand's readings
 
 
 class Move(NamedTuple):
+    """One step of a hand: a node of the flow, and the branch that was taken from it."""
+
     node: int
     branch: int  # the play made, or the kind of card dealt
 
 
 class Reading(NamedTuple):
+    """One way in which a finished hand can have been played, from its first card to its ending."""
+
     moves: tuple[Move, ...]
     ending: int
     dealers: int  # how many of the dealer's cards it meets
 
 
 class Written(NamedTuple):
-    """A hand's cards, by kind, and its plays, by phrase."""
+    """A hand as it was written down, in three columns. A card is its kind, and a play is text."""
 
-    player: Sequence[int | str]  # with any plays that stand among the cards
+    player: Sequence[int | str]  # the player's cards, with any plays that stand among them
     dealer: Sequence[int]
     plays: Sequence[str]
     empties_shoe: bool = False
 
 
 class Impossible(Exception):
-    """A hand that can't have happened, in plain words."""
+    """A hand can't have happened as it was written. The message says why, in plain words."""
 
 
 class _Try(NamedTuple):
-    """A reading so far, and how much of each column it has used."""
+    """A reading so far, with the number of entries that it has used from each column."""
 
     node: int
     moves: tuple[Move, ...] = ()
@@ -54,17 +68,19 @@ class _Try(NamedTuple):
 
 
 class HandReader:
+    """Reads the hands of one game: finished ones by `readings`, and those in play by `choice`."""
+
     def __init__(self, rules: Rulebook) -> None:
-        self.game, self.nodes = rules.game, rules.flow.nodes
-        self.plays = list(dict.fromkeys(p for legal in rules.flow.cells.values() for p in legal))
+        self.game, self.flow, self.nodes = rules.game, rules.flow, rules.flow.nodes
+        self.plays = rules.layout.plays
         self.phrases, self._meant = cache(self._phrases), cache(self._index_meant)
-        self._unannounced = cache(self._find_unannounced)
+        self._unannounced, self._offered = cache(self._find_unannounced), cache(self._find_offered)
 
     def _phrases(self, words: tuple[str, ...]) -> tuple[str, ...]:
-        """Some words, cut into the names of plays. A word that names none is refused."""
+        """Cut some words into the names of plays, and refuse a word that names none."""
         phrases = []
         while words:
-            phrase, length = first_phrase(words, self.plays)
+            phrase, length = _first_phrase(words, self.plays)
             if not plays_meant(phrase, self.plays, self.game.play_synonyms):
                 known = either(self.plays, "and") if self.plays else "none"
                 raise ValueError(f"{phrase!r} is no card, and no play: this game has {known}")
@@ -73,9 +89,10 @@ class HandReader:
         return tuple(phrases)
 
     def readings(self, hand: Written) -> list[Reading]:
-        """Each that uses all the player's cards and plays; or none, if they are too many to find.
+        """Every reading that uses all the player's cards and plays.
 
-        With no possible reading, `Impossible` says what stopped the one that got furthest.
+        The list is empty if there are too many to find. If there is no reading at all,
+        `Impossible` says what stopped the try that got furthest.
         """
         found: dict[tuple[Move, ...], Reading] = {}
         tries, furthest, why = [_Try(START)], -1, ""
@@ -89,16 +106,100 @@ class HandReader:
                 if (ending := self.nodes[at.node].ending) is not None:
                     _check_finished(at, hand)
                     found[at.moves] = Reading(at.moves, ending, at.dealer)
-                elif self.nodes[at.node].plays:
-                    tries += self._play(at, hand)
                 else:
-                    tries.append(self._deal(at, hand))
+                    tries += self._step(at, hand)
             except Impossible as stop:
                 if (used := at.player + at.dealer + at.plays) > furthest:
                     furthest, why = used, f"{_place(at, hand)}, {stop}"
         return []
 
+    def choice(self, hand: Cards, dealer: Cards) -> tuple[int, list[Face]]:
+        """The node of the choice that a typed hand has come to, and every card that it has used.
+
+        Each card or play must lead on in just one way, or a ValueError says what is wrong. Cards
+        need their suits only if the rules tell suits apart, but they are handed back as typed.
+        """
+        suits = self.flow.kinds.need_suits
+        typed, hers = deque(read_hand(hand)), deque(read_dealt(dealer, suits or None))
+        number, cards, told = START, list(hers), list[object]()
+        while True:
+            node = self.nodes[number]
+            where = f"after '{' '.join(map(str, told))}'" if told else "at the start"
+            if node.ending is not None:
+                outcome = self._outcome(number)
+                raise ValueError(f"the hand is over {where} ({outcome}): there is nothing to play")
+            if node.dealers_turn:
+                raise ValueError(f"the player has finished {where}: there is nothing to play")
+            if node.dealer:
+                if not hers:
+                    raise ValueError("the dealer's card is missing: give it as dealer")
+                number = node.after[self._kind(hers.popleft())]
+            elif not typed:
+                if node.draws:
+                    raise ValueError(f"a card is due {where}: add it to the hand")
+                if hers:
+                    raise ValueError(
+                        f"the rules have not dealt the dealer's {hers[0]} {where}: leave it out"
+                    )
+                return number, cards
+            elif node.draws or _is_card(typed[0]):
+                cards.append(read_card(typed.popleft(), suits or None))
+                told.append(cards[-1])
+                number = self._after_card(number, read_card(cards[-1], suits), where)
+            else:
+                number, length = self._after_words(number, list(map(str, typed)), where)
+                told += [typed.popleft() for _ in range(length)]
+
+    def _after_card(self, number: int, card: Face, where: str) -> int:
+        """The node that a card leads to. Before it, no play is implied that would end the hand."""
+        if self.nodes[number].draws:
+            return self.nodes[number].after[self._kind(card)]
+        found = self._nodes_after(number, self._kind(card))
+        if found and all(self.nodes[after].ending is not None for after in found):
+            outcomes = " or ".join(sorted(set(map(self._outcome, found))))
+            message = f"a {card} {where} ends the hand ({outcomes}): there is nothing to play"
+            for index, play in enumerate(self.nodes[number].plays):
+                if index not in self._unannounced(number):
+                    message += f"; if the play was {play}, write that before the card"
+            raise ValueError(message)
+        return self._only({n for n in found if self.nodes[n].ending is None}, number, where)
+
+    def _after_words(self, choice: int, typed: list[str], where: str) -> tuple[int, int]:
+        """The node that the first play among some words leads to, and how many words it takes."""
+        said, length = _first_phrase(typed, self._offered(choice))
+        try:
+            play = read_play(said, self._offered(choice), self.game.play_synonyms)
+        except ValueError as error:
+            raise ValueError(f"{where}, {error}; or a card, 2 to 10, J, Q, K or A") from None
+        return self._only(self._nodes_after(choice, play), choice, where), length
+
+    def _only(self, found: set[int], choice: int, where: str) -> int:
+        """The one node found. With more or fewer, the play at the choice has to be written."""
+        if len(found) != 1:
+            plays = either(list(map(repr, self.nodes[choice].plays)))
+            raise ValueError(f"write the play that was made {where}: {plays}")
+        return found.pop()
+
+    def _nodes_after(self, choice: int, entry: int | str) -> set[int]:
+        """Every node to which one more card or play can take the hand from a choice."""
+        hand, tries = Written([entry], (), ()), [_Try(choice)]
+        found, seen = set[int](), set[int]()
+        while tries:
+            at = tries.pop()
+            if at.player:
+                found.add(at.node)
+            elif at.node not in seen and self.nodes[at.node].ending is None:
+                seen.add(at.node)  # Many runs of plays may lead to one node.
+                with suppress(Impossible):
+                    tries += self._step(at, hand)
+        return found
+
+    def _step(self, at: _Try, hand: Written) -> list[_Try]:
+        """Each way to take a try one card or one play further. With none, raise `Impossible`."""
+        return list(self._play(at, hand)) if self.nodes[at.node].plays else [self._deal(at, hand)]
+
     def _deal(self, at: _Try, hand: Written) -> _Try:
+        """Take a try through a draw, by the next card of whoever is due one."""
         node = self.nodes[at.node]
         kind = _next(hand.dealer, at.dealer) if node.dealer else _next(hand.player, at.player)
         if kind is None and hand.empties_shoe and node.empty is not None:
@@ -110,6 +211,7 @@ class HandReader:
         return _Try(node.after[kind], (*at.moves, Move(at.node, kind)), player, dealer, at.plays)
 
     def _play(self, at: _Try, hand: Written) -> Iterator[_Try]:
+        """Take a try through a choice: by the play written, or by each that may go unwritten."""
         node, among_cards = self.nodes[at.node], _next(hand.player, at.player)
         listed = _next(hand.plays, at.plays)
 
@@ -123,13 +225,13 @@ class HandReader:
             if hand.plays and among_cards is not None:
                 raise Impossible("the plays end, though the cards go on")
             plays = self._unannounced(at.node)
-        elif (play := self._meant(said, node.plays)) is None:
+        elif (play := self._meant(said, node.plays, self._offered(at.node))) is None:
             # A play that leads only to another choice, such as Keep, may be left out.
             plays = [p for p in self._unannounced(at.node) if self.nodes[node.after[p]].plays]
         elif isinstance(among_cards, str):
             yield made(play, player=1)
-            if isinstance(listed, str) and self._meant(listed, node.plays) == play:
-                yield made(play, player=1, plays=1)  # it is written in both columns
+            if self._meant(listed, node.plays, self._offered(at.node)) == play:
+                yield made(play, player=1, plays=1)  # The play is written in both columns.
             return
         else:
             yield made(play, plays=1)
@@ -139,19 +241,75 @@ class HandReader:
             raise Impossible(f"{what}: the plays there are {either(node.plays, 'and')}")
         yield from map(made, plays)
 
-    def _index_meant(self, phrase: str, legal: tuple[str, ...]) -> int | None:
-        if not plays_meant(phrase, legal, self.game.play_synonyms):
+    def _index_meant(
+        self, phrase: object, legal: tuple[str, ...], offered: tuple[str, ...]
+    ) -> int | None:
+        """The index of the legal play that a phrase names, unless it names a later one, or none."""
+        if set(legal).isdisjoint(plays_meant(phrase, offered, self.game.play_synonyms)):
             return None
         return legal.index(read_play(phrase, legal, self.game.play_synonyms))
 
     def _find_unannounced(self, choice: int) -> list[int]:
+        """The indexes of those plays at a choice that a hand need not spell out."""
         node = self.nodes[choice]
         step = step_of(self.game, node.state)
         announced = step.announced if isinstance(step, Choose) else ()
         return [index for index, play in enumerate(node.plays) if play not in announced]
 
+    def _find_offered(self, choice: int) -> tuple[str, ...]:
+        """The plays that may be written next: a choice's own, and those after an unwritten play.
+
+        In Card Sharks, "K low" keeps the king without saying so.
+        """
+
+        def next_choices(number: int) -> list[int]:
+            onward = (self.nodes[number].after[play] for play in self._unannounced(number))
+            return [after for after in onward if self.nodes[after].plays]
+
+        choices = [*sorted(reach(next_choices(choice), next_choices)), choice]
+        return tuple(dict.fromkeys(play for n in choices for play in self.nodes[n].plays))
+
+    def _kind(self, face: Face) -> int:
+        """The kind of a card. A bare rank comes only where every suit is of the same kind."""
+        card = face if isinstance(face, Card) else next(c for c in DECK if c.rank == face)
+        if (kind := self.flow.kinds.of(card)) is None:
+            raise JokerError(
+                f"the rules don't say what a joker does: {self.flow.no_jokers}. Check the cards"
+            )
+        return kind
+
+    def _outcome(self, number: int) -> str:
+        """The outcome of the hand that is settled at a node."""
+        return self.flow.endings[self.nodes[number].ending or 0].outcome
+
+
+def _is_card(word: Word) -> bool:
+    """Whether a word is a card and not a play. A mistyped number is refused as a card."""
+    try:
+        read_card(word)
+    except ValueError:
+        if not isinstance(word, str) or word[:1].isdigit():
+            raise
+        return False
+    return True
+
+
+def _first_phrase(typed: Sequence[str], plays: Collection[str]) -> tuple[str, int]:
+    """The longest name of a play that starts some words, and the number of words in it.
+
+    If no play's name starts them, the phrase is the first word alone.
+    """
+    # Typed words have lost their commas and brackets, so the plays' names must lose theirs.
+    names = {plain(" ".join(map(str, words(play)))): play for play in plays}
+    longest = max(map(len, names), default=0)  # No name has more words than it has letters.
+    counts = range(1, min(len(typed), longest) + 1)
+    length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)
+    said = " ".join(typed[:length])
+    return said if plain(said) in map(plain, plays) else names.get(plain(said), said), length
+
 
 def _next(column: Sequence[int | str], used: int) -> int | str | None:
+    """The first unused entry of a column, or None at its end."""
     return column[used] if used < len(column) else None
 
 
@@ -163,6 +321,7 @@ def _check_finished(at: _Try, hand: Written) -> None:
 
 
 def _place(at: _Try, hand: Written) -> str:
+    """How far a try has got, in the words that open a fault."""
     own = sum(isinstance(each, int) for each in hand.player[: at.player])
     hers = f" and {at.dealer} to the dealer" if at.dealer > 1 else ""
     return f"After {counted(own, 'card')} to the player{hers}"

@@ -12,9 +12,13 @@ class Box:
     state: State
     step: Step
     cards: list[Face] = field(default_factory=list)
-    plays: list[str] = field(default_factory=list)
     dealers: int = 0  # how many of the dealer's cards this box has met
     past: list[tuple[Step, Face | str | None]] = field(default_factory=list)  # with a card or play
+
+    @property
+    def plays(self) -> list[str]:
+        """The plays that this box has made, in order."""
+        return [str(play) for step, play in self.past if isinstance(step, Choose)]
 
     @property
     def ending(self) -> Settle | None:
@@ -47,7 +51,6 @@ class Round:
             raise ValueError("the round is over: deal another")
         if play not in box.step.plays:
             raise ValueError(f"{play!r} is not legal here: play {' or '.join(box.step.plays)}")
-        box.plays.append(play)
         box.past.append((box.step, play))
         self._move(box, box.step.plays[play])
         self._advance(box)

@@ -6,6 +6,7 @@ from itertools import groupby
 from unicodedata import normalize
 
 from analyzer.cards.ranks import Rank
+from analyzer.cards.spellings import RANK_NICKNAMES
 
 Label = str | int
 """What a cell has under one field."""
@@ -16,7 +17,6 @@ _DOWNWARDS = re.compile(rf"(.+?) (?:or|and) (?:{_LESS})|(?:≤|<=|up to) ?(.+)",
 _BETWEEN = re.compile(r" ?(?:[-\u2010-\u2015\u2212…]|\.\.+) ?| (?:to|through|thru) ", re.I)
 _AND = re.compile(rf"(,? (?:or|and) (?!(?:{_MORE}|{_LESS})\b(?! to))|, ?)", re.I)
 _EVERY = "*", "any", "all"
-_NICKNAMES = {Rank.TWO: ("deuce", "deuces"), Rank.SIX: ("sixes",), Rank.TEN: ("t", "ts")}
 
 
 def plain(text: object) -> str:
@@ -91,7 +91,7 @@ class Axis:
             self._loose.setdefault(plain(label), []).append(label)
         self._ranks = [label for label in labels if isinstance(label, Rank)]
         for rank in self._ranks:
-            for name in (rank.name, f"{rank.name}s", f"{rank}s", *_NICKNAMES.get(rank, ())):
+            for name in (rank.name, f"{rank.name}s", f"{rank}s", *RANK_NICKNAMES.get(rank, ())):
                 self._loose.setdefault(plain(name), [rank])
         self._longest_range = 2 * max(len(str(label)) for label in labels) + 40
 

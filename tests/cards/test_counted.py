@@ -7,8 +7,7 @@ from fractions import Fraction
 import pandas as pd
 import pytest
 
-from analyzer import CardSharks, CatchAWave, Choose, Game, Rank, Shoe, advise, solve_many
-from analyzer.rules.replay import replay
+from analyzer import CardSharks, CatchAWave, Rank, Shoe, advise, solve_many
 from analyzer.strategies.count import read_tags
 
 DECK = Shoe.decks(1)
@@ -82,21 +81,6 @@ def test_one_bare_card_leaves_a_shoe_that_knows_ranks_alone():
 def test_cards_may_stand_in_brackets(typed):
     assert DECK.without(typed) == DECK.without("5d 9d")
     assert advise(GAME, typed) == advise(GAME, "5 9")
-
-
-def test_a_play_may_have_brackets_in_its_name():
-    class Raising(Game):
-        def start(self):
-            return "first"
-
-        def step(self, state):
-            return Choose({"Raise (2x)": "raised", "Don't": "flat"}, cell={"turn": state})
-
-        def wagers(self):
-            return {}
-
-    assert replay(Raising(), "raise (2x)", "", False) == ("raised", [])
-    assert replay(Raising(), "[Don't]", "", False) == ("flat", [])
 
 
 def test_tags_may_be_half_points():

@@ -12,6 +12,7 @@ import pandas as pd
 
 from analyzer.cards.card import Card, Face
 from analyzer.cards.ranks import Rank
+from analyzer.cards.spellings import NUMBERED_CARD
 from analyzer.cards.typed import read_card, read_hand
 from analyzer.files.sheets import bare
 from analyzer.rules.pays import exact
@@ -21,7 +22,6 @@ _MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>"))  # as programs wr
 _DASHES = ("-", "–", "—", "−")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d{{4}}|\d{{4}}-\d\d-\d\d|\d-{_MONTH}|{_MONTH}-\d", re.I)
-_NUMBERED = re.compile(r"[SHDC♠♥♦♣]?(0?1|1[1-4])[SHDC♠♥♦♣]?", re.I)
 _CURRENCY = re.compile(r"(?:US|CA?|AU?|NZ|HK)?\$|[€£¥₹]|USD|EUR|GBP|CAD|AUD|CHF", re.I)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d*)?")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -78,7 +78,7 @@ def _card_or_word(word: object) -> Face | str:
     if not isinstance(word, str | Real):
         raise ValueError(f"{brief(word)} is not a card: write 2 to 10, T, J, Q, K or A")
     text = bare(str(word).strip())
-    if _NUMBERED.fullmatch(text):
+    if NUMBERED_CARD.fullmatch(text):
         raise ValueError(
             f"{text} is ambiguous, as an ace may be written 1, 11 or 14, and a jack 11: "
             "write J, Q, K and A as letters"

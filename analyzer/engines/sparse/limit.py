@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from analyzer.engines.sparse.merging import Merge
+from analyzer.rules.exploring import parts_that_vary
 from analyzer.rules.flow import Flow
-from analyzer.rules.parameters.values import members
 from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError, brief
 from analyzer.support.wording import counted, either
@@ -33,24 +33,13 @@ def too_large(
         rule = f"a choice may still come among up to {flow.longest[busiest]} draws, which tell"
         remedy = SOONER
     states = [flow.nodes[number].state for number in np.flatnonzero(positions)]
+    example = flow.nodes[busiest].state
+    parts = parts_that_vary(state for state in states if type(state) is type(example))
+    here = f" (here {either(parts, 'and')})" if parts else ""
     return TooLargeError(
         f"this game and shoe have more than the limit of {most:,} branches. After "
         f"{counted(depth, 'card')} there are {counted(len(nodes), 'position')}, in "
-        f"{counted(len(states), 'state')} such as {brief(flow.nodes[busiest].state)}. There {rule} "
+        f"{counted(len(states), 'state')} such as {brief(example)}. There {rule} "
         f"{counted(kinds, 'kind')} of card apart. Keep out of the state whatever tells cards apart "
-        f"and bears on no pay{_fields(states, flow.nodes[busiest].state)}, {remedy}"
+        f"and bears on no pay{here}, {remedy}"
     )
-
-
-def _fields(states: list[object], example: object) -> str:
-    """The fields in which states like this one differ, those with the most values first."""
-    alike = [members(state) or {} for state in states if type(state) is type(example)]
-    keys = list(members(example) or {})
-    names = getattr(example, "_fields", keys)
-    counts = {
-        name if isinstance(name, str) else f"item {name}": len({each.get(key) for each in alike})
-        for name, key in zip(names, keys, strict=True)
-    }
-    varied = sorted((name for name in counts if counts[name] > 1), key=lambda name: -counts[name])
-    words = [f"{name} has {counts[name]:,} values" for name in varied[:3]]
-    return f" (here {either(words, 'and')})" if words else ""

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from analyzer.auditing.dealing_shoe import DealingShoe
 from analyzer.auditing.ledger import Stakes
 from analyzer.auditing.log import MOST_ROWS, bet_column
-from analyzer.cards.card import Card
 from analyzer.cards.shoe import Shoe
-from analyzer.engines.simulator import play_out
+from analyzer.engines.simulator import CountedShoe, play_round
 from analyzer.frames.columns import PAY, frame
 from analyzer.results.simulation import box_bets, seed_for
 from analyzer.rules.game import Game, shoe_for
@@ -104,22 +102,14 @@ def deal_hands(
     stakes = [
         tuple(bet * Fraction(each.stake) for each in rules.wagers.values()) for bet in amounts
     ]
-    left = np.array(full.counts)
-
-    def deal() -> Card | None:
-        if (card := dealing.deal()) and not full.put_back:
-            left[flow.kinds.of(card)] -= 1
-        return card
-
     for first in tracked(
         range(0, hands, len(stakes)), -(-hands // len(stakes)), "rounds", progress
     ):
         boxes = stakes[: hands - first]  # the last round may have fewer
-        round_ = Round(game, deal, len(boxes))
-        play_out(round_, flow, player, left, full.put_back)
+        if not dealing.gone:  # The shoe is freshly shuffled, so the count starts again.
+            counted = CountedShoe(flow.kinds, full, iter(dealing.deal, None))
+        round_ = play_round(game, flow, player, counted, len(boxes))
         dues = (due(rules, box, bet) for box, bet in zip(round_.boxes, boxes, strict=True))
         book.enter(round_, boxes, (sum(each, Fraction(0)) for each in dues))
         dealing.end_hand()
-        if not dealing.gone:
-            left[:] = full.counts
     return book.table()

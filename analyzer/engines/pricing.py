@@ -46,11 +46,23 @@ class Pricer:
         flow = self.flow
         self._deals = None if flow.choices else tables_of(flow, False).lists.at(START)
         self._polynomials = {}
-        if thousands and flow.choices:
+        if thousands and flow.choices and not flow.heads:
             from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
 
             nets = list(rules.nets.values())
             self._polynomials = {p: polynomial_of(flow, p, nets) for p in filter(None, players)}
+
+    @classmethod
+    def in_passes(cls, rules: Rulebook, chart: Player) -> list["Pricer"]:
+        """A pricer for each pass over thousands of shoes, to price best play and then a chart.
+
+        A polynomial gets a pass of its own, in which it stays in the processor's cache. A chart
+        with no polynomial shares best play's pass, and so its engines.
+        """
+        alone = cls(rules, [chart], thousands=True)
+        if alone._polynomials.get(chart):
+            return [cls(rules, [None]), alone]
+        return [cls(rules, [None, chart])]
 
     def stocks(self, counts: Array, kinds: Kinds) -> list[Stock]:
         """From `counts[kind, shoe]`, by kinds at least as fine as those of its `flow`."""

@@ -98,8 +98,8 @@ def _halved(layers: list[Layer]) -> tuple[Halves, Runs]:
         kind = layer.highest[own]
         halves.append(np.array([half[layer.parent[own]], kind, layer.taken[kind, own] - 1]))
         # By column: the number of the half that its set is, if it is one; and of its low half.
-        half, numbered = np.zeros(layer.width, int), int(half.max()) + 1
-        half[own] = numbered + np.arange(len(own))
+        half, so_far = np.zeros(layer.width, int), int(half.max()) + 1
+        half[own] = so_far + np.arange(len(own))
         low = np.where(lows == depth, half, low[layer.parent])
         first_highs = np.append(first_highs, half[lows.argmin()])
         firsts = np.flatnonzero(np.diff(low, prepend=-1))

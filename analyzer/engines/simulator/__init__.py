@@ -5,7 +5,7 @@ through `Round`, which defines the order at the table. `compiled` turns the rule
 into tables, which `kernels` run in compiled loops.
 """
 
-from analyzer.engines.simulator.by_hand import Tally, play_out, play_round
+from analyzer.engines.simulator.by_hand import CountedShoe, Tally, play_round
 from analyzer.engines.simulator.dealing import BLOCK, deal, stream
 
-__all__ = ["BLOCK", "Tally", "deal", "play_out", "play_round", "stream"]
+__all__ = ["BLOCK", "CountedShoe", "Tally", "deal", "play_round", "stream"]

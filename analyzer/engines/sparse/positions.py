@@ -20,7 +20,7 @@ from analyzer.engines.sparse.deals import Deals, Lists
 from analyzer.engines.sparse.limit import MOST_BRANCHES, too_large
 from analyzer.engines.sparse.merging import merged, merges
 from analyzer.rules.flow import START, Flow
-from analyzer.support.arrays import Array
+from analyzer.support.arrays import Array, numbered
 from analyzer.support.checks import TooLargeError
 
 # Other work, counted in branches that take as long
@@ -33,9 +33,9 @@ class Tables:
     def __init__(self, flow: Flow, plain: bool) -> None:
         self.flow, nodes = flow, flow.nodes
         self.merges = {} if plain else merges(flow)
-        self.different = list(dict.fromkeys([tuple(range(len(flow.kinds))), *self.merges.values()]))
-        index_of = {merge: index for index, merge in enumerate(self.different)}
-        self.merge = np.array([index_of.get(self.merges.get(n, ()), 0) for n in range(len(nodes))])
+        unmerged = tuple(range(len(flow.kinds)))
+        met = [unmerged, *(self.merges.get(number, unmerged) for number in range(len(nodes)))]
+        self.different, self.merge = list(dict.fromkeys(met)), np.array(numbered(met)[1:])
         self.ending = np.array([-1 if n.ending is None else n.ending for n in nodes], np.int32)
         self.empty = np.array([node.empty or 0 for node in nodes])
         width = max(len(flow.kinds), *(len(node.after) for node in nodes))
@@ -171,7 +171,7 @@ class Positions:
         nodes, stock = np.divmod(layer.keys, layer.width)
         self._spend(LAYER)
 
-        def numbered(which: Array | slice) -> slice:
+        def number_off(which: Array | slice) -> slice:
             numbers = slice(self.size, self.size + len(nodes[which]))
             layer.numbers[which], self.size = np.arange(numbers.start, numbers.stop), numbers.stop
             return numbers
@@ -182,14 +182,14 @@ class Positions:
             if not is_last_card and (deals := tables.lists.at(node)):
                 self._spend(LIST_STEP * deals.steps * (deals not in self._listed))
                 self._spend(LIST_PRODUCTS * deals.sets * len(nodes[which]))
-                numbered(which)
+                number_off(which)
                 self._listed[deals].append((layer.numbers[which], layer.stocks[:, stock[which]]))
                 in_a_row[which] = -1
         stages = []
         for count in _each_once(in_a_row[in_a_row >= 0])[::-1].tolist():
             which = in_a_row == count
             stages.append(
-                Stage(depth, count > 0, numbered(which), nodes[which], layer.stocks, stock[which])
+                Stage(depth, count > 0, number_off(which), nodes[which], layer.stocks, stock[which])
             )
         for stage in stages:
             if stage.is_choice:

@@ -17,12 +17,12 @@ from math import comb, prod
 import numpy as np
 import pandas as pd
 
-from analyzer.cards.card import Card
 from analyzer.cards.kinds import Stock
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Player
+from analyzer.engines.simulator import CountedShoe
 from analyzer.frames.columns import PERCENT, PLAIN, frame
 from analyzer.games.catch_a_wave.rules import CatchAWave
 from analyzer.results.batch import solve_many
@@ -78,7 +78,7 @@ def box_edges(
     shuffles = sorted((random.permutation(cards) for _ in range(rounds)), key=lambda each: each[0])
     dealt = tracked(shuffles, rounds, "rounds", progress)
     leads = np.array([list(_leads(rules, player, shuffle, boxes)) for shuffle in dealt])
-    for box, lead in enumerate(leads.T[1:], 2):
+    for box, lead in enumerate(leads.T, 2):
         ev, error = by_chart + lead.mean(), lead.std(ddof=1) / rounds**0.5
         rows.append((box, -ev, ev - alone, error, "simulated", rounds, seed))
 
@@ -112,23 +112,18 @@ def _first_box(game: CatchAWave, shoe: Shoe, others: int, progress: bool) -> flo
 
 
 def _leads(rules: Rulebook, chart: Player, shuffle: Array, boxes: int) -> Iterator[float]:
-    """Deal one round. For each box as its turn comes, best play's EV less the chart's."""
+    """Deal one round. For each box after the first, yield best play's EV less the chart's."""
     flow, pays = rules.flow, rules.pays
-    cards, left = iter(shuffle), np.bincount(shuffle, minlength=len(flow.kinds))
-
-    def deal() -> Card | None:
-        if (kind := next(cards, None)) is None:
-            return None
-        left[kind] -= 1
-        return flow.kinds.examples[int(kind)]
-
-    round_ = Round(rules.game, deal, boxes)
+    full = Stock(tuple(np.bincount(shuffle, minlength=len(flow.kinds)).tolist()))
+    shoe = CountedShoe.of_kinds(flow.kinds, full, shuffle)
+    round_ = Round(rules.game, shoe.deal, boxes)
     while box := round_.turn:
-        before = left.copy()
+        before = shoe.left.copy()
         engine = engine_for(flow, Stock(tuple(before.tolist())), root=flow.node_of(box.state))
         best = engine.analyse(pays, None, exact=False)
-        yield float(best.mean(pays) - engine.analyse(pays, chart, exact=False).mean(pays))
+        if box is not round_.boxes[0]:
+            yield float(best.mean(pays) - engine.analyse(pays, chart, exact=False).mean(pays))
         while round_.turn is box:
             choice = flow.node_of(box.state)
-            (play,) = best.recall(choice, (before - left)[:, None])
+            (play,) = best.recall(choice, (before - shoe.left)[:, None])
             round_.play(flow.nodes[choice].plays[play])

@@ -12,7 +12,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis
 from analyzer.engines.player import Player
 from analyzer.engines.pricing import Pricer
-from analyzer.engines.simulator import play_round
+from analyzer.engines.simulator import CountedShoe, play_round
 from analyzer.results.simple_chart import complete_chart
 from analyzer.results.solving import set_up
 from analyzer.rules.rulebook import Rulebook
@@ -140,34 +140,33 @@ class Dealer:
 
     @cached_property
     def _pricers(self) -> list[Pricer]:
-        """Of best play and of the chart. Made by the process that deals, since they are large.
-
-        A chart is quickest priced apart, for round after round, unless the two can share the work.
-        """
-        rules, chart = self.plan.rules, ChartPlayer(self.chart, self.plan.rules.flow)
-        if rules.flow.heads or not rules.flow.choices:
-            return [Pricer(rules, [None, chart])]
-        return [Pricer(rules, [None]), Pricer(rules, [chart], thousands=True)]
+        """The pricers of best play and the chart. They are large, so each process makes its own."""
+        return Pricer.in_passes(self.plan.rules, ChartPlayer(self.chart, self.plan.rules.flow))
 
     def deal(self, number: int) -> Array:
-        """Every seat plays best, knowing the cards of earlier rounds and its own hand."""
+        """Deal one of the plan's shoes, and give a row for each round, as `Rounds.unpack` reads.
+
+        Every seat plays best, knowing the cards of earlier rounds and its own hand.
+        """
         plan, rules, kinds, pricers = self.plan, self.plan.rules, self.plan.kinds, self._pricers
         flow, size, cut = rules.flow.split(kinds), plan.shoe.size, plan.cut
         order = shuffled(kinds.unshuffled(plan.shoe), plan.seed, number)
-        cards, left = iter(order[plan.burn :].tolist()), np.array(kinds.stock(plan.shoe).counts)
-        player: Player = ChartPlayer(self.chart, flow)  # never asked, in a game with no choice
+        shoe = CountedShoe.of_kinds(kinds, kinds.stock(plan.shoe), order[plan.burn :].tolist())
+        player: Player = ChartPlayer(self.chart, flow)  # A game with no choice never asks it.
         starts, unseen, evs, endings = [], [], [], []
-        while (dealt := plan.burn + size - int(left.sum())) < cut:
+        while (dealt := plan.burn + size - int(shoe.left.sum())) < cut:
             starts.append(dealt)
-            unseen.append(left.copy())
-            if flow.choices:  # then the round is solved before it can be played
-                (price,) = pricers[0].prices(pricers[0].stocks(left[:, None], kinds))
-                evs.append(price.evs)
+            unseen.append(shoe.left.copy())
+            if flow.choices:  # The round must be solved before it can be played.
+                (price,) = pricers[0].prices(pricers[0].stocks(shoe.left[:, None], kinds))
+                evs.append(price.evs.ravel())
                 player = SolvedPlayer(Solved(rules, cast(Analysis, price.best)), flow)
-            endings.append(play_round(rules.game, flow, player, cards, left, plan.players)[0])
-        priced = [np.reshape(evs, (len(evs), -1))] if flow.choices else []
+            round_ = play_round(rules.game, flow, player, shoe, plan.players)
+            endings.append(flow.ending_of(round_.boxes[0].state))
+        # The passes that no play had to wait for are made over all the rounds together.
+        priced = [evs] if flow.choices else []
         for pricer in pricers[len(priced) :]:
             prices = pricer.prices(pricer.stocks(np.transpose(unseen), kinds))
-            priced.append(np.array([price.evs.ravel() for price in prices]))
+            priced.append([price.evs.ravel() for price in prices])
         played = np.array(list(rules.nets.values()), float).T[endings]
         return np.column_stack([starts, unseen, *priced, played])

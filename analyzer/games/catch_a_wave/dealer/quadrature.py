@@ -19,7 +19,7 @@ from analyzer.games.catch_a_wave.dealer import kernels
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
-from analyzer.support.arrays import Array, Scratch
+from analyzer.support.arrays import Array, Scratch, numbered
 
 NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
 KEPT = 64  # answers that all of a shoe's layers ask for: enough for a shoe on each thread
@@ -139,9 +139,8 @@ def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
 
 def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
     """The distinct items, and the index of every item among them."""
-    indexes: dict[Hashable, int] = {}
-    index_of = [indexes.setdefault(item, len(indexes)) for item in items]
-    return np.array(list(indexes), np.int64), index_of
+    listed = list(items)
+    return np.array(list(dict.fromkeys(listed)), np.int64), numbered(listed)
 
 
 def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> Plan:

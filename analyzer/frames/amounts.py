@@ -1,4 +1,4 @@
-"""Pays as odds, and amounts as money."""
+"""How pays are written as odds, and amounts as money."""
 
 from fractions import Fraction
 
@@ -20,7 +20,7 @@ def odds(amount: float | Fraction) -> str:
 
 
 def money(amount: Fraction | float, signed: bool = False) -> str:
-    """To the cent, which a whole amount leaves off. `signed` puts a plus before a gain.
+    """An amount to the cent, with no cents if it is whole. `signed` puts a plus before a gain.
 
     >>> money(31980), money(Fraction(-5, 2)), money(7, signed=True), money(-0.001, signed=True)
     ('31,980', '−2.50', '+7', '0')

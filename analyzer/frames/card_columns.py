@@ -4,8 +4,8 @@ Used with text, a card column gives what a plain text column gives, apart from o
 numbers, it matches them as cards or does what plain text does. So it does its own ordering and
 comparing, and leaves the rest to a plain column of the same items.
 
-Plain text puts 10 before 2, and a categorical can't be asked for `== 8`. Hence a type of our own.
-The names with an underscore are those that pandas asks of such a type.
+Plain text puts 10 before 2, and a categorical can't be asked for `== 8`. So cards have a type of
+their own. Most of its names with an underscore are those that pandas asks of such a type.
 """
 
 from __future__ import annotations
@@ -36,7 +36,10 @@ def card_column(cards: Iterable[object], aces_low: bool) -> CardArray:
 
 
 def field_column(values: Iterable[str | int], labels: Sequence[str | int]) -> Any:
-    """Some values of a cell's field, which are cards if its `labels`, in chart order, hold any."""
+    """A column of some values of a cell's field. It is a card column if the field holds ranks.
+
+    `labels` are all the field's labels in chart order, which shows whether aces are low.
+    """
     ranks = [label for label in labels if isinstance(label, Rank)]
     if not ranks:
         return list(values)
@@ -58,9 +61,10 @@ class CardIndex(pd.Index):
     """An index of cards, in which `.loc` takes a card as text or as a number."""
 
     array: CardArray
-    _can_use_libjoin = False  # That quick join is for plain arrays alone.
+    _can_use_libjoin = False  # pandas' quick join is for plain arrays alone.
 
     def get_loc(self, key: Any) -> Any:
+        """The rows that hold a card, as pandas wants them: one position, a slice or a mask."""
         hash(key)  # pandas tries a list here first, and expects this TypeError.
         found = self.array.isin([key])
         rows = np.flatnonzero(found).tolist()
@@ -114,7 +118,7 @@ class CardDtype(pd.StringDtype):
         return super(pd.StringDtype, cls).construct_from_string(string)
 
     def __str__(self) -> str:
-        """Parquet stores this word, and a reader without this library must know it."""
+        """The type's name in a Parquet file, which a reader without this library must know."""
         return "object"
 
     def __repr__(self) -> str:
@@ -156,7 +160,10 @@ class CardArray(ExtensionArray):
 
     @classmethod
     def _from_scalars(cls, scalars: Any, *, dtype: Any) -> CardArray:
-        """pandas offers every result here, and a count of 8 must not become the card."""
+        """A card column of items that are already cards, or else a TypeError.
+
+        pandas offers every result here, and a count of 8 must not become the card.
+        """
         if not all(isinstance(each, CardLabel) or pd.isna([each])[0] for each in scalars):
             raise TypeError("these are not cards")
         return cls._from_sequence(scalars, dtype=dtype)
@@ -196,12 +203,13 @@ class CardArray(ExtensionArray):
         self._ndarray[check_array_indexer(self, key)] = self._validate_setitem_value(value)
 
     def _validate_setitem_value(self, value: Any) -> Any:
-        """A value, or several, as they would be held."""
+        """A value, or several, in the form in which this column would hold them."""
         if is_list_like(value):
             return self._from_sequence(list(value), dtype=self.dtype)._ndarray
         return self._from_sequence([value], dtype=self.dtype)[0]
 
-    _maybe_convert_setitem_value = _validate_setitem_value  # That was its name before pandas 3.1.
+    # pandas asked for that method by this name before 3.1.
+    _maybe_convert_setitem_value = _validate_setitem_value
 
     def copy(self) -> CardArray:
         return CardArray(self._ndarray.copy(), self.dtype)
@@ -214,10 +222,11 @@ class CardArray(ExtensionArray):
         items = take(self._ndarray, indexer, allow_fill=allow_fill, fill_value=fill)
         return CardArray(np.asarray(items), self.dtype)
 
-    # These do what a plain column does.
+    # The methods below do what a plain column does.
 
     @property
     def _plain(self) -> pd.Series[Any]:
+        """The same items in an ordinary column, with each card as plain text."""
         return pd.Series([str(i) if isinstance(i, str) else i for i in self._ndarray], dtype=object)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -232,7 +241,7 @@ class CardArray(ExtensionArray):
         return self._plain.array.astype(dtype)
 
     def __arrow_array__(self, type: Any = None) -> Any:
-        """Parquet gets an ordered categorical of text."""
+        """The column for Arrow and Parquet, as an ordered categorical of text."""
         import pyarrow
 
         texts = self._plain.map(str, na_action="ignore")
@@ -240,12 +249,13 @@ class CardArray(ExtensionArray):
         return pyarrow.array(pd.Categorical(texts, list(order), ordered=True), type)
 
     def __getattr__(self, name: str) -> Any:
-        """`.str` works as it does on text."""
+        """Hand the methods behind `.str` to the plain column, so that they work as on text."""
         if not name.startswith("_str_"):
             raise AttributeError(name)
         return getattr(self._plain.array, name)
 
     def _calculate(self, method: str, other: Any) -> Any:
+        """Do an arithmetic operation, such as `__add__`, as the plain column does it."""
         if isinstance(other, pd.Series | pd.Index | pd.DataFrame):
             return NotImplemented
         plain = np.asarray(other, object) if is_list_like(other) else other
@@ -259,10 +269,10 @@ class CardArray(ExtensionArray):
         cards = pd.Series(self)
         return cards.groupby(cards, dropna=dropna, sort=False).size().rename("count")
 
-    # These match numbers as cards.
+    # The methods below match numbers as cards.
 
     def map(self, mapper: Any, na_action: Any = None) -> Any:
-        """The keys of a dict may be text or numbers."""
+        """Map each card to a value. The keys of a dict may name cards by text or by number."""
         if isinstance(mapper, dict | pd.Series) and not hasattr(mapper, "__missing__"):
             pairs = list(mapper.items())
             cards = {card: v for card in self._in_order() for key, v in pairs if _same(card, key)}
@@ -276,6 +286,7 @@ class CardArray(ExtensionArray):
         return found | (self.isna() & any(pd.isna(each) is True for each in asked))
 
     def _compare(self, compare: Callable[[Any, Any], bool], other: Any) -> Any:
+        """Compare each item with one value, or with its own of several. A gap gives False."""
         if isinstance(other, pd.Series | pd.Index | pd.DataFrame):
             return NotImplemented
         if is_list_like(other):
@@ -294,11 +305,11 @@ class CardArray(ExtensionArray):
         return equal if equal is NotImplemented else ~equal
 
     def _passing(self, test: Callable[[Any], bool]) -> Array:
-        """Which items pass a test. It is asked once for each card, and never for a gap."""
+        """Which items pass a test. The test is asked once for each card, and never for a gap."""
         found = set(filter(test, set(self._ndarray[~self.isna()])))
         return np.array([item in found for item in self._ndarray], bool)
 
-    # These order the items as cards.
+    # The methods below order the items as cards.
 
     def _sort_key(self, item: Any) -> tuple[object, ...]:
         if isinstance(item, Real):
@@ -306,7 +317,7 @@ class CardArray(ExtensionArray):
         return CardLabel.read(item, self.dtype.aces_low).sort_key
 
     def _in_order(self) -> list[Any]:
-        """Each item once, lowest first."""
+        """The column's different items, lowest first and without gaps."""
         return sorted(set(self._ndarray[~self.isna()]), key=self._sort_key)
 
     def _values_for_argsort(self) -> Array:
@@ -314,7 +325,7 @@ class CardArray(ExtensionArray):
         return np.array([places.get(item, -1) for item in self._ndarray], int)
 
     def searchsorted(self, value: Any, side: str = "left", sorter: Any = None) -> Any:
-        """The search follows the order of sorting, which also tells suits and words apart."""
+        """Where a card would go in a sorted column, whose order also parts suits and words."""
         if is_list_like(value):
             return np.array([self.searchsorted(each, side, sorter) for each in value], int)
         items = self._ndarray if sorter is None else self._ndarray[sorter]
@@ -323,7 +334,7 @@ class CardArray(ExtensionArray):
         return search(items, self._sort_key(asked), key=self._sort_key)
 
     def _reduce(self, name: str, *, skipna: bool = True, keepdims: bool = False, **how: Any) -> Any:
-        """The highest and the lowest pass over jokers and words."""
+        """Reduce the column to one value. `min` and `max` pass over jokers and words."""
         if name in ("min", "max"):
             every = self._in_order() if skipna or not self.isna().any() else []
             cards = [item for item in every if getattr(item, "heights", True)] or every or [np.nan]

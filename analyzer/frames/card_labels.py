@@ -55,6 +55,7 @@ class CardLabel(str):
 
     @property
     def sort_key(self) -> tuple[object, ...]:
+        """The label's place in a sort: cards by rank and then suit, then jokers, then words."""
         suits = [DECK_INDEX[face] for face in self.faces if isinstance(face, Card)]
         return not self.faces, not self.heights, self.heights, suits, str(self)
 
@@ -84,12 +85,16 @@ class CardLabel(str):
         return self._stands(operator.ge, other, _pandas_caller())
 
     def _stands(self, compare: Callable[[Any, Any], bool], other: object, caller: str) -> Any:
+        """Whether this label stands above or below another card, as `compare` asks.
+
+        `caller` is the part of pandas that is asking, or "" for the user.
+        """
         if not isinstance(other, str | Real | Card):
             return NotImplemented
-        if caller.startswith("pandas.core.indexes"):  # It then joins by hashing.
+        if caller.startswith("pandas.core.indexes"):  # On this error, pandas joins by hashing.
             raise TypeError("cards are not in the order of their text")
         asked = CardLabel.read(other, self.aces_low)
-        if caller and isinstance(other, str):  # It is sorting, and every word needs its place.
+        if caller and isinstance(other, str):  # pandas is sorting, and every word needs its place.
             return compare(self.sort_key, asked.sort_key)
         heights: Iterable[float] = asked.heights
         if str(self) == str(asked):

@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 Precision = Literal["exact", "float", "simulated"]
 """How a table's figures were found."""
 
-PAY = "pay"  # as short as it can be typed: 6, 6.2 or 19/3
-PLAIN = "plain"  # digits with no commas, as for a seed
-PERCENT = ".4%"  # an edge or a frequency
-DECIMAL = ".9f"  # an EV or a probability
+PAY = "pay"  # A pay is printed as short as it can be typed: 6, 6.2 or 19/3.
+PLAIN = "plain"  # Plain digits have no commas, as suits a seed.
+PERCENT = ".4%"  # Edges and frequencies are printed in this format.
+DECIMAL = ".9f"  # EVs and probabilities are printed in this format.
 
 
 class Format(str):
@@ -46,6 +46,7 @@ class Format(str):
 
     @classmethod
     def made_for(cls, style: str, column: pd.Series[Any]) -> Format:
+        """A format that remembers the figures that a column holds now."""
         made = cls(style)
         made.figures = _figures(column)
         return made
@@ -56,7 +57,7 @@ class Format(str):
         Made for 0.017776, ".4%" prints 1.7776 %. Fitted to 0.0178 it is ".2%", and prints 1.78 %.
         It doesn't fit 1.7776 at all.
         """
-        if self in (PAY, PLAIN):  # These add no digit.
+        if self in (PAY, PLAIN):  # These two formats add no digit, and so fit any figures.
             return str(self)
         shown = _figures(column)
         places = _places(shown)
@@ -141,16 +142,20 @@ def format_of(table: pd.DataFrame, column: pd.Series[Any]) -> str:
 
 
 def heading_of(table: pd.DataFrame, name: object) -> str:
+    """A column's declared heading, or else its name in words: "house_edge" is "House edge"."""
     words = (" ".join(map(str, name)) if isinstance(name, tuple) else str(name)).replace("_", " ")
     return str(table.attrs.get("headings", {}).get(name, words[:1].upper() + words[1:]))
 
 
 def pay(amount: float | Fraction) -> str:
-    if isinstance(amount, Fraction) and amount.denominator > 10**14:  # too long to spell
+    """A pay as short as it can be typed, such as 6.2 or 19/3. A long one is cut to ten digits."""
+    # Such a fraction is too long to spell.
+    if isinstance(amount, Fraction) and amount.denominator > 10**14:
         amount = float(amount)
     text = spell(amount) if isinstance(amount, Fraction) else f"{amount:z.10g}"
     if isinstance(amount, Fraction) and "/" in text and 100 % amount.denominator == 0:
-        text = str(Decimal(amount.numerator) / amount.denominator)  # too large for `spell`
+        # The pay is in whole cents, but is too large for `spell` to give as a decimal.
+        text = str(Decimal(amount.numerator) / amount.denominator)
     return text if len(text) <= 14 else f"{float(amount):z.10g}"
 
 
@@ -164,7 +169,10 @@ def rule_text(value: Any) -> str:
 
 
 def for_readers(table: pd.DataFrame) -> pd.DataFrame:
-    """A table with its index as columns, unless that numbers the rows, and with no spare ones."""
+    """A table as it is printed: without its spare columns, and with its index as columns.
+
+    An index that only numbers the rows is dropped.
+    """
     spare = [name for name, others in table.attrs.get("spare", {}).items() if {*others} <= {*table}]
     table = table.loc[:, [name not in spare for name in table]]
     for level in reversed(range(table.index.nlevels)):
@@ -175,7 +183,7 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def printed(table: pd.DataFrame) -> tuple[list[list[str]], list[bool]]:
-    """A header and rows of text; and which columns hold words, and so are set to the left."""
+    """A table's header and rows as text, and which columns hold words and are set to the left."""
     columns, left = [], []
     for name, column in for_readers(table).items():
         values = column.tolist()
@@ -190,11 +198,15 @@ def printed(table: pd.DataFrame) -> tuple[list[list[str]], list[bool]]:
 
 
 def plain_text(table: pd.DataFrame) -> str:
+    """A table as aligned text, with each column in its declared format."""
     return aligned(*printed(table), least=3)
 
 
 def _format_for(column: pd.Series[Any]) -> str:
-    """Figures that were typed or rounded keep their own places, and the rest are given six."""
+    """The format of a column that declares none.
+
+    Figures that were typed or rounded keep their own places, and the rest are given six.
+    """
     floats = np.array([value for value in column if isinstance(value, float) and isfinite(value)])
     places = _places(floats)
     if places is None:
@@ -203,6 +215,7 @@ def _format_for(column: pd.Series[Any]) -> str:
 
 
 def _text(value: Any, style: str) -> str:
+    """One value of a table, printed in its column's format."""
     if isinstance(value, bool | Rank) or not isinstance(value, int | float | Fraction):
         return rule_text(value)
     if isinstance(value, float) and not isfinite(value):
@@ -211,8 +224,8 @@ def _text(value: Any, style: str) -> str:
         return pay(value)
     if style == PLAIN:
         return str(value)
-    if isinstance(value, Fraction):  # exact, and so not rounded
+    if isinstance(value, Fraction):  # A fraction is exact, and so is not rounded.
         return in_full(value)
     if style.endswith("%"):
         return percent(value, int(style[1:-1]))
-    return f"{Decimal(value):z,{style}}"  # a float would round long counts
+    return f"{Decimal(value):z,{style}}"  # A float would round long counts.

@@ -17,8 +17,8 @@ from analyzer.rules.layout import Layout
 if TYPE_CHECKING:
     import pandas as pd
 
-# Okabe and Ito's hues, which stay apart under colour blindness. They differ in lightness too, and
-# every cell is lettered, so a chart also works in black and white.
+# These are Okabe and Ito's hues, which stay apart under colour blindness. They differ in lightness
+# too, and every cell is lettered, so a chart also works in black and white.
 PALETTE = "#0072b2", "#f0b13c", "#dea5c5", "#1b1f24", "#9ed2f1", "#007a59", "#f0e442", "#b34a00"
 TOSS_UP = "#c8e6d5"
 DARK, LIGHT = "#1b1f24", "#ffffff"
@@ -35,7 +35,7 @@ def ink_on(fill: str) -> str:
 
 
 def label(value: str | int) -> str | int:
-    """One of a cell's labels, as plain text or a number."""
+    """One of a cell's labels as plain text or a number: a rank becomes its name, such as "K"."""
     return str(value) if isinstance(value, Rank) else value
 
 
@@ -48,7 +48,11 @@ class Panel(NamedTuple):
 
 
 class Grid:
-    """The last field of a cell runs across, and the others down. A toss-up shows its plays."""
+    """A chart's plays in rows and columns, ready to be set as text, HTML or a DataFrame.
+
+    The last field of a cell runs across, and the others down. A *toss-up* is a cell whose best play
+    depends on the other cards seen. It shows each of its plays, as in "Hi/Low".
+    """
 
     def __init__(
         self,
@@ -72,10 +76,14 @@ class Grid:
         self.colours = {play: (fill, ink_on(fill)) for play, fill in fills.items()}
 
     def row(self, row: Cell) -> list[str | None]:
+        """The plays along one row, with None where the chart has no play."""
         return [self.plays.get((*row, column)) for column in self.columns]
 
     def panels(self) -> list[Panel]:
-        """With three fields or more, all but the last two head a panel."""
+        """The blocks in which the chart is drawn.
+
+        With three fields or more, the labels of all but the last two head a panel.
+        """
         if self.strips:
             return self.strips
         panels: dict[Cell, Panel] = {}
@@ -92,10 +100,12 @@ class Grid:
 
     @property
     def key(self) -> str:
+        """The words that say which field runs across, and which down. Strips need none."""
         sides = zip(("across", "down"), reversed(self.captions), strict=False)
         return "" if self.strips else " ".join(f"{name} runs {side}." for side, name in sides)
 
     def frame(self) -> pd.DataFrame:
+        """The chart as a DataFrame, with a column for each label of the last field."""
         import pandas as pd
 
         from analyzer.frames.card_columns import cell_columns, field_column
@@ -106,6 +116,7 @@ class Grid:
         return frame.set_index([index[field] for field in self.down]) if self.down else frame
 
     def text(self) -> str:
+        """The chart as aligned text, for a terminal."""
         if not self.rows:
             return "(no choices)"
         if self.strips:
@@ -124,7 +135,7 @@ class Grid:
         return f"{strip.heading}\n{indent(aligned(lines, [False] * len(plays)), '  ')}"
 
     def html(self) -> str:
-        """Self-contained: notebooks and the report show it as it is."""
+        """The chart as HTML with its own styles, which notebooks and the report show as it is."""
         tables = map(self._panel_html, self.panels())
         style = "display:flex;flex-wrap:wrap;gap:0 18px;font-family:system-ui,sans-serif;"
         if self.is_wide:
@@ -153,9 +164,10 @@ def _heading(captions: list[str], labels: Cell) -> str:
 
 
 def _strips(layout: Layout) -> list[Panel]:
-    """A chart whose panels are each one row or one column would be mostly empty as a grid.
+    """The chart as *strips*, which are panels of one row, or [] if it is better as a grid.
 
-    It is set as strips instead, with the one field that varies running across. Others get none.
+    A chart whose panels are each one row or one column would be mostly empty as a grid. In a strip,
+    the one field that varies runs across.
     """
     if len(layout.fields) < 3:
         return []

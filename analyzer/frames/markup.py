@@ -10,7 +10,7 @@ from analyzer.frames.tabular import LEFT, RIGHT, HtmlCell, html_table
 
 
 def markdown(table: pd.DataFrame, bold: str | None = None) -> str:
-    """Cells that start with the word `bold` stand out. No text is taken for markup."""
+    """A table as Markdown, in which the cells that start with the word `bold` stand out."""
     return pipe_table(*printed(table), bold)
 
 
@@ -31,7 +31,7 @@ def pipe_table(texts: list[list[str]], left: list[bool], bold: str | None = None
 
 
 def markdown_text(text: str) -> str:
-    """A paragraph, in which nothing is taken for markup, nor its start for a list or a heading."""
+    """Text as a Markdown paragraph, escaped so that none of it reads as markup, even a list's."""
     return re.sub(r"^(\d*)([-+#=]|[.)](?= ))", r"\1\\\2", _escaped(text))
 
 
@@ -40,7 +40,7 @@ def _escaped(text: str) -> str:
 
 
 def html(texts: Sequence[Sequence[str]], left: Sequence[bool]) -> str:
-    """A header and rows, as `printed` gives them."""
+    """A header and rows, as `printed` gives them, set as an HTML table."""
     sides = [LEFT if is_left else RIGHT for is_left in left]
     header = [HtmlCell(text, side, True) for text, side in zip(texts[0], sides, strict=True)]
     return html_table(header, (list(map(HtmlCell, row, sides)) for row in texts[1:]))

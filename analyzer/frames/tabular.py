@@ -7,7 +7,9 @@ from markupsafe import escape
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Sequence[bool], least: int = 0) -> str:
-    """Columns two spaces apart, each at `least` so wide, and set to the right unless `left`.
+    """Set rows of text in columns that are two spaces apart.
+
+    Each column is at least `least` wide, and is set to the right unless `left` is true for it.
 
     >>> print(aligned([["Hi", "0.25"], ["Stay", "-1"]], left=[True, False]))
     Hi    0.25
@@ -24,6 +26,8 @@ LEFT, RIGHT = "text-align:left", "text-align:right"
 
 
 class HtmlCell(NamedTuple):
+    """The plain text of one cell of an HTML table, and how it looks."""
+
     text: str
     style: str = ""  # CSS
     is_heading: bool = False

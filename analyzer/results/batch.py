@@ -1,4 +1,4 @@
-"""Many shoes in one call, in floating point."""
+"""Pricing many shoes in one call, in floating point."""
 
 from collections.abc import Iterable, Mapping
 from math import inf
@@ -68,6 +68,7 @@ def solve_many(
 
 
 def _rows(table: Any) -> list[Any]:
+    """The rows of a table of shoes. A table with its cards down the side is refused."""
     if len(table) and all(map(is_written_card, table.index)):
         raise ValueError("this table's rows are cards, but each must be a shoe: give table.T")
     return [row for _, row in table.iterrows()]

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import mpmath
 
-SPARE = 10  # digits carried beyond those asked for, so that the last of those is right
+# This many digits are carried beyond those asked for, so that the last of those is right.
+SPARE = 10
 
 
 class Digits(mpmath.mpf):  # type: ignore[misc]
@@ -18,7 +19,8 @@ class Digits(mpmath.mpf):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         signed = abs(int(self.man)) * (-1 if self < 0 else 1)
-        return Digits, ((signed, int(self.exp)), self.digits)  # in binary, so that no bit moves
+        # The number is pickled in binary, so that no bit moves.
+        return Digits, ((signed, int(self.exp)), self.digits)
 
     def __str__(self) -> str:
         return str(mpmath.nstr(self, self.digits))
@@ -28,8 +30,9 @@ class Digits(mpmath.mpf):  # type: ignore[misc]
 
 
 def to_digits(figures: Mapping[str, Fraction], digits: int) -> dict[str, Digits]:
-    """Some exact figures, and the root of their variance."""
-    own = mpmath.MPContext()  # the shared one's precision is the user's, and every thread's
+    """Some exact figures to so many digits, with the standard deviation from their variance."""
+    # The shared context's precision belongs to the user, and to every thread.
+    own = mpmath.MPContext()
     own.dps = digits + SPARE
     numbers = {name: own.fdiv(n.numerator, n.denominator) for name, n in figures.items()}
     numbers["standard_deviation"] = own.sqrt(numbers["variance"])

@@ -1,9 +1,10 @@
 """What a chart's wrong cells cost.
 
 Errors interact: an early one changes how often a later one is met, and a later one changes what the
-early one gives up. So the gains from mending each cell alone do not add up to the whole. These do:
-mend a hand's last choice first, then the one before it, and so on. Each step gains the chance that
-the faulty chart comes to that choice, times what its play loses when no error follows.
+early one gives up. So the gains from mending each cell alone do not add up to the whole. They do
+add up if a hand's last choice is mended first, then the one before it, and so on. Each step gains
+the chance that the faulty chart comes to that choice, times what its play loses when no error
+follows.
 """
 
 from math import nan
@@ -29,7 +30,7 @@ TOTAL = "Gap to best play"
 
 
 def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.DataFrame:
-    """A chart's wrong cells, dearest first: `play`, `better_play`, `reached` and `cost`. In floats.
+    """A chart's wrong cells, dearest first, in floats: `play`, `better_play`, `reached`, `cost`.
 
     A cell's cost is the chance that this chart reaches it, times what its play loses there when no
     further error follows. Closing lines give what the mended chart still loses by ignoring the
@@ -47,7 +48,8 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     instance("chart", chart, Chart, "load_chart(file, game) or a strategy's .chart")
     engine, legal, unit = set_up(rules, shoe), rules.flow.cells, unit_of(rules.pays)
-    ev = float(follow(rules, engine, chart).mean(rules.pays))  # refuses a gap that a hand meets
+    # Following the user's own chart refuses any gap in it that a hand meets.
+    ev = float(follow(rules, engine, chart).mean(rules.pays))
     simple = complete_chart(rules, shoe)[0]
     filled = simple.replace({c: play for c, play in chart.items() if play in legal.get(c, ())})
     mended, afterwards = _mend(rules, engine, filled, simple)
@@ -59,7 +61,8 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
         own, better = (float(met[cell].values[legal[cell].index(play)]) for play in plays)
         if better - own > tolerance(better, unit):
             errors.append((*cell, *plays, reach, reach * (better - own)))
-        elif own - better > tolerance(own, unit):  # better, on the hands that other errors bring
+        # The chart's own play is the better one on the hands that its other errors bring here.
+        elif own - better > tolerance(own, unit):
             offset += reach * (better - own)
     errors.sort(key=lambda row: row[-1], reverse=True)
 
@@ -79,7 +82,9 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
 
 
 def _mend(rules: Rulebook, engine: Engine, chart: Chart, simple: Chart) -> tuple[Chart, Analysis]:
-    """The simple chart, unless improving this one does better, or as well with fewer changes.
+    """The mended chart against which a user's is costed, and its analysis.
+
+    It is the simple chart, unless improving the user's does better, or as well with fewer changes.
 
     Several charts can be equally good, such as a chart and its mirror image.
     """

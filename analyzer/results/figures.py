@@ -24,7 +24,7 @@ _RATIONAL = (
 
 
 def gather(terms: Iterable[tuple[Fraction, Number]]) -> dict[Fraction, Number]:
-    """The chance of each possible amount, in order."""
+    """Add up pairs of amount and chance into the chance of each possible amount, lowest first."""
     chances: dict[Fraction, Number] = {}
     for amount, chance in terms:
         if chance:
@@ -33,7 +33,10 @@ def gather(terms: Iterable[tuple[Fraction, Number]]) -> dict[Fraction, Number]:
 
 
 class Figures(ABC):
-    """Fractions when `kind` is "exact". Floats when it is "float" or "simulated"."""
+    """The figures that a result and each of its wagers derive from their `distribution`.
+
+    They are Fractions when `kind` is "exact", and floats when it is "float" or "simulated".
+    """
 
     kind: Precision
 
@@ -90,7 +93,7 @@ class Figures(ABC):
 
     @property
     def largest_payout(self) -> Fraction:
-        """The largest net win that this strategy has any chance of. Others may win more."""
+        """The largest net win that this strategy has any chance of. Other play may win more."""
         return max(self.distribution)
 
     def decimals(self, digits: int) -> dict[str, Any]:

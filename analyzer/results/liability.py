@@ -22,7 +22,7 @@ MOST_BOXES = 100
 
 
 def at_once(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: int) -> str:
-    """Whether every box can win, in one round, an amount that one box can."""
+    """Whether every box can win, in one round, what one box can: "yes", "no" or "unknown"."""
     found = boxes == 1 or can_all_win(flow, stock, pays, amount, boxes)
     return {True: "yes", False: "no", None: "unknown"}[found]
 
@@ -30,6 +30,7 @@ def at_once(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: int) 
 def liability_table(
     rules: Rulebook, stock: Stock, limits: Pay | Mapping[str, Pay], boxes: int
 ) -> pd.DataFrame:
+    """The table that `Result.liability` gives: the most that each wager can cost in a round."""
     stakes, boxes = _read_limits(rules, limits), whole("boxes", boxes, 1, MOST_BOXES)
     # A limit is only the most that may be bet, so no losing wager is counted on to offset a win.
     wins = {
@@ -50,6 +51,7 @@ def liability_table(
 
 
 def _read_limits(rules: Rulebook, limits: Pay | Mapping[str, Pay]) -> dict[str, Fraction]:
+    """Each wager's limit, from one number for them all or a dict that names every one."""
     if not isinstance(limits, Mapping):
         return dict.fromkeys(rules.wagers, exact("a limit", limits, least=0))
     for name in limits:

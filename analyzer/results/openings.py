@@ -1,6 +1,6 @@
 """The EV by opening: the cards dealt before the first choice, a tail, or the end of the hand.
 
-Where those would be too many, an opening also ends once a card has left no choice to come.
+Where the openings would be too many, one also ends once a card has left no choice to come.
 """
 
 from collections import defaultdict
@@ -22,24 +22,27 @@ from analyzer.support.checks import TooLargeError
 MOST_OPENINGS = 500_000
 
 Hand = tuple[int, ...]
-"""Some kinds, in the order dealt."""
+"""A hand is the kinds of its cards, in the order dealt."""
 
 
 class Opening(NamedTuple):
+    """The player's and the dealer's first cards, the node that they lead to, and what is left."""
+
     own: Hand
     dealers: Hand
     node: int
     left: Stock
-    ways: int  # to deal these cards
+    ways: int  # The opening's chance is `ways` over `out_of`.
     out_of: int
 
 
 def count_openings(flow: Flow, stock: Stock) -> int:
-    """How many there are at most: a short shoe may not hold the cards for them all."""
+    """The most openings that a game can have. A short shoe may not hold the cards for them all."""
     return _count(flow, stock, _early_ends(flow, stock))
 
 
 def _count(flow: Flow, stock: Stock, ends: set[int]) -> int:
+    """The most openings that there are, if an opening also stops at each node in `ends`."""
     openings: dict[int, int] = {}
     for number in flow.order:
         later = flow.onward(number) if flow.nodes[number].draws and number not in ends else ()
@@ -48,13 +51,17 @@ def _count(flow: Flow, stock: Stock, ends: set[int]) -> int:
 
 
 def _early_ends(flow: Flow, stock: Stock) -> set[int]:
+    """The draws at which openings stop early. There are none unless openings are too many."""
     if _count(flow, stock, set()) <= MOST_OPENINGS:
         return set()
     return {number for number in merges(flow) if flow.nodes[number].draws} - {START}
 
 
 def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel]) -> pd.DataFrame:
-    """`kinds` are the rules' own. A strategy may tell more cards apart, and those are averaged."""
+    """The table that `Result.opening_values` gives: each opening's chance and EV.
+
+    `kinds` are the rules' own. A strategy may tell more cards apart, and those are averaged.
+    """
     ends = _early_ends(analysis.flow, analysis.stock)
     openings = _deal(analysis.flow, analysis.stock, ends)
     values = _values(analysis, [(opening.node, opening.left) for opening in openings], ends)
@@ -78,7 +85,7 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel])
 
     rows = []
     for own, hers in sorted(alike):
-        # Weighted by whole numbers, since a long opening's chance may be too small for a float.
+        # The weights are whole numbers, as a long opening's chance may be too small for a float.
         valued = alike[own, hers]
         ways, out_of = sum(opening.ways for opening, _ in valued), valued[0][0].out_of
         ev = sum(opening.ways / ways * value for opening, value in valued)
@@ -92,7 +99,10 @@ def opening_table(analysis: Analysis, kinds: Kinds, names: dict[int, CardLabel])
 
 
 def _values(analysis: Analysis, positions: list[Position], ends: set[int]) -> list[float]:
-    """An engine may have kept no value at an early end, so each of those is priced by itself."""
+    """The EV from each position onward.
+
+    An engine may have kept no value at an early end, so each of those is priced by itself.
+    """
     kept = [(node, left) for node, left in positions if node not in ends]
     values = dict(zip(kept, analysis.values(kept), strict=True))
     for node, left in set(positions) - values.keys():
@@ -106,6 +116,7 @@ def _columns(name: str, cards: int) -> list[str]:
 
 
 def _deal(flow: Flow, stock: Stock, ends: set[int]) -> list[Opening]:
+    """Every opening that the stock can deal. A game with too many is refused."""
     if (count := _count(flow, stock, ends)) > MOST_OPENINGS:
         raise TooLargeError(
             f"this game has up to {count:,} openings, and the limit is {MOST_OPENINGS:,}: "

@@ -33,15 +33,19 @@ if TYPE_CHECKING:
 class Findings(Protocol):
     """What a result is made from: a solver's analysis, or a simulation's tally."""
 
-    def chances(self) -> Sequence[Number]: ...
+    def chances(self) -> Sequence[Number]:
+        """The chance of each ending."""
 
-    def mean(self, pays: Pays) -> Number: ...
+    def mean(self, pays: Pays) -> Number:
+        """The mean of some pays, of which there is one for each ending."""
 
     @property
-    def cells(self) -> dict[Cell, CellFigures]: ...
+    def cells(self) -> dict[Cell, CellFigures]:
+        """The figures of each cell that a hand can reach."""
 
     @property
-    def computed(self) -> Analysis: ...
+    def computed(self) -> Analysis:
+        """An engine's analysis of the same strategy, for what dealing alone can't tell."""
 
 
 class Result(Figures):
@@ -69,7 +73,8 @@ class Result(Figures):
         self.rules, self.findings = rules, findings
         self._aces_low, self._boxes = self.game.aces_low is True, self.game.boxes
         self._game_heading = heading(self.game)
-        # Taken now, as a strategy may be given another. A solution's is slow to make, and final.
+        # The chart is taken now, as a strategy may later be given another. A solution's chart is
+        # slow to make and never changes, so that one waits.
         self._chart = None if isinstance(strategy, Solved) else own_chart(strategy)
 
     @property
@@ -220,6 +225,8 @@ def can_raise(rules: Rulebook) -> bool:
 
 
 class _Wagers(dict[str, "WagerResult"]):
+    """A result's wagers by name. Asking for an unknown name raises an error that lists them."""
+
     def __missing__(self, name: str) -> NoReturn:
         raise KeyError(no_such_wager(self, name))
 
@@ -235,7 +242,7 @@ class WagerResult(Figures):
     """
 
     def __init__(self, result: Result, name: str) -> None:
-        # No reference back to the result, so that its large tables don't outlive it.
+        # A wager keeps no reference to its result, so that the result's large tables can be freed.
         self.kind, self.rules, self._name = result.kind, result.rules, name
         self._chances, self._deals = result.findings.chances(), result._deals
         self._stock = result._stock
@@ -257,9 +264,11 @@ class WagerResult(Figures):
         return largest_possible(self.rules.flow, self._stock, self.rules.nets[self._name])
 
     def return_table(self, *, exact: bool = False, grouped: bool | None = None) -> pd.DataFrame:
-        """outcome, pays, combinations, probability, 1 in N and return, then a total ending in EV.
+        """The wager's return table, with a line for each outcome and a total that ends in the EV.
 
-        Floats by default, to be read. With `exact=True` an exact result gives Fractions. A game
+        The columns are outcome, pays, combinations, probability, 1 in N and return.
+
+        Figures are floats by default. With `exact=True` an exact result gives Fractions. A game
         whose dealer has no card limit has no combinations, and a simulation counts hands instead.
         A bet that can be raised also has its final `stake`, on which `pays` is paid.
 

@@ -33,31 +33,37 @@ def simple_chart(game: Game, shoe: Shoe | None = None) -> Chart:
 
 
 def simple_chart_of(rules: Rulebook, shoe: Shoe) -> Chart:
+    """Do what `simple_chart` does, for a game whose rules are already compiled."""
     chart, cells = complete_chart(rules, shoe)
     return Chart.of(rules.game, rules.layout, {cell: chart[cell] for cell in cells})
 
 
 def complete_chart(rules: Rulebook, shoe: Shoe) -> tuple[Chart, dict[Cell, CellFigures]]:
-    """The simple chart, with a play even where this shoe can't reach; and its cells' figures."""
+    """The simple chart, with a play even where this shoe can't reach, and its cells' figures."""
     start = best_chart(rules, cells_with_cards_put_back(rules))
     chart, analysis = improve(rules, set_up(rules, shoe), start)
     return chart, analysis.cells
 
 
 def follow(rules: Rulebook, engine: Engine, chart: Chart) -> Analysis:
+    """The analysis, in floats, of playing by a chart."""
     return engine.analyse(rules.pays, ChartPlayer(chart, rules.flow), exact=False)
 
 
 def improve(rules: Rulebook, engine: Engine, chart: Chart) -> tuple[Chart, Analysis]:
-    """A chart that no change of one cell helps, and its analysis. Every cell needs a play."""
+    """Improve a chart until no change of one cell helps, and give it with its analysis.
+
+    The chart must have a play in every cell.
+    """
     tried: list[Chart] = []
-    while tried.count(chart) < 2:  # taking the suggestions on trust nearly always ends the matter
+    while tried.count(chart) < 2:  # Taking the suggestions on trust nearly always ends the matter.
         analysis = follow(rules, engine, chart)
         losses = _losses(rules, chart, analysis)
         if not losses and not rules.flow.cells_met_twice:
             return chart, analysis
         changes = list(losses)
-        if losses and chart in tried:  # changes made together undid each other: make the best one
+        # Changes made together undid each other, so only the best one is made.
+        if losses and chart in tried:
             changes = [max(losses, key=losses.__getitem__)]
         tried.append(chart)
         chart = chart.replace({c: rules.flow.cells[c][analysis.cells[c].best] for c in changes})

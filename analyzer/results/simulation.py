@@ -39,11 +39,15 @@ MOST_ROUNDS = 10**12
 
 
 def _error(variance: float, rounds: int) -> float:
+    """The standard error of a mean over some rounds, from the variance seen in them."""
     return sqrt(variance / (rounds - 1)) if rounds > 1 else inf
 
 
 class _Dealt:
-    """What the dealing found. The cells' and openings' values aren't dealt, and so are computed."""
+    """The tally of a simulation's endings, from which its result is made.
+
+    Dealing gives no values for cells or openings, so an engine computes those on demand.
+    """
 
     def __init__(
         self,
@@ -132,7 +136,7 @@ class Simulation(Result):
 
 
 class BoxSimulation:
-    """Whole rounds on several boxes. Amounts are in the bets' units, and errors are per round.
+    """Whole rounds dealt on several boxes. Amounts are in the bets' units, and errors per round.
 
     `ev`, `standard_error` and `standard_deviation` are those of a round's net result.
     `largest_possible_payout` is the most that a box can win, under any legal play, on every box;
@@ -156,7 +160,7 @@ class BoxSimulation:
         try:
             most = largest_possible(flow, stock, pays)
             self.at_once = at_once(flow, stock, pays, most, len(bets))
-        except TooLargeError:  # a game can be dealt that is too large to search
+        except TooLargeError:  # A game that can be dealt may still be too large to search.
             most, self.at_once = max(pays), "unknown"
         self.largest_possible_payout = most * sum(bets)
         outcomes, times = zip(*sorted(tally.items()), strict=True)
@@ -247,6 +251,7 @@ def simulate_boxes(
 
 
 def box_bets(game: Game, bets: Iterable[Pay]) -> tuple[Fraction, ...]:
+    """Read the bet on each box. Each must be above zero, and the game must have so many boxes."""
     amounts = tuple(exact("a bet", bet, least=0) for bet in listed("bets", bets, "(1, 2, 5)"))
     if not 1 <= len(amounts) <= game.boxes or not all(amounts):
         boxes = f"1 to {game.boxes} boxes" if game.boxes > 1 else "one box"
@@ -258,4 +263,5 @@ def box_bets(game: Game, bets: Iterable[Pay]) -> tuple[Fraction, ...]:
 
 
 def seed_for(seed: int | None) -> int:
+    """The user's seed once it is checked, or a random one if none was given."""
     return secrets.randbits(32) if seed is None else whole("seed", seed)

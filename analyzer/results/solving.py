@@ -33,6 +33,7 @@ def solve(
 def solve_rules(
     rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
 ) -> Result:
+    """Do what `solve` does, for a game whose rules are already compiled."""
     analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
     best = Solved(rules, analysis, shoe)
     return Result(rules, shoe, best, "exact" if exact else "float", analysis)
@@ -64,9 +65,10 @@ def evaluate_rules(
     exact: bool = True,
     engine: EngineName | None = None,
 ) -> Result:
+    """Do what `evaluate` does, for a game whose rules are already compiled."""
     player = player_for(strategy, rules)
     analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
-    analysis.chances()  # now, so that a strategy's faults are raised here
+    analysis.chances()  # The chances are found now, so that a strategy's faults are raised here.
     player.freeze()
     return Result(rules, shoe, strategy, "exact" if exact else "float", analysis)
 

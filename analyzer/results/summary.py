@@ -15,12 +15,13 @@ RAISES = "The element of risk is the loss per unit of the average stake, raises 
 
 
 def wager_words(rules: Rulebook, name: str) -> str:
-    """A wager in a sentence: its title, or with none "suited tie" for "suited_tie"."""
-    wager = rules.wagers.get(name)  # a table may also have a row for "all wagers"
+    """A wager's name within a sentence: its title, or else "suited tie" for "suited_tie"."""
+    wager = rules.wagers.get(name)  # A table may also have a row for "all wagers".
     return (wager and wager.title) or name.replace("_", " ")
 
 
 def wager_title(rules: Rulebook, name: str) -> str:
+    """A wager's name as a heading: its title, or else "Suited tie" for "suited_tie"."""
     return rules.wagers[name].title or wager_words(rules, name).capitalize()
 
 
@@ -29,13 +30,17 @@ def bet_title(rules: Rulebook, name: str) -> str:
 
 
 def of_one(wager: Figures, raised: bool) -> Summary:
+    """The summary of one wager. If it can be `raised`, its average stake is shown too."""
     return Summary(_rows([wager], raised), [RAISES] if raised else [])
 
 
 def of_several(
     rules: Rulebook, wagers: Mapping[str, Figures], total: Figures, raised: bool
 ) -> Summary:
-    """A column for each wager, and one for them all."""
+    """The summary of several wagers, with a column for each and one for them all.
+
+    If the wagers are too many to stand side by side, each takes a row.
+    """
     stakes = [wager.stake for wager in rules.wagers.values()]
     rows = [
         ["", *(wager_words(rules, name) for name in wagers), "all wagers"],
@@ -54,7 +59,10 @@ def of_several(
 
 
 def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
-    """The edge is taken on the same stake as the return, so that the two add up to 100 %."""
+    """A row of text for each headline figure.
+
+    The edge is taken on the same stake as the return, so that the two add up to 100 %.
+    """
     rows = [
         ["EV", *(f"{float(each.ev):z.9f}" for each in columns)],
         ["House edge", *(percent(each.house_edge / each.initial_stake) for each in columns)],

@@ -19,8 +19,10 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart
 from analyzer.support.wording import as_float
 
-LONGEST_RUN = 20  # of lines with one name, or with one pay and stake, in a grouped table
-BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))  # where each one starts
+# A grouped table lists at most this many lines with one name, or with one pay and stake.
+LONGEST_RUN = 20
+# A band of pays starts at each of these.
+BANDS = 0, 1, 2, 5, 10, 20, 50, *(10**power for power in range(2, 12))
 
 
 class Line(NamedTuple):
@@ -35,8 +37,8 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
     """Each line's chance, in the order of the wager's pays.
 
     Endings with one name and different pays or stakes are kept apart, and only those that can come
-    are listed. A pay that the wager lists has a line even if it can't. Wins that only the rules
-    work out come first.
+    are listed. A pay that the wager lists has a line even if it can't come. Wins that only the
+    rules work out come first.
     """
     listed = rules.wagers[wager]
     found: dict[str, dict[Line, Number]] = {name: {} for name in listed.lines.values()}
@@ -57,7 +59,7 @@ def return_lines(rules: Rulebook, wager: str, chances: Sequence[Number]) -> dict
 
 
 def by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
-    """Many lines with one pay and stake are one line, where the first of them stood."""
+    """Join each large set of lines with one pay and stake into one line, where the first stood."""
     alike: dict[tuple[Fraction, Fraction], list[Line]] = {}
     for line in lines:
         alike.setdefault((line.pay, line.stake), []).append(line)
@@ -75,7 +77,7 @@ def by_terms(lines: Mapping[Line, Number]) -> dict[Line, Number]:
 
 
 def in_bands(lines: Mapping[Line, Number]) -> dict[Line, Number]:
-    """Each long run of pays is gathered in bands. A band has its mean pay, and so its return."""
+    """Gather each long run of pays in bands. A band has its mean pay, and so keeps its return."""
     table: dict[Line, Number] = {}
     for name, group in groupby(lines, key=lambda line: line.name):
         run = list(group)
@@ -100,6 +102,10 @@ def in_bands(lines: Mapping[Line, Number]) -> dict[Line, Number]:
 def return_table(
     lines: Mapping[Line, Number], deals: tuple[str, int] | None, kind: Precision, exact: bool
 ) -> pd.DataFrame:
+    """A return table of some lines and their chances, with a total as its last row.
+
+    `deals` is the name and total of a column of counts, such as combinations, if there is one.
+    """
     chances = list(lines.values())
     returns = [line.pay * line.stake * chance for line, chance in lines.items()]
     numbers: dict[str, list[Number | None]] = {
@@ -129,7 +135,11 @@ def return_table(
 def strategy_table(
     flow: Flow, cells: Mapping[Cell, CellFigures], chart: Chart | None
 ) -> pd.DataFrame:
-    """The chart is the strategy's own. A function's is the play that it makes most often."""
+    """The table that `Result.strategy_table` gives, with a row for each cell.
+
+    `chart` is the strategy's own. Where that has no play, as for a function, the row shows the play
+    that is made most often.
+    """
     plays, rows = dict(chart or {}), []
     for cell, legal in flow.cells.items():
         entry: tuple[object, ...] = None, np.nan, np.nan, np.nan
@@ -145,13 +155,14 @@ def strategy_table(
 
 
 def with_cards(table: pd.DataFrame, flow: Flow, cells: Iterable[Cell]) -> pd.DataFrame:
-    """A table that starts with these cells' fields, with those that hold cards made so."""
+    """Set a table's first columns to these cells' fields, as card columns where they hold cards."""
     for place, column in enumerate(cell_columns(flow.fields, flow.labels, cells).values()):
         table.isetitem(place, column)
     return table
 
 
 def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
+    """The table that `Result.play_values` gives: each play's mean EV in each cell."""
     plays = list(dict.fromkeys(play for legal in flow.cells.values() for play in legal))
     values = np.full((len(flow.cells), len(plays)), np.nan)
     for row, (cell, legal) in zip(values, flow.cells.items(), strict=True):
@@ -162,7 +173,7 @@ def play_values(flow: Flow, cells: Mapping[Cell, CellFigures]) -> pd.DataFrame:
 
 
 def _cell_index(flow: Flow) -> pd.Index:
-    """Its levels are in the chart's order, so that `unstack` doesn't put 10 before 2."""
+    """An index of a game's cells. Its levels are in chart order, so `unstack` puts 2 before 10."""
     levels, codes = [], []
     for listed, used in zip(flow.labels, zip(*flow.cells, strict=True), strict=True):
         levels.append(field_column(listed, listed))

@@ -32,8 +32,10 @@ class Chart(Mapping[Cell, str]):
     'Keep'
     """
 
-    footnotes: tuple[str, ...] = ()  # on a page, what the chart leaves out of its strategy
-    path: Path | None = None  # the file that it was loaded from, which no report may replace
+    # On a page, these sentences say what the chart leaves out of its strategy.
+    footnotes: tuple[str, ...] = ()
+    # This is the file that the chart was loaded from, which no report may replace.
+    path: Path | None = None
 
     def __init__(self, game: Game, plays: Mapping[Any, str]) -> None:
         layout = Layout(game, flow_of(game))
@@ -51,14 +53,14 @@ class Chart(Mapping[Cell, str]):
         self._plays = {cell: plays[cell] for cell in layout.cells if cell in plays}
 
     def replace(self, plays: Mapping[Any, str]) -> Chart:
-        """A copy with some cells changed."""
+        """A copy of the chart, with the plays of some cells changed."""
         chart = Chart.of(self.game, self.layout, self._plays | read_plays(self.layout, plays))
         chart.path = self.path
         return chart
 
     @property
     def grid(self) -> Grid:
-        """Its plays, laid out to be shown."""
+        """The chart's plays, laid out to be shown."""
         return Grid(self.layout, dict(self._plays))
 
     def table(self) -> pd.DataFrame:
@@ -87,6 +89,7 @@ class Chart(Mapping[Cell, str]):
 
 
 def read_plays(layout: Layout, plays: Mapping[Any, str]) -> dict[Cell, str]:
+    """Read a dict of cells and plays as a user typed them. An illegal play is refused."""
     if not isinstance(plays, Mapping):
         raise TypeError(f"plays must be a dict from cell to play, not {plays!r}")
     found = {}
@@ -106,7 +109,7 @@ def best_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> Chart:
 
 
 class ChartPlayer(Player):
-    """A gap in the chart, or an illegal play, is an error only if a hand gets there."""
+    """Answers an engine by a chart. A gap or an illegal play is an error only if it is met."""
 
     def __init__(self, chart: Chart, flow: Flow) -> None:
         self.chart, self.flow = chart, flow

@@ -35,7 +35,10 @@ LARGEST_TAG = 100
 
 
 def read_tags(tags: Tags) -> tuple[float, ...]:
-    """Thirteen tags, deuces first, or a dict or Series such as {"2 3 4": 1, "Q K A": -1}."""
+    """Read a count's tags, and give one for each of the thirteen ranks, deuces first.
+
+    They may be given in that order, or as a dict or Series such as {"2 3 4": 1, "Q K A": -1}.
+    """
     if (pairs := labelled("tags", tags)) is not None:
         by_rank = _tags_by_rank(pairs)
         tags = [by_rank.get(rank, 0) for rank in RANKS]
@@ -46,7 +49,7 @@ def read_tags(tags: Tags) -> tuple[float, ...]:
 
 
 def _read_tag(name: str, tag: Any) -> float:
-    """Whole or half points, which floats add up exactly. A whole tag is an int."""
+    """Read one tag, in whole or half points, which floats add exactly. A whole tag is an int."""
     if isinstance(tag, bool) or not isinstance(tag, Real | Decimal):
         raise TypeError(f"{name} must be a number such as 1 or -0.5, not {tag!r}")
     given: Any = tag
@@ -58,6 +61,7 @@ def _read_tag(name: str, tag: Any) -> float:
 
 
 def _tags_by_rank(pairs: Pairs) -> dict[Rank, float]:
+    """The tag of each rank that some labels name. A rank's suits must all be tagged alike."""
     tags: dict[Rank, float] = {}
     suits: dict[Rank, set[str]] = {}
     for label, given in pairs:
@@ -66,7 +70,8 @@ def _tags_by_rank(pairs: Pairs) -> dict[Rank, float]:
             face, (rank,) = read_label(word), read_ranks([word])
             if tags.setdefault(rank, tag) != tag:
                 raise ValueError(f"rank {rank} has two tags, {tags[rank]} and {tag}: keep one")
-            if isinstance(face, Card) and not str(word).endswith("s"):  # "5s" are all the fives
+            # "5s" may mean all the fives, and so is not taken for a suit alone.
+            if isinstance(face, Card) and not str(word).endswith("s"):
                 suits.setdefault(rank, {"♠"}).add(face.suit)
     for rank, named in suits.items():
         if len(named) < len(SUITS):
@@ -75,7 +80,7 @@ def _tags_by_rank(pairs: Pairs) -> dict[Rank, float]:
 
 
 def true_count(tags: Iterable[float], left: Array) -> Array:
-    """The running count per 52 cards left, for each column of counts.
+    """The running count per 52 cards left, for each shoe in `left`, which is [rank, shoe].
 
     Tags are measured from their mean, so whole decks count zero even if the tags don't balance.
     """
@@ -83,19 +88,24 @@ def true_count(tags: Iterable[float], left: Array) -> Array:
 
 
 def _centred(tags: Iterable[float]) -> Array:
+    """Each tag less the mean tag, times 13 so that whole tags stay whole."""
     values = np.array(tuple(tags))
     centred: Array = 13 * values - values.sum()
     return centred
 
 
 def _per_deck(unseen: Array, cards: Array | int) -> Array:
-    count: Array = -4 * unseen / np.maximum(cards, 1)  # one division, so whole counts are exact
+    """The true count, from the number of cards left and the sum of their centred tags."""
+    # There is only one division, so that a whole true count comes out exact.
+    count: Array = -4 * unseen / np.maximum(cards, 1)
     return count
 
 
 @dataclass(frozen=True)
 class Deviation:
-    """Make `play` in `cell` when the true count is over `above`, or under `below`.
+    """A departure from a chart: make `play` in `cell` when the true count passes a trigger.
+
+    The play is made when the true count is over `above`, or under `below`.
 
     >>> Deviation(("Call 1", 8), "Low", below=0).below
     0
@@ -163,12 +173,15 @@ class CountStrategy:
 
 
 class CountPlayer(Player):
+    """Answers an engine by a chart, except where the true count calls for a deviation."""
+
     watches_table = True
 
     def __init__(self, strategy: CountStrategy, flow: Flow) -> None:
         self.flow, self.chart = flow, ChartPlayer(strategy.chart, flow)
         self.triggers = strategy._by_cell
-        self.halves = (2 * _centred(strategy.tags)).tolist()  # whole numbers are quicker to add
+        # Tags are held in half points, since whole numbers are quicker to add.
+        self.halves = (2 * _centred(strategy.tags)).tolist()
         self.sees = Kinds.by(strategy.tags[card.rank - 2] for card in DECK)
         self.answers_anywhere = all(self.chart.fixed_play(n) is not None for n in flow.choices)
         self._last: tuple[Hands, Array] | None = None
@@ -190,13 +203,14 @@ class CountPlayer(Player):
         return plays
 
     def _true_count(self, hands: Hands) -> Array:
-        last = self._last  # an engine shows the same hands to one choice after another
+        """The true count for each hand, with the hand's own cards counted."""
+        last = self._last  # An engine shows the same hands to one choice after another.
         if last is None or last[0] is not hands:
             cards = hands.kinds.examples
             tags = np.array([0 if c.is_joker else self.halves[c.rank - 2] for c in cards], np.int32)
             unseen = tags @ hands.stock.counts - np.einsum("k,kh->h", tags, hands.seen)
             left: Array | int = sum(hands.stock.counts) - int(hands.seen[:, 0].sum())
-            if hands.kinds.allow_jokers:  # which a count passes over
+            if hands.kinds.allow_jokers:  # A count passes over jokers.
                 left -= hands.left[-1]
             last = self._last = hands, _per_deck(unseen, 2 * left)
         return last[1]

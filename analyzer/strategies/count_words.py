@@ -1,4 +1,4 @@
-"""A count's tags and triggers as sentences, and back."""
+"""How a count's tags and triggers are written as sentences, and read back."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from analyzer.cards.ranks import RANKS
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout
 from analyzer.rules.words import Axis, Label, ranges
-from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
+from analyzer.strategies.sentences import StrategyLine, clause, read_clause, sentence, tidy
 from analyzer.support.wording import either
 
 TRUE_COUNT = "The true count is the running count for each 52 cards unseen"
@@ -28,11 +28,12 @@ class Trigger(NamedTuple):
 
 
 def number_in_words(number: float) -> str:
+    """A number as a sentence prints it, with a true minus sign and no needless ".0"."""
     return str(int(number) if number == int(number) else float(number)).replace("-", "−")
 
 
 def read_number(text: str) -> float | None:
-    """A number typed as 2, -0.5, 3/2 or 1½, or None. It is an int if it is whole."""
+    """Read a number typed as 2, -0.5, 3/2 or 1½, or give None. A whole number is an int."""
     typed = re.sub("½$", ".5", text.replace("−", "-"))
     if not re.fullmatch(r"[-+]?(\d{0,99}\.\d{1,99}|\d{1,99}(/[1-9])?)", typed):
         return None
@@ -41,12 +42,13 @@ def read_number(text: str) -> float | None:
 
 
 def beyond(above: float | None, below: float | None) -> str:
-    """As in "below −2 or above 3"."""
+    """The words for the true counts beyond two triggers, as in "below −2 or above 3"."""
     sides = ("below", below), ("above", above)
     return " or ".join(f"{side} {number_in_words(n)}" for side, n in sides if n is not None)
 
 
 def tags_in_words(tags: Sequence[float], count: str = "Count") -> list[str]:
+    """Two sentences: one gives a count's tags, and the other defines its true count."""
     groups = []
     for tag in sorted(set(tags) - {0}, reverse=True):
         ranks = [rank for rank, its in zip(RANKS, tags, strict=True) if its == tag]
@@ -57,6 +59,7 @@ def tags_in_words(tags: Sequence[float], count: str = "Count") -> list[str]:
 
 
 def read_tags_line(text: str) -> list[float]:
+    """Read the thirteen tags from a sentence such as "Count +1 for 2 to 7; −1 for 9 to A"."""
     tags: dict[Label, float] = {}
     words = tidy(text).partition(" ")[2].casefold()
     for group in [] if words == "nothing" else re.split(r"[;,] ?(?=\S+ for )", words):
@@ -71,7 +74,10 @@ def read_tags_line(text: str) -> list[float]:
 
 
 def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> list[str]:
-    """Cells with the same trigger share a sentence. A cell's own triggers stay in their order."""
+    """The sentences for a count's deviations.
+
+    Cells with the same trigger share a sentence. A cell's own triggers stay in their order.
+    """
     groups: dict[tuple[int, Trigger], list[Cell]] = {}
     for cell, triggers in by_cell.items():
         for index, trigger in enumerate(triggers):
@@ -84,7 +90,10 @@ def triggers_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> lis
 
 
 def left_out_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> str:
-    """What a count's chart lacks, if it is shown alone. With no trigger, this changes no play."""
+    """The sentence that says what a count's chart lacks, if the chart is shown alone.
+
+    The sentence gives no trigger, so it changes no play if it is read back.
+    """
     cells: dict[str, dict[Cell, None]] = {}
     for cell, triggers in by_cell.items():
         for trigger in triggers:
@@ -95,6 +104,7 @@ def left_out_in_words(by_cell: dict[Cell, list[Trigger]], layout: Layout) -> str
 
 
 def read_trigger_line(text: str, layout: Layout) -> tuple[list[Cell], Trigger]:
+    """Read a deviation's sentence, and give the cells that it is for and its trigger."""
     side = rf"(below|above) ({_NUMBER})"
     match = re.fullmatch(rf"(.*){WHEN}({side}(?: or (?!\3){side})?)", tidy(text), re.I)
     if not match:
@@ -108,8 +118,12 @@ def read_trigger_line(text: str, layout: Layout) -> tuple[list[Cell], Trigger]:
     return cells, Trigger(line.play, counts.get("above"), counts.get("below"))
 
 
-def _lines(play: str, cells: Iterable[Cell], layout: Layout) -> list[Line]:
-    """Lines for just these cells, joined wherever they differ in one field alone."""
+def _lines(play: str, cells: Iterable[Cell], layout: Layout) -> list[StrategyLine]:
+    """Lines that make a play in just these cells, joined where they differ in one field alone.
+
+    The cells (1, 8), (1, 9), (2, 8) and (2, 9) are joined by their last field into two lines, and
+    then by their first into one: 1 or 2, with 8 or 9.
+    """
     blocks = [tuple(frozenset({label}) for label in cell) for cell in cells]
     for field in reversed(range(len(layout.fields))):
         joined: dict[object, tuple[frozenset[Label], ...]] = {}
@@ -118,10 +132,11 @@ def _lines(play: str, cells: Iterable[Cell], layout: Layout) -> list[Line]:
             so_far = joined.get(others, block)[field]
             joined[others] = (*others[0], so_far | block[field], *others[1])
         blocks = list(joined.values())
-    lines = [Line(play, block) for block in blocks]
+    lines = [StrategyLine(play, block) for block in blocks]
     for number, field in product(range(len(lines)), range(len(layout.fields))):
         labels = lines[number].labels
-        wider = Line(play, (*labels[:field], None, *labels[field + 1 :]))
-        if wider.cells(layout) == lines[number].cells(layout):  # the condition says nothing
+        wider = StrategyLine(play, (*labels[:field], None, *labels[field + 1 :]))
+        # The line fits the same cells without this condition, so it is dropped.
+        if wider.cells(layout) == lines[number].cells(layout):
             lines[number] = wider
     return lines

@@ -22,12 +22,13 @@ from analyzer.rules.snapshot import Snapshot
 from analyzer.support.arrays import Array
 from analyzer.support.copies import as_it_stands
 
-MOST_REMEMBERED = 20_000  # answers, by which to tell that a function has changed
-MOST_AT_ONCE = 50  # of those, from one batch of hands
-# Questions put again, over all the cells, to find a function that plays at random. One that is seen
-# to draw random numbers gets more, since it may stray but seldom.
+# This many answers are kept, by which to tell that a function has changed.
+MOST_REMEMBERED = 20_000
+MOST_AT_ONCE = 50  # At most this many of them come from one batch of hands.
+# This many questions are put again, over all the cells, to find a function that plays at random.
+# A function that is seen to draw random numbers gets more, since it may stray but seldom.
 REPEATS, MORE_REPEATS = 2_000, 100_000
-SECONDS_EACH = 2e-5  # a function that is slower than this is asked fewer times
+SECONDS_EACH = 2e-5  # A function that is slower than this is asked fewer times.
 
 
 class _Cards(NamedTuple):
@@ -52,7 +53,7 @@ class _Cards(NamedTuple):
 
 
 class _NoCards:
-    """Stands in for the cards, to learn whether a function looks at them."""
+    """A stand-in for a situation's cards, which notes whether a function looks at them."""
 
     wanted = False
 
@@ -85,7 +86,7 @@ class Situation:
 
     @property
     def seen(self) -> Shoe:
-        """The cards of this hand: switched ones, the current one and the dealer's among them."""
+        """The cards seen in this hand: switched ones, the current one and the dealer's too."""
         return self._cards.seen()
 
     @property
@@ -103,7 +104,7 @@ Function = Callable[[Situation], str | None]
 
 
 def answers_in(function: Function, layout: Layout) -> set[Cell]:
-    """The cells in which a function names a play, or looks at the cards in order to."""
+    """The cells in which a function names a play, or looks at the cards before it answers."""
     cells = set()
     for cell, legal in layout.cells.items():
         cards = _NoCards()
@@ -124,13 +125,16 @@ def _fields(layout: Layout, cell: Cell) -> Mapping[str, str | int]:
 def _random_state(function: Function) -> object:
     """What changes when a function draws random numbers, from a shared generator or its own."""
     shared = random.getstate(), pickle.dumps(np.random.get_state())
-    with suppress(Exception):  # it holds something that can't be seen into
+    with suppress(Exception):  # The function may hold something that can't be seen into.
         return shared, Snapshot(function).contents
     return shared
 
 
 class FunctionPlayer(Player):
-    """Keeps one answer for each cell, or asks for each hand where the function looks at the cards.
+    """Answers an engine by calling a user's function.
+
+    The player keeps one answer for each cell, or asks for each hand where the function looks at the
+    cards.
 
     Each cell is first *examined*: for a card looked up by its text, and for answers that vary.
 
@@ -147,11 +151,12 @@ class FunctionPlayer(Player):
         self._examined: set[Cell] = set()
         self._varies_at: Cell | None = None
         self._remembered: list[tuple[Cell, _Cards, int]] = []
-        self._untested: list[Function] = []  # once frozen: what may stand for it, best first
+        # After `freeze`, these are the functions that may stand for the user's, best first.
+        self._untested: list[Function] = []
         before, looks = _random_state(function), False
         for cell in rules.flow.cells:
             cards = _NoCards()
-            with suppress(Exception):  # raised again if a real hand comes to this cell
+            with suppress(Exception):  # An error is raised again if a real hand comes to this cell.
                 (self.fixed[cell],) = self._ask(function, cell, [cards])
             if cards.wanted:
                 self.fixed.pop(cell, None)
@@ -191,11 +196,13 @@ class FunctionPlayer(Player):
             self._untested = [as_it_stands(self.function), self.function]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_untested": self._untested[-1:]}  # pickle can't name the copy
+        # The copy of the function is left out, since pickle can't name it.
+        return vars(self) | {"_untested": self._untested[-1:]}
 
     def _unchanged(self) -> Function:
+        """The frozen copy, or else the user's function, if it repeats all remembered answers."""
         for function in self._untested:
-            with suppress(Exception):  # an error is a changed answer too
+            with suppress(Exception):  # An error is a changed answer too.
                 if all(self._ask(function, c, [cards]) == [p] for c, cards, p in self._remembered):
                     return function
         raise ValueError(
@@ -204,6 +211,7 @@ class FunctionPlayer(Player):
         )
 
     def _answers(self, cell: Cell, hands: Hands) -> list[int]:
+        """The function's play for each hand at a cell. A sample of them is remembered."""
         kinds = self.sees or hands.kinds
         seen, left = (kinds.regroup(n, hands.kinds).T.tolist() for n in (hands.seen, hands.left))
         cards = [
@@ -219,6 +227,8 @@ class FunctionPlayer(Player):
         return plays
 
     def _examine(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:
+        """Refuse a card looked up by its text, and repeat a question to see if answers vary."""
+
         def ask(disguise: Disguise) -> object:
             legal = self.layout.cells[cell]
             return self.function(Situation(legal, _fields(self.layout, disguise(cell)), cards))
@@ -233,12 +243,15 @@ class FunctionPlayer(Player):
                 break
 
     def _ask_again(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:
-        with suppress(LookupError):  # from one that looks at the cards only now and then
+        """Repeat a question, and note the cell if the answer is no longer `play`."""
+        # This error comes from a function that looks at the cards only now and then.
+        with suppress(LookupError):
             if self._ask(self.function, cell, [cards]) == [play]:
                 return
         self._varies_at = cell
 
     def _ask(self, function: Function, cell: Cell, hands: Sequence[_Cards | _NoCards]) -> list[int]:
+        """Call a function for each hand, and give each answer's index among the legal plays."""
         legal, fields, plays = self.layout.cells[cell], _fields(self.layout, cell), []
         for cards in hands:
             answer = function(Situation(legal, fields, cards))

@@ -17,11 +17,12 @@ from analyzer.strategies.pocket import Habit, PocketPlayer, habits_of
 from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
-MOST_HANDS = 600_000  # that a habit is asked about, in Python, so that printing takes seconds
+# A habit runs in Python, so it is asked about at most this many hands, which takes seconds.
+MOST_HANDS = 600_000
 
 
 class WithHabits(NamedTuple):
-    """A chart's play, in floats, when some habits take its place in their cells."""
+    """What a chart earns, in floats, when some habits take its place in their cells."""
 
     habits: list[Habit]
     ev: float
@@ -58,7 +59,8 @@ class _Limited(FunctionPlayer):
 def helpful_habits(rules: Rulebook, shoe: Shoe, chart: Chart) -> WithHabits | None:
     """The habits that each add to a chart's EV on all the wagers, or None if none does.
 
-    No two share a cell, so their order doesn't matter. One too large to price is left out.
+    No two of them share a cell, so their order doesn't matter. A habit that would take too long to
+    price is left out.
     """
 
     def follow(habits: list[Habit]) -> WithHabits:
@@ -68,7 +70,7 @@ def helpful_habits(rules: Rulebook, shoe: Shoe, chart: Chart) -> WithHabits | No
         flow = rules.flow.split(player.sees)
         analysis = engine_for(flow, flow.stock(shoe)).analyse(rules.pays, player, exact=False)
         ev = float(analysis.mean(rules.pays))
-        for each in players.values():  # the cells' figures may ask about more hands, later
+        for each in players.values():  # The cells' figures may ask about more hands later.
             each.hands_left = inf
         return WithHabits(habits, ev, analysis)
 

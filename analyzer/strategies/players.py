@@ -1,4 +1,4 @@
-"""Any strategy, as the player that an engine can ask."""
+"""How any strategy becomes the player that an engine can ask."""
 
 from collections.abc import Callable
 
@@ -14,6 +14,7 @@ Strategy = Chart | CountStrategy | PocketStrategy | Solved | Callable[[Situation
 
 
 def player_for(strategy: Strategy, rules: Rulebook) -> Player:
+    """The player that follows a strategy under some rules. What is no strategy is refused."""
     match strategy:
         case Chart():
             return ChartPlayer(strategy, rules.flow)

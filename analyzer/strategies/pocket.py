@@ -15,7 +15,7 @@ from analyzer.rules.layout import Layout
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import Chart, ChartPlayer
 from analyzer.strategies.function import FunctionPlayer, Situation, answers_in
-from analyzer.strategies.sentences import Line, clause, read_clause, sentence, tidy
+from analyzer.strategies.sentences import StrategyLine, clause, read_clause, sentence, tidy
 from analyzer.strategies.worth import check_choices
 from analyzer.support.arrays import Array
 from analyzer.support.checks import instance, listed
@@ -27,7 +27,10 @@ ORDER = "Use the first line that fits, and whose play is on offer."
 
 
 class Habit:
-    """A line of the game's own, which may heed the other cards. Its sentence is its name."""
+    """A rule of thumb that a game offers as a line, and that may heed the other cards seen.
+
+    A habit is known by its sentence. Its function names a play in its `cells`, and in no others.
+    """
 
     def __init__(
         self, sentence: str, function: Callable[[Situation], str | None], layout: Layout
@@ -40,20 +43,23 @@ class Habit:
 
 
 def habits_of(rules: Rulebook) -> list[Habit]:
+    """The habits that a game offers, less those that apply to no cell under these rules."""
     offered = rules.game.pocket_habits().items()
     habits = (Habit(text, function, rules.layout) for text, function in offered)
     return [habit for habit in habits if habit.cells]
 
 
 def habit_named(text: str, habits: list[Habit]) -> Habit | None:
-    def folded(words: str) -> str:  # a spreadsheet splits a line at either mark
+    """The habit whose sentence is this text, apart from case and spacing, or None."""
+
+    def folded(words: str) -> str:  # A spreadsheet splits a line at a comma or a semicolon alike.
         return tidy(words).casefold().replace(";", ",")
 
     return next((habit for habit in habits if folded(habit.sentence) == folded(text)), None)
 
 
 class PocketStrategy:
-    """Some sentences, from `pocket_strategy` or your own. They are all that the strategy is.
+    """A strategy that is just a few sentences, from `pocket_strategy` or of your own.
 
     The first line that fits, and whose play is legal, is played. Every cell needs such a line.
 
@@ -66,7 +72,8 @@ class PocketStrategy:
     'Otherwise, call Low.'
     """
 
-    path: Path | None = None  # the file that it was loaded from, which no report may replace
+    # This is the file that the strategy was loaded from, which no report may replace.
+    path: Path | None = None
 
     def __init__(self, game: Game | Rulebook, lines: Iterable[str]) -> None:
         rules = game if isinstance(game, Rulebook) else Rulebook(game)
@@ -114,12 +121,13 @@ class PocketStrategy:
         return list_html(ORDER, self._lines)
 
     def _fixed_plays(self) -> dict[Cell, str]:
+        """The play in each cell that follows no habit."""
         lines = {cell: self._meanings[number] for cell, number in self._first.items()}
-        return {cell: line.play for cell, line in lines.items() if isinstance(line, Line)}
+        return {cell: line.play for cell, line in lines.items() if isinstance(line, StrategyLine)}
 
 
-def first_fits(lines: Sequence[Line | Habit], layout: Layout) -> dict[Cell, int]:
-    """The number of the line that each cell is played by, if any."""
+def first_fits(lines: Sequence[StrategyLine | Habit], layout: Layout) -> dict[Cell, int]:
+    """For each cell that some line fits, the index of the first such line."""
     first = {}
     for cell, legal in layout.cells.items():
         fitting = (number for number, line in enumerate(lines) if line.fits(cell, legal))
@@ -128,8 +136,12 @@ def first_fits(lines: Sequence[Line | Habit], layout: Layout) -> dict[Cell, int]
     return first
 
 
-def sentences_for(lines: Sequence[Line | Habit], layout: Layout) -> list[str]:
-    """A line with no condition starts "Otherwise" if an earlier one comes first somewhere."""
+def sentences_for(lines: Sequence[StrategyLine | Habit], layout: Layout) -> list[str]:
+    """The sentences for some lines, in their order.
+
+    A line with no condition starts "Otherwise" if an earlier line takes any of its cells, and
+    "Always" if none does.
+    """
     first, sentences = first_fits(lines, layout), []
     for number, line in enumerate(lines):
         if isinstance(line, Habit):
@@ -144,7 +156,7 @@ def sentences_for(lines: Sequence[Line | Habit], layout: Layout) -> list[str]:
 
 
 class PocketPlayer(Player):
-    """A chart, with a function in each cell that follows a habit."""
+    """Answers an engine by a chart, or by a habit's function in each cell that follows one."""
 
     def __init__(self, chart: Player, habits: dict[Cell, Player], flow: Flow) -> None:
         self.chart, self.habits, self.nodes = chart, habits, flow.nodes
@@ -159,6 +171,7 @@ class PocketPlayer(Player):
 
 
 def pocket_player(pocket: PocketStrategy, rules: Rulebook) -> PocketPlayer:
+    """The player that follows a pocket strategy under some rules."""
     habits: dict[Cell, Player] = {}
     for number, line in enumerate(pocket._meanings):
         if isinstance(line, Habit):

@@ -25,7 +25,7 @@ from analyzer.support.arrays import Array
 if TYPE_CHECKING:
     import pandas as pd
 
-OFTEN = 0.25  # a play that best play makes this often in a cell is one of its real answers
+OFTEN = 0.25  # A play that best play makes this often in a cell is one of the cell's real answers.
 
 DEPARTS = "Best play departs from this chart when the cards already seen call for it."
 NOTE = "Where a cell shows more than one play, the best depends on the other cards seen."
@@ -42,28 +42,35 @@ def toss_ups(rules: Rulebook, best: Mapping[Cell, CellFigures]) -> dict[Cell, li
 
 
 def cells_with_cards_put_back(rules: Rulebook) -> dict[Cell, CellFigures]:
-    """Best play on an infinite shoe, which reaches every cell."""
+    """Each cell's figures under best play on an infinite shoe, which reaches every cell."""
     shoe = Shoe.infinite(jokers=1 if rules.flow.kinds.allow_jokers else 0)
     return engine_for(rules.flow, rules.flow.stock(shoe)).analyse(rules.pays, None, False).cells
 
 
 class Solved:
-    """The play for every hand that its own shoe can deal. In any other it follows its `chart`."""
+    """Best play as a strategy, which is what `solve(game).strategy` gives.
+
+    It has the solved play for every hand that its own shoe can deal. For any other hand it follows
+    its `chart`.
+    """
 
     def __init__(self, rules: Rulebook, analysis: Analysis, shoe: Shoe | None = None) -> None:
         self._rules, self._analysis, self._shoe = rules, analysis, shoe
 
     @cached_property
     def chart(self) -> Chart:
-        """In each cell, the play that is best on average over the ways of getting there."""
+        """The chart of the plays that are best on average over the ways of reaching each cell."""
         return best_chart(self._rules, self._analysis.cells)
 
     def table(self) -> pd.DataFrame:
-        """Its chart as a grid. A cell that mostly depends on the other cards shows each play."""
+        """Best play's chart as a grid. A cell that turns on the other cards shows each play."""
         return self.grid.frame()
 
     def notes(self) -> list[str]:
-        """What such cells mean, and the habits that beat its chart; or why it needs no chart."""
+        """The sentences that go under the chart, or that say why the game needs no chart.
+
+        They explain any cell with several plays, and give the habits that beat the chart.
+        """
         if why := why_no_chart(self._rules, self._analysis.cells):
             return [why, "This one makes the first play on offer."] if why == ALL_EQUAL else [why]
         return [NOTE, *self._habits] if toss_ups(self._rules, self._analysis.cells) else []
@@ -75,14 +82,14 @@ class Solved:
 
     @property
     def footnotes(self) -> list[str]:
-        """Whether its chart is all of best play, and then its notes."""
+        """A sentence on whether the chart is all of best play, followed by the `notes`."""
         if not self.needs_chart:
             return self.notes()
         return [DEPARTS if self._departs() else "This chart is best play.", *self.notes()]
 
     @property
     def grid(self) -> Grid:
-        """Its plays, laid out to be shown."""
+        """The chart's plays and its toss-ups, laid out to be shown."""
         several = toss_ups(self._rules, self._analysis.cells)
         return Grid(self._rules.layout, dict(self.chart), several)
 
@@ -96,12 +103,13 @@ class Solved:
         return chart_html(self.grid if self.needs_chart else None, [" ".join(self.footnotes)])
 
     def _departs(self) -> bool:
+        """Whether best play ever makes another play than its chart's."""
         cells = self._analysis.cells.values()
         return any(np.delete(cell.shares, cell.best).any() for cell in cells)
 
     @cached_property
     def _habits(self) -> list[str]:
-        """Without its shoe no habit can be priced, and so none is given."""
+        """The sentences of the habits that beat the chart. With no shoe, none can be priced."""
         if self._shoe is None:
             return []
         helped = helpful_habits(self._rules, self._shoe, self.chart)
@@ -109,7 +117,7 @@ class Solved:
 
     @cached_property
     def _fallback(self) -> Chart:
-        """Its chart, with the cells that its shoe never reaches played as for an infinite deck."""
+        """The chart, with each cell that the shoe never reaches played as for an infinite deck."""
         if len(self.chart) == len(self._rules.flow.cells):
             return self.chart
         cells = cells_with_cards_put_back(self._rules) | self._analysis.cells
@@ -117,6 +125,8 @@ class Solved:
 
 
 class SolvedPlayer(Player):
+    """Answers an engine with the plays that were solved, or by the chart where none was."""
+
     def __init__(self, solved: Solved, flow: Flow) -> None:
         self.solved, self.flow, self.own = solved, flow, solved._analysis
         self.repeats = self.own
@@ -137,7 +147,10 @@ class SolvedPlayer(Player):
         return plays
 
     def _recall(self, node: int, seen: Array) -> Array:
-        """The plays as they were solved, or -1. These rules may be a variant of its own."""
+        """The solved play for each hand, or -1 where there is none.
+
+        The game being played may be a variant of the one solved, so plays are matched by name.
+        """
         here, own = self.flow.nodes[node], self.own.flow
         number = node if own is self.flow else own.number(here.state)
         if number is None or own.nodes[number].cell != here.cell:

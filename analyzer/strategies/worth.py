@@ -11,17 +11,19 @@ ALL_EQUAL = "Every play has the same value, so every strategy has the same house
 
 
 def plays_differ(cells: Mapping[Cell, CellFigures]) -> bool:
+    """Whether, in some cell, one play is worth more than another."""
     return any(f.margin(play) for f in cells.values() for play in range(len(f.values)))
 
 
 def why_no_chart(rules: Rulebook, cells: Mapping[Cell, CellFigures]) -> str:
-    """What to say in place of best play's chart. Empty where that is worth showing."""
+    """The sentence to show in place of best play's chart, or "" if the chart is worth showing."""
     if not rules.flow.cells:
         return NO_CHOICE
     return ALL_EQUAL if cells and not plays_differ(cells) else ""
 
 
 def check_choices(rules: Rulebook, so: str) -> None:
+    """Refuse a game with no choice. `so` ends the message, as in "needs no strategy"."""
     if not rules.flow.cells:
         raise ValueError(f"{rules.name} gives the player no choice, so it {so}")
 

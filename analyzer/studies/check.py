@@ -23,10 +23,10 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import TooLargeError, whole
 from analyzer.support.wording import counted
 
-QUICK = 1_000_000  # branches of the recursion, on a shoe made up for a check
-FALSE_ALARM = 1e-6  # the chance that a right game fails against the simulator
+QUICK = 1_000_000  # On a shoe made up for a check, the recursion takes at most this many branches.
+FALSE_ALARM = 1e-6  # A right game fails against the simulator with at most this chance.
 
-Verdict = tuple[bool, str]  # whether a check holds, and the detail
+Verdict = tuple[bool, str]  # A verdict is whether a check holds, and the detail.
 
 
 def check(
@@ -51,7 +51,7 @@ def check(
     def run(name: str, where: object, test: Callable[[], Verdict]) -> None:
         try:
             holds, detail = test()
-        except ValueError as error:  # a refusal is a finding here
+        except ValueError as error:  # A refusal is a finding here.
             holds, detail = False, str(error)
         rows.append((name, str(where), holds, detail))
 
@@ -68,7 +68,7 @@ def check(
     try:
         engine = set_up(rules, shoe)
         if isinstance(engine, LatticeEngine):
-            engine.check_exact_size()  # whether its shortcut is right has a row of its own
+            engine.check_exact_size()  # Whether the shortcut is right has a row of its own.
         else:
             engine.check_exact()
     except TooLargeError:
@@ -84,7 +84,7 @@ def check(
 
 
 def _made_up_shoes(flow: Flow, random: Random) -> list[Shoe]:
-    """One of many kinds, and one of few and so full of ties, each quick for the recursion."""
+    """Up to two shoes, each quick for the recursion: one of many kinds, and one full of ties."""
     shoes, size = [], max(flow.cards_needed(), 10)
     for kinds in (10, 7, 5, 3, 2):
         chosen = random.sample(flow.kinds.examples, min(kinds, len(flow.kinds)))
@@ -98,6 +98,7 @@ def _made_up_shoes(flow: Flow, random: Random) -> list[Shoe]:
 
 
 def _fast_engines(rules: Rulebook, shoe: Shoe) -> list[EngineName]:
+    """The engines, other than the recursion, to check on this shoe."""
     try:
         set_up(rules, shoe, name="lattice")
     except ValueError:
@@ -106,11 +107,13 @@ def _fast_engines(rules: Rulebook, shoe: Shoe) -> list[EngineName]:
 
 
 def _shortcut(flow: Flow, exact: bool) -> Verdict:
+    """Check that a game's shortcut gives what dealing its steps gives."""
     fault = disagreement(flow, exact)
     return not fault, fault or f"equal from each of {counted(len(flow.heads), 'state')}"
 
 
 def _engines(by_recursion: Callable[[], Result], engine: EngineName) -> Verdict:
+    """Check that an engine gives each ending the very chance that the recursion does."""
     plain = by_recursion()
     fast = solve_rules(plain.rules, plain.shoe, engine=engine)
     if list(plain.findings.chances()) == list(fast.findings.chances()):
@@ -119,6 +122,7 @@ def _engines(by_recursion: Callable[[], Result], engine: EngineName) -> Verdict:
 
 
 def _floats(best: Callable[[], Result]) -> Verdict:
+    """Check that the EV and chances in floats are within their stated bound of the exact ones."""
     exact = best()
     ev = solve_rules(exact.rules, exact.shoe, exact=False).ev
     followed = evaluate_rules(exact.rules, exact.strategy, exact.shoe, exact=False)
@@ -130,6 +134,7 @@ def _floats(best: Callable[[], Result]) -> Verdict:
 
 
 def _total(exact: Result) -> Verdict:
+    """Check that the endings' chances add up to exactly 1, and that none is negative."""
     chances = exact.findings.chances()
     if sum(chances) == 1 and min(chances) >= 0:
         return True, "exactly"
@@ -137,7 +142,10 @@ def _total(exact: Result) -> Verdict:
 
 
 def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
-    """Each ending's count must lie within Bernstein's bound, which holds for rare ones too."""
+    """Check the simulator against an exact result.
+
+    Each ending's count must lie within Bernstein's bound, which holds for rare endings too.
+    """
     run = Simulation(exact.rules, exact.strategy, exact.shoe, hands, seed)
     chances = list(map(float, exact.findings.chances()))
     odds = log(2 * len(chances) / FALSE_ALARM)

@@ -1,4 +1,4 @@
-"""What if: a grid of rules and shoes, each solved afresh."""
+"""Comparing variants of a game: a grid of rules and shoes, each solved afresh."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -69,7 +69,8 @@ def compare(
         pinned = Pinned(compiled)
         for asked in dealt:
             shoe = shoe_for(game, asked)
-            engine = set_up(compiled, shoe)  # so that nothing is refused half way
+            # Every variant is set up first, so that nothing is refused half way.
+            engine = set_up(compiled, shoe)
             if flag("exact", exact):
                 engine.check_exact()
             cards = inf if shoe.is_infinite else shoe.size
@@ -94,7 +95,8 @@ def compare(
     formats = {name: PERCENT for row in figures for name in row if name.startswith(shares)}
     spare = {"ev_exact": ["ev"]}
     if not table[named].map(str).duplicated().any():
-        spare["game"] = [name for name in named if name != "cards"]  # these tell the rows apart
+        # These columns tell the rows apart, so the game need not be printed beside them.
+        spare["game"] = [name for name in named if name != "cards"]
     return declare(table, formats | {"ev": DECIMAL, "standard_deviation": ".6f"}, spare=spare)
 
 
@@ -104,7 +106,8 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
     for path, value in changes.items():
         own, priced = steps(path), rule_at(game, path)
         parts = priced if isinstance(priced, tuple) else (priced,)
-        if any(isinstance(part, Rank) for part in parts):  # however they were written
+        # Ranks are shown as the game read them, however they were written.
+        if any(isinstance(part, Rank) for part in parts):
             value = priced
         # Another path may have changed a part of this rule, as `pays[1]` does of `pays`.
         if any(other[0] == own[0] and len(other) > len(own) for other in map(steps, changes)):
@@ -114,6 +117,7 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _figures(exact: bool, case: tuple[Pinned, Shoe]) -> dict[str, object]:
+    """Solve one variant on one shoe, and give the figures for its row. A worker may run this."""
     pinned, shoe = case
     best = solve_rules(pinned.compiled(), shoe, exact=exact)
     row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}

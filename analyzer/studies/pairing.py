@@ -12,12 +12,18 @@ from analyzer.rules.flow import START, Flow, Node
 
 
 class Paired(NamedTuple):
-    flow: Flow  # it has the game's own states
-    endings: list[tuple[int, int]]  # the game's and the variant's, for each of that flow's
+    """A flow that follows a game and its variant at once, with an ending for each pair."""
+
+    flow: Flow  # The flow's nodes have the game's own states.
+    # Each ending of the flow is one of the game's and one of the variant's.
+    endings: list[tuple[int, int]]
 
 
 def paired(ours: Flow, theirs: Flow) -> Paired | None:
-    """None if some hand takes another course in the variant, with other draws or other plays."""
+    """Pair a game's flow with a variant's, or give None if they can't be paired.
+
+    They can't if some hand takes another course in the variant, with other draws or other plays.
+    """
     if ours is theirs:
         return Paired(ours, [(ending, ending) for ending in range(len(ours.endings))])
     if ours.kinds.allow_jokers != theirs.kinds.allow_jokers:
@@ -32,7 +38,7 @@ def paired(ours: Flow, theirs: Flow) -> Paired | None:
         return numbers[pair]
 
     nodes, endings = [], dict[tuple[int, int], int]()
-    for our_number, their_number in pairs:  # which grows
+    for our_number, their_number in pairs:  # The list grows as new pairs are met.
         node, other = ours.nodes[our_number], theirs.nodes[their_number]
         if _course(node) != _course(other):
             return None
@@ -55,4 +61,5 @@ def paired(ours: Flow, theirs: Flow) -> Paired | None:
 
 
 def _course(node: Node) -> tuple[object, ...]:
+    """What must be the same at two nodes for a hand to take the same course through both."""
     return node.draws, node.plays, node.dealer, node.empty is None

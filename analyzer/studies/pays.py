@@ -27,8 +27,8 @@ from analyzer.support.wording import percent
 if TYPE_CHECKING:
     import sympy
 
-MOST_GUESSES = 12  # from one start
-NUDGE = Fraction(1, 10**9)  # so small a change passes no cap or threshold
+MOST_GUESSES = 12  # Newton's method makes at most this many guesses from one start.
+NUDGE = Fraction(1, 10**9)  # So small a change passes no cap or threshold.
 
 Amount = Fraction | int
 
@@ -68,8 +68,8 @@ def find_pay(
         raise _not_linear(pay)
 
     # An exact solve of a game with a tail takes seconds, so floats first come close.
-    search = _Search(game, pay, shoe, wager, target)
-    rough = _Search(game, pay, shoe, wager, target, exact=False) if rules.flow.heads else search
+    search = _PaySearch(game, pay, shoe, wager, target)
+    rough = _PaySearch(game, pay, shoe, wager, target, exact=False) if rules.flow.heads else search
     # Best play may pass over a pay until it is far larger or smaller, and then shows no slope.
     smaller = (Fraction(value, 2), Fraction(value, 10), 0, -1)
     larger = (value + 10**power for power in (0, 2, 5, 8, 11))
@@ -85,9 +85,11 @@ def find_pay(
     )
 
 
-class _Search:
-    """Newton's method. For fixed play EV is a line in the pay, and best play's EV is the highest of
-    those lines. So a few steps land on the root exactly, and the game is solved there to be sure.
+class _PaySearch:
+    """A search, by Newton's method, for the value of a pay that gives a target EV.
+
+    For fixed play EV is a line in the pay, and best play's EV is the highest of those lines. So a
+    few steps land on the root exactly, and the game is solved there to be sure.
     """
 
     def __init__(
@@ -104,6 +106,7 @@ class _Search:
         self.misses: dict[Fraction, Fraction] = {}  # EV less the target, at each value tried
 
     def root_from(self, guess: Fraction) -> Fraction | None:
+        """The value that Newton's method finds from a first guess, or None if it finds none."""
         for _ in range(MOST_GUESSES):
             if guess not in self.misses:
                 if (rules := _varied(self.game, {self.pay: guess})) is None:
@@ -111,7 +114,8 @@ class _Search:
                 best = solve_rules(rules, self.shoe, exact=self.exact)
                 ev = Fraction(best.findings.mean(_nets(rules, self.wager)))
                 self.misses[guess] = ev - self.target
-            elif not self._is_root(guess):  # this way has been gone before
+            # The search has been this way before, and found no root.
+            elif not self._is_root(guess):
                 return None
             if self._is_root(guess):
                 return guess
@@ -200,7 +204,8 @@ class _Variant(NamedTuple):
         """What the EV gains for each unit of the step, if every hand is played as in the result."""
         slopes = tuple(gain / self.step for gain in self.gains(wager))
         by_ending = {ours: s for (ours, _), s in zip(self.pairs.endings, slopes, strict=True)}
-        if len(by_ending) == len(slopes):  # no ending is split, so the result has their chances
+        # No ending is split, so the result already has their chances.
+        if len(by_ending) == len(slopes):
             return Fraction(result.findings.mean(tuple(s for _, s in sorted(by_ending.items()))))
         player = SolvedPlayer(Solved(self.rules, result.findings.computed), self.pairs.flow)
         flow = self.pairs.flow.split(player.sees)
@@ -215,7 +220,10 @@ class _Variant(NamedTuple):
 
 
 def _variants(rules: Rulebook, path: str, value: Amount) -> Iterator[_Variant]:
-    """The game with other values of a number: above it and then below, the nearest first."""
+    """Yield the game with other values of a number: above it and then below, the nearest first.
+
+    Each side ends at the first value that is not allowed, or that changes more than the pays.
+    """
     least, size = _least_step(value), abs(Fraction(value))
     above = least, 2 * least, 1, 2, 100 * int(size) + 7
     below = -least, -2 * least, -size / 2, -size * 4 / 5, -size * 99 / 100
@@ -231,8 +239,11 @@ def _variants(rules: Rulebook, path: str, value: Amount) -> Iterator[_Variant]:
 
 
 def _is_pay(rules: Rulebook, path: str, value: Amount) -> bool:
-    """Whether some pay goes on changing as the number does. At a threshold it only jumps."""
-    first_changes: dict[bool, object] = {}  # above the value, and below
+    """Whether a number is a pay: some net result goes on changing as the number does.
+
+    A number that is a threshold only makes a net result jump.
+    """
+    first_changes: dict[bool, object] = {}  # The key says whether the variant is above the value.
     for variant in _variants(rules, path, value):
         changes = {
             (wager, ours, gain)
@@ -250,6 +261,7 @@ def _least_step(value: Amount) -> Amount:
 
 
 def _nets(rules: Rulebook, wager: str | None) -> Pays:
+    """Each ending's net result for one wager, or for all together if none is named."""
     return rules.pays if wager is None else rules.nets[rules.wager_named(wager)]
 
 

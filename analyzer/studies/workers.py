@@ -31,13 +31,15 @@ from analyzer.support.work import configured_jobs, tracked
 T = TypeVar("T")
 R = TypeVar("R")
 
-EVERY_CORE = -1  # to joblib, which on a cluster counts the cluster's
+EVERY_CORE = -1  # joblib takes this for every core, and on a cluster counts the cluster's.
 
 # joblib has one pool of local processes, and deadlocks if a second thread resizes it while in use.
 _local_pool = threading.Lock()
 
 
 class Workers:
+    """Runs a task over some items on so many workers, with a progress bar if one is wanted."""
+
     def __init__(self, workers: int | None, progress: bool) -> None:
         if workers is None:
             self.jobs = configured_jobs() or EVERY_CORE
@@ -48,17 +50,22 @@ class Workers:
     def map(
         self, task: Callable[[T], R], items: Sequence[T], unit: str
     ) -> Generator[R, None, None]:
-        """Each item's result, in order. Task or item may hold rules, compiled or `Pinned`."""
-        with closing(self._results(task, items)) as results:  # an interrupt stops them all
+        """Yield each item's result, in order.
+
+        The task or an item may hold rules, compiled or `Pinned`. `unit` names the items on the bar.
+        """
+        with closing(self._results(task, items)) as results:  # An interrupt stops all the workers.
             yield from tracked(results, len(items), unit, self.progress)
 
     def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
+        """Yield each item's result, from a worker where one can serve, and else from here."""
         from joblib.parallel import LokyBackend, effective_n_jobs, get_active_backend
 
         backend, _ = get_active_backend()
         if len(items) == 1 or effective_n_jobs(self.jobs) == 1:
             yield from map(task, items)
-        elif getattr(backend, "supports_sharedmem", False):  # threads, which share our code
+        # Threads share our code, so nothing need be sent or compared.
+        elif getattr(backend, "supports_sharedmem", False):
             yield from _in_parallel(task, iter(items), self.jobs)
         else:
             pool = _local_pool if isinstance(backend, LokyBackend) else threading.Lock()
@@ -78,17 +85,18 @@ class Workers:
 
 
 def _in_parallel(task: Callable[[T], R], items: Iterator[T], jobs: int) -> Generator[R, None, None]:
+    """Yield each item's result from joblib, in order, and as early as its back end allows."""
     from joblib.parallel import LokyBackend, Parallel, delayed, effective_n_jobs, get_active_backend
 
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
-        size = 4 * effective_n_jobs(jobs)  # short lists lose little to an interrupt
+        size = 4 * effective_n_jobs(jobs)  # Short lists lose little to an interrupt.
         with Parallel(jobs, batch_size=1) as parallel:
             while batch := list(islice(items, size)):
                 yield from parallel(map(delayed(task), batch))
         return
     start = {}
-    if isinstance(backend, LokyBackend):  # whose workers would outlive a parent that is killed
+    if isinstance(backend, LokyBackend):  # Loky's workers would outlive a parent that is killed.
         theirs = [backend.backend_kwargs.get(name) for name in ("initializer", "initargs")]
         start = {"initializer": _start_worker, "initargs": (_lifeline()[0], *theirs)}
     results = Parallel(jobs, return_as="generator", batch_size=1, **start)(
@@ -98,7 +106,8 @@ def _in_parallel(task: Callable[[T], R], items: Iterator[T], jobs: int) -> Gener
         for result in results:  # noqa: UP028 (`yield from` would close it before the filter is set)
             yield result
     finally:
-        with warnings.catch_warnings(action="ignore"):  # of tasks dropped by an interrupt
+        # joblib warns of the tasks that an interrupt drops.
+        with warnings.catch_warnings(action="ignore"):
             results.close()
 
 
@@ -122,20 +131,24 @@ def _start_worker(lifeline: Any, initializer: Callable[..., None] | None, argume
 
 
 def _attempt(call: str, task: bytes, item: bytes) -> Any:
-    """In a worker: an item's result, or None to hand it back."""
-    with suppress(Exception):  # a real fault is met again by the caller, who raises it
+    """Work out an item's result in a worker, or give None to hand the item back."""
+    with suppress(Exception):  # A real fault is met again by the caller, who raises it.
         return _unpacked_task(call, task)(cloudpickle.loads(item))
 
 
 @lru_cache(maxsize=1)
 def _unpacked_task(call: str, sent: bytes) -> Any:
-    """Once for each call of `map`, so that a task keeps what it has prepared, or fails but once."""
+    """Unpickle a task in a worker, or give None if that fails.
+
+    This is done once for each call of `map`, so that a task keeps what it has prepared, and a
+    failure is not repeated.
+    """
     with suppress(Exception):
         return cloudpickle.loads(sent)
 
 
 def _packed(value: object) -> bytes:
-    """Empty for what can't be sent."""
+    """A value pickled for a worker, or no bytes if it can't be sent."""
     with suppress(Exception), io.BytesIO() as file:
         _Packer(file).dump(value)
         return file.getvalue()
@@ -143,6 +156,8 @@ def _packed(value: object) -> bytes:
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that sends compiled rules as `Pinned`, for the worker to compile and compare."""
+
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Rulebook):
             return Pinned.compiled, (Pinned(value),)
@@ -152,7 +167,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Pinned:
-    """A game, and a digest of the rules that it compiled to. The rules may take 50 MB."""
+    """A game and a digest of its compiled rules, which stand in for rules that may take 50 MB."""
 
     def __init__(self, rules: Rulebook) -> None:
         self.game, self.digest = rules.game, _digest(rules)
@@ -160,6 +175,7 @@ class Pinned:
         self.has_users_shortcut = not all(s.__module__.startswith("analyzer.") for s in shortcuts)
 
     def compiled(self) -> Rulebook:
+        """Compile the game again, and refuse if its rules are not those that were pinned."""
         rules = Rulebook(self.game)
         if _digest(rules) != self.digest:
             raise ValueError(f"the rules of {rules.name} changed during the work: start it again")
@@ -167,12 +183,13 @@ class Pinned:
 
 
 def _digest(rules: Rulebook) -> bytes:
+    """A digest of a game's flow, stakes and pays."""
     stakes = [(name, wager.stake) for name, wager in rules.wagers.items()]
     return sha256(repr((_flow_digest(rules.flow), stakes, rules.nets)).encode()).digest()
 
 
-@lru_cache(maxsize=1)  # for a sweep of the pays
+@lru_cache(maxsize=1)  # The variants in a sweep of the pays share one flow.
 def _flow_digest(flow: Flow) -> bytes:
-    """Of all but the states, which are only names."""
+    """A digest of a flow, without its shortcuts or its states, which are only names."""
     nodes = [tuple(node._replace(state=None, shortcut=None)) for node in flow.nodes]
     return sha256(repr((nodes, flow.kinds, flow.endings, sorted(flow.heads))).encode()).digest()

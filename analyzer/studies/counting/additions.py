@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from analyzer.studies.counting.database import COLUMNS, Database, passing_over_damage
 from analyzer.support.atomic import AnyPath
 
-# Each comes after all that it needs, and triggers come last, so that no copying sets one off.
+# Each entry comes after all that it needs. Triggers come last, so that no copying sets one off.
 _THE_REST = """SELECT type, name, sql FROM sqlite_master
     WHERE lower(name) NOT IN ('study', 'shoes') AND name NOT GLOB 'sqlite_*'
         OR name = 'sqlite_sequence' OR type = 'trigger'
@@ -34,7 +34,10 @@ def check_names(file: Database, path: AnyPath) -> None:
 
 
 def copy_columns(file: Database, draft: Connection, sound: list[int]) -> list[str]:
-    """Copy the columns that were added to our own tables, while the draft has no shoes."""
+    """Copy the columns that were added to our own tables, while the draft has no shoes.
+
+    The names of the columns that could not be copied whole are returned.
+    """
     header, lost = draft.execute("SELECT * FROM study").fetchone(), []
     for table in filter(file.added_columns, COLUMNS):
         _define_alike(file.db, draft, table)
@@ -44,10 +47,12 @@ def copy_columns(file: Database, draft: Connection, sound: list[int]) -> list[st
             is_whole = True
         if not is_whole:
             lost += [f"{table}.{name}" for name in file.added_columns(table)]
-            for number in sound if table == "shoes" else ():  # which may lie past the damage
+            # Sound shoes may lie past the damage, so each is asked for.
+            for number in sound if table == "shoes" else ():
                 with passing_over_damage():
                     _copy_rows(file.db, draft, table, f"WHERE number = {number}")
-    draft.execute("UPDATE shoes SET rounds = 0, data = NULL")  # until each is found sound
+    # Each shoe stays blank until it is found sound.
+    draft.execute("UPDATE shoes SET rounds = 0, data = NULL")
     columns, blanks = ", ".join(COLUMNS["study"]), ", ".join("?" * len(header))
     if not draft.execute(f"UPDATE study SET ({columns}) = ({blanks})", header).rowcount:
         draft.execute(f"INSERT INTO study ({columns}) VALUES ({blanks})", header)
@@ -55,7 +60,10 @@ def copy_columns(file: Database, draft: Connection, sound: list[int]) -> list[st
 
 
 def copy_the_rest(file: Database, draft: Connection) -> list[str]:
-    """Copy a user's tables, indexes, views and triggers, once the draft has all its shoes."""
+    """Copy a user's tables, indexes, views and triggers, once the draft has all its shoes.
+
+    The names of those that could not be copied whole are returned.
+    """
     lost = ["sqlite_master"]
     with passing_over_damage():
         entries = file.db.execute(_THE_REST).fetchall()
@@ -63,7 +71,8 @@ def copy_the_rest(file: Database, draft: Connection) -> list[str]:
         for sort, name, sql in entries:
             lost.append(name)
             with passing_over_damage():
-                if name == "sqlite_sequence":  # the next numbers of AUTOINCREMENT columns
+                # This table holds the next numbers of AUTOINCREMENT columns.
+                if name == "sqlite_sequence":
                     _copy_sequence(file.db, draft)
                 else:
                     # A virtual table makes ordinary ones of its own, which hold its rows.
@@ -81,26 +90,29 @@ def _define_alike(db: Connection, draft: Connection, table: str) -> None:
     draft.execute(_definition(db, "table", table) or "")
     present = {name.lower() for name in _columns(draft, table)}
     for name, definition in COLUMNS[table].items():
-        if name not in present:  # of which SQLite can add the type, but no key
+        if name not in present:  # SQLite can add a column's type, but no key.
             draft.execute(f"ALTER TABLE {table} ADD COLUMN {name} {definition.split()[0]}")
 
 
 def _copy_rows(db: Connection, draft: Connection, table: str, where: str = "") -> None:
+    """Copy a table's rows into the draft, with their row ids."""
     names = list(map(_quoted, _columns(db, table)))
     if not re.search(r"WITHOUT\s+ROWID[^)]*$", _definition(db, "table", table) or "", re.I):
-        names.insert(0, "_rowid_")  # by which another table may refer to a row
+        names.insert(0, "_rowid_")  # Another table may refer to a row by this id.
     columns, blanks = ", ".join(names), ", ".join("?" * len(names))
     rows = db.execute(f"SELECT {columns} FROM {_quoted(table)} {where}")
     draft.executemany(f"REPLACE INTO {_quoted(table)} ({columns}) VALUES ({blanks})", rows)
 
 
 def _copy_sequence(db: Connection, draft: Connection) -> None:
+    """Copy the last number that each AUTOINCREMENT column has given out."""
     for name, last in db.execute("SELECT name, seq FROM sqlite_sequence"):
         draft.execute("DELETE FROM sqlite_sequence WHERE name = ?", [name])
         draft.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [name, last])
 
 
 def _definition(db: Connection, sort: str, name: str) -> str | None:
+    """The SQL that created a table, index, view or trigger, or None if there is no such thing."""
     query = "SELECT sql FROM sqlite_master WHERE type = ? AND name = ? COLLATE NOCASE"
     return next((sql for (sql,) in db.execute(query, [sort, name])), None)
 

@@ -15,8 +15,8 @@ from analyzer.studies.risk.walk import Walk, falls_through
 from analyzer.support.arrays import Array
 
 SCHEMES = ("flat", "spread", "sit out")
-CLOSE = 0.02  # the share of a bankroll by which a formula for it may be out
-Tally = Mapping[float, float]  # how many rounds win each amount
+CLOSE = 0.02  # A formula for a bankroll may be out by this share of it.
+Tally = Mapping[float, float]  # A tally says how many rounds win each amount.
 
 
 def favours(prices: Array) -> Array:
@@ -25,7 +25,7 @@ def favours(prices: Array) -> Array:
 
 
 class Bettor:
-    """Varies one wager, or all of them together.
+    """A player who varies the bet on one wager, or on all together, from 1 to `spread` units.
 
     A side bet costs a unit on the main bet too, unless its wager may stand `alone`.
     """
@@ -42,6 +42,7 @@ class Bettor:
 
     @property
     def carries_main_bet(self) -> bool:
+        """Whether the varied wager is a side bet that needs a unit on the main bet too."""
         return bool(self._fixed.any())
 
     def own(self, wagers: Array) -> Array:
@@ -53,18 +54,28 @@ class Bettor:
         return np.asarray((self._fixed + self._varied) @ wagers)
 
     def wins(self, wagers: Array, raised: Array, sits_in: Array) -> Array:
-        """[scheme, round]: the top bet goes out where `raised`; one who sits out bets 1 or 0."""
+        """What each betting scheme wins in each round, as [scheme, round].
+
+        The spread bettor bets the top amount where `raised`. The player who sits out bets one unit
+        where `sits_in`, and otherwise nothing.
+        """
         flat, extra = self.flat(wagers), (self.spread - 1) * self.own(wagers)
         return np.array([flat, flat + raised * extra, flat * sits_in])
 
     def perfect(self, prices: Array, amounts: Array | None = None) -> Array:
-        """The same, betting up exactly when the prices favour it."""
+        """What each scheme wins in each round, if it bets up exactly when the prices favour it.
+
+        Bets are settled at `amounts`, or by default at the prices themselves.
+        """
         paid = prices if amounts is None else amounts
         return self.wins(paid, favours(self.own(prices)), favours(self.flat(prices)))
 
 
 def measures(mean: float, square: float) -> dict[str, float]:
-    """From a round's mean win and mean square. N0 needs an edge to be finite."""
+    """The desirability index, SCORE and N0, from a round's mean win and mean square.
+
+    N0 is infinite without an edge.
+    """
     variance = square - mean**2
     index = 1000 * mean / sqrt(variance) if variance > 0 else nan
     return {
@@ -77,7 +88,7 @@ def measures(mean: float, square: float) -> dict[str, float]:
 def bankroll(
     mean: float, played: Tally, risk: float, seed: int, own: Callable[[], Tally] | None = None
 ) -> float:
-    """The units that hold the risk of ruin to `risk`.
+    """The bankroll, in units, that holds the risk of ruin to `risk`.
 
     The mean comes from the rounds' prices, which tell it far better than their luck does. If
     they were `played` by another strategy, `own` gives this one's wins, where their shape matters.
@@ -85,7 +96,8 @@ def bankroll(
     if mean <= 0:
         return inf
     wins, counts = np.array(sorted(played.items())).T
-    if wins[0] >= 0 or wins[-1] <= mean:  # too few rounds to show how the bet wins and loses
+    # The rounds are too few to show how the bet wins and loses.
+    if wins[0] >= 0 or wins[-1] <= mean:
         return bankroll(mean, own(), risk, seed) if own else nan
     seen, worst, folds = Walk(wins, counts / counts.sum()), -wins[0], -log(risk)
     diffusion = (wins**2 @ seen.chances - mean**2) * folds / (2 * mean)
@@ -105,19 +117,24 @@ def bankroll(
         spare = units + amounts[0]
         return spare >= 0 and Ruin(amounts, walk.chances, mean, spare, seed).ever().value <= risk
 
-    least = folds / walk.lundberg_rate()  # and one largest loss more is sure to be enough
+    # This bankroll and one largest loss more are sure to be enough.
+    least = folds / walk.lundberg_rate()
     low, high = floor(least), ceil(least + worst)
     return float(low + bisect_left(range(low, high), True, key=is_enough))
 
 
 class Means(NamedTuple):
+    """Some means per round, their standard errors, and the number of rounds behind each."""
+
     mean: Array
     error: Array
     rounds: Array
 
 
 def per_round(shoes: Iterable[tuple[Any, Any]]) -> Means:
-    """Total over total rounds, from each shoe's (totals, rounds), in one pass and fixed memory.
+    """The mean per round, from each shoe's (totals, rounds), in one pass and fixed memory.
+
+    The mean is the sum of the totals over the sum of the rounds.
 
     The error is the ratio estimator's, clustered by shoe. It is NaN with fewer than two shoes.
     """

@@ -20,7 +20,7 @@ from analyzer.support.atomic import AnyPath, draft_for
 
 FORMAT = 2
 APPLICATION = int.from_bytes(b"HiLo")
-SEARCH = 1000  # how far past its last shoe a broken file is searched
+SEARCH = 1000  # A broken file is searched this many numbers past its last shoe.
 SCRATCH = "the study's temporary file"
 
 COLUMNS = {
@@ -33,19 +33,22 @@ Parameters = dict[str, Any]
 
 
 def checksum(parameters: Parameters, label: str = "", data: bytes = b"") -> bytes:
+    """A digest of a study's parameters, and of one shoe's label and data if they are given."""
     return sha256(f"{json.dumps(parameters, sort_keys=True)}\n{label}\n".encode() + data).digest()
 
 
 def is_new(path: Path) -> bool:
+    """Whether there is no file at a path, or only an empty one."""
     return not path.exists() or not path.stat().st_size
 
 
 def start(path: Path, game: str, parameters: Parameters) -> None:
     """Make a study with no shoes, unless another thread or process gets there first."""
-    if not path.exists():  # it appears whole, so that no one takes it for a file that was emptied
+    # The file must appear whole, so that no one takes it for a file that was emptied.
+    if not path.exists():
         draft = draft_for(path)
         try:
-            # It may be there by now, or this disk has no links. Any other fault is met again below.
+            # The file may be there by now, or the disk has no links. Any other fault recurs below.
             with suppress(OSError, ValueError):
                 with connect(draft, "rwc") as db:
                     lay_out(db, game, parameters)
@@ -63,6 +66,7 @@ def scratch() -> sqlite3.Connection:
 
 
 def lay_out(db: sqlite3.Connection, game: str, parameters: Parameters) -> None:
+    """Create a study's tables and write its parameters, unless the database has tables already."""
     db.execute("BEGIN IMMEDIATE")
     if db.execute("SELECT * FROM sqlite_master").fetchall():
         return
@@ -87,8 +91,9 @@ class Database:
                 f"{path} has format {self.format}, which is newer: upgrade hilo-analyzer"
             )
         check, finished = ("NULL", 0) if self.format == 1 else ("checksum", "finished")
+        # Damage may have left anything in a column, so each is cast.
         self._select = f"""SELECT number, CAST(rounds AS INT), CAST(data AS BLOB),
-            CAST({check} AS BLOB) FROM shoes"""  # damage may have left anything in a column
+            CAST({check} AS BLOB) FROM shoes"""
         header = f"CAST(parameters AS BLOB), CAST({check} AS BLOB), CAST({finished} AS INT)"
         rows = db.execute(f"SELECT {header} FROM study").fetchall()
         with suppress(ValueError, TypeError):
@@ -99,14 +104,14 @@ class Database:
         raise ValueError(_unusable(path, "its parameters can't be read"))
 
     def shoe_numbers(self) -> tuple[list[int], bool]:
-        """Those in the file, in order; and whether the database itself is broken."""
+        """The numbers of the file's shoes, in order, and whether the database itself is broken."""
         db = self.db
         with passing_over_damage():
             if _value(db, "PRAGMA quick_check(1)") == "ok":
-                db.execute(f"{self._select} LIMIT 0")  # which fails if a column has gone
+                db.execute(f"{self._select} LIMIT 0")  # This query fails if a column has gone.
                 held = "SELECT number FROM shoes WHERE NOT (rounds IS 0 AND data IS NULL)"
                 return [n for (n,) in db.execute(f"{held} ORDER BY 1")], False
-        # A broken one can't list its shoes, so each is asked for. None takes under 100 bytes.
+        # A broken file can't list its shoes, so each is asked for. No shoe takes under 100 bytes.
         room = _value(db, "PRAGMA page_count") * _value(db, "PRAGMA page_size") // 100
         found, number, end = [], 0, min(self.finished, room) + SEARCH
         while number < end:
@@ -117,7 +122,7 @@ class Database:
         return found, True
 
     def read(self, number: int) -> Array | None:
-        """A shoe's table, unless it can't be reached, or is not as it was written."""
+        """A shoe's table, or None if it can't be reached or is not as it was written."""
         with passing_over_damage():
             rows = self.db.execute(f"{self._select} WHERE number = ?", [number]).fetchall()
             for found, rounds, data, stored in rows:
@@ -129,11 +134,12 @@ class Database:
         return None
 
     def write(self, number: int, table: Array) -> None:
-        """A row that is there already keeps whatever a user has added to it."""
+        """Save a shoe's table. A row that is there already keeps what a user has added to it."""
         data = table.astype("<f8").tobytes()
         row = len(table), data, checksum(self.parameters, f"{number} {len(table)}", data), number
         update = "UPDATE shoes SET rounds = ?, data = ?, checksum = ? WHERE number = ?"
-        if not self.db.execute(update, row).rowcount:  # another process may yet save it first
+        # Another process may yet save the shoe first.
+        if not self.db.execute(update, row).rowcount:
             self.db.execute(
                 "INSERT INTO shoes (rounds, data, checksum, number) VALUES (?, ?, ?, ?) "
                 "ON CONFLICT DO NOTHING",
@@ -160,32 +166,34 @@ class Database:
         self.db.execute("UPDATE study SET finished = max(finished, ?)", [shoes])
 
     def new_draft(self) -> sqlite3.Connection:
+        """An empty scratch database, which can later replace this file's contents."""
         draft = scratch()
         # A file in WAL mode takes only pages of its own size.
         draft.execute(f"PRAGMA page_size = {_value(self.db, 'PRAGMA page_size')}")
         return draft
 
     def replace_with(self, draft: sqlite3.Connection) -> None:
-        """In one transaction."""
+        """Replace all that the file holds with a draft, in one transaction."""
         draft.commit()
-        draft.backup(self.db, progress=lambda *_: None)  # which lets Ctrl-C end a wait
+        draft.backup(self.db, progress=lambda *_: None)  # The callback lets Ctrl-C end a wait.
 
 
 @contextmanager
 def connect(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
-    """Only the mode `rwc` creates a file."""
+    """Open a connection to a results file for one step. Only the mode `rwc` creates a file."""
     address = f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
     with (
         explained(path),
         closing(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)) as db,
     ):
-        db.execute("PRAGMA writable_schema = ON")  # or SQLite reads none of a file cut short
+        # Without this setting, SQLite reads none of a file that is cut short.
+        db.execute("PRAGMA writable_schema = ON")
         yield db
 
 
 @contextmanager
 def explained(path: AnyPath) -> Iterator[None]:
-    """SQLite's errors, with the file's name and a remedy."""
+    """Raise SQLite's errors as a ValueError that gives the file's name and a remedy."""
     try:
         yield
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
@@ -199,6 +207,7 @@ def explained(path: AnyPath) -> Iterator[None]:
 
 @contextmanager
 def passing_over_damage() -> Iterator[None]:
+    """Leave a block quietly if it meets damage. Other errors, such as a lock, are raised."""
     try:
         yield
     except sqlite3.DatabaseError as error:

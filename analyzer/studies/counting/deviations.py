@@ -16,9 +16,9 @@ from analyzer.studies.counting.dealing import Plan, Rounds
 from analyzer.studies.counting.tags import search, triggers
 from analyzer.support.arrays import Array
 
-SAMPLE = 3000  # rounds from which the deviations are chosen
-CANDIDATES = 40  # deviations weighed in the search for tags
-TAIL_CARDS = 12  # how far the rough model follows a tail
+SAMPLE = 3000  # The deviations are chosen from at most this many rounds.
+CANDIDATES = 40  # This many deviations are weighed in the search for tags.
+TAIL_CARDS = 12  # The rough model follows a tail for this many cards.
 
 
 class Candidates:
@@ -32,6 +32,7 @@ class Candidates:
         self.acts, self.gains = _deviation_gains(plan, self.chart, cells, unseen)
 
     def best_tags(self, level: int) -> tuple[int, ...]:
+        """The tags, up to `level`, that serve these deviations best. With none, all are 0."""
         return search(self.gains, self.left, level) if self.acts else (0,) * 13
 
     def fitted(self, tags: tuple[float, ...], most: int) -> tuple[CountStrategy, pd.DataFrame]:
@@ -42,7 +43,7 @@ class Candidates:
         kept = [
             Deviation(cell, play, below=cue.below, above=cue.above)
             for cue, (cell, play) in found
-            if cue.worth > total / 200  # the rest are not worth learning
+            if cue.worth > total / 200  # The rest are not worth learning.
         ]
         rows = [(*d.cell, self.chart[d.cell], d.play, d.below, d.above) for d in kept]
         names = [*self.flow.fields, "chart", "play", "below", "above"]
@@ -92,7 +93,8 @@ def _rough_values(flow: Flow, pays: Array, shares: Array) -> dict[int, Array]:
     def draw(later: Array) -> Array:
         return np.asarray((later * shares).sum(axis=0))
 
-    ends = np.zeros((len(flow.nodes), shares.shape[1]))  # of endings, and of draws in tails
+    # This array holds the values of endings, and of draws in tails.
+    ends = np.zeros((len(flow.nodes), shares.shape[1]))
     for number, node in enumerate(flow.nodes):
         if node.ending is not None:
             ends[number] = pays[node.ending]

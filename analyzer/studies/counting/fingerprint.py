@@ -20,7 +20,7 @@ def fingerprint(rules: Rulebook) -> str:
     stakes = [(name, str(wager.stake)) for name, wager in rules.wagers.items()]
     digest = sha256(json.dumps(stakes).encode())
     walk, places = [START], {groups[START]: 0}
-    for number in walk:  # which grows as new groups are met
+    for number in walk:  # The walk grows as new groups are met.
         node = nodes[number]
         after = tuple(node.after[kind] for kind in of_card) if node.draws else node.after
         onward = []

@@ -11,7 +11,10 @@ from analyzer.support.arrays import Array
 
 
 def pays_alike(plan: Plan, stored: Parameters) -> bool:
-    """Prices can't vouch for these: a side bet with no stake adds nothing to best play's EV."""
+    """Whether a file's stored pays are those of the plan's game.
+
+    Prices can't vouch for the pays: a side bet with no stake adds nothing to best play's EV.
+    """
     wagers = plan.rules.wagers.items()
     ours = {name: {outcome: str(pay) for outcome, pay in w.pays.items()} for name, w in wagers}
     return stored.get("pays") == ours

@@ -1,4 +1,4 @@
-"""Effects of removal."""
+"""Effects of removal: what taking one card out of the shoe does to the EV."""
 
 import pandas as pd
 

@@ -22,11 +22,15 @@ from analyzer.support.atomic import AnyPath, writable
 from analyzer.support.checks import whole
 from analyzer.support.wording import counted
 
-BATCH = 64  # shoes read on one connection
+BATCH = 64  # This many shoes are read on one connection.
 
 
 class Store:
-    """With `any_seed`, its `plan` takes the seed of a study that the file already holds."""
+    """The shoes of one study, kept in a results file or, with no path, in a scratch database.
+
+    A file that holds another study is refused. With `any_seed`, the store's `plan` takes the seed
+    of the study that the file already holds.
+    """
 
     def __init__(self, path: AnyPath | None, plan: Plan, any_seed: bool) -> None:
         self.plan, self.name, self.parameters = plan, plan.rules.name, plan.as_data()
@@ -35,7 +39,8 @@ class Store:
             self._start_scratch()
             return
         self._as_named = Path(path or "")
-        if not self.path.is_file() or database.is_new(self.path):  # a read-only study can be read
+        # A study that is there already may be read-only, and can still be read.
+        if not self.path.is_file() or database.is_new(self.path):
             writable(self._as_named, shared=True)
         if any_seed and self.path.exists() and database.is_new(self.path):
             warnings.warn(f"{path} is empty, so a new study starts, with a new seed", stacklevel=4)
@@ -52,7 +57,7 @@ class Store:
             )
 
     def prepare(self, shoes: int) -> list[int]:
-        """Which of the first shoes are yet to be dealt. The file is checked and mended."""
+        """Check and mend the file, and give the numbers of the first shoes yet to be dealt."""
         with self.open() as file:
             numbers, broken = file.shoe_numbers()
         sound = [number for number, table in self.read(numbers) if table is not None]
@@ -85,7 +90,7 @@ class Store:
                 yield number, table if is_sound else None
 
     def __getstate__(self) -> dict[str, Any]:
-        """With no path, the shoes go with their store, so a copy of the store takes them."""
+        """The store's state for a copy or a pickle, which takes the shoes if there is no file."""
         if self.path:
             return vars(self)
         with self.open() as file:
@@ -102,14 +107,14 @@ class Store:
                     file.write(number, table)
 
     def _start_scratch(self) -> None:
-        """A study with no path is still on disk, so that memory stays flat."""
+        """Start the database of a study with no path. It is on disk, so that memory stays flat."""
         self._scratch, self._lock = database.scratch(), threading.RLock()
         weakref.finalize(self, self._scratch.close)
         database.lay_out(self._scratch, self.name, self.parameters)
 
     @contextmanager
     def open(self) -> Iterator[Database]:
-        """The file, once it is seen to hold this study still."""
+        """Open the file for one step, and refuse it if it no longer holds this study."""
         if self.path is None:
             with self._lock, database.explained(database.SCRATCH):
                 yield Database(self._scratch)
@@ -126,6 +131,7 @@ class Store:
             yield file
 
     def _difference(self, file: Database) -> str | None:
+        """The first way in which a file's study differs from this one, in words, or None."""
         if file.format == 1:
             same_rules = format_1.pays_alike(self.plan, file.parameters)
         else:
@@ -138,9 +144,12 @@ class Store:
         return None
 
     def _check_prices(self, sound: list[int], version: int, will_deal: bool) -> None:
-        """Price best play again, in the first two shoes and the last."""
+        """Refuse a file whose prices are not today's, going by its first two shoes and its last.
+
+        Best play is always priced again. So is the simple chart, if shoes are to be added.
+        """
         tables = [t for _, t in self.read(sorted({*sound[:2], *sound[-1:]})) if t is not None]
-        if version != 1:  # which has a fingerprint too, so a few rounds are enough
+        if version != 1:  # Later formats have a fingerprint too, so a few rounds are enough.
             tables = [table[[len(table) // 2, -1]] for table in tables]
         if not all(map(self._is_priced_alike, tables)) or (version == 1 and not tables):
             raise ValueError(
@@ -157,7 +166,10 @@ class Store:
                 )
 
     def _is_priced_alike(self, table: Array, chart: ChartPlayer | None = None) -> bool:
-        """Only the wagers' sum is compared, since equal plays may share it out differently."""
+        """Whether a shoe's stored prices are today's, for a chart or else for best play.
+
+        Only the wagers' sum is compared, since equal plays may share it out differently.
+        """
         rules, kinds = self.plan.rules, self.plan.kinds
         rounds = Rounds.unpack(table, kinds)
         now = wager_evs(rules, chart, rounds.unseen, kinds)
@@ -189,6 +201,7 @@ class Store:
                 file.replace_with(db)
 
     def _keep_a_copy(self, file: Database, lost: list[str]) -> None:
+        """Keep a copy of a damaged file beside it, and warn of what may have been lost."""
         copy = f"{self.path}.damaged-{secrets.token_hex(4)}"
         with database.connect(Path(copy), "rwc") as kept:
             file.db.backup(kept)

@@ -75,9 +75,9 @@ def count_study(
     """
     shoe, shoes = shoe_for(game, shoe), whole("shoes", shoes, 1, MOST_SHOES)
     rules = Rulebook(game)
-    Bettor(rules, wager, spread)
+    Bettor(rules, wager, spread)  # A bad wager or spread is refused before a file is made.
     plan = Plan(rules, shoe, penetration, burn, players, seed_for(seed))
-    jobs = Workers(workers, progress=False)  # our own bar starts sooner
+    jobs = Workers(workers, progress=False)  # The study's own bar starts sooner.
     store = Store(path, plan, any_seed=seed is None)
     if missing := store.prepare(shoes):
         try:
@@ -90,9 +90,10 @@ def count_study(
 
 
 def _deal(store: Store, numbers: list[int], jobs: Workers, progress: bool) -> None:
+    """Deal the shoes with these numbers, and save each as it comes."""
     with (
         progress_bar(len(numbers), "shoes", progress, delay=0) as reached,
-        # Closed, so that the workers stop if saving is interrupted.
+        # The results are closed, so that the workers stop if saving is interrupted.
         closing(jobs.map(Dealer(store.plan).deal, numbers, "shoes")) as dealt,
     ):
         for done, (number, table) in enumerate(zip(numbers, dealt, strict=True), 1):
@@ -102,6 +103,7 @@ def _deal(store: Store, numbers: list[int], jobs: Workers, progress: bool) -> No
 
 
 def _what_is_saved(store: Store, shoes: int) -> str:
+    """The message for an interrupted study, which says how many of its shoes are saved."""
     if store.path is None:
         return "No shoes are saved: give a path to keep the finished ones."
     with store.open() as file:
@@ -154,7 +156,7 @@ class Study:
 
     @property
     def flat_bet_ev(self) -> float:
-        """Total EV over total rounds, under best play."""
+        """A flat bettor's EV per round under best play: the total EV over the total rounds."""
         return float(self._headline.mean[0])
 
     @property
@@ -180,7 +182,7 @@ class Study:
         ruin. It and the variances go by the hands as played.
         """
         risk, bet = share("risk_of_ruin", risk_of_ruin), self.bettor.perfect
-        played = defaultdict[tuple[int, int], Counter[float]](Counter)  # by play and scheme
+        played = defaultdict[tuple[int, int], Counter[float]](Counter)  # [play, scheme]
 
         def amounts(r: Rounds) -> Array:
             both = np.array([[bet(p), bet(p, r.played)] for p in (r.best, r.chart)])
@@ -225,7 +227,7 @@ class Study:
         return self._by({"from": edges[:-1], "to": edges[1:]}, lambda r: r.band(bands, cut))
 
     def by_true_count(self, tags: Tags, most: int = 10) -> pd.DataFrame:
-        """The wager's EV by the nearest whole true count. The ends take in all beyond `most`."""
+        """The wager's EV by the nearest whole true count. The end rows take all beyond `most`."""
         values, most = read_tags(tags), whole("most", most, 1, 1000)
 
         def group(r: Rounds) -> Array:
@@ -234,7 +236,7 @@ class Study:
         return self._by({"true_count": np.arange(-most, most + 1)}, group)
 
     def by_penetration(self) -> pd.DataFrame:
-        """Units won per 100 rounds under best play, for every place of the cut card up to this."""
+        """Units won per 100 rounds under best play, for each place of the cut up to the study's."""
         cut, first = self.plan.cut, self.burn + 1
 
         def totals(r: Rounds) -> tuple[Array, Array]:
@@ -251,9 +253,10 @@ class Study:
         return winnings(rows)
 
     def deepest_cut(self, units_per_100: Pay = 0, betting: str = "spread") -> float:
-        """The deepest penetration at which a perfect counter's estimated win is at most this.
+        """The deepest penetration that holds a perfect counter's estimated win to a limit.
 
-        It is 0 if no cut is shallow enough, and the study's own if every one is.
+        The limit is `units_per_100`, won by the scheme `betting`. The answer is 0 if no cut is
+        shallow enough, and the study's own if every one is.
         """
         limit = float(exact("units_per_100", units_per_100))
         if betting not in SCHEMES:
@@ -264,7 +267,7 @@ class Study:
         return float(safe.max()) if len(safe) else 0.0
 
     def dealt(self, numbers: range | None = None) -> Iterator[Rounds]:
-        """Each shoe's rounds. One that the file has lost is dealt again, but not saved."""
+        """Yield each shoe's rounds. A shoe that the file has lost is dealt again, but not saved."""
         dealer = None
         for number, table in self._store.read(numbers or range(self.shoes)):
             if table is None:
@@ -285,6 +288,8 @@ class Study:
 
     @cached_property
     def _headline(self) -> Means:
+        """The means behind `headline`, in the order of its rows."""
+
         def totals(r: Rounds) -> tuple[list[Any], list[Any]]:
             flat, played = self.bettor.flat(r.best), self.bettor.flat(r.played)
             own, rounds = self.bettor.own(r.best), len(r.dealt)
@@ -296,12 +301,16 @@ class Study:
 
     @cached_property
     def _chart_chances(self) -> Array:
+        """The chance of each ending under the simple chart, from a fresh shoe."""
         rules = self.plan.rules
         chart, _ = complete_chart(rules, self.shoe)
         return np.array(follow(rules, set_up(rules, self.shoe), chart).chances(), float)
 
     def _chart_wins(self, scheme: int) -> Tally:
-        """No round is played by the chart, so its bets are settled at a fresh shoe's chances."""
+        """How many rounds would win each amount for a chart player, under one betting scheme.
+
+        No round is played by the chart, so its bets are settled at a fresh shoe's chances.
+        """
         bettor, nets = self.bettor, np.array(list(self.plan.rules.nets.values()), float)
         bets, wins = Counter[tuple[Any, Any]](), defaultdict[float, float](float)
         for r in self.dealt():
@@ -314,6 +323,7 @@ class Study:
         return {win: rounds for win, rounds in wins.items() if rounds > 0}
 
     def _dealer_for_lost(self, number: int) -> Dealer:
+        """A dealer for the shoes that the file has lost, with a warning that they are lost."""
         lost = f"shoe {number} of {self._store.path} is damaged or missing"
         self.check_game(f"{lost}, and can't be dealt again")
         warnings.warn(
@@ -324,9 +334,11 @@ class Study:
         return Dealer(self._store.plan)
 
     def _means(self, amounts: Callable[[Rounds], Array]) -> Means:
+        """The mean per round of some amounts, which are worked out from each shoe's rounds."""
         return per_round((amounts(r).sum(axis=-1), len(r.dealt)) for r in self.dealt())
 
     def _by(self, labels: dict[str, Array], group: Callable[[Rounds], Array]) -> pd.DataFrame:
+        """A table of the wager's EV by group. `group` gives each round's row among `labels`."""
         groups = len(next(iter(labels.values())))
 
         def totals(r: Rounds) -> tuple[Array, Array]:
@@ -349,6 +361,7 @@ class Study:
 
 
 def per_hundred(mean: float, error: float) -> dict[str, Any]:
+    """A mean per round and its standard error, as the columns of a win per 100 rounds."""
     return {"units_per_100": 100 * mean + 0.0, "standard_error": 100 * error}
 
 

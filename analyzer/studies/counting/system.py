@@ -32,7 +32,7 @@ from analyzer.support.copies import hands_out_copies
 from analyzer.support.progress import heeds_progress
 from analyzer.support.wording import percent
 
-BANDS = 4  # of depth, each with its own betting triggers
+BANDS = 4  # The shoe's depth is cut into this many bands, each with its own betting triggers.
 
 
 @hands_out_copies("deviations", "bets", "earnings")
@@ -133,13 +133,13 @@ def fit_count(
 
     @cache
     def prices(tags: tuple[float, ...], numbers: range) -> list[Array]:
-        """For each shoe, [wager, round]: the EV of a player who plays by these tags."""
+        """The EV of a player who plays by these tags, as [wager, round] for each shoe."""
         task = partial(_price, plan, candidates.fitted(tags, most)[0])
         lefts = [rounds.unseen for rounds in study.dealt(numbers)]
         return list(jobs.map(task, lefts, "shoes"))
 
     def bet_gains(tags: tuple[float, ...], bet: Callable[[Array], Array] = bettor.own) -> Array:
-        """[round, depth]: what one more unit, or another `bet`, would have won that player."""
+        """What one more unit, or another `bet`, wins with play by these tags, as [round, depth]."""
         won = bet(np.hstack(prices(tags, fitted)))
         return np.asarray(won[:, None] * (band(early)[:, None] == np.arange(BANDS)))
 
@@ -166,6 +166,7 @@ def fit_count(
     blind = [favours(bet(early.chart).mean()) for bet in (bettor.own, bettor.flat)]
 
     def totals(rounds: Rounds, priced: Array) -> tuple[Array, int]:
+        """One shoe's wins and gains, by the count and by perfect tracking, and its rounds."""
         count, depth = true_count(betting, rounds.left), band(rounds)
         kept = bettor.wins(priced, big.met(count, depth), sit_in.met(count, depth))
         base = bettor.wins(rounds.chart, *blind)
@@ -186,7 +187,7 @@ def fit_count(
 def given_tags(
     play_tags: Tags | None, bet_tags: Tags | None, one_count: bool
 ) -> tuple[tuple[float, ...] | None, tuple[float, ...] | None]:
-    """The user's tags for play and for betting. None is a count to search for."""
+    """The user's tags for play and for betting, with None for a count that must be searched for."""
     playing, betting = (None if tags is None else read_tags(tags) for tags in (play_tags, bet_tags))
     if not flag("one_count", one_count):
         return playing, betting
@@ -200,9 +201,11 @@ class _BetTriggers:
 
     def __init__(self, gains: Array, counts: Array) -> None:
         cues = np.array(triggers(gains, counts, between=True), float)
-        _, self.below, self.above, self.both = cues.T  # NaN compares false: never
+        # A missing trigger is NaN, which compares false and so is never met.
+        _, self.below, self.above, self.both = cues.T
 
     def met(self, count: Array, depth: Array) -> Array:
+        """Whether each round's true count meets the triggers of its band of depth."""
         under, over = count < self.below[depth], count > self.above[depth]
         return np.asarray(np.where(self.both[depth], under & over, under | over))
 
@@ -214,6 +217,7 @@ class _BetTriggers:
 def _bet_in_words(
     act: str, start: float, end: float, below: float, above: float, needs: str
 ) -> str:
+    """The sentence that says when to bet big, or to sit in, within one band of depth."""
     depth = f"With {percent(start, 0)} to {percent(end, 0)} of the shoe dealt"
     if needs == "both":
         when = f"above {number_in_words(above)} and below {number_in_words(below)}"
@@ -223,6 +227,7 @@ def _bet_in_words(
 
 
 def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
+    """One betting scheme's row of a count's earnings, with its verdict at two standard errors."""
     kept, gain, perfect, possible = mean
     verdict = "earns nothing"
     if gain > max(2 * error[1], 1e-12):
@@ -238,4 +243,5 @@ def _earning(scheme: str, mean: Array, error: Array) -> dict[str, object]:
 
 
 def _price(plan: Plan, strategy: CountStrategy, unseen: Array) -> Array:
+    """A count's EV on each wager in each round of one shoe. A worker may run this."""
     return wager_evs(plan.rules, CountPlayer(strategy, plan.rules.flow), unseen, plan.kinds)

@@ -15,10 +15,11 @@ from analyzer.strategies.count import true_count
 from analyzer.support.arrays import Array
 
 
-class Trigger(NamedTuple):
-    """Act when the true count is under `below` or over `above`, or if `both`, between them.
+class FittedTrigger(NamedTuple):
+    """The true counts at which an act gains most, and its `worth`, which is that gain.
 
-    None is never.
+    The act is made under `below` or over `above`, or between the two if `both` is true. A side that
+    is None is never met.
     """
 
     worth: float
@@ -28,7 +29,7 @@ class Trigger(NamedTuple):
 
 
 def _collected(gains: Array, counts: Array) -> tuple[Array, Array, Array]:
-    """Whole true counts, and for each the gains below it and the gains above it."""
+    """The *marks*, which are whole true counts, and the gains under each mark and over each."""
     marks = np.arange(np.floor(counts.min()) - 1, np.ceil(counts.max()) + 2)
     order = counts.argsort(kind="stable")
     sums = np.zeros((len(order) + 1, gains.shape[1]))
@@ -43,18 +44,25 @@ def _between(below: Array, above: Array) -> Array:
     return worth
 
 
-def triggers(gains: Array, counts: Array, between: bool = False) -> list[Trigger]:
-    """Each act's best pair of triggers. A game that is its own mirror image needs both sides."""
+def triggers(gains: Array, counts: Array, between: bool = False) -> list[FittedTrigger]:
+    """Each act's best pair of triggers. A game that is its own mirror image needs both sides.
+
+    Say that an act gains 2, -1, -1 and 3 in rounds at true counts of -1.5, -0.5, 0.5 and 1.5. It is
+    best made below -1 or above 1, and is then worth 5. With `between`, an act may also be made only
+    between two counts, if that gains more.
+    """
     marks, below, above = _collected(gains, counts)
     found = []
     for low, high in zip(below.T, above.T, strict=True):
         j = int((np.maximum.accumulate(low) + high).argmax())
         i = int(low[: j + 1].argmax())
         sides = (int(marks[k]) if side[k] > 0 else None for k, side in ((i, low), (j, high)))
-        best = Trigger(float(low[i] + high[j]), next(sides), next(sides))
+        best = FittedTrigger(float(low[i] + high[j]), next(sides), next(sides))
         if between and (inner := _between(low, high)).max() > best.worth + 1e-12:
             j = int(inner.argmax()) + 1
-            best = Trigger(float(inner.max()), int(marks[j]), int(marks[high[:j].argmax()]), True)
+            best = FittedTrigger(
+                float(inner.max()), int(marks[j]), int(marks[high[:j].argmax()]), True
+            )
         found.append(best)
     return found
 
@@ -66,7 +74,11 @@ def search(
     starts: Iterable[Iterable[float]] = (),
     between: bool = False,
 ) -> tuple[int, ...]:
-    """Balanced tags from -level to level, climbing from the likeliest starts to a local best."""
+    """Search for the balanced tags, from -level to level, whose triggers collect most.
+
+    The search climbs to a local best from each of `starts`, and from the two directions in which
+    the cards left most move the gains.
+    """
 
     @cache
     def worth(tags: tuple[int, ...]) -> float:
@@ -84,16 +96,18 @@ def search(
                 return tags
             tags = best
 
-    shares = left / np.maximum(left.sum(axis=0), 1)  # only jokers may be left
+    shares = left / np.maximum(left.sum(axis=0), 1)  # The sum is 0 if only jokers are left.
     slopes = (shares - shares.mean(axis=1, keepdims=True)) @ gains
     leading = np.linalg.svd(slopes, full_matrices=False)[0].T[:2]
     first = [_rounded(np.array(direction, float), level) for direction in (*leading, *starts)]
     tags = max(map(climb, first), key=worth)
-    sign = -1 if next(filter(None, tags), 0) < 0 else 1  # either would serve
+    # Either sign would serve, so the first tag that is not 0 is made positive.
+    sign = -1 if next(filter(None, tags), 0) < 0 else 1
     return tuple(sign * tag for tag in tags)
 
 
 def _rounded(direction: Array, level: int) -> tuple[int, ...]:
+    """Whole, balanced tags from -level to level that lie near some direction."""
     wanted = direction - direction.mean()
     wanted = (wanted * (level + 0.4) / (np.abs(wanted).max() or 1)).clip(-level, level)
     tags: Array = np.rint(wanted).astype(int)
@@ -102,6 +116,6 @@ def _rounded(direction: Array, level: int) -> tuple[int, ...]:
     return tuple(tags.tolist())
 
 
-# One tag up and another down; and the same with its mirror image, alike or reversed.
+# A move puts one tag up and another down, alone or with its mirror image, alike or reversed.
 _PAIRS = np.array([up - down for up, down in permutations(np.eye(13, dtype=int), 2)])
 _MOVES = np.unique([*_PAIRS, *(_PAIRS + _PAIRS[:, ::-1]), *(_PAIRS - _PAIRS[:, ::-1])], axis=0)

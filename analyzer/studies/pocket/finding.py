@@ -16,7 +16,7 @@ from analyzer.strategies.pocket import ORDER, PocketStrategy, pocket_player, sen
 from analyzer.strategies.worth import check_choices, check_plays_differ
 from analyzer.studies.pocket.model import Model
 from analyzer.studies.pocket.regions import Regions
-from analyzer.studies.pocket.search import Search
+from analyzer.studies.pocket.search import LineSearch
 from analyzer.studies.pocket.tidying import plainest
 from analyzer.support.checks import flag, whole
 from analyzer.support.wording import counted, percent
@@ -30,12 +30,13 @@ class FoundStrategy(PocketStrategy):
     def __init__(self, rules: Rulebook, lines: list[str], shoe: Shoe, exact: bool) -> None:
         super().__init__(rules.game, lines)
         self.shoe = shoe
-        plain = PocketStrategy(rules.game, lines)  # so that neither keeps the other alive
+        # The result gets a plain copy, so that it and this strategy don't keep each other alive.
+        plain = PocketStrategy(rules.game, lines)
         self.result: Result = evaluate_rules(rules, plain, shoe, exact=exact)
 
     @property
     def headline(self) -> str:
-        """Its house edge, in a sentence."""
+        """A sentence that gives the strategy's house edge, how that was found, and the shoe."""
         edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
         whose = ", for all wagers, per main bet" if len(self.result.wagers) > 1 else ""
         return f"{edge}, for {self.shoe}{whose}."
@@ -95,7 +96,11 @@ def pocket_curve(
 def _best_by_length(
     rules: Rulebook, shoe: Shoe, most: int, exact: bool
 ) -> Iterator[tuple[int, list[str]]]:
-    """The model's finalists are priced properly. A longer one must beat the shorter ones."""
+    """Yield each number of lines up to `most`, with the best sentences found for it.
+
+    An engine prices the model's finalists, and a longer one must beat the shorter ones. A number of
+    lines too small to give every cell a play is left out.
+    """
     most = whole("lines", most, 1, MOST_LINES)
     check_choices(rules, "needs no strategy")
     engine = set_up(rules, shoe)
@@ -105,7 +110,7 @@ def _best_by_length(
     model = Model(rules, shoe)
     best: tuple[float, list[str]] | None = None
     tried: set[tuple[str, ...]] = set()
-    search = Search(model, Regions(rules.layout))
+    search = LineSearch(model, Regions(rules.layout))
     for length, finalists in enumerate(search.finalists(most), 1):
         for drafts in finalists:
             sentences = sentences_for(plainest(drafts, search, rules.layout), rules.layout)

@@ -26,7 +26,9 @@ from analyzer.strategies.pocket import Habit, PocketPlayer, habits_of
 from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
-DIGITS = 10  # of a lead. The last bits of a float differ between machines; the search must not.
+# A lead is rounded to this many places. The last bits of a float differ between machines, and the
+# search must not.
+DIGITS = 10
 
 
 class Links(NamedTuple):
@@ -41,7 +43,10 @@ class Links(NamedTuple):
 
 
 class Model:
-    """An *option* is a play or a habit. A *plan* is an option for each cell, in chart order."""
+    """A quick, approximate pricer of plans for one game and shoe.
+
+    An *option* is a play or a habit. A *plan* is an option for each cell, in chart order.
+    """
 
     def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
         flow, (chart, _) = rules.flow, complete_chart(rules, shoe)
@@ -68,16 +73,18 @@ class Model:
         return _gain(self._links, plan)
 
     def worth(self, plan: Array) -> Array:
-        """[option, cell]: what each option would bring there, the rest of the plan staying.
+        """What each option would bring in each cell, as [option, cell], if the rest stays.
 
         A cell that the plan never reaches still counts a little, so that it is played sensibly.
         """
         worth = _worth(self._links, plan, _reach(self._links, plan) + self._usual / 20)
-        if len(self._twice):  # where a change also alters the rest of the hand
+        # In a cell that is met twice, a change also alters the rest of the hand.
+        if len(self._twice):
             _price_changes(self._links, plan, self._twice, worth)
         return worth
 
     def _link(self, flow: Flow, shoe: Shoe) -> Links:
+        """Link each choice to those that can come next, with chances as if cards were put back."""
         index = {node: number for number, node in enumerate(self._nodes)}
         cells = {cell: number for number, cell in enumerate(flow.cells)}
         counts = flow.stock(shoe).counts
@@ -96,7 +103,7 @@ class Model:
         for node in (flow.nodes[number] for number in self._nodes):
             cell = cells[node.cell]
             for option, legal in zip(self.options, self.legal[:, cell], strict=True):
-                if legal:  # a habit is taken to lead on as the simple chart does
+                if legal:  # A habit is taken to lead on as the simple chart does.
                     play = self.options[self.simple[cell]] if isinstance(option, Habit) else option
                     onward = next_choices(node.after[node.plays.index(play)])
                     targets += onward
@@ -112,6 +119,7 @@ class Model:
         )
 
     def _find_leads(self, rules: Rulebook, shoe: Shoe, simple: Player) -> None:
+        """Fill in each option's lead at each choice, from an engine's analysis of the real shoe."""
         flow, leads = _a_cell_for_each_choice(rules.flow), self._links.leads
         analysis = engine_for(flow, flow.stock(shoe)).analyse(rules.pays, simple, exact=False)
         for index, number in enumerate(self._nodes):
@@ -119,7 +127,7 @@ class Model:
                 options = [self.options.index(play) for play in flow.nodes[number].plays]
                 leads[index, options] = figures.values - figures.values @ figures.shares
         for option, habit in enumerate(self.options):
-            if isinstance(habit, Habit):  # its whole gain, shared evenly among its cells
+            if isinstance(habit, Habit):  # A habit's whole gain is shared evenly among its cells.
                 own: Player = FunctionPlayer(habit.function, rules)
                 player = PocketPlayer(simple, dict.fromkeys(habit.cells, own), rules.flow)
                 tried = set_up(rules, shoe, player).analyse(rules.pays, player, exact=False)
@@ -131,6 +139,7 @@ class Model:
 
 @jit
 def _reach(links: Links, plan: Array) -> Array:
+    """The chance that a hand comes to each choice under a plan."""
     reach, options = links.opening.copy(), links.leads.shape[1]
     for choice in range(len(reach)):
         at = choice * options + plan[links.cell[choice]]
@@ -141,6 +150,7 @@ def _reach(links: Links, plan: Array) -> Array:
 
 @jit
 def _gain(links: Links, plan: Array) -> float:
+    """A plan's gain: the sum, over the choices, of the chance to be there times the lead taken."""
     gain = 0.0
     for choice, reach in enumerate(_reach(links, plan)):
         gain += reach * links.leads[choice, plan[links.cell[choice]]]
@@ -149,6 +159,7 @@ def _gain(links: Links, plan: Array) -> float:
 
 @jit
 def _worth(links: Links, plan: Array, weights: Array) -> Array:
+    """Each option's lead plus what the plan gains after it, weighted and summed for each cell."""
     options = links.leads.shape[1]
     worth, followed = np.zeros((options, len(plan))), np.zeros(len(weights))
     for choice in range(len(weights) - 1, -1, -1):

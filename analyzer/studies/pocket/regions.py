@@ -14,10 +14,12 @@ from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
 LONGEST_LIST = 3
-SLIGHT = 1e-15  # a gain that is only rounding
+SLIGHT = 1e-15  # A gain this small is only rounding.
 
 
 class Regions:
+    """The regions of one game's chart, and the search for the best of them."""
+
     def __init__(self, layout: Layout) -> None:
         indexes = [{label: n for n, label in enumerate(labels)} for labels in layout.labels]
         self.labels_of = np.array(
@@ -35,6 +37,7 @@ class Regions:
         )
 
     def around(self, cell: int) -> Array:
+        """The region that holds just one cell."""
         region: Array = np.arange(self.whole.shape[1]) == self.labels_of[cell][:, None]
         return region
 
@@ -43,7 +46,7 @@ class Regions:
         return _inside(region, self.labels_of)
 
     def climb(self, gains: Array, start: Array, first: int) -> Array:
-        """The region that is reached from `start`, field by field from the `first`."""
+        """The region reached from `start` by improving each field in turn, from field `first`."""
         region = start.copy()
         _climb(gains, region, first, self.labels_of, self.whole, self.ordered)
         return region
@@ -62,6 +65,7 @@ def _inside(region: Array, labels_of: Array) -> Array:
 def _climb(
     gains: Array, region: Array, field: int, labels_of: Array, whole: Array, ordered: Array
 ) -> None:
+    """Set each field of `region` in turn to its best labels, in place, until none gains more."""
     total, unchanged = -np.inf, 0
     while unchanged < len(region):
         by_label = np.zeros(region.shape[1])
@@ -82,7 +86,10 @@ def _climb(
 
 @jit
 def _best_labels(gains: Array, chosen: Array, ordered: int) -> float:
-    """Narrow `chosen` from all the labels to a range, or a short list, if that gains more."""
+    """Narrow `chosen` from all the labels to a range, or a short list, if that gains more.
+
+    The gain of the labels that are left in `chosen` is returned.
+    """
     best, first, last = float(gains.sum()), 0, len(gains) - 1
     run, start = 0.0, 0
     for label in range(ordered):

@@ -18,34 +18,42 @@ from analyzer.studies.pocket.model import Model
 from analyzer.studies.pocket.regions import Regions
 from analyzer.support.arrays import Array
 
-TRIES = 600  # for each number of lines
-PATIENCE = 0.15  # how much worse a kept try may be at first, as a share of what is left to gain
+TRIES = 600  # The search makes at most about this many tries for each number of lines.
+PATIENCE = 0.15  # At first a kept try may be worse by this share of what is left to gain.
 FINALISTS = 3
-NONE = -1  # in a plan: no line fits
+NONE = -1  # In a plan, this marks a cell that no line fits.
 
 
 class Draft(NamedTuple):
-    """A line in the making."""
+    """A line in the making: an option, and the region in which it is played."""
 
     option: int
     region: Array
-    cells: Array  # which it fits
+    cells: Array  # [cell]: whether the line fits it
 
 
 class Candidate(NamedTuple):
+    """Some lines, and their gain over the simple chart, less a penalty for each cell left out."""
+
     gain: float
     drafts: list[Draft]
 
 
-class Search:
+class LineSearch:
+    """One seeded search for the lines that gain most under a model."""
+
     def __init__(self, model: Model, regions: Regions) -> None:
         self.model, self.regions, self.random = model, regions, Random(1)
         worth = model.worth(model.simple)
         self._ideal = model.gain(np.where(model.legal, worth, -np.inf).argmax(axis=0))
-        self._gap = 10 * float(np.abs(worth).sum()) + 1  # for a cell with no line: dearer than any
+        # A cell with no line costs this much, which is more than any play can lose.
+        self._gap = 10 * float(np.abs(worth).sum()) + 1
 
     def finalists(self, most: int) -> Iterator[list[list[Draft]]]:
-        """For 1, 2, ... lines: the best few found. There are none if so few can't fit all cells."""
+        """Yield the best few sets of lines found, for one line, then two, and so on up to `most`.
+
+        A set that leaves some cell without a play is dropped, so there may be none.
+        """
         best = self._priced([])
         for lines in range(1, most + 1):
             found = self._improve(best, lines)
@@ -60,9 +68,11 @@ class Search:
         return plan
 
     def draft(self, option: int, region: Array) -> Draft:
+        """The line that plays an option wherever it is legal in a region."""
         return Draft(option, region, self.regions.inside(region) & self.model.legal[option])
 
     def _improve(self, start: Candidate, lines: int) -> list[Candidate]:
+        """The best few candidates of at most so many lines, best first, found from `start`."""
         now = self._try(start.drafts, 0, lines)
         found = {start.gain: start, now.gain: now}
         best, tries = max(found), self._tries(lines)
@@ -76,11 +86,12 @@ class Search:
         return [found[gain] for gain in sorted(found, reverse=True)[:FINALISTS]]
 
     def _tries(self, lines: int) -> int:
-        """Fewer for a small chart, which needs fewer, and for a large game or many lines."""
+        """How many tries to make: fewer for a small chart, a large game or many lines."""
         tries = min(TRIES, 2 * len(self.model.simple), TRIES * 20_000 / self.model.size)
         return 3 + int(tries * min(1, lines / 4, (12 / lines) ** 6))
 
     def _try(self, drafts: list[Draft], removed: int, lines: int) -> Candidate:
+        """Take out some lines at random, add good ones up to `lines`, and redraw them all."""
         drafts = list(drafts)
         for _ in range(min(removed, len(drafts))):
             drafts.pop(self.random.randrange(len(drafts)))
@@ -89,13 +100,14 @@ class Search:
         return self._redrawn(drafts)
 
     def _with_another(self, drafts: list[Draft]) -> list[Draft]:
-        """The lines, and the best one more that is found at two indexes picked at random."""
+        """The lines with one more, which is the best found at two places picked at random."""
         worth, tried = self._worth(drafts), []
         for index in {self.random.randint(0, len(drafts)) for _ in range(2)}:
             by_option = self._gains(drafts, index, worth)
             for option, gains in enumerate(by_option):
                 start = self.regions.whole
-                if self.random.random() < 0.7:  # around a cell, the likelier the more it gains
+                # Most climbs start from one cell, which is the likelier the more it gains.
+                if self.random.random() < 0.7:
                     sums = gains.clip(min=0).cumsum()
                     start = self.regions.around(
                         int(sums.searchsorted(self.random.random() * sums[-1]))
@@ -117,20 +129,22 @@ class Search:
         return best
 
     def _gains(self, drafts: list[Draft], index: int, worth: Array) -> Array:
-        """[option, cell]: what a new line at some index would gain in each cell that it took."""
+        """What a new line at some index would gain in each cell that it took, as [option, cell]."""
         plan = self.plan(drafts)
         present = np.where(plan == NONE, -self._gap, worth[plan, np.arange(len(plan))])
         gains: Array = (worth - present) * (self.model.legal & (self.plan(drafts[:index]) == NONE))
         return gains
 
     def _best_line(self, option: int, gains: Array, start: Array) -> Draft:
-        if isinstance(self.model.options[option], Habit):  # which is taken whole, or not at all
+        """The line for an option whose region gains most, climbing from the region `start`."""
+        if isinstance(self.model.options[option], Habit):  # A habit is taken whole, or not at all.
             return self.draft(option, self.regions.whole)
         return self.draft(
             option, self.regions.climb(gains, start, self.random.randrange(len(start)))
         )
 
     def _worth(self, drafts: list[Draft]) -> Array:
+        """The model's `worth` under these lines, with the simple chart where none fits."""
         plan = self.plan(drafts)
         return self.model.worth(np.where(plan == NONE, self.model.simple, plan))
 

@@ -1,4 +1,4 @@
-"""The same plays, in the lines that are easiest to learn."""
+"""Rewriting the lines that a search found as the easiest to learn that make the same plays."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from analyzer.rules.layout import Layout
 from analyzer.strategies.pocket import Habit
-from analyzer.strategies.sentences import Line
-from analyzer.studies.pocket.search import NONE, Draft, Search
+from analyzer.strategies.sentences import StrategyLine
+from analyzer.studies.pocket.search import NONE, Draft, LineSearch
 from analyzer.support.arrays import Array
 
 
-def plainest(drafts: list[Draft], search: Search, layout: Layout) -> list[Line | Habit]:
+def plainest(drafts: list[Draft], search: LineSearch, layout: Layout) -> list[StrategyLine | Habit]:
     """Make one simplification after another, for as long as no cell's play changes."""
     plan = search.plan(drafts)
 
@@ -24,8 +24,11 @@ def plainest(drafts: list[Draft], search: Search, layout: Layout) -> list[Line |
     return [_as_line(draft, search, layout) for draft in drafts]
 
 
-def _simplifications(drafts: list[Draft], search: Search) -> Iterator[list[Draft]]:
-    """Drop a line; drop a condition, or tidy it; or put two lines in the order of the chart."""
+def _simplifications(drafts: list[Draft], search: LineSearch) -> Iterator[list[Draft]]:
+    """Yield the lines with one change: a line dropped, a condition tidied, or two lines swapped.
+
+    A swap puts two lines in the order of the chart. Any of these changes may alter a play.
+    """
     for index in range(len(drafts)):
         yield drafts[:index] + drafts[index + 1 :]
     for index, draft in enumerate(drafts):
@@ -39,8 +42,12 @@ def _simplifications(drafts: list[Draft], search: Search) -> Iterator[list[Draft
             yield [*drafts[:index], following, this, *drafts[index + 2 :]]
 
 
-def _simpler_regions(draft: Draft, played: Array, search: Search) -> Iterator[Draft]:
-    """In each field: all the labels; the range of those where the line is played; just those."""
+def _simpler_regions(draft: Draft, played: Array, search: LineSearch) -> Iterator[Draft]:
+    """Yield a line with one field's condition made simpler, the simplest first.
+
+    The field takes all its labels, then the range of those where the line is `played`, then just
+    those.
+    """
     indexes = np.arange(draft.region.shape[1])
     for field, whole in enumerate(search.regions.whole):
         used = played[:, field]
@@ -55,7 +62,8 @@ def _simpler_regions(draft: Draft, played: Array, search: Search) -> Iterator[Dr
             yield search.draft(draft.option, region)
 
 
-def _as_line(draft: Draft, search: Search, layout: Layout) -> Line | Habit:
+def _as_line(draft: Draft, search: LineSearch, layout: Layout) -> StrategyLine | Habit:
+    """A draft as a strategy's line or habit. A field with all its labels needs no condition."""
     option = search.model.options[draft.option]
     if isinstance(option, Habit):
         return option
@@ -64,4 +72,6 @@ def _as_line(draft: Draft, search: Search, layout: Layout) -> Line | Habit:
         for labels, region in zip(layout.labels, draft.region, strict=True)
     ]
     pairs = zip(chosen, layout.labels, strict=True)
-    return Line(option, tuple(None if len(ours) == len(labels) else ours for ours, labels in pairs))
+    return StrategyLine(
+        option, tuple(None if len(ours) == len(labels) else ours for ours, labels in pairs)
+    )

@@ -20,7 +20,7 @@ MOST_HANDS = 10**12
 
 
 class Risk:
-    """Flat betting, on independent hands, by a result or by one of its wagers.
+    """The risks of flat betting on independent hands, for a result or for one of its wagers.
 
     Each answer comes from the real distribution where that can be computed, then from an
     approximation that passes a test of its fit, and otherwise from runs simulated with `seed`.

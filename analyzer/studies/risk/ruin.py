@@ -10,17 +10,21 @@ from analyzer.studies.risk.sampling import sampled_ruin
 from analyzer.studies.risk.walk import REAL, SMALL, Estimate, Walk, every_total, in_grains
 from analyzer.support.arrays import Array
 
-MOST_WORK = 2e9  # in sums, of which NumPy does about a billion a second
+MOST_WORK = 2e9  # Work is counted in sums, of which NumPy does about a billion a second.
 MOST_BANKROLLS = 1 << 22
-MANY_STEPS = 30  # from here on, a Fourier transform is quicker than adding each step in turn
-FINEST = Fraction(1, 720720 * 1000)  # goes into every round pay
-FOR_EVER = 2**62  # hands
+# With more steps than this, a Fourier transform is quicker than adding each step in turn.
+MANY_STEPS = 30
+FINEST = Fraction(1, 720720 * 1000)  # This grain goes evenly into every round pay.
+FOR_EVER = 2**62  # This many hands stand for play without end.
 
 
 class Ruin:
-    """For a bet that can lose. `spare` is what the bankroll holds beyond the largest loss.
+    """The risk of ruin for one bankroll, on a bet that can lose.
 
-    In whole grains, that is its `room`: ruin is to lose more.
+    `spare` is what the bankroll holds beyond the largest loss. A *grain* is the largest amount that
+    goes evenly into every pay, and `room` is the spare in whole grains. Ruin is to lose more.
+
+    With pays of -1 and 1.5 and a bankroll of 10, the grain is 0.5, the spare 9 and the room 18.
     """
 
     def __init__(
@@ -32,12 +36,13 @@ class Ruin:
         self.room = floor(spare / self.grain)
 
     def within(self, hands: int) -> Estimate:
+        """The risk of ruin within some hands, by the most accurate method that can serve."""
         if self.spare >= hands * self.worst:
             return Estimate(0.0, REAL)
-        if self.steps[-1] * hands < -self.room:  # even the best pay every time is ruin
+        if self.steps[-1] * hands < -self.room:  # Even the best pay every time is ruin.
             return Estimate(1.0, REAL)
         depth = float(self.walk.depths(hands))
-        safe = min(self.spare + Fraction(depth), hands * self.worst)  # no ruin from here up
+        safe = min(self.spare + Fraction(depth), hands * self.worst)  # From here up, no ruin comes.
         if (top := ceil(safe / self.grain)) <= MOST_BANKROLLS:
             steps = np.array([min(step, top - self.steps[0]) for step in self.steps], float)
             walk = Walk(steps, self.walk.chances).on_grid(1)
@@ -46,9 +51,10 @@ class Ruin:
         if found := every_total(self.steps, self.walk.chances, hands, self.room):
             return Estimate(min(found[1], 1.0), REAL)
         low, high = self.walk.likely(hands)
-        if depth < self.spare or high < -self.spare:  # certain, as far as floats can tell
+        # The answer is certain, as far as floats can tell.
+        if depth < self.spare or high < -self.spare:
             return Estimate(float(high < -self.spare), REAL)
-        if low > 0:  # a player who lasts that long is too far ahead to be ruined later
+        if low > 0:  # A player who lasts that long is too far ahead to be ruined later.
             return self.ever()
         # With an edge, ruin comes early or never, so the early hands must be smooth as well.
         if (
@@ -59,6 +65,7 @@ class Ruin:
         return self._sampled(hands)
 
     def ever(self) -> Estimate:
+        """The risk of ruin in play without end. Ruin is certain without an edge."""
         if self.mean <= 0:
             return Estimate(1.0, REAL)
         worst = -self.steps[0]
@@ -75,25 +82,32 @@ class Ruin:
         return self._sampled(FOR_EVER)
 
     def _sampled(self, hands: int) -> Estimate:
+        """The risk of ruin within some hands, from simulated runs."""
         # In whole grains, rounded down, floats add exactly: 3 less a hair does not cover 3.
         grain = max(self.grain, FINEST * min(self.worst, Fraction(1)))
         walk = Walk(np.array([each // grain for each in self.amounts], float), self.walk.chances)
         return sampled_ruin(walk, float(self.spare // grain), hands, self.seed)
 
     def _brownian(self, hands: int) -> Estimate:
+        """The risk of ruin within some hands, with the bankroll taken for a Brownian motion."""
         losses, chances = -self.walk.steps.clip(max=0), self.walk.chances
-        overshoot = losses**2 @ chances / (2 * losses @ chances)  # of the hand that ruins
+        # The hand that ruins a player goes past his room by about this much.
+        overshoot = losses**2 @ chances / (2 * losses @ chances)
         loss = float(self.room * self.grain) + max(float(self.grain), float(overshoot))
         spread = sqrt(hands * self.walk.variance)
         return Estimate(_first_passage(loss, hands * self.mean, spread), "Brownian approximation")
 
 
 def _work(walk: Walk, top: int, hands: int) -> int:
+    """Roughly how many sums `_hand_by_hand` would take."""
     return hands * (top + 2000) * min(len(walk.steps), MANY_STEPS)
 
 
 def _hand_by_hand(walk: Walk, room: int, top: int, hands: int) -> float:
-    """The risk on whole steps, by the chance of each room left. From `top` up it is safe."""
+    """The risk of ruin on whole steps, by carrying the chance of each room from hand to hand.
+
+    A room above `top` is taken to be safe.
+    """
     worst = -int(walk.steps[0])
     shifts = walk.steps.astype(int) + worst
     size = 1 << (top + int(shifts[-1])).bit_length()
@@ -109,12 +123,18 @@ def _hand_by_hand(walk: Walk, room: int, top: int, hands: int) -> float:
                 target = moved[shift:][: len(alive)]
                 target += chance * alive[: len(target)]
         ruined += moved[:worst].sum()
-        alive = moved[worst:][: min(top + 1, remaining * worst)]  # with more, it can't be lost
+        # A larger room can't be lost in the hands that remain.
+        alive = moved[worst:][: min(top + 1, remaining * worst)]
     return min(max(float(ruined), 0.0), 1.0)
 
 
 def _by_roots(steps: Sequence[int], chances: Array, room: int) -> float:
-    """The roots of E[z^step] = 1 inside the unit circle give the law of the first new low."""
+    """The risk of ever losing more than `room`, for whole steps with an edge.
+
+    The roots of E[z^step] = 1 inside the unit circle give the law of the first new low, and ruin is
+    a run of new lows that passes the room. With steps of 1 and -1 at 0.6 and 0.4, the one such root
+    is 2/3. That is the chance of ever falling by 1, so the risk is (2/3)^(room + 1).
+    """
     worst = -steps[0]
     terms = np.bincount(np.add(steps, worst), chances)
     terms[worst] -= 1
@@ -132,6 +152,6 @@ def _first_passage(loss: float, drift: float, spread: float) -> float:
     if not spread:
         return float(drift <= -loss)
     direct, mirrored = ((loss + side * drift) / spread / sqrt(2) for side in (1, -1))
-    if mirrored > 25:  # the exponential overflows where the tail underflows
+    if mirrored > 25:  # Here the exponential overflows, and the normal tail underflows.
         return erfc(direct) / 2 + exp(-(direct**2)) / (2 * mirrored * sqrt(pi))
     return (erfc(direct) + exp(-2 * drift * loss / spread**2) * erfc(mirrored)) / 2

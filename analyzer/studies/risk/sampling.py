@@ -9,8 +9,9 @@ from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
 BATCH, MOST_RUNS = 1000, 100_000
-DRAWS, MOST_DRAWS = 1e8, 5e8  # for all runs, and for one batch: some 30 million take a second
-STRIDE = 32  # hands drawn at a time, near ruin
+# These limit the draws of all runs, and of one batch. Some 30 million draws take a second.
+DRAWS, MOST_DRAWS = 1e8, 5e8
+STRIDE = 32  # Near ruin, this many hands are drawn at a time.
 
 
 def sampled_band(walk: Walk, hands: int, tail: float, seed: int) -> tuple[Array, float, int]:
@@ -24,7 +25,8 @@ def sampled_band(walk: Walk, hands: int, tail: float, seed: int) -> tuple[Array,
             f"{hands:,} hands of these pays must be simulated, and {runs:,} runs can't place so "
             f"wide a band: use a confidence of at most {1 - 20 / runs:.4f}"
         )
-    error = sqrt(tail * (1 - tail) / runs)  # in the share of runs that fall in a tail
+    # This is the standard error of the share of runs that fall in a tail.
+    error = sqrt(tail * (1 - tail) / runs)
     shares = np.add.outer([-error, 0, error], [tail, 1 - tail])
     under, ends, over = np.quantile(totals, shares, method="inverted_cdf")
     return ends, float((over - under).max() / 2), runs
@@ -75,7 +77,8 @@ def _play_batch(
         left[near] = paths[np.arange(len(near)), ends.argmax(axis=1)]
         to_play[near] -= STRIDE
 
-        draws += 3 * len(far) * len(walk.steps) + len(near) * STRIDE + 3000  # and the loop's own
+        # The 3000 stands for the cost of one turn of the loop itself.
+        draws += 3 * len(far) * len(walk.steps) + len(near) * STRIDE + 3000
         if draws > MOST_DRAWS:
             raise TooLargeError(
                 "these pays take too long to simulate: give a smaller number of hands"

@@ -11,18 +11,20 @@ from analyzer.studies.risk.walk import GRID, REAL, Walk, every_total, in_grains
 from analyzer.support.arrays import Array
 
 MOST_TOTALS = 1 << 22
-MOST_BLUR = 0.001  # what a grid may add to the variance, as a share of it
-TIER = 100  # pays this many times larger than the last ones get a coarser grid
+MOST_BLUR = 0.001  # A grid may add at most this share to the variance.
+TIER = 100  # Pays this many times larger than the last ones get a coarser grid.
 
 
 class Totals(NamedTuple):
+    """The net results that some hands can come to, their chances, and how those were found."""
+
     nets: Array
     chances: Array
     method: str
 
 
 def totals_after(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
-    """By the first way that can serve, or None if none can."""
+    """The distribution of some hands' net result, by the first method that can serve, or None."""
     return (
         _evenly_spaced(amounts, chances, hands)
         or _one_by_one(amounts, chances, hands)
@@ -31,6 +33,7 @@ def totals_after(amounts: Sequence[Fraction], chances: Array, hands: int) -> Tot
 
 
 def _evenly_spaced(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
+    """The real totals, by a Fourier transform in the pays' grain, or None if that is too fine."""
     grain, steps = in_grains([amount - amounts[0] for amount in amounts])
     if steps[-1] >= 2**53:
         return None
@@ -41,7 +44,7 @@ def _evenly_spaced(amounts: Sequence[Fraction], chances: Array, hands: int) -> T
     indices, found = _above_noise(_repeat(walk, hands, first, size))
     start = hands * amounts[0] + first * grain
     unit = start.denominator * grain.denominator
-    if unit < 2**53:  # one division, so that a total of 0.3 is the float 0.3
+    if unit < 2**53:  # There is only one division, so that a total of 0.3 is the float 0.3.
         nets = (float(start * unit) + indices * float(grain * unit)) / unit
     else:
         nets = float(start) + indices * float(grain)
@@ -49,6 +52,7 @@ def _evenly_spaced(amounts: Sequence[Fraction], chances: Array, hands: int) -> T
 
 
 def _one_by_one(amounts: Sequence[Fraction], chances: Array, hands: int) -> Totals | None:
+    """The real totals, added up hand by hand, or None if they are too many."""
     grain, steps = in_grains(amounts)
     if (found := every_total(steps, chances, hands)) is None:
         return None
@@ -58,9 +62,10 @@ def _one_by_one(amounts: Sequence[Fraction], chances: Array, hands: int) -> Tota
 
 
 def _on_grids(walk: Walk, hands: int) -> Totals | None:
-    """One grid wide enough for a jackpot would be too coarse for the runs of hands that miss it.
+    """Approximate totals, with the pays moved onto grids, or None if no grid can serve.
 
-    So pays are put in tiers by size, and runs of hands are sorted by the highest tier they meet.
+    One grid wide enough for a jackpot would be too coarse for the runs of hands that miss it. So
+    pays are put in tiers by size, and runs of hands are sorted by the highest tier they meet.
     """
     sizes = np.abs(walk.steps)
     usual = np.exp(np.average(np.log(sizes[sizes > 0]), weights=walk.chances[sizes > 0]))
@@ -85,7 +90,7 @@ def _tier(walk: Walk, tiers: Array, tier: float, hands: int) -> tuple[Array, Arr
     smallest = np.abs(walk.steps[tiers == tier]).min()
     variance = hands * up_to.variance + smallest**2
     for points in (1 << 16, 1 << 18, 1 << 20):
-        # A power of two, so that whole pays are on the grid already.
+        # The grain is a power of two, so that whole pays are on the grid already.
         grain = 2.0 ** ceil(log2((max(high - low, smallest) or 1) / points))
         if hands * up_to.blur(grain) <= MOST_BLUR * variance:
             first, size = _window(up_to.on_grid(grain), hands)
@@ -111,5 +116,6 @@ def _repeat(walk: Walk, hands: int, first: int, size: int) -> Array:
 
 
 def _above_noise(chances: Array) -> tuple[Array, Array]:
+    """The indexes and chances of the totals that stand clear of a transform's rounding errors."""
     indices = np.flatnonzero(chances > max(1e-15, -4 * chances.min()))
     return indices, chances[indices]

@@ -12,18 +12,23 @@ from analyzer.support.arrays import Array
 
 REAL = "real distribution"
 GRID = "grid approximation"
-UNLIKELY = 40  # a chance under e to the minus this, 4e-18, is lost in floating point
+UNLIKELY = 40  # A chance under e to the minus this, 4e-18, is lost in floating point.
 MOST_SUMS = 1 << 20
-SMALL = 0.005  # a smooth curve may stand in for steps that are at most this share of its scale
+SMALL = 0.005  # A smooth curve may stand in for steps that are at most this share of its scale.
 
 
-class _Answer(NamedTuple):
+class _ValueAndMethod(NamedTuple):
+    """The two fields into which an `Estimate` unpacks."""
+
     value: float
     method: str
 
 
-class Estimate(_Answer):
-    """A `value` and its `method`. One that is simulated also has the three below."""
+class Estimate(_ValueAndMethod):
+    """A `value`, and the `method` by which it was found.
+
+    A simulated estimate also has its `standard_error`, its number of `runs` and its `seed`.
+    """
 
     standard_error: float | None = None
     runs: int | None = None
@@ -52,30 +57,36 @@ class Walk(NamedTuple):
     def stride(self) -> float:
         """The size of the steps that make the variance: a jackpot's, where that makes most of it.
 
-        Over the spread of many hands, it bounds the normal curve's error (Berry and Esseen).
+        Divided by the standard deviation of many hands, it bounds the normal curve's error (Berry
+        and Esseen).
         """
         return float(np.abs(self.steps - self.mean) ** 3 @ self.chances) / (self.variance or 1)
 
     def is_normal(self, hands: int) -> bool:
+        """Whether the total of so many hands is close enough to a normal curve."""
         return self.stride <= SMALL * sqrt(hands * self.variance)
 
     def lundberg_rate(self) -> float:
-        """With an edge, the risk of ruin falls by a factor of e for each 1 / rate more in hand."""
+        """The rate at which the risk of ruin falls as a bankroll grows, or 0 without an edge.
+
+        The risk falls by a factor of e for each 1 / rate more in hand.
+        """
         if self.mean <= 0:
             return 0.0
         limit = log(max(self.chances[0], 1e-300)) / self.steps[0]
         return falls_through(lambda r: -float(self.chances @ np.expm1(-r * self.steps)), limit)
 
     def tilted(self, rate: float) -> "Walk":
-        """With each chance in proportion to itself times exp(-rate × step)."""
+        """The same steps, with each chance times exp(-rate × step), and scaled to sum to 1."""
         powers = -rate * self.steps
         chances = self.chances * np.exp(powers - powers.max())
         return Walk(self.steps, chances / chances.sum())
 
     def on_grid(self, grain: float) -> "Walk":
-        """In whole grains. A step of 3.25 grains is 3 three times in four, and otherwise 4.
+        """The walk in whole grains, with each step shared between its two neighbours on the grid.
 
-        That keeps the mean, so the errors of many hands cancel where plain rounding's would add up.
+        A step of 3.25 grains is 3 three times in four, and otherwise 4. That keeps the mean, so the
+        errors of many hands cancel where plain rounding's would add up.
         """
         below, excess = np.divmod(self.steps / grain, 1)
         chances = np.concatenate([self.chances * (1 - excess), self.chances * excess])
@@ -84,7 +95,7 @@ class Walk(NamedTuple):
         return Walk(steps[chances > 0], chances[chances > 0])
 
     def blur(self, grain: float) -> float:
-        """The variance that such a grid adds to each hand."""
+        """The variance that `on_grid` adds to each hand, for this grain."""
         excess = self.steps / grain % 1
         return float(excess * (1 - excess) @ self.chances) * grain**2
 
@@ -121,7 +132,8 @@ def every_total(
 ) -> tuple[dict[int, float], float] | None:
     """Each total's chance, and the chance of losing more than `room` on the way, which ends play.
 
-    Totals are added up one by one, so the pays need no common grain. None if there are too many.
+    Totals are added up one by one, so the pays need no common grain. If there are too many,
+    the answer is None.
     """
     lowest, sums = -inf if room is None else -room, 0
     totals, ruined = {0: 1.0}, 0.0

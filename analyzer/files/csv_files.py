@@ -1,4 +1,8 @@
-"""Writing CSV, and splitting it into rows again. Text never becomes a formula."""
+"""Writing CSV, and splitting it into rows again.
+
+A spreadsheet would run text such as `=1+1` as a formula. So such text is *guarded*: it is written
+with an apostrophe in front, which is taken off again when the file is read.
+"""
 
 import csv
 import io
@@ -10,16 +14,20 @@ from functools import cache
 from analyzer.files.sheets import Stream
 from analyzer.support.wording import in_full
 
-UTF8_MARK = "\ufeff"  # at the head of a CSV file, this tells Excel how to read signs such as ♠
+# At the head of a CSV file, this mark tells Excel how to read signs such as ♠.
+UTF8_MARK = "\ufeff"
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Write rows as CSV text, with each Fraction in full and any text like a formula guarded."""
+
     def guard(cell: object) -> object:
         if isinstance(cell, str) and _needs_guard(cell):
             return f"'{cell}"
         if isinstance(cell, Fraction):
             return in_full(cell)
-        return "" if cell != cell else cell  # NaN is an empty cell
+        # Only NaN differs from itself, and it is written as an empty cell.
+        return "" if cell != cell else cell
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(guard, row) for row in rows)
@@ -27,10 +35,13 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def csv_rows(name: str, text: str, separator: str) -> Stream:
+    """Split CSV text into rows as they are asked for. Errors call the file by `name`."""
+
     def rows() -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r".*\n|.+", text))
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        cleaned = cache(_unguarded)  # so that a text which repeats is kept once
+        # The cache keeps one copy of a text that many cells repeat.
+        cleaned = cache(_unguarded)
         try:
             yield from (list(map(cleaned, fields)) for fields in reader)
         except csv.Error as error:
@@ -40,10 +51,14 @@ def csv_rows(name: str, text: str, separator: str) -> Stream:
 
 
 def _needs_guard(text: str) -> bool:
-    """Text that looks guarded already is guarded again, so that it reads back as it was."""
+    """Whether a spreadsheet could take some text for a formula.
+
+    Text that looks guarded already is guarded again, so that it reads back as it was.
+    """
     return text.lstrip("'").lstrip()[:1] in ("=", "+", "-", "@") and text != "-"
 
 
 def _unguarded(cell: str) -> str:
+    """A cell's text, without the spaces around it or the apostrophe that guarded it."""
     text = cell.strip()
     return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text

@@ -58,16 +58,19 @@ def _streams(path: AnyPath, limits: Limits, separator_of: Callable[[str], str]) 
 
 
 def _separator(text: str) -> str:
-    from clevercsv import Detector  # slow to import, and most commands only write
+    """The comma, semicolon, tab or bar between a text's cells. It is a comma if none is found."""
+    # This library is slow to import, and most commands only write.
+    from clevercsv import Detector
 
     dialect = Detector().detect(text[:SAMPLE].replace("\0", " "), delimiters=list(",;\t|"))
     return (dialect and dialect.delimiter) or ","
 
 
 def _unpasted(sheet: Sheet, our_header: Sequence[str]) -> Sheet:
-    """Text that was pasted into a sheet, a line to a row, is split as a text file is."""
+    """Split a workbook's sheet as a text file, if CSV was pasted into it a line to a row."""
     lines = [sheet.filled(r) for r in sheet.rows]
-    if list(our_header) in lines:  # a chart of one cell has one column, whatever its label holds
+    # A saved chart of one cell has one column, whatever its label holds.
+    if list(our_header) in lines:
         return sheet
     text = "\n".join(line[0] for line in lines)
     if any(len(line) > 1 for line in lines) or (separator := _separator(text)) not in text:

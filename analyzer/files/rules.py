@@ -1,4 +1,4 @@
-"""Rules as TOML."""
+"""Saving a game's rules as a TOML file, and loading them again."""
 
 import re
 import tomllib
@@ -20,15 +20,17 @@ from analyzer.support.wording import either
 
 FORMAT = 1
 
-# A comment, since format 1 has no key for it, and a reader may pass over it.
+# A value's type is noted in a comment, since format 1 has no key for it and a reader may skip it.
 TYPE_NOTE = re.compile(r"^# type of (.+): (\w+) *$", re.MULTILINE)
 
 
 def game_named(name: object) -> type[Game] | None:
+    """The class of the shipped game with this name, however it is spaced or cased, or else None."""
     return next((cls for slug, cls in SHIPPED.items() if plain(slug) == plain(name)), None)
 
 
 def rules_text(game: Game) -> str:
+    """A game's rules as the text of a TOML file. Rules that would not read back are refused."""
     check_game(game)
     if clash := {"format", "game"} & set(field_names(type(game))):
         raise ValueError(f"a rules file has a key {min(clash)!r} of its own: rename that field")
@@ -46,9 +48,10 @@ def rules_text(game: Game) -> str:
 
 
 def _type_notes(game: Game, data: dict[str, Any]) -> dict[str, str]:
-    """The types that the fields do not tell, as when a `Pay` is the text "16/9" and no Fraction.
+    """The name of each value's type, by its path, where the field's annotation does not tell it.
 
-    They are found by reading the data back, and so no file is written that gives other rules.
+    For example, a `Pay` may be the text "16/9" and not a Fraction. These types are found by reading
+    the data back, and so no file is written that gives other rules.
     """
     types = {path: type_of(value).__name__ for path, value in walk(game)}
     try:
@@ -68,7 +71,7 @@ def _changed(game: Game, data: dict[str, Any], notes: dict[str, str]) -> list[st
 
 
 def _own(value: Any) -> tuple[type, Any]:
-    """What a value is, apart from its members."""
+    """A value's type and content, for comparing. Of a value with members, only their keys count."""
     inner = members(value)
     return type_of(value), value if inner is None else list(inner)
 
@@ -118,5 +121,5 @@ def load_rules(path: AnyPath, kind: type[Game] | None = None) -> Game:
 
 
 def _number(text: str) -> float | Word:
-    """A decimal too long for a float keeps its digits, for the rule to read exactly."""
+    """Read a TOML decimal. One too long for a float keeps its digits, to be read exactly."""
     return float(text) if fits_float(text) else Word(text.replace("_", ""))

@@ -1,4 +1,4 @@
-"""A sheet of cells, as it is held once a CSV or XLSX file has been opened."""
+"""The two forms of an opened CSV or XLSX sheet: a `Stream` of rows, and a whole `Sheet`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,45 +10,55 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 
 class Limits(NamedTuple):
-    """On a file's bytes; and on a workbook's bytes unpacked, its cells, and a sheet's rows."""
+    """The largest file that a reader accepts, and what to tell a user whose workbook is larger."""
 
-    file: int
-    unpacked: int
-    cells: int
-    rows: int
+    file: int  # bytes in a file
+    unpacked: int  # bytes in a workbook, once it is unzipped
+    cells: int  # cells in a whole workbook
+    rows: int  # rows in one sheet of a workbook
     remedy: str
 
 
 class Stream(NamedTuple):
-    """A sheet that is read once, a row at a time, blank rows too. A workbook's keep their types."""
+    """A sheet that is read once, a row at a time, blank rows included.
 
-    name: str  # of the file, and of the sheet if the file has sheets
+    A text file's cells are all text, and a workbook's keep their types.
+    """
+
+    name: str  # the file's name, and the sheet's if the file has sheets
     rows: Iterator[Sequence[Any]]
-    separator: str = ""  # of a text file
+    separator: str = ""  # a text file's separator, or "" for a workbook
 
 
 @dataclass
 class Sheet:
-    """The cells that hold text, by row and then by column, in order and numbered from 0."""
+    """A sheet held whole, as the text of each cell that has any.
+
+    `rows[r][c]` is the text in row `r` and column `c`. Both are in order, and numbered from 0.
+    """
 
     name: str
     rows: dict[int, dict[int, str]]
     turned: bool = False  # whether these rows are the file's columns
 
     def text(self, r: int, c: int) -> str:
+        """The text in a cell, which is "" if the cell is empty."""
         return self.rows.get(r, {}).get(c, "")
 
     def filled(self, r: int) -> list[str]:
-        """What a row says, each thing once, since a merged cell repeats itself."""
+        """The different texts in a row. Each is given once, since a merged cell repeats itself."""
         return list(dict.fromkeys(self.rows[r].values()))
 
     def address(self, r: int, c: int) -> str:
+        """A cell's address in the user's file, such as "B3", even if this sheet is turned."""
         return str(xl_rowcol_to_cell(c, r) if self.turned else xl_rowcol_to_cell(r, c))
 
     def fault(self, r: int, c: int, problem: object) -> ValueError:
+        """An error for the caller to raise, which names the file and the cell at fault."""
         return ValueError(f"{self.name}, cell {self.address(r, c)}: {problem}")
 
     def on_its_side(self) -> "Sheet":
+        """The same sheet with its rows and columns exchanged."""
         columns: dict[int, dict[int, str]] = {}
         for r, row in self.rows.items():
             for c, text in row.items():
@@ -57,6 +67,7 @@ class Sheet:
 
 
 def whole_sheet(stream: Stream) -> Sheet:
+    """Read a stream to its end, and keep the text of each cell that is not empty."""
     rows = map(_filled, stream.rows)
     return Sheet(stream.name, {r: row for r, row in enumerate(rows) if row})
 
@@ -66,11 +77,15 @@ def _filled(row: Sequence[object]) -> dict[int, str]:
 
 
 def _text(cell: object) -> str:
+    """A cell's value as text. A date and time is given as its date alone, such as 2025-02-04."""
     return cell.date().isoformat() if isinstance(cell, datetime) else str(cell).strip()
 
 
 def bare(text: str) -> str:
-    """Text without what spreadsheets and Markdown add: an apostrophe, marks, or a number's .0."""
+    """A cell's text, less what spreadsheets and Markdown add to it.
+
+    That is a leading apostrophe, the marks for a heading, bold or code, and a whole number's ".0".
+    """
     text = re.sub(r"^#+ |\*\*(?=.)|(?<=.)\*\*|`", "", text.removeprefix("'"))
     whole, point, zeros = text.replace(",", ".").partition(".")
     return whole if point and whole.isdigit() and zeros in ("0", "00") else text

@@ -1,6 +1,7 @@
-"""Any strategy that a person can keep, as a file that they can read and edit.
+"""Saving and loading a chart, a pocket strategy or a count, as a file that a person can edit.
 
 Pocket and count strategies are stored as their sentences, so no file holds or names any code.
+`charts/` reads a file's chart, and `sentences/` reads the rest.
 """
 
 from contextlib import suppress
@@ -35,11 +36,12 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief
 
+# These are the strategies that a file can keep.
 Kept = Chart | CountStrategy | PocketStrategy
 
 
 def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
-    """Write a chart, a pocket strategy or a count as .csv or .xlsx; or, but for a chart, as .txt.
+    """Write a strategy as .csv or .xlsx. A pocket strategy or a count may also be a .txt file.
 
     >>> from analyzer import published_strategy
     >>> print(*save_strategy(published_strategy(), "count.txt").read_text("utf-8").split("\\n")[:4])
@@ -74,19 +76,22 @@ def save_strategy(strategy: Kept | CountSystem, path: AnyPath) -> Path:
 
 
 def _came_from_count(chart: Chart, file: Path) -> bool:
-    with suppress(OSError, ValueError):  # the file may have gone or changed since
+    """Whether a chart was loaded from this file as part of a count, which the file still holds."""
+    # The file may have gone or changed since the chart was loaded.
+    with suppress(OSError, ValueError):
         if chart.path and file.samefile(chart.path):
             return isinstance(load_strategy(file, chart.game), CountStrategy)
     return False
 
 
 def strategy_text(strategy: Kept | CountSystem) -> str:
+    """A strategy as plain text: its title and sentences, and then any chart as CSV."""
     lines, chart = _contents(strategy)
     return "\n".join([*lines, "" if chart is None else csv_text([[], *chart_rows(chart)])])
 
 
 def _contents(strategy: object) -> tuple[list[str], Chart | None]:
-    """A file's sentences, and the chart that follows them."""
+    """The sentences of a strategy's file, and the chart that follows them if there is one."""
     if isinstance(strategy, Chart):
         check_savable(strategy)
         return [], strategy
@@ -116,7 +121,11 @@ def load_strategy(path: AnyPath, game: Game) -> Kept:
 
 
 def read_strategy(path: AnyPath, game: Game) -> tuple[Kept, list[str]]:
-    """A file's strategy, and how each chart in it was read that is not as we saved it."""
+    """Read a file's strategy, and say how its charts were understood.
+
+    The list has a line for each chart that is not laid out as we save or print one, or has a
+    legend.
+    """
     rules = Rulebook(game)
     check_cells(rules.layout)
     page = markdown_sheet(path)

@@ -15,12 +15,13 @@ from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
 
-MOST_INFLATION = 100  # a real workbook unpacks to some 5 to 20 times its size
+# A workbook may unpack to this many times its size. A real one unpacks to some 5 to 20 times.
+MOST_INFLATION = 100
 
 
 @contextmanager
 def new_workbook(path: AnyPath) -> Iterator[Any]:
-    """An XlsxWriter workbook, which reaches `path` only once it is complete."""
+    """Open an XlsxWriter workbook, which is written to `path` only once it is complete."""
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     content = io.BytesIO()
     book = Workbook(content, options)
@@ -30,13 +31,15 @@ def new_workbook(path: AnyPath) -> Iterator[Any]:
 
 
 class _Area(NamedTuple):
+    """A block of merged cells, by its first and last columns and its last row, counted from 0."""
+
     left: int
     right: int
     bottom: int
 
 
 def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
-    """By their top rows."""
+    """The merged areas that a sheet's XML lists, keyed by their top rows."""
     from openpyxl.utils import range_boundaries
 
     areas: dict[int, list[_Area]] = {}
@@ -47,12 +50,13 @@ def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
 
 
 class OpenWorkbook:
-    """An XLSX file that is being read, within its limits."""
+    """An XLSX file that is being read. It is refused as soon as it passes one of its limits."""
 
     def __init__(self, path: AnyPath, data: bytes, limits: Limits) -> None:
         self.path, self.data, self.limits, self.cells = path, data, limits, 0
 
     def streams(self) -> list[Stream]:
+        """A stream of rows for each sheet. A formula is read as the value stored with it."""
         excel = need("openpyxl", "xlsx", "Reading XLSX").reader.excel
         with self._readable():
             self._check_unpacked_size()
@@ -68,13 +72,18 @@ class OpenWorkbook:
             return found
 
     def _rows(self, sheet: Any, areas: dict[int, list[_Area]]) -> Iterator[Sequence[object]]:
-        """Each cell of a merged area gets its value. openpyxl, reading by rows, skips the areas."""
+        """Yield a sheet's rows, with a merged area's value repeated in each of its cells.
+
+        When openpyxl reads by rows, it gives that value in the top left cell alone.
+        """
         merging: list[tuple[_Area, object]] = []
         with self._readable():
-            sheet.reset_dimensions()  # some writers misstate them
+            # Some programs misstate the size of the sheets that they write.
+            sheet.reset_dimensions()
             for r, values in enumerate(chain(sheet.iter_rows(values_only=True), repeat(None))):
                 merging = [(area, value) for area, value in merging if r <= area.bottom]
-                if values is None and not merging:  # an area may reach below the last row
+                # A merged area may reach below the last row.
+                if values is None and not merging:
                     return
                 row = list(values or ())
                 for area in areas.get(r, ()):
@@ -84,20 +93,27 @@ class OpenWorkbook:
                     row += [None] * (right + 1 - len(row))
                     row[left : right + 1] = [value] * (right + 1 - left)
                 filled = len(row) - row.count(None)
-                self.cells += max(1, filled) + len(row) // 256  # empty cells cost a little too
+                # Empty cells take time to read too, so they count a little towards the limit.
+                self.cells += max(1, filled) + len(row) // 256
                 if self.cells > self.limits.cells:
                     raise self._too_large(f"spans over the limit of {self.limits.cells:,} cells")
                 yield row
 
     def _check_unpacked_size(self) -> None:
-        """By the sizes that the zip states, past which it is never read."""
+        """Refuse a workbook that would unpack to too many bytes.
+
+        The sizes that the zip states can be trusted, since a member is never read past its own.
+        """
         with ZipFile(io.BytesIO(self.data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size > (limit := min(self.limits.unpacked, MOST_INFLATION * len(self.data))):
             raise self._too_large(f"unpacks to {size:,} bytes, over its limit of {limit:,}")
 
     def _check_rows(self, xml: bytes) -> None:
-        """Rows that end in a value are counted in the XML, which is far quicker than reading it."""
+        """Refuse a sheet with too many rows that end in a value.
+
+        The rows are counted by a search of the XML, which is far quicker than parsing it.
+        """
         rows = sum(1 for _ in re.finditer(rb"c></(?:\w+:)?row>", xml))
         if rows > self.limits.rows:
             raise self._too_large(f"has a sheet of {rows:,} rows, which is over the limit")
@@ -107,10 +123,12 @@ class OpenWorkbook:
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
+        """Turn any failure to parse the workbook into an error that names the file and a remedy."""
         try:
             yield
         except TooLargeError:
             raise
-        except Exception as error:  # the zip and XML readers beneath it raise a dozen kinds
+        # The zip and XML readers beneath openpyxl raise a dozen kinds of error.
+        except Exception as error:
             problem = f"{self.path} is not a readable workbook ({error}): save it again"
             raise ValueError(problem) from None

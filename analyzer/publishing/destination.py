@@ -1,4 +1,4 @@
-"""Nothing that we hand over is written on a file from which it was made."""
+"""The check that a report or a card is never written over a file from which it was made."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +24,7 @@ def check_out(out: AnyPath, game: Game, *given: object) -> Path:
 
 
 def _file_of(given: object) -> AnyPath | None:
+    """The file that holds a strategy or a study, or None if it has none."""
     match given:
         case CountStrategy():
             return given.chart.path
@@ -33,8 +34,12 @@ def _file_of(given: object) -> AnyPath | None:
 
 
 def _holds_rules(file: Path, game: Game) -> bool:
-    """A game is a plain value, with no note of its file, so the file itself is asked."""
+    """Whether a file holds rules for this game's class.
+
+    A game is a plain value, with no note of the file it came from, so the file itself is read.
+    """
     with suppress(OSError, TypeError, ValueError):
         load_rules(file, type(game))
-        return file.stat().st_size > 0  # an empty file reads as the usual rules
+        # An empty file loads as the usual rules, but holds nothing to lose.
+        return file.stat().st_size > 0
     return False

@@ -6,7 +6,7 @@ from analyzer.frames.amounts import odds
 from analyzer.results.result import WagerResult
 from analyzer.rules.pays import Wager
 
-WIDEST_GRID = 14  # the ranks and a joker
+WIDEST_GRID = 14  # A grid's side has room for the ranks and a joker.
 
 
 def printed_returns(wager: WagerResult) -> pd.DataFrame:
@@ -23,13 +23,16 @@ def pays_as_odds(returns: pd.DataFrame) -> list[str]:
 
 
 def winning_lines(wager: Wager) -> list[list[str]]:
-    """Each line that wins, with its odds."""
+    """The name and odds of each line of a wager's pay table that wins."""
     wins = {wager.lines[outcome]: amount for outcome, amount in wager.pays.items() if amount > 0}
     return [[line, odds(amount)] for line, amount in wins.items()]
 
 
 def opening_grid(openings: pd.DataFrame, style: str) -> pd.DataFrame | None:
-    """Openings of two cards, if they fit a grid: each EV as text, with the first card down."""
+    """The EVs of two-card openings as a grid, with the first card down; or None if none fits.
+
+    Each EV is written as text, in the format `style`.
+    """
     cards = list(openings.columns.drop(["probability", "ev"]))
     if len(cards) != 2 or openings[cards].nunique().max() > WIDEST_GRID:
         return None

@@ -1,4 +1,4 @@
-"""Any table or strategy, set for a Markdown or HTML page."""
+"""`to_markdown` and `to_html`, which set any table or strategy for a page of the user's own."""
 
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def to_markdown(table: "pd.DataFrame | Strategy | CountSystem") -> str:
-    """Any of this library's tables or strategies, set for a Markdown page.
+    """Set any of this library's tables or strategies as text for a Markdown page.
 
     Figures are rounded as the table says, Fractions stay exact, and what is missing is blank.
     An index is shown unless it only numbers the rows. Text is never taken for markup.
@@ -42,7 +42,7 @@ def to_markdown(table: "pd.DataFrame | Strategy | CountSystem") -> str:
 
 
 def to_html(table: "pd.DataFrame | Strategy | CountSystem") -> str:
-    """The same as `to_markdown`, as a `<table>` whose only styling is each column's alignment.
+    """Set a table as `to_markdown` does, but as an HTML `<table>` styled only by its alignment.
 
     A strategy is a `<div>`, which holds its table and its sentences.
 
@@ -63,7 +63,8 @@ def to_html(table: "pd.DataFrame | Strategy | CountSystem") -> str:
 
 
 def _passages(strategy: object) -> "list[Passage]":
-    from analyzer.publishing.passages import passages  # a table needs none of what this loads
+    # The import waits until here, since a DataFrame needs none of what it loads.
+    from analyzer.publishing.passages import passages
 
     return passages(strategy)
 

@@ -23,15 +23,18 @@ from analyzer.support.checks import brief
 
 
 class Rows(NamedTuple):
-    texts: list[list[str]]  # the header first
+    """A table of text, ready to be set as Markdown or HTML."""
+
+    texts: list[list[str]]  # the rows of text, with the header first
     left: list[bool]  # for each column, whether it is set to the left
 
 
 Passage = str | list[str] | Rows
-"""A paragraph, numbered lines, or a table."""
+"""A passage is a paragraph, some numbered lines, or a table."""
 
 
 def passages(strategy: object) -> list[Passage]:
+    """The paragraphs, numbered lines and tables that show a strategy, in order."""
     match strategy:
         case Chart() if not strategy.layout.cells:
             return [NO_CHOICE]
@@ -60,6 +63,7 @@ def passages(strategy: object) -> list[Passage]:
 
 
 def _count(count: CountStrategy, lines: list[str]) -> list[Passage]:
+    """A count's chart and then its `lines`, with a mark on each play that the count can change."""
     chart = count.chart
     marked = {deviation.cell for deviation in count.deviations}
     if not marked or any(BY_COUNT in play for play in chart.layout.plays):
@@ -68,7 +72,7 @@ def _count(count: CountStrategy, lines: list[str]) -> list[Passage]:
 
 
 def _chart(chart: Chart, grid: Grid, marked: Collection[Cell] = ()) -> list[Passage]:
-    """A grid; or a list of cells, where a grid would be one row or mostly empty."""
+    """A chart as a grid; or as a list of cells, where a grid would be one row or mostly empty."""
     check_savable(chart)
     layout = chart.layout
 
@@ -85,14 +89,17 @@ def _chart(chart: Chart, grid: Grid, marked: Collection[Cell] = ()) -> list[Pass
 
 
 def _rows(layout: Layout, header: list[str], plays: dict[Cell, list[str]]) -> Rows:
+    """A table of a header and some rows of plays, with like rows merged."""
     rows = [header, *_merged(layout, plays)]
     return Rows([list(map(printed, row)) for row in rows], [True] * len(header))
 
 
 def _merged(layout: Layout, plays: dict[Cell, list[str]]) -> Iterator[list[str]]:
-    """Neighbours that are played alike share a row, if they differ in one label.
+    """Yield a chart's rows, with neighbours merged if they play alike and differ in one label.
 
-    That is the last label to vary: Ride the Bus's spans, though "any" card follows each of them.
+    For example, rows for a 2, a 3 and a 4 with the same plays become one row, "2–4". The label
+    merged is the last one that varies. In Ride the Bus that is the span, though a card labelled
+    "any" follows it.
     """
     words = Vocabulary(layout, ())
     for _, group in groupby(plays, lambda row: (row[:-2], plays[row])):
@@ -108,7 +115,7 @@ def _merged(layout: Layout, plays: dict[Cell, list[str]]) -> Iterator[list[str]]
 
 
 def _ranges(labels: list[Label], field: int, words: Vocabulary) -> Iterator[str]:
-    """As few names as will do, each of which reads back as just its labels."""
+    """Name some labels by as few ranges as will do. Each reads back as just its own labels."""
     while labels:
         taken, name = 1, str(labels[0])
         for n, last in enumerate(labels[1:], 2):
@@ -119,7 +126,7 @@ def _ranges(labels: list[Label], field: int, words: Vocabulary) -> Iterator[str]
 
 
 def _range(first: Label, last: Label) -> str | None:
-    """As in "2–4" or "Call 1–3". Words that are not numbered alike make no range."""
+    """The name of a range, such as "2–4" or "Call 1–3"; or None for words not numbered alike."""
     if isinstance(first, int) and isinstance(last, int):
         return f"{first}–{last}"
     numbered = re.fullmatch(r"(\D+)\d+–\1(\d+)", f"{first}–{last}")

@@ -1,4 +1,7 @@
-"""Plots. Each returns a Matplotlib figure, or draws on the axes given."""
+"""Plots of counting studies, pocket curves and audits.
+
+Each plot returns its Matplotlib figure. One that takes `axes` draws on them if they are given.
+"""
 
 from __future__ import annotations
 
@@ -22,12 +25,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BEST, CHART, INK = "#0072b2", "#d98c00", "#1b1f24"
-MOST_POINTS = 2000  # of a log's rounds in one plot
-WIDEST_TITLE = 60  # letters in a line
+MOST_POINTS = 2000  # One plot shows at most this many of a log's rounds.
+WIDEST_TITLE = 60  # A title wraps after this many letters.
 
 
 def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
-    """The same bytes on every run."""
+    """A figure as the bytes of a PDF, SVG or PNG file, which are the same on every run."""
     undated = {
         "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
         "pdf": {"CreationDate": None, "Creator": "hilo-analyzer"},
@@ -38,17 +41,21 @@ def image(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
 
 
 def _numbered_ids(svg: bytes) -> bytes:
-    """Matplotlib ends each id in ten random digits, and only a global setting would fix them."""
+    """Number an SVG's ids in order, so that they are the same on every run.
+
+    Matplotlib ends each id in ten random digits, and only a global setting would fix them.
+    """
     for number, digits in enumerate(re.findall(rb' id="\w*([0-9a-f]{10})"', svg)):
         svg = svg.replace(digits, b"%010d" % number)
     return svg
 
 
 def plot_edge_by_depth(study: Study, axes: Axes | None = None) -> Figure:
-    """The player's edge as the shoe is dealt, with bands of two standard errors.
+    """Plot the player's edge as the shoe is dealt, with bands of two standard errors.
 
     >>> from analyzer import CardSharks, Shoe, count_study
-    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=3, seed=1, workers=1)
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(1), shoes=3, seed=1, workers=1)
     >>> plot_edge_by_depth(study).savefig("depth.png")
     """
     table = instance("study", study, Study, "count_study(game)").by_depth()
@@ -57,10 +64,11 @@ def plot_edge_by_depth(study: Study, axes: Axes | None = None) -> Figure:
 
 
 def plot_edge_by_count(study: Study, tags: Tags, axes: Axes | None = None) -> Figure:
-    """The player's edge by a count's true count, with bands of two standard errors.
+    """Plot the player's edge by a count's true count, with bands of two standard errors.
 
     >>> from analyzer import CardSharks, Shoe, count_study
-    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=3, seed=1, workers=1)
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(1), shoes=3, seed=1, workers=1)
     >>> plot_edge_by_count(study, [1] * 6 + [0] + [-1] * 6).savefig("count.png")
     """
     table = instance("study", study, Study, "count_study(game)").by_true_count(tags)
@@ -68,10 +76,11 @@ def plot_edge_by_count(study: Study, tags: Tags, axes: Axes | None = None) -> Fi
 
 
 def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> Figure:
-    """Bars for the table that `effects_of_removal` gives.
+    """Plot the table that `effects_of_removal` gives, as a pair of bars for each card removed.
 
     >>> from analyzer import CardSharks, effects_of_removal
-    >>> plot_effects_of_removal(effects_of_removal(CardSharks())).savefig("removal.png")
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> plot_effects_of_removal(effects_of_removal(game)).savefig("removal.png")
     """
     instance("effects", effects, pd.DataFrame, "effects_of_removal(game)")
     axes = _axes(axes)
@@ -86,7 +95,7 @@ def plot_effects_of_removal(effects: pd.DataFrame, axes: Axes | None = None) -> 
 
 
 def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
-    """The house edge by the lines to learn, for the table that `pocket_curve` gives.
+    """Plot the house edge by the lines to learn, from the table that `pocket_curve` gives.
 
     Where the edges are all the house's and differ tenfold, the scale is logarithmic.
 
@@ -113,7 +122,11 @@ def plot_pocket_curve(curve: pd.DataFrame, axes: Axes | None = None) -> Figure:
 
 
 def plot_ledger(rounds: pd.DataFrame) -> Figure:
-    """The running totals of an audit's `rounds()`. Luck is the gap between the last two."""
+    """Plot the running totals of an audit's `rounds()`.
+
+    The lines are what best play expects, that less the mistakes, and the net result. Luck is the
+    gap between the last two.
+    """
     axes = _axes(None)
     totals = rounds[["expected", "mistakes", "net"]].cumsum().to_numpy()
     shown = _spread_over(len(rounds) + 1)
@@ -125,13 +138,14 @@ def plot_ledger(rounds: pd.DataFrame) -> Figure:
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
     figure = _finish(axes, "The running ledger", "Rounds played", "Player's total")
-    axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.22))  # clear of the net
+    # The legend goes below the plot, where the net result cannot run through it.
+    axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.22))
     figure.set_figheight(4.2)
     return figure
 
 
 def plot_bets(edges: pd.Series[float], bets: pd.Series[float], title: str) -> Figure:
-    """Each round's bet against its edge, and the average in each tenth of the rounds by edge."""
+    """Plot each round's bet against its edge, with the average in each tenth of rounds by edge."""
     axes = _axes(None)
     rounds = pd.DataFrame({"edge": 100 * edges, "bet": bets}).dropna()
     shown = rounds.iloc[_spread_over(len(rounds))]
@@ -139,18 +153,20 @@ def plot_bets(edges: pd.Series[float], bets: pd.Series[float], title: str) -> Fi
     axes.plot(shown["edge"], shown["bet"], ".", color=BEST, alpha=0.3, label=dots)
     means = rounds.groupby(np.ceil(10 * rounds["edge"].rank(pct=True))).mean()
     axes.plot(means["edge"], means["bet"], "o-", color=CHART, markersize=4, label="Average")
-    axes.set_ylim(0, 1.35 * rounds["bet"].max() or 1)  # with room for the legend
+    # The space above the largest bet leaves room for the legend.
+    axes.set_ylim(0, 1.35 * rounds["bet"].max() or 1)
     return _finish(axes, title, "Player's edge before the round (%)", "Bet, on all boxes")
 
 
 def _spread_over(length: int) -> list[int]:
-    """At most MOST_POINTS places, evenly from the first to the last."""
+    """At most `MOST_POINTS` indexes into a sequence, spread evenly from its first to its last."""
     return list(np.linspace(0, length - 1, min(length, MOST_POINTS)).round().astype(int))
 
 
 def _edges(
     study: Study, table: pd.DataFrame, x: pd.Series[float], across: str, axes: Axes | None
 ) -> Figure:
+    """Plot a study's edges under best play and the fixed chart against `x`, captioned `across`."""
     axes = _axes(axes)
     lines = ("", BEST, "o-", "Best play"), ("chart_", CHART, "s--", "Fixed chart")
     for prefix, colour, style, name in lines:
@@ -163,7 +179,10 @@ def _edges(
 
 
 def _axes(axes: Axes | None) -> Axes:
-    """New ones are outside pyplot, so that no figure is left open, and still show in a notebook."""
+    """The axes given, or else those of a new figure.
+
+    A new figure is made outside pyplot, so that none is left open. It still shows in a notebook.
+    """
     if axes is not None:
         return axes
     need("matplotlib", "plot", "Plotting")
@@ -175,6 +194,7 @@ def _axes(axes: Axes | None) -> Axes:
 
 
 def _finish(axes: Axes, title: str, across: str, up: str) -> Figure:
+    """Give a plot its title, captions, legend and common style, and return its figure."""
     axes.axhline(0, color=INK, linewidth=0.8)
     axes.set_title(title, loc="left", fontweight="bold", fontsize=11, parse_math=False)
     axes.set(xlabel=across, ylabel=up, axisbelow=True)

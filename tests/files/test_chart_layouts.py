@@ -31,11 +31,12 @@ from analyzer import (
 from analyzer.command.strategies import strategy_in
 from analyzer.files.text import decode
 from analyzer.games import HiLo, RedDog
-from tests.cases import RIPPLE, examples
+from tests.cases import examples
 
 SAMPLES = Path(__file__).parent / "charts"
 TABLES = Path(__file__).parents[2] / "tables"
 SHARKS, WAVE = CardSharks(), CatchAWave()
+SHORT_WAVE = CatchAWave(wave_cards=3, wave_pays=2)
 RANKS = [*map(str, range(2, 11)), *"JQKA"]
 RANGES = (SAMPLES / "sharks-ranges.csv").read_text("utf-8")
 
@@ -158,16 +159,18 @@ def test_a_caption_that_contradicts_a_heading_is_refused():
     ],
 )
 def test_a_direction_is_heeded_or_refused_wherever_it_stands(direction):
+    swapped = [row for row in SWAPPED if row[0] in "12"]
+    plays = {cell: play for cell, play in PLAYS.items() if cell[0] in "12"}
     header = ["held", "", *RANKS]
     for rows in (
-        [["held", direction, *RANKS], *SWAPPED],
-        [[direction], [], ["Mine"], ["Checked"], [], header, *SWAPPED],
-        [[*header, "", direction], *SWAPPED],
-        [header, *SWAPPED, [], [direction]],
+        [["held", direction, *RANKS], *swapped],
+        [[direction], [], ["Mine"], ["Checked"], [], header, *swapped],
+        [[*header, "", direction], *swapped],
+        [header, *swapped, [], [direction]],
     ):
-        assert as_text(load(rows, WAVE)) == PLAYS
+        assert as_text(load(rows, SHORT_WAVE)) == plays
     with pytest.raises(ValueError, match="but a heading or another note says otherwise"):
-        load([["held", "card", *RANKS], *SWAPPED, [direction]], WAVE)
+        load([["held", "card", *RANKS], *swapped, [direction]], SHORT_WAVE)
 
 
 LETTERS = ",Switch 1-2,Call 1-6\n2-4,S,Hi\n5 to 8,Sw,Hi\n9-J,Sw,Low\nQ+,S,Low\n"
@@ -285,13 +288,13 @@ def test_plays_in_full_may_share_a_name_or_our_sentences(note):
 
 
 def test_the_reports_words_are_no_legend_for_its_chart():
-    file = workbook(RIPPLE, Shoe.decks(1), out="report.xlsx", hands=100, exact=False)
-    assert load_chart(file, RIPPLE) == simple_chart(RIPPLE, Shoe.decks(1))
+    file = workbook(SHORT_WAVE, Shoe.decks(1), out="report.xlsx", hands=100, exact=False)
+    assert load_chart(file, SHORT_WAVE) == simple_chart(SHORT_WAVE, Shoe.decks(1))
     book = openpyxl.load_workbook(file, data_only=True)
     book["Chart"]["R1"] = "Stay wherever the chart shows Hi"
     book.save(file)
     with pytest.raises(ValueError, match=r"sheet 'Chart', cell A1: .* has 'Stay' beside Hi"):
-        load_chart(file, RIPPLE)
+        load_chart(file, SHORT_WAVE)
 
 
 def load_sheets(*texts):

@@ -1,3 +1,5 @@
+"""Rules and charts come back from their files as saved, and a faulty file is refused."""
+
 import re
 from fractions import Fraction
 from pathlib import Path

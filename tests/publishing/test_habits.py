@@ -10,6 +10,7 @@ from analyzer import (
     Shoe,
     TieBet,
     evaluate,
+    published_strategy,
     report,
     simple_chart,
     solve,
@@ -36,6 +37,7 @@ def page(tmp_path):
     return written
 
 
+@pytest.mark.slow
 def test_the_rule_for_an_8_is_not_printed_with_a_tie_bet(card, page):
     game = CardSharks(tie_bet=TIE)
     best, drawn = solve(game, exact=False).strategy, card(game)
@@ -45,12 +47,14 @@ def test_the_rule_for_an_8_is_not_printed_with_a_tie_bet(card, page):
     assert "Hi/Low" not in drawn
 
 
+@pytest.mark.slow
 def test_the_card_prices_the_rule_that_it_shows(card):
     drawn = card(CardSharks())
     assert EIGHT in drawn
     assert "House edge 1.7776 % by this card" in drawn
 
 
+@pytest.mark.slow
 def test_the_report_prices_the_chart_and_the_rule_apart(page):
     text = page(CardSharks())
     plain, helped = text.split("Simple chart with a habit: house edge 1.7776 %")
@@ -60,8 +64,23 @@ def test_the_report_prices_the_chart_and_the_rule_apart(page):
     assert shown == simple_chart(CardSharks()).table().to_numpy().ravel().tolist()
 
 
+def test_a_short_games_card_and_report_price_the_rule_that_they_show(card, page):
+    game = CardSharks(levels=(2,), pays=(0.5,), switch=(False,))
+    by_chart, by_rule = (
+        f"{float(100 * evaluate(game, strategy, DECK).house_edge):.4f} %"
+        for strategy in (simple_chart(game, DECK), published_strategy(game))
+    )
+    assert by_chart != by_rule
+    drawn = card(game, DECK)
+    assert EIGHT in drawn
+    assert f"House edge {by_rule} by this card" in drawn
+    plain, helped = page(game, DECK).split(f"Simple chart with a habit: house edge {by_rule}")
+    assert by_chart in plain
+    assert (EIGHT in plain, EIGHT in helped) == (False, True)
+
+
 def test_a_cell_with_no_habit_shows_the_play_that_was_priced(card, page):
-    game = CatchAWave(wave_cards=4)
+    game = CatchAWave(wave_cards=3)
     assert "/" in repr(solve(game, DECK, exact=False).strategy)
     edge = evaluate(game, simple_chart(game, DECK), DECK, exact=False).house_edge
     for text in (card(game, DECK), page(game, DECK)):

@@ -21,18 +21,13 @@ from analyzer import (
     workbook,
 )
 
-GAME = CardSharks()
+GAME = CardSharks(levels=(1,), pays=(1,))
 WRITERS = [partial(write, hands=100, exact=False) for write in (report, workbook)]
 STRATEGIES = {
-    "chart": lambda: published_strategy().chart,
-    "count": published_strategy,
+    "chart": lambda: published_strategy(GAME).chart,
+    "count": lambda: published_strategy(GAME),
     "pocket": lambda: PocketStrategy(GAME, ["Keep.", "Call Hi."]),
 }
-
-
-@pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def is_refused(file, words, call):
@@ -51,7 +46,7 @@ def test_a_loaded_strategys_file_is_kept(write, sort):
 
 
 def test_it_is_kept_after_an_edit_and_from_another_folder(monkeypatch):
-    file = save_chart(published_strategy().chart, "a.xlsx").resolve()
+    file = save_chart(published_strategy(GAME).chart, "a.xlsx").resolve()
     edited = load_chart("a.xlsx", GAME).replace({("Call 1", 8): "Low"})
     Path("other").mkdir()
     monkeypatch.chdir("other")
@@ -75,13 +70,13 @@ def test_an_empty_file_and_an_earlier_report_are_replaced(write):
 
 
 def test_an_edited_chart_is_saved_under_its_own_name():
-    file = save_chart(published_strategy().chart, "a.xlsx")
+    file = save_chart(published_strategy(GAME).chart, "a.xlsx")
     save_chart(load_chart(file, GAME).replace({("Call 1", 8): "Low"}), file)
     assert load_chart(file, GAME)["Call 1", 8] == "Low"
 
 
 def test_a_counts_chart_does_not_replace_the_count():
-    file = save_strategy(published_strategy(), "a.csv")
+    file = save_strategy(published_strategy(GAME), "a.csv")
     count = load_strategy(file, GAME)
     assert is_refused(file, "holds the count", lambda: save_chart(count.chart, file))
     assert load_strategy(save_strategy(count, file), GAME).tags == count.tags

@@ -25,10 +25,10 @@ from analyzer import (
     to_html,
     to_markdown,
 )
-from analyzer.games import SHIPPED, RedDog, RideTheBus
+from analyzer.games import SHIPPED, HiLo, RedDog, RideTheBus
 from analyzer.rules.compiling import flow_of
 from tests.cases import SHORT, examples
-from tests.files.test_chart_layouts import Spots, labels, words
+from tests.files.test_chart_layouts import WAVE_FILE, Spots, labels, words
 
 DECK = Shoe.decks(1)
 ONE_CALL = CardSharks(levels=(1,), pays=(1,), switch=(False,))
@@ -54,7 +54,7 @@ def loaded(text, game, name="page.md"):
 
 
 def test_catch_a_wave_has_its_axes_named_and_its_like_rows_merged():
-    sentences, (header, *rows) = seen(simple_chart(CatchAWave()))
+    sentences, (header, *rows) = seen(load_chart(WAVE_FILE, CatchAWave()))
     assert sentences == ["Dealer's card runs across."]
     assert header[:3] == ["Cards held", "Your last card", "2"]
     assert (len(rows), rows[0]) == (46, ["1", "2–3", *["Hi"] * 13])
@@ -67,7 +67,15 @@ def test_a_chart_that_would_be_mostly_empty_is_a_list():
     assert rows[4] == ["3", "1–5", "any", "Outside"]
 
 
-@pytest.mark.parametrize("game", [g() for g in SHIPPED.values() if flow_of(g()).cells], ids=str)
+@pytest.mark.parametrize(
+    "game",
+    [
+        *(cls() for cls in SHIPPED.values() if cls is not HiLo and flow_of(cls()).cells),
+        HiLo(calls=2),
+        pytest.param(HiLo(), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
 def test_each_games_chart_loads_again(game):
     cells = flow_of(game).cells
     for stretch in (1, 5, 40):  # from no rows alike to most

@@ -23,15 +23,17 @@ from analyzer.rules.layout import Layout
 
 
 class ChartAsRead(NamedTuple):
+    """The chart that a file's sheets gave, and what is needed to check their other cells."""
+
     plays: dict[Cell, str]
     notes: list[Sheet]  # each sheet, less its chart
-    how: list[str]  # how it was understood, unless it is as we saved it
+    how: list[str]  # how each sheet was understood, unless it is ours and there is no legend
     marked: dict[Cell, WrittenPlay]  # the cells which say that a count can change their play
-    signs: Signs  # which no note may contradict
+    signs: Signs  # the chart's signs, which no note may contradict
 
 
 def read_chart(sheets: list[Sheet], layout: Layout) -> ChartAsRead:
-    """The chart that all the sheets give together."""
+    """Read the one chart that all the sheets give together. Every cell must be in it."""
     texts = (text for sheet in sheets for r in sheet.rows for text in sheet.filled(r))
     words = Vocabulary(layout, texts)
     entries: dict[Cell, WrittenPlay] = {}
@@ -66,7 +68,7 @@ def read_chart(sheets: list[Sheet], layout: Layout) -> ChartAsRead:
 
 
 def _as_directed(words: Vocabulary, tables: list[ChartTable]) -> list[ChartTable]:
-    """Drop the tables that go against a direction. A caption over the plays is one too."""
+    """Drop the tables that go against a direction. A field's name over the plays counts as one."""
     directions = dict(words.directions)
     for table in tables:
         for r, c in product(range(table.header - 3, table.header), table.columns):
@@ -93,7 +95,10 @@ def _as_directed(words: Vocabulary, tables: list[ChartTable]) -> list[ChartTable
 
 
 def _agreed(words: Vocabulary, tables: list[ChartTable]) -> RowReader:
-    """The fullest readings must agree. If none is whole, the likeliest one's fault is raised."""
+    """Read each table, and return a reader that found the most cells. All such must agree.
+
+    If no table gives every cell, and the one that fits best had a fault, that fault is raised.
+    """
     readers, fault = [], None
     for index, table in enumerate(sorted(tables, key=lambda table: -table.fit)):
         try:
@@ -111,6 +116,7 @@ def _agreed(words: Vocabulary, tables: list[ChartTable]) -> RowReader:
 
 
 def _doubt(layout: Layout, one: ChartTable, two: ChartTable) -> ValueError:
+    """The error for a sheet that gives different charts by two tables, with how to settle it."""
     if one.across is two.across is None and one.keys == two.keys:
         there = two.sheet.address(two.header, two.columns[0])
         problem = f"this and {there} both head plays: head one of them 'play'"
@@ -126,9 +132,10 @@ def _doubt(layout: Layout, one: ChartTable, two: ChartTable) -> ValueError:
 
 
 def _check_unread(words: Vocabulary, notes: list[Sheet]) -> None:
-    """Refuse a row of plays that was not read."""
+    """Refuse a row of plays that was left among the notes, as part of no chart."""
     for sheet in notes:
         for r, row in sheet.rows.items():
             plays = [text for text in row.values() if words.plays_meant(text)]
-            if len(plays) > 2 * len(words.layout.plays):  # more than any legend has
+            # No legend has this many plays in a row.
+            if len(plays) > 2 * len(words.layout.plays):
                 raise sheet.fault(r, min(row), "these plays are in no chart: label or remove them")

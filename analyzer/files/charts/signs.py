@@ -14,13 +14,18 @@ from analyzer.strategies.count_words import left_out_in_words
 from analyzer.strategies.solved import DEPARTS, NOTE
 from analyzer.support.wording import either
 
-_LINK = r"(?:=[=>]?|->|[-:,(→–—])"  # as in "H: Hi"
+# This pattern finds what may join a sign to its meaning, as the colon does in "H: Hi".
+_LINK = r"(?:=[=>]?|->|[-:,(→–—])"
 # One of these starts a cell on each sheet of our report whose words may name plays.
 _REPORT = "These are values for the original", "Change a shaded pay", "To remake this with hilo-"
 
 
 class Signs:
-    """A sign is a play as the chart's cells have it, whether in full or not."""
+    """The signs that one chart uses, against which its notes are checked.
+
+    A *sign* is a play as the chart's cells write it, whether in full or not. `read_as` has the
+    plays that each sign was read as.
+    """
 
     def __init__(self, words: Vocabulary, entries: Iterable[WrittenPlay]) -> None:
         self.words, layout = words, words.layout
@@ -37,7 +42,8 @@ class Signs:
             self._plays[_folded(name)] = set(words.plays_meant(name))
         self._plays |= self.read_as
         known = sorted(filter(None, self._plays), key=len, reverse=True)
-        compound = rf"(?:{words.play_name})(?:-(?:{words.play_name}))+"  # as in "Hi-Low chart"
+        # Plays joined by hyphens, as in "Hi-Low chart", are a name and mention no play.
+        compound = rf"(?:{words.play_name})(?:-(?:{words.play_name}))+"
         any_of = "|".join([f"(?i:{compound})", *map(re.escape, known)])
         self._mention = re.compile(rf"(?<![^\W_])(?<!\w['\u2019])(?:{any_of})(?![^\W_])")
         self._left_out = _folded(left_out_in_words({}, layout)).removesuffix(")")
@@ -58,7 +64,11 @@ class Signs:
         )
 
     def doubt(self, note: str) -> str | None:
-        """Why a note cannot be passed over, and the remedy; or None if it can."""
+        """Why a note cannot be passed over, with the remedy; or None if it can.
+
+        A note is in doubt if it names a sign beside another play, as "Stay wherever the chart shows
+        H" does when H was read as Hi, or if it gives a sign some other meaning.
+        """
         text = _folded(re.sub(rf"(?i){TITLE.pattern}(.* runs across\))?", "", note))
         if self._is_true_legend(note) or (text.startswith(self._left_out) and text.endswith(")")):
             return None
@@ -82,7 +92,8 @@ class Signs:
         """Whether a short sign is given a meaning that is no play of this game, as in `S: Stay`."""
         fields = range(len(self.words.layout.fields))
         if self.words.is_in_full(sign[0]) or any(self.words.labels(f, sign[0]) for f in fields):
-            return False  # as in "K = King"
+            # A sign that is also a label may be explained as one, as in "K = King".
+            return False
         text = sign.string
         if link := re.compile(rf"\W?{_LINK}\W*(?=[^\W\d])").match(text, sign.end()):
             meaning = self._mention.match(text, link.end())
@@ -94,9 +105,10 @@ class Signs:
 
 
 def is_from_report(sheet: Sheet) -> bool:
-    """Whether `workbook` wrote a sheet. Its rules and headings are no legend for its chart."""
+    """Whether `workbook` wrote a sheet, whose rules and headings are then no legend for a chart."""
     return any(text.startswith(_REPORT) for r in sheet.rows for text in sheet.filled(r))
 
 
 def _folded(text: str) -> str:
+    """Text as signs are compared: as printed, in lower case, and without a final full stop."""
     return printed(text).casefold().removesuffix(".") or text

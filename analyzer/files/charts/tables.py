@@ -11,37 +11,48 @@ from analyzer.rules.layout import Layout
 from analyzer.rules.words import plain, printed
 
 PLAY_HEADINGS = "play", "action", "move"
-SAMPLE = 60  # so many rows show what a column holds
-MOST_TRIES = 200  # rows tried as a header that names no field
+# What a column holds is judged from this many rows.
+SAMPLE = 60
+# At most this many rows that name no field are tried as the header.
+MOST_TRIES = 200
 
 
 @dataclass
 class ChartTable:
-    """One way to read a sheet. A field that is neither across nor a key has rows of its own."""
+    """One way to read a sheet as a chart: its header row, and where each field's labels stand.
+
+    A field runs across the header, or is a *key* that runs down a column, or else has each label on
+    a row of its own. The attributes from `whole` on say how well the sheet bears this way out.
+    """
 
     sheet: Sheet
-    header: int
+    header: int  # the header's row
     across: int | None  # the field along the header; a list has none
     keys: dict[int, int]  # each field that runs down, and its column
-    columns: list[int]  # those that hold plays
-    whole: bool = True  # the header has most of a field's labels, or heads a list
-    named: bool = True  # each field that runs down has its name over it
-    headings: int = 0  # how many of them have
-    usual: bool = True  # the headings stand as in a chart that we save
-    fit: int = 0  # how many of the sampled labels it can read
-    saved: bool = False  # it is headed as we save or print it
+    columns: list[int]  # the columns that hold plays
+    whole: bool = True  # whether the header has most of a field's labels, or heads a list
+    named: bool = True  # whether each field that runs down has its name over it
+    headings: int = 0  # how many fields have their names over them
+    usual: bool = True  # whether the headings stand as in a chart that we save
+    fit: int = 0  # how many of the sampled labels this table can read
+    saved: bool = False  # whether the chart is headed as we save or print one
 
     def runs_across(self, field: int) -> bool:
-        """In the file, whichever way the sheet is turned."""
+        """Whether a field runs across in the user's file, whichever way the sheet is turned."""
         return field in self.keys if self.sheet.turned else field == self.across
 
 
 def saved_header(layout: Layout) -> list[str]:
+    """The header row of a chart as we save it: the fields that run down, then the labels across."""
     return list(map(printed, (*layout.fields[:-1], *layout.labels[-1])))
 
 
 def tables_in(words: Vocabulary, sheet: Sheet) -> list[ChartTable]:
-    """The readings that the headings speak for most, of the sheet as it is or on its side."""
+    """The tables that a sheet's headings favour most, with the sheet as it is or on its side.
+
+    A chart headed just as we save or print one gives a single table. A sheet with no chart gives
+    none.
+    """
     header, last = dict(enumerate(saved_header(words.layout))), len(words.layout.fields) - 1
     for r, row in sheet.rows.items():
         if table := _as_on_our_pages(words.layout, sheet, r):
@@ -68,7 +79,7 @@ def _as_on_our_pages(layout: Layout, sheet: Sheet, r: int) -> ChartTable | None:
 
 
 def _tables(words: Vocabulary, sheet: Sheet) -> list[ChartTable]:
-    """The readings under the first row that makes the best header."""
+    """The tables under the row that makes the best header. Of equal rows, the first is taken."""
     body = [r for r in sheet.rows if any(map(words.plays_meant, sheet.filled(r)))]
     best: list[ChartTable] = []
     tries = 0
@@ -85,6 +96,7 @@ def _tables(words: Vocabulary, sheet: Sheet) -> list[ChartTable]:
 
 
 def _worth(tables: list[ChartTable]) -> tuple[bool, ...]:
+    """How good a header is, by its best table: whether that is whole, and then whether named."""
     return max(((table.whole, table.named) for table in tables), default=())
 
 
@@ -105,6 +117,7 @@ class _Header:
         }
 
     def tables(self) -> Iterator[ChartTable]:
+        """Yield each table that this row could head: a grid for any field across, or a list."""
         for across in self.fields:
             columns = [
                 c
@@ -118,7 +131,11 @@ class _Header:
             yield from self._with_keys(None, [c])
 
     def _list_columns(self) -> list[int]:
-        """Where a list could have its plays: under a word for them, or else under any other."""
+        """The columns that could hold a list's plays.
+
+        A column headed by a word such as "play" is the only one. Failing that, any column will do
+        that is mostly plays, under a heading that is neither a play nor a label.
+        """
         for word, (c, text) in product(PLAY_HEADINGS, self.texts.items()):
             if plain(text) == word and self.words.field(word) is None:
                 return [c]
@@ -131,12 +148,14 @@ class _Header:
         ][:SAMPLE]
 
     def _fit(self, field: int, c: int) -> int:
+        """How many of the sampled cells in column `c` can be read as a field's labels."""
         return sum(bool(self.words.labels(field, text)) for text in self.beneath[c])
 
     def _key_columns(self, field: int, across: int | None, columns: list[int]) -> list[int | None]:
-        """The columns that could hold a field. None stands for rows of its own."""
+        """The columns that could hold a field's labels. None stands for rows of their own."""
         free = sorted(set(self.beneath) - set(columns))
-        if self.sheet.turned:  # its labels come first; what lies among the plays is something else
+        # On a turned sheet the labels come first, and what lies among the plays is something else.
+        if self.sheet.turned:
             free = [c for c in free if c < columns[0] and self._fit(field, c)]
         if headed := [c for c in free if self.names[c] == field]:
             return [headed[0]]
@@ -145,6 +164,7 @@ class _Header:
         return [*islice(fitting, len(self.fields)), *[None] * self._has_own_rows(field)]
 
     def _has_own_rows(self, field: int) -> bool:
+        """Whether a field has a label in the header's corner, or alone on a row nearby."""
         near = (r for r in range(self.r - SAMPLE, self.sample[0]) if r in self.sheet.rows)
         corner = self.sheet.filled(self.r)[0]
         return bool(self.words.labels(field, corner) and not corner.isdigit()) or any(
@@ -152,6 +172,7 @@ class _Header:
         )
 
     def _with_keys(self, across: int | None, columns: list[int]) -> Iterator[ChartTable]:
+        """Yield a table for each way to give the other fields different columns."""
         down = [field for field in self.fields if field != across]
         for chosen in product(*(self._key_columns(field, across, columns) for field in down)):
             keys = {field: c for field, c in zip(down, chosen, strict=True) if c is not None}
@@ -161,6 +182,7 @@ class _Header:
     def _table(
         self, across: int | None, down: list[int], keys: dict[int, int], columns: list[int]
     ) -> ChartTable:
+        """Make the table with these keys, and score how well the headings bear it out."""
         headed = [field for field, c in keys.items() if self.names[c] == field]
         named, headings = headed == down, len(headed)
         fit = sum(self._fit(field, c) for field, c in keys.items())

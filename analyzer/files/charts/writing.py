@@ -8,10 +8,12 @@ from analyzer.rules.layout import Layout
 from analyzer.rules.words import Label, printed
 from analyzer.strategies.chart import Chart
 
-FORMAT = 1  # of charts, and of the strategies whose files are titled alike
+# This is the version of the file format for charts, pocket strategies and counts alike.
+FORMAT = 1
 
 
 def chart_rows(chart: Chart) -> list[list[str | int]]:
+    """The rows of a chart's file: a title, a header, and then each row's labels and plays."""
     grid = chart.grid
     title = f"analyzer chart format {FORMAT}: {chart.game.name} ({grid.across} runs across)"
     rows: list[list[str | int]] = [[title], [*grid.down, *grid.columns]]
@@ -20,6 +22,7 @@ def chart_rows(chart: Chart) -> list[list[str | int]]:
 
 
 def write_sheet(book: Any, chart: Chart) -> None:
+    """Add a chart to an XlsxWriter workbook, as a sheet named "Chart" with its plays coloured."""
     grid, sheet = chart.grid, book.add_worksheet("Chart")
     heading = book.add_format({"bold": True})
     centred = book.add_format({"bold": True, "align": "center"})
@@ -33,7 +36,8 @@ def write_sheet(book: Any, chart: Chart) -> None:
     width = max(10, *(len(play) + 1 for play in grid.plays_offered))
     sheet.set_column(0, plays[3], width, book.add_format({"align": "center"}))
     sheet.freeze_panes(*plays[:2])
-    for play, (fill, ink) in grid.colours.items():  # so that the colour follows an edit
+    # The colours are conditional formats, so that a cell's colour follows an edit.
+    for play, (fill, ink) in grid.colours.items():
         style = book.add_format({"bg_color": fill, "font_color": ink})
         quoted = '"' + printed(play).replace('"', '""') + '"'
         rule = {"type": "cell", "criteria": "==", "value": quoted, "format": style}
@@ -41,12 +45,13 @@ def write_sheet(book: Any, chart: Chart) -> None:
 
 
 def check_cells(layout: Layout) -> None:
+    """Refuse a game that has no choices, and so no chart to save or load."""
     if not layout.cells:
         raise ValueError(f"{layout.name} has no choices, and so no chart: solve it as it is")
 
 
 def check_savable(chart: Chart) -> None:
-    """A file holds only what is printed, so that must tell everything apart."""
+    """Refuse a chart whose labels or plays could not be told apart once printed in a file."""
     layout = chart.layout
     check_cells(layout)
     for field, labels in zip(layout.fields, layout.labels, strict=True):
@@ -56,6 +61,7 @@ def check_savable(chart: Chart) -> None:
 
 
 def _check_apart(what: str, names: Iterable[Label]) -> None:
+    """Refuse names that print as nothing, or print alike. The error calls them `what`."""
     seen: dict[str, Label] = {}
     for name in names:
         text = printed(name)
@@ -67,5 +73,5 @@ def _check_apart(what: str, names: Iterable[Label]) -> None:
 
 
 def _written(label: Label) -> str | int:
-    """A number stays one, if a spreadsheet can keep all its digits."""
+    """A label as it is written in a cell. A number stays one if a spreadsheet keeps its digits."""
     return label if type(label) is int and abs(label) < 10**15 else printed(label)

@@ -26,11 +26,17 @@ _TRUE_COUNT = re.compile(rf"{TRUE_COUNT}(,? {LESS_MEAN} \S+)?", re.I)
 
 
 def with_count(rules: Rulebook, chart: Chart, found: ChartAsRead) -> Chart | CountStrategy:
-    """A chart is a count's if the notes have a count's sentences, wherever they stand."""
+    """The count that a chart belongs to, or the chart itself if the file has no count.
+
+    A count's sentences are heeded wherever they stand among the cells outside the chart. All other
+    text there is checked as a note.
+    """
     tags, deviations, betting, notes = set(), [], [], []
     is_count = False
     for sheet in map(found.signs.without_legends, found.notes):
-        under_title = False  # where every line is a sentence, and notes stand only beside them
+        # Under a count's title every line is one of its sentences, and notes stand only beside
+        # them.
+        under_title = False
         is_ours = is_from_report(sheet)
         for row in text_rows(sheet, rules):
             others, own = [], _lines(row.line)
@@ -39,14 +45,16 @@ def with_count(rules: Rulebook, chart: Chart, found: ChartAsRead) -> Chart | Cou
                 if TITLE.search(line):
                     under_title = is_titled(line, "count")
                     is_count |= under_title
-                    others.append(line)  # for what may stand beside it
+                    # The title is checked as a note, since more text may share its row.
+                    others.append(line)
                 elif _BETTING.match(words):
                     if _ends_in_trigger(words, rules):
                         raise ValueError(f"{line!r} holds a play's trigger: put it on its own line")
                     betting.append(line)
                     under_title = False
                 elif _TRUE_COUNT.fullmatch(words):
-                    if betting:  # it is the betting count's
+                    # After a line on betting, this defines the true count for betting.
+                    if betting:
                         betting.append(line)
                 elif _TAGS.search(words):
                     tags.add(tuple(read_tags_line(line)))
@@ -67,7 +75,10 @@ def with_count(rules: Rulebook, chart: Chart, found: ChartAsRead) -> Chart | Cou
 
 
 def check_marks(found: ChartAsRead, strategy: Chart | CountStrategy) -> None:
-    """A table that was copied without its sentences is not the count that it was printed for."""
+    """Refuse a play that is marked as changed by a count, if no deviation changes it.
+
+    A table that was copied without its sentences is not the count that it was printed for.
+    """
     deviations = strategy.deviations if isinstance(strategy, CountStrategy) else []
     changed = {deviation.cell for deviation in deviations}
     for cell, entry in found.marked.items():
@@ -79,10 +90,16 @@ def check_marks(found: ChartAsRead, strategy: Chart | CountStrategy) -> None:
 
 
 def _ends_in_trigger(words: str, rules: Rulebook) -> bool:
+    """Whether a sentence on betting ends in a play's trigger, which would be lost with it."""
     before = words.rpartition(WHEN)[0].split()
     return any(find_clause(" ".join(before[n:]), rules.layout) for n in range(len(before)))
 
 
 def _lines(text: str) -> list[str]:
+    """A row's text as a list of lines, which is empty if there is no text.
+
+    Text that starts with betting or the true count is split into its sentences, so that a trigger
+    which follows is not passed over.
+    """
     may_hide_more = _BETTING.match(text) or _TRUE_COUNT.match(text)
     return sentences_in(text) if may_hide_more else [text] if text else []

@@ -17,7 +17,10 @@ TRIGGER = re.compile(
 
 
 def check_notes(rules: Rulebook, notes: list[str], chart: Chart | None) -> None:
-    """One of our sentences is a note only if it says what the chart does."""
+    """Refuse a note that reads as a trigger, a habit, or a line that differs from the chart.
+
+    With no `chart`, as beside a pocket strategy, any line that names some cells is refused.
+    """
     habits = habits_of(rules) if notes else []
     sentences = [text.rpartition(": ")[2] for note in notes for text in sentences_in(note)]
     for text in dict.fromkeys(notes + sentences):
@@ -32,7 +35,10 @@ def check_notes(rules: Rulebook, notes: list[str], chart: Chart | None) -> None:
 
 
 def check_signs(signs: Signs, notes: list[str], sheet: Sheet, r: int) -> None:
-    """A row's notes are taken together, less our own sentences, which are checked as such."""
+    """Refuse the notes in row `r` if they could give one of the chart's signs another meaning.
+
+    The notes are taken together, less any lines of a strategy, which `check_notes` judges.
+    """
     sentences = (text for note in notes for text in sentences_in(note))
     clauses = ((text, find_clause(text, signs.words.layout)) for text in sentences)
     prose = " ".join(text for text, line in clauses if not (line and any(line.labels)))

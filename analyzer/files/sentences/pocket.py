@@ -12,11 +12,15 @@ from analyzer.strategies.sentences import find_clause
 
 
 def opens_pocket(line: str) -> bool:
+    """Whether a line is a pocket strategy's title, or the instruction that heads its lines."""
     return is_titled(line, "pocket") or plain(line) == plain(ORDER)
 
 
 def read_pocket(rules: Rulebook, sheets: list[Sheet]) -> PocketStrategy:
-    """The lines under the title. Those over it, and other sheets, may hold only notes."""
+    """Read the pocket strategy whose lines stand under its title.
+
+    The rows above the title, and any other sheets, may hold only notes.
+    """
     own: list[str] = []
     for sheet in sheets:
         rows = text_rows(sheet, rules)

@@ -29,7 +29,11 @@ from analyzer.support.wording import counted
 
 @dataclass
 class Contents:
-    """Made from the arguments of `report` or `workbook`."""
+    """The solved game behind a report, made from the arguments of `report` or `workbook`.
+
+    `best`, `by_chart` and `own` are the results of best play, the simple chart and the user's
+    strategy. The last two are None where there is no such strategy. `run` is best play simulated.
+    """
 
     game: Game
     shoe: Shoe
@@ -55,6 +59,7 @@ class Contents:
         self.can_raise = can_raise(rules)
 
     def _check(self) -> None:
+        """Refuse a bad argument before any solving is done."""
         whole("hands", self.hands, 2, MOST_ROUNDS)
         whole("seed", self.seed)
         if self.title:
@@ -70,6 +75,7 @@ class Contents:
 
     @property
     def costs(self) -> pd.DataFrame:
+        """A table of each strategy's house edge, and what it costs against best play."""
         results = {"Best play": self.best, "Simple chart": self.by_chart, self.own_name: self.own}
         rows = [
             (name, float(result.house_edge), float(self.best.ev - result.ev))
@@ -85,12 +91,14 @@ class Contents:
 
     @property
     def own_name(self) -> str:
+        """What the report calls the strategy that the user gave."""
         if isinstance(self.strategy, PocketStrategy):
             return f"Pocket strategy, {counted(len(self.strategy.lines), 'line')}"
         return "Count strategy" if isinstance(self.strategy, CountStrategy) else "Given chart"
 
     @property
     def confirmation(self) -> pd.DataFrame:
+        """A table of each wager's computed and simulated EV, and how far apart the two are."""
         rows = []
         for name, wager in self.best.wagers.items():
             dealt, error = float(self.run.wagers[name].ev), self.run.standard_errors[name]
@@ -103,7 +111,7 @@ class Contents:
 
     @property
     def liability(self) -> pd.DataFrame:
-        """With one unit as the limit of every wager."""
+        """A table of the most that a round can cost, with one unit as the limit of every wager."""
         table = self.best.liability(1).drop(columns="limit")
         return table.assign(wager=[wager_words(self.rules, name) for name in table["wager"]])
 
@@ -129,12 +137,12 @@ class Contents:
         return declare(pd.DataFrame(rows, columns=["Side bet", "Play", *formats]), formats)
 
     def openings(self, most: int) -> pd.DataFrame | None:
-        """Best play's opening values, if there are several, and no more than so many."""
+        """Best play's opening values, or None if there is only one opening or more than `most`."""
         count = count_openings(self.rules.flow, self.rules.flow.stock(self.shoe))
         return self.best.opening_values() if 1 < count <= most else None
 
     def remake(self, function: str, out: str) -> str:
-        """The Python that makes this again, by calling `report` or `workbook`."""
+        """The Python code that makes this report again. `function` is "report" or "workbook"."""
         recipe = Recipe()
         lines = [f"game = {recipe.code(self.game)}", f"shoe = {recipe.code(self.shoe)}"]
         options = [f"hands={self.hands}", f"seed={self.seed}", f"exact={self.exact}"]

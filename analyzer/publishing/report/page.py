@@ -30,7 +30,7 @@ from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
 from analyzer.support.wording import in_full, percent
 
-MOST_LINES = 30  # of opening values in a list
+MOST_LINES = 30  # At most this many opening values are given as a list.
 _WHOSE = {
     "card": "the player's card",
     "card_1": "the player's first card",
@@ -58,8 +58,8 @@ def report(
     A `study` of the same game and shoe adds a section on counting, and a `strategy` (a pocket
     strategy, a count or a chart) is shown and priced beside the simple chart.
 
-    >>> from analyzer import CardSharks
-    >>> "1.7776 %" in report(CardSharks(), out="report.html", hands=10**5).read_text("utf-8")
+    >>> from analyzer.games import RedDog
+    >>> "2.7509 %" in report(RedDog(), out="report.html", hands=10**5).read_text("utf-8")
     True
     """
     check_out(out, game, study, strategy)
@@ -81,7 +81,10 @@ def report(
 
 
 def templates(*packages: str) -> Environment:
-    """The pages of some packages and of this one, in which all text is escaped."""
+    """A Jinja environment that finds templates in some packages, and then in the report's own.
+
+    It escapes all text, and gives each template `table` and `version`.
+    """
     loaders = [PackageLoader(package, ".") for package in (*packages, __package__)]
     pages = Environment(
         loader=ChoiceLoader(loaders),
@@ -93,6 +96,8 @@ def templates(*packages: str) -> Environment:
 
 
 def _table(table: pd.DataFrame, look: str = "") -> Markup:
+    """A DataFrame as an HTML table with true minus signs. `look` adds a class from `page.css`."""
+
     def typeset(text: str, is_words: bool) -> str:
         return _whole_words(text if is_words else re.sub("^-", "\N{MINUS SIGN}", text))
 
@@ -102,26 +107,29 @@ def _table(table: pd.DataFrame, look: str = "") -> Markup:
 
 
 def _whole_words(text: str) -> Markup:
-    """Escaped text, in which no line breaks at a word's hyphen."""
+    """Escape text for HTML, and keep a line from breaking at the hyphen within a word."""
     safe = str(escape(text))
     return Markup(re.sub(r"\w+(?:-\w+)+", r'<span class="word">\g<0></span>', safe))
 
 
 def _with_commas(text: str) -> str:
+    """Put thousands separators in the whole number that starts some text, such as odds."""
     return re.sub(r"^\d+", lambda whole: f"{int(whole[0]):,}", text)
 
 
 def _liability(contents: Contents) -> pd.DataFrame:
+    """The liability table for the page, which leaves out the boxes if the game has only one."""
     table = contents.liability
     table["wager"] = table["wager"].str.capitalize()
-    if table["liability"].max() >= 1000:  # so that it has its commas
+    # A large liability is given a format that has thousands separators.
+    if table["liability"].max() >= 1000:
         declare(table, dict.fromkeys(("per_box", "liability"), ".2f"))
     several_boxes = table["boxes"].max() > 1
     return table if several_boxes else table[["wager", "liability"]]
 
 
 def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
-    """The opening values and a key to them, if they fit a list, or a grid of two cards."""
+    """A key to the opening values and their table, or None if they fit no list or two-card grid."""
     table = contents.openings(WIDEST_GRID**2)
     if table is None:
         return None
@@ -135,7 +143,7 @@ def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
 
 
 def _odds_table(wager: WagerResult) -> pd.DataFrame:
-    """The return table, with what each line pays beside the odds against it."""
+    """A wager's return table, with what each line pays beside the true odds against it."""
     table = wager.return_table(grouped=True)
     # An outcome whose pay the rules work out has a line for each, which its name must tell apart.
     repeated = table.duplicated(

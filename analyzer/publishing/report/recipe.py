@@ -1,4 +1,4 @@
-"""Python code that makes a game again, with the imports that it needs."""
+"""Writing the Python code that makes a game or a strategy again, with the imports that it needs."""
 
 import sys
 from dataclasses import is_dataclass
@@ -27,7 +27,10 @@ from analyzer.support.own_code import as_typed, is_own_file
 
 
 class Recipe:
-    """Ask for the `code` of each value, and then for the `preamble` that must come before it."""
+    """Writes values as Python code, and keeps track of what that code must import.
+
+    Ask for the `code` of each value, and then for the `preamble` that must come before it.
+    """
 
     def __init__(self) -> None:
         self._imports: set[str] = set()
@@ -36,6 +39,7 @@ class Recipe:
         self._taken: dict[str, object] = dict.fromkeys(("game", "shoe", "study"))
 
     def preamble(self) -> list[str]:
+        """The imports that the code so far needs, and comments on what the reader must supply."""
         remarks = [f"# {remark}" for remark in dict.fromkeys(self._remarks)]
         paths = [f"sys.path.append({folder!r})" for folder in sorted(self._folders)]
         if paths:
@@ -43,12 +47,14 @@ class Recipe:
         return ["from analyzer import *", *paths, *sorted(self._imports), *remarks]
 
     def code(self, value: Any) -> str:
+        """An expression that makes a value again. What can't be written is "...", with a remark."""
         cls = type_of(value)
         if cls is float and not isfinite(value):
             return f"float('{value}')"
         if cls in (bool, int, float, str, bytes):
             return repr(cls(value))
-        if cls is Shoe and not value.knows_suits:  # its repr may be whole decks, which do
+        # This shoe's repr may name whole decks, which would know their suits.
+        if cls is Shoe and not value.knows_suits:
             jokers = f", jokers={value.jokers}" if value.jokers else ""
             return f"Shoe({list(value.counts)}{jokers})"
         if value is None or cls in (Shoe, Card):
@@ -63,7 +69,8 @@ class Recipe:
             return f"{self._name(cls)}({self.code(value.value)})"
         if isclass(value) or (isfunction(value) and value.__name__ != "<lambda>"):
             return self._name(value)
-        if cls.__module__.startswith("analyzer.games."):  # ours read the short form they print
+        # The shipped games and their parts accept the short form that their repr prints.
+        if cls.__module__.startswith("analyzer.games."):
             for _, member in walk(value):
                 if is_dataclass(member):
                     self._name(type(member))
@@ -81,7 +88,10 @@ class Recipe:
         return "..."
 
     def _folder_of(self, file: Path) -> str:
-        """A report is handed over, so it never shows the way to the author's own folders."""
+        """The folder from which the code imports a user's file, as a relative path or else ".".
+
+        A report is handed over, so it never shows the way to the author's own folders.
+        """
         folder = as_typed(file.parent)
         from_above_home = Path.cwd() in Path(expanduser("~")).resolve().parents
         if folder == Path() or folder.is_absolute() or from_above_home:
@@ -90,7 +100,7 @@ class Recipe:
         return folder.as_posix()
 
     def _name(self, thing: Any) -> str:
-        """What the code calls a class or a function, which is imported from its public home."""
+        """The name by which the code calls a class or a function. Any import it needs is noted."""
         module, name = str(thing.__module__), str(thing.__qualname__)
         if module == "builtins" or _exports(analyzer, thing):
             return name
@@ -103,21 +113,27 @@ class Recipe:
             )
             return name
         file = getattr(sys.modules[module], "__file__", None)
-        if file and Path(file).stem == module and is_own_file(file):  # a lone file, in no package
+        # A user's lone file is in no package, so its folder must be put on the path.
+        if file and Path(file).stem == module and is_own_file(file):
             self._folders.add(self._folder_of(Path(file)))
-        if iskeyword(module) or not module.replace(".", "_").isidentifier():  # such as my-game.py
+        # An import statement cannot name a file such as my-game.py.
+        if iskeyword(module) or not module.replace(".", "_").isidentifier():
             self._imports.add("from importlib import import_module")
             return f"import_module({module!r}).{name}"
         outermost = name.partition(".")[0]
         if outermost in dir(analyzer) or self._taken.setdefault(outermost, module) != module:
-            self._imports.add(f"import {module}")  # so that it hides no other of that name
+            # The name is qualified by its module, so that it hides no other of that name.
+            self._imports.add(f"import {module}")
             return f"{module}.{name}"
         self._imports.add(f"from {module} import {outermost}")
         return name
 
 
 def strategy_code(strategy: Kept, simple: Chart) -> str:
-    """Code for a strategy, given `game` and `shoe`. A chart is told by how it differs."""
+    """Code that makes a strategy again, once `game` and `shoe` are defined.
+
+    A chart is written as its changes to the `simple` chart.
+    """
     if isinstance(strategy, PocketStrategy):
         return "PocketStrategy(game, [\n" + "".join(f"    {x!r},\n" for x in strategy.lines) + "])"
     if isinstance(strategy, CountStrategy):
@@ -132,15 +148,17 @@ def strategy_code(strategy: Kept, simple: Chart) -> str:
 
 
 def _arguments(cls: Any) -> set[str]:
-    """Those of its `__init__`, found without evaluating any annotation."""
+    """The names of a class's `__init__` arguments, found without evaluating any annotation."""
     if cls.__init__ is object.__init__:
         return set()
     return set(getargs(unwrap(cls.__init__).__code__).args[1:])
 
 
 def _typed(cell: Cell) -> Cell:
+    """A cell's labels as a user would type them, with each rank as text."""
     return tuple(map(label, cell))
 
 
 def _exports(package: Any, thing: Any) -> bool:
+    """Whether a class or a function is one of a package's public names."""
     return thing.__name__ in package.__all__ and getattr(package, thing.__name__) is thing

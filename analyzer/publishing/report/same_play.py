@@ -10,7 +10,10 @@ from analyzer.rules.flow import Flow, links, reach
 
 
 def rivals(flow: Flow) -> list[list[int]]:
-    """The endings that follow a choice, in groups such that no choice weighs two groups."""
+    """The endings that follow a choice, in groups such that no choice weighs two groups.
+
+    Each ending is given by its number. A choice whose plays all lead to one node weighs nothing.
+    """
     groups: list[set[int]] = []
     covered: set[int] = set()
     for number, node in enumerate(flow.nodes):

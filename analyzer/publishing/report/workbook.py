@@ -1,4 +1,8 @@
-"""The math report as a workbook whose formulas are live."""
+"""The math report as a workbook whose formulas follow a change of pay or stake.
+
+The chances in it are those of best play for the original pays. So each *live* figure depends on the
+sheet "Still best", and gives way to "Solve again" once that play is no longer sure to be best.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -42,10 +46,11 @@ STILL_BEST = "'Still best'!$B$4"
 STATIC = "These are values for the original pays. They do not follow a change."
 DECIMAL, PERCENT = {"num_format": "0.000000000"}, {"num_format": "0.0000%"}
 UNITS, ODDS = {"num_format": "0.0000"}, {"num_format": "#,##0.00"}
-LONGEST_TAB = 31
-LONGEST_TEXT = 32_767  # in a cell
-LARGEST_NUMBER = 1e307  # in a cell, to be safe
-ROUNDING = "1E-13"  # how far apart, for their size, a spreadsheet may put two equal numbers
+LONGEST_TAB = 31  # letters in a sheet's name
+LONGEST_TEXT = 32_767  # letters in a cell
+LARGEST_NUMBER = 1e307  # This is safely below the largest number that a cell holds.
+# A spreadsheet may put two equal numbers this far apart, relative to their size.
+ROUNDING = "1E-13"
 MOST_OPENINGS = 5_000
 INPUT = {"bg_color": "#fff4d6", "font_color": "#0050a0", "border": 1, "border_color": "#e3d5a8"}
 HEADER = {"bold": True, "bottom": 1, "align": "right"}
@@ -53,13 +58,15 @@ TOTAL, DIGITS = {"bold": True, "top": 1}, {"align": "right", "num_format": "@"}
 
 
 class _SheetCell(NamedTuple):
-    value: Any  # stored beside a formula too, for viewers that don't recalculate
+    """A value to write in a sheet, with its XlsxWriter style and any formula that computes it."""
+
+    value: Any  # The value is stored beside a formula too, for viewers that don't recalculate.
     style: Mapping[str, object]
     formula: str = ""
 
 
 class _ReturnCells(NamedTuple):
-    """Where a wager's return table stands, as other sheets' formulas name it."""
+    """Where the parts of a wager's return table stand, as other sheets' formulas refer to them."""
 
     nets: str
     chances: str
@@ -82,8 +89,8 @@ def workbook(
 ) -> Path:
     """Write the report's tables as XLSX, so that a reviewer can change a pay and see the return.
 
-    >>> from analyzer import CardSharks
-    >>> workbook(CardSharks(), out="report.xlsx", hands=10**5).name
+    >>> from analyzer.games import RedDog
+    >>> workbook(RedDog(), out="report.xlsx", hands=10**5).name
     'report.xlsx'
     """
     check_out(out, game, study, strategy)
@@ -128,6 +135,8 @@ def workbook(
 
 
 class _SheetWriter:
+    """Adds a titled sheet to a workbook and fills it downwards. `row` is its next row, from 0."""
+
     def __init__(self, book: Any, name: str, title: str, widths: list[int]) -> None:
         self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
         self.sheet.hide_gridlines(2)
@@ -138,14 +147,16 @@ class _SheetWriter:
         self.add([title], bold=True, font_size=14)
 
     def note(self, text: str | _SheetCell) -> None:
+        """Write a line of small print."""
         self.add([text], italic=True, font_color="#5a6069")
 
     def header(self, names: list[str]) -> None:
+        """Write a table's header, after a blank row."""
         self.row += 1
         self.add([_SheetCell(names[0], {"align": "left"}), *names[1:]], **HEADER)
 
     def add(self, cells: Iterable[Any], **style: object) -> None:
-        """A row, of plain values and of cells with a style of their own."""
+        """Write the next row in one style, which a `_SheetCell` may add to or override."""
         for column, cell in enumerate(cells):
             value, own, formula = cell if isinstance(cell, _SheetCell) else _SheetCell(cell, {})
             look = self.book.add_format({**style, **own})
@@ -159,32 +170,35 @@ class _SheetWriter:
 
 
 def _live(cell: _SheetCell) -> _SheetCell:
-    """One of best play's figures, which gives way to words once that play may have changed."""
+    """Make a cell show its figure while best play is sure to be the same, or "Solve again"."""
     formula = cell.formula or _number(cell.value)
     style = {**cell.style, "align": "right"}
     return _SheetCell(cell.value, style, f'IF({STILL_BEST},{formula},"{AGAIN}")')
 
 
 def _number(value: Number) -> str:
-    """As a formula writes it."""
+    """A number as text for a formula, with all the digits of a float."""
     return f"{as_float(value):.17G}"
 
 
 def _claim(text: str, otherwise: str = STALE) -> _SheetCell:
-    """Words that hold only as long as best play does. A formula's text is 255 letters at most."""
+    """A cell that shows `text` while best play is sure to be the same, and else `otherwise`.
+
+    The text is joined from pieces, since a string in a formula has 255 letters at most.
+    """
     quoted = "&".join('"' + part.replace('"', '""') + '"' for part in re.findall(".{1,120}", text))
     return _SheetCell(text, {}, f'IF({STILL_BEST},{quoted},"{otherwise}")')
 
 
 def _stored(value: Any) -> float | str:
-    """Text, a number, or a blank for what no cell can hold."""
+    """A value as a cell stores it: text, a float, or a blank for what no cell can hold."""
     if isinstance(value, str):
         return value
     return float(value) if value is not None and abs(as_float(value)) < LARGEST_NUMBER else ""
 
 
 def _exact(number: Fraction) -> str:
-    """A fraction that was cut to fit its cell would be another number."""
+    """A fraction in full, or words to say that it is too long: cut short, it would be wrong."""
     text = in_full(number)
     return text if len(text) <= LONGEST_TEXT else "Too long for a cell"
 
@@ -193,12 +207,16 @@ def _tab(book: Any, tab: str) -> str:
     """The name for a wager's sheet: its own, or its number where Excel might refuse that."""
     taken = [name.casefold() for name in book.sheetnames]
     is_plain = re.fullmatch(r"\w[\w +-]*", tab)
-    is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB  # as Excel counts letters
+    # Excel counts letters in UTF-16, where some take two places.
+    is_short = len(tab.encode("utf-16-le")) <= 2 * LONGEST_TAB
     return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
 
 
 def _returns(book: Any, best: Result, name: str) -> _ReturnCells:
-    """A wager's sheet. A bet that can be raised has its final stake in one more column."""
+    """Write a wager's return table on a sheet of its own, and say where its parts stand.
+
+    A bet that can be raised has its final stake in one more column.
+    """
     wager = best.wagers[name]
     *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
         "records"
@@ -295,7 +313,12 @@ def _summary(sheet: _SheetWriter, contents: Contents, tabs: list[_ReturnCells]) 
 
 
 def _still_best(book: Any, rules: Rulebook, tabs: list[_ReturnCells], stakes: list[str]) -> None:
-    """The sheet that tests the changes: see `same_play`. Its verdict is the cell `STILL_BEST`."""
+    """Write the sheet that tests whether the user's changes leave best play as it is.
+
+    Its verdict is the cell `STILL_BEST`, and `same_play.py` gives the reasoning. Within each group
+    of rival endings, every result must keep its share of the way from the lowest to the highest. So
+    −1, 0 and 3 may become 0, 2 and 8, where the middle one is still a quarter of the way up.
+    """
     sheet = _SheetWriter(
         book, "Still best", "Whether best play is sure to be the same", [44, 16, 16, 16]
     )
@@ -318,7 +341,8 @@ def _still_best(book: Any, rules: Rulebook, tabs: list[_ReturnCells], stakes: li
         low, high = f"C{sheet.row + 1}", f"C{sheet.row + len(group)}"
         for number in group:
             ending, was, now = rules.flow.endings[number], rules.pays[number], f"C{sheet.row + 1}"
-            share = _number((was - least) / (most - least or 1))  # of the way from low to high
+            # The share is how far this ending's result lay along the way from low to high.
+            share = _number((was - least) / (most - least or 1))
             rounding = f"{ROUNDING}*(1+ABS({now})+ABS({low})+{share}*ABS({high}))"
             test = f"ABS({now}-{low}-{share}*({high}-{low}))<={rounding}"
             if most > least:
@@ -331,6 +355,7 @@ def _still_best(book: Any, rules: Rulebook, tabs: list[_ReturnCells], stakes: li
 
 
 def _line(rules: Rulebook, wager: str, ending: Settle) -> Line:
+    """The line of a wager's return table under which an ending falls."""
     name = rules.wagers[wager].lines.get(ending.outcome, ending.outcome)
     return Line(name, *rules.terms(wager, ending))
 
@@ -347,12 +372,14 @@ def _result_now(
 
 
 def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
+    """Write a sheet of plain text, with a line in each row."""
     sheet = _SheetWriter(book, name, title, [120])
     for line in lines:
         sheet.add([line], text_wrap=True)
 
 
 def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
+    """Write a table on a sheet of its own, as values that follow no change of pay."""
     sheet = _SheetWriter(book, name, title, [20] * len(table.columns))
     sheet.note(STATIC)
     sheet.header([columns.heading_of(table, column) for column in table])

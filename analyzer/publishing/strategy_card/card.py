@@ -38,8 +38,8 @@ def strategy_card(
     By default it is the simple chart, with any of the game's habits that improve it. A chart or a
     count takes a page, and a pocket strategy a wallet card.
 
-    >>> from analyzer import CardSharks
-    >>> strategy_card(CardSharks(), out="card.pdf").name
+    >>> from analyzer.games import RedDog
+    >>> strategy_card(RedDog(), out="card.pdf").name
     'card.pdf'
     """
     suffix = check_out(out, game, strategy).suffix.lower().lstrip(".")

@@ -1,4 +1,4 @@
-"""A chart on one printable page, with any advice that goes with it."""
+"""Drawing a chart on one printable page, with any advice that goes with it."""
 
 from math import sqrt
 
@@ -18,7 +18,8 @@ from analyzer.publishing.strategy_card.drawing import (
 from analyzer.rules.flow import Cell
 from analyzer.support.checks import TooLargeError
 
-# In inches. The page fits both A4 and US Letter, and is cut short if the chart doesn't fill it.
+# These lengths are in inches. The page fits both A4 and US Letter, and is cut short if the chart
+# doesn't fill it.
 WIDTH, TALLEST, MARGIN, GAP = 8.27, 11.0, 0.55, 0.25
 LOWEST_ROW, KEY_ROW, TITLE_ROW = 0.07, 0.26, 0.25
 
@@ -26,11 +27,16 @@ LOWEST_ROW, KEY_ROW, TITLE_ROW = 0.07, 0.26, 0.25
 def draw_page(
     title: str, shoe: str, grid: Grid, advice: list[str], notes: list[str], marked: set[Cell]
 ) -> Figure:
-    """`advice` is part of the strategy, `notes` are small print, and `marked` cells get a dot."""
+    """Draw a chart's panels under a title, with advice and notes beneath them.
+
+    `advice` is part of the strategy, `notes` are small print, and `marked` cells get a dot. The
+    rows shrink to fit the page, and a chart that would be too small to read is refused.
+    """
     panels, size = grid.panels(), 9.5 if len(advice) < 8 else 7
     told = [line for text in advice for line in wrapped(text, size, WIDTH - 2 * MARGIN)]
     small = [line for text in notes for line in wrapped(text, 8.5, WIDTH - 2 * MARGIN)]
-    lettered = len(panels) > 1 and not grid.strips  # else there is room to spell plays out
+    # Only a chart of several panels lacks the room to spell its plays out.
+    lettered = len(panels) > 1 and not grid.strips
     legend = _legend(grid) if lettered else []
     titles, large = titled(title, 24, 14, WIDTH - 2 * MARGIN)
     top = MARGIN + TITLE_ROW * (len(titles) - 1)
@@ -73,7 +79,10 @@ def draw_page(
 
 
 def _short(grid: Grid, play: str) -> str:
-    """A phrase's first and last initials, or as few first letters as tell a play from the rest."""
+    """The letters that stand for a play in a small cell.
+
+    They are a phrase's first and last initials, or as few first letters as tell it from the rest.
+    """
     if play in grid.toss_ups:
         return "/".join(_short(grid, each) for each in grid.toss_ups[play])
     phrases = {p: (p[0] + p.split()[-1][0]).upper() for p in grid.plays_offered if p.split()[1:]}
@@ -86,7 +95,7 @@ def _short(grid: Grid, play: str) -> str:
 
 
 def _legend(grid: Grid) -> list[tuple[str, float, float]]:
-    """Each play, with its distance from the left and its drop below the first line."""
+    """Each play in the legend, with its distance from the left and drop below the first line."""
     entries, x, drop = [], MARGIN, 0.0
     for play in grid.plays_offered:
         if x > MARGIN and x + 0.3 + inches(play, 9.5) > WIDTH - MARGIN:
@@ -104,6 +113,7 @@ def _panel(
     room: tuple[float, float, float, float],
     marked: set[Cell],
 ) -> None:
+    """Draw one panel of a chart, with its heading and labels. `texts` has each play's text."""
     x, y, width, step = room  # a corner, the panel's width, and a row's height
     size = min(10, 45 * step)
     side = min(0.12 + size / 115 * max(len(name) for name, _ in panel.rows), width / 3)

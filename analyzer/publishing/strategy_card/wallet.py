@@ -1,4 +1,4 @@
-"""A pocket strategy, the size of a bank card. A long one is twice as tall, or more, to fold."""
+"""Drawing a pocket strategy on a card the size of a bank card."""
 
 from math import ceil
 
@@ -12,22 +12,29 @@ from analyzer.strategies.pocket import ORDER
 WIDTH, HEIGHT, MARGIN, INDENT = 3.37, 2.125, 0.12, 0.19  # inches
 HEAD, FOOT, TITLE_ROW = 0.47, 0.24, 0.11
 SIZES = 9, 8.5, 8, 7.5, 7, 6.5, 6, 5.5  # points
-LEADING, GAP = 1.2 / 72, 0.35 / 72  # inches for each point: of a line, and between two
+# For each point of type, these are the inches of a row and of the gap between two lines.
+LEADING, GAP = 1.2 / 72, 0.35 / 72
 
 
 def draw_wallet_card(title: str, lines: list[str], footing: str) -> Figure:
+    """Draw a pocket strategy's numbered lines, with a title above and a `footing` below.
+
+    If the lines don't fit in the smallest type, the card is twice as tall, or more, to be folded.
+    """
     room = WIDTH - 2 * MARGIN
     titles, large = titled(title, 10.5, 6.5, room)
     drop = TITLE_ROW * (len(titles) - 1)
 
     def set_in(size: float) -> tuple[list[list[str]], float]:
+        """The lines as they break in type of this size, and the height that the card then needs."""
         broken = [wrapped(line, size, room - INDENT) for line in lines]
         body = size * (LEADING * sum(map(len, broken)) + GAP * len(lines))
         return broken, HEAD + drop + body + FOOT
 
     folds = ceil(set_in(SIZES[-1])[1] / HEIGHT)
     fitting = [size for size in SIZES if set_in(size)[1] <= folds * HEIGHT]
-    size = min(fitting[:3], key=lambda size: sum(map(len, set_in(size)[0])))  # the fewest breaks
+    # Of the three largest sizes that fit, the one that breaks the fewest lines is used.
+    size = min(fitting[:3], key=lambda size: sum(map(len, set_in(size)[0])))
     (broken, used), height = set_in(size), folds * HEIGHT
     page = blank(WIDTH, height)
     edge = (0.02, 0.02), WIDTH - 0.04, height - 0.04

@@ -1,4 +1,4 @@
-"""Whether Dragon Tiger's Big and Small can be counted."""
+"""The study of whether a count can beat Dragon Tiger's Big and Small bets."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from analyzer.support.arrays import Array
 
 SHOES, SEED = 500, 1
 PENETRATIONS = (0.5, 0.75, 0.9)
-TAGS = (1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1, 1)  # deuces first, and the ace is low
+# The tags run from the deuce to the ace, which is low in this game.
+TAGS = (1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1, 1)
 SPREAD = 8
 
 # The triggers are not fitted. Each true count moves a side bet by 1/52, which must make up its own
@@ -24,13 +25,18 @@ PLAYERS = ("perfect tracking", "simple count")
 
 
 def deal(shoes: int = SHOES) -> Study:
-    game = DragonTiger(suited_tie_pays=None)  # suits have no bearing on these bets
+    """Deal and price the study's shoes, as deep as the deepest of `PENETRATIONS`."""
+    # The suited tie is left out, since suits have no bearing on Big and Small.
+    game = DragonTiger(suited_tie_pays=None)
     deepest = max(PENETRATIONS)
     return count_study(game, penetration=deepest, shoes=shoes, seed=SEED, workers=1, progress=False)
 
 
 def earnings(study: Study) -> pd.DataFrame:
-    """Units per 100 rounds dealt, for a player who takes whichever of the two bets is favoured."""
+    """A table of the units won per 100 rounds dealt, by taking whichever of the bets is favoured.
+
+    It has a row for each penetration, each rule about the main bet, and each sort of player.
+    """
     rows = []
     for penetration in PENETRATIONS:
         shoes, wagers = study.at(penetration).dealt(), list(study.plan.rules.wagers)
@@ -46,7 +52,10 @@ def earnings(study: Study) -> pd.DataFrame:
 
 
 def _wins(rounds: Rounds, wagers: list[str]) -> Array:
-    """[main bet, player, round], in the order of MAIN_BETS and PLAYERS."""
+    """The expected win of each round, as an array [main bet, player, round].
+
+    The first two axes are in the order of `MAIN_BETS` and `PLAYERS`.
+    """
     main, big, small = (rounds.best[wagers.index(name)] for name in ("main", "big", "small"))
     count = true_count(TAGS, rounds.left)
     better, chosen = np.maximum(big, small), np.where(count > 0, big, small)

@@ -1,4 +1,4 @@
-"""Card Sharks' page."""
+"""The figures for Card Sharks' published page."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,10 +36,12 @@ EXAMPLE_TIE = TieBet(
     non_ace=tuple(map(Fraction, (1, 2, 3, 4, 5, 8))),
     ace=tuple(map(Fraction, (2, 5, 6, 8, 15, 25))),
 )
-ROUNDING = Fraction(5, 100_000)  # the most that an edge printed as 4.92 % is out by
+# An edge printed to two places, such as 4.92 %, is out by at most this much.
+ROUNDING = Fraction(5, 100_000)
 
 
 def page(files: Files, counting: Path) -> GamePage:
+    """Add Card Sharks' page and tables to `files`. `counting` is the verdict's folder."""
     game, strategy = CardSharks(), published_strategy()
     with_tie = replace(game, tie_bet=EXAMPLE_TIE)
     bystander = replace(game, tie_bet=replace(EXAMPLE_TIE, stake=Fraction(0)))
@@ -77,7 +79,7 @@ def page(files: Files, counting: Path) -> GamePage:
 
 
 def three_edges(files: Files, settings: Sequence[PageSetting], theirs: list[str]) -> dict[str, Any]:
-    """Whether one pay table can have these Tie edges, on the three settings' shoes.
+    """The figures that show whether one pay table can have `theirs` as its Tie edges on 3 shoes.
 
     A chance of 10, 12 and 13 % on the three makes 2/3 of its rise by the second: that is its
     *share*. A table's return is -1 plus each chance times its pay and stake, which is never
@@ -107,6 +109,7 @@ def three_edges(files: Files, settings: Sequence[PageSetting], theirs: list[str]
 
 
 def _share(first: Any, middle: Any, last: Any) -> Any:
+    """The part of the change from `first` to `last` that has been made by `middle`."""
     return (middle - first) / (last - first)
 
 
@@ -117,7 +120,7 @@ def _tie_chances(result: Result) -> list[tuple[Any, ...]]:
 
 
 def _low_when_level(strategy: CountStrategy) -> CountStrategy:
-    """The other tie-break: Low on an 8, unless more high cards than low are left."""
+    """The same count with the other tie-break: Low on an 8, unless more high cards are left."""
     eights = [deviation.cell for deviation in strategy.deviations]
     chart = strategy.chart.replace(dict.fromkeys(eights, "Low"))
     return CountStrategy(chart, strategy.tags, [Deviation(cell, "Hi", above=0) for cell in eights])

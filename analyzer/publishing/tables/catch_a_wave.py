@@ -1,4 +1,4 @@
-"""Catch a Wave's page."""
+"""The figures for Catch a Wave's published page."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +15,7 @@ HANDS, ROUNDS, SEED = 20_000_000, 6000, 1
 
 
 def page(files: Files, counting: Path) -> GamePage:
+    """Add Catch a Wave's page and tables to `files`. `counting` is the verdict's folder."""
     game, settings, runs = CatchAWave(), [], []
     for pays in published.EDGES:
         best = solve(CatchAWave(wave_pays=Fraction(pays)))

@@ -1,4 +1,7 @@
-"""The pages of the games that are one file each."""
+"""The published pages of Red Dog, Casino War, Dragon Tiger, Ride the Bus and HiLo.
+
+Each function solves one game, and adds its page and tables to `files`.
+"""
 
 from analyzer import PocketStrategy, evaluate, pocket_strategy, solve
 from analyzer.games import CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus

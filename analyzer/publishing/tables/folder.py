@@ -1,4 +1,4 @@
-"""A folder of generated files: CSV tables, strategies and Markdown pages."""
+"""Gathering the published tables, strategies and pages, and writing or checking their folder."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -25,22 +25,26 @@ from analyzer.support import atomic
 from analyzer.support.wording import either, percent
 
 PAGE = "README.md"
-# Every file is listed, so that none is refused after the work.
+# This file lists every name that is written, so that no file is refused after the work is done.
 NAMES = Path(__file__).with_name("names.txt")
 MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 
-# Of the columns that these pages put together themselves.
+# These are the formats and headings of the columns that the pages put together themselves.
 FORMATS = {"house_edge": PERCENT, "cost": PERCENT, "hit_frequency": PERCENT, "seed": PLAIN}
 FORMATS |= {"non_ace": DECIMAL, "ace": DECIMAL, "least": ".4f", "most": ".4f"}
 HEADINGS = {"exact_ev": "Exact EV", "simulated_ev": "Simulated EV", "non_ace": "Non-ace"}
 
 
 def own_table(rows: Any, names: list[str]) -> pd.DataFrame:
+    """Make a DataFrame of some rows, with the formats and headings that these pages use."""
     return declare(pd.DataFrame(rows, columns=names), FORMATS, HEADINGS)
 
 
 class Files(dict[str, str]):
-    """Each file's text, by its name. What is filed is handed back, for a page to show."""
+    """The text of each file to be written, by the file's name.
+
+    Each method adds one file. Most hand back what they were given, for a page to show.
+    """
 
     def table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         rows = table.astype(object).to_numpy().tolist()
@@ -48,6 +52,7 @@ class Files(dict[str, str]):
         return table
 
     def returns(self, name: str, wager: WagerResult) -> pd.DataFrame:
+        """Add a wager's whole return table with its exact chances, and hand it back in floats."""
         table, exact = wager.return_table(grouped=False), wager.return_table(exact=True)
         self.table(f"{name}-returns", table.assign(exact_probability=exact["probability"]))
         return table
@@ -64,6 +69,7 @@ class Files(dict[str, str]):
         return strategy
 
     def page(self, name: str, template: str, **values: object) -> None:
+        """Add a Markdown page, made by filling a `.md.jinja` template with `values`."""
         pages = Environment(
             loader=PackageLoader("analyzer.publishing.tables", "."),
             undefined=StrictUndefined,
@@ -78,23 +84,30 @@ class Files(dict[str, str]):
 
 
 def _points(difference: float, places: int = 2) -> str:
-    """The difference between two edges."""
+    """The difference between two edges, as text in percentage points."""
     return f"{100 * float(difference):.{places}f}"
 
 
 def _listed(items: Iterable[object], last: str = "and") -> str:
+    """Join some items as a sentence does, such as "4, 6 and 8"."""
     return either(list(map(str, items)), last)
 
 
 def _cut(cell: object) -> object:
-    """Floats are cut to 10 places, above the last bits in which machines may differ."""
+    """Round a float to 10 places, above the last bits in which machines may differ.
+
+    A float that is not finite becomes a blank, and any other value is left as it is.
+    """
     if not isinstance(cell, float):
         return cell
     return Decimal(f"{cell:z.10f}".rstrip("0").rstrip(".")) if isfinite(cell) else None
 
 
 def prepare(root: Path, within: str, check: bool) -> Path:
-    """Refuse, before the work, a folder that is missing for a check or is not ours to write in."""
+    """Return the folder `within` the root, which is made unless this is only a check.
+
+    A folder that is missing for a check, or is not ours to write in, is refused before the work.
+    """
     folder = root / within
     if check and not folder.is_dir():
         raise ValueError(f"there is no folder {folder} to check: name it with --out")
@@ -106,12 +119,13 @@ def prepare(root: Path, within: str, check: bool) -> Path:
 
 
 def write(folder: Path, files: Files) -> None:
+    """Write all the files to a folder, so that an interrupt leaves them all old or all new."""
     _claim(folder, files)
     atomic.write_all({folder / name: text for name, text in files.items()})
 
 
 def _claim(folder: Path, names: Iterable[str]) -> None:
-    """Files with our names are ours in a folder whose first page has our mark, and nowhere else."""
+    """Refuse to replace files with these names, unless the folder's README has our mark."""
     page = folder / PAGE
     is_ours = page.is_file() and b"`analyzer tables`" in page.read_bytes()[: len(MARK)]
     for name in names:
@@ -119,6 +133,7 @@ def _claim(folder: Path, names: Iterable[str]) -> None:
 
 
 def stale(folder: Path, files: Files) -> list[str]:
+    """The names of the files that are missing from a folder, or whose text there differs."""
     return [
         name
         for name, text in files.items()

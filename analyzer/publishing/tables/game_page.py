@@ -17,12 +17,12 @@ VOLATILITY = "house_edge", "hit_frequency", "standard_deviation"
 
 
 class PageSetting(NamedTuple):
-    """A game on one shoe and one pay table, where its page shows several."""
+    """A game solved on one shoe and one pay table, for a page that shows several of these."""
 
-    name: str  # how its files' names start
+    name: str  # the start of its files' names
     label: str
     chart: Chart
-    results: dict[str, Result]  # by strategy
+    results: dict[str, Result]  # each strategy's result, by its name
     returns: pd.DataFrame
     cells: pd.DataFrame
 
@@ -32,15 +32,17 @@ class PageSetting(NamedTuple):
 
 
 class Pockets(NamedTuple):
+    """A game's pocket strategies and opening values, as the pages show them."""
+
     name: str
     best: Result
     curve: pd.DataFrame
-    shown: dict[int, PocketStrategy]  # by their lines
+    shown: dict[int, PocketStrategy]  # the strategies given in full, by their numbers of lines
     openings: pd.DataFrame
 
 
 class GamePage(NamedTuple):
-    """What the index takes from a game's page."""
+    """What the index takes from a game's page once that is written."""
 
     slug: str
     best: Result
@@ -59,12 +61,14 @@ def game_page(
     pockets: Pockets | None = None,
     **values: object,
 ) -> GamePage:
-    """Rules, strategy, returns and the published figures. `values` are for the game's template.
+    """Add a game's page to `files`: its rules, strategy, returns and published figures.
 
-    The returns are those of each setting, or with none those of each of best play's wagers.
+    The returns are those of each setting or, with no settings, those of each of best play's wagers.
+    `values` are passed to the game's template, which is named for its `slug`.
     """
     if settings:
-        summary = house_edges(settings).drop(columns="exact_ev")  # too long for a page
+        # The exact EVs of these games are too long for a page.
+        summary = house_edges(settings).drop(columns="exact_ev")
     else:
         rows, returns = [], []
         for name, wager in best.wagers.items():
@@ -81,7 +85,10 @@ def game_page(
 
 
 def beside(figure: Figure) -> tuple[str, ...]:
-    """Their figure, and ours in the same form: a fraction, or rounded to as many places."""
+    """A row that sets a published figure beside ours, and says whether they are the same.
+
+    Ours is written in the same form as theirs: as a fraction, or rounded to as many places.
+    """
     name, theirs, source, ours = figure
     if ours is None:
         return name, theirs, source, "", "can't be checked"
@@ -94,7 +101,7 @@ def beside(figure: Figure) -> tuple[str, ...]:
 
 
 def number(percentage: str) -> Fraction:
-    """A published percentage, exactly as it is printed.
+    """Read a published percentage as a Fraction, exactly as it is printed.
 
     >>> number("2.5 %")
     Fraction(1, 40)
@@ -103,11 +110,15 @@ def number(percentage: str) -> Fraction:
 
 
 def volatility(wager: Figures) -> tuple[float, float, float]:
+    """A wager's figures for the columns that `VOLATILITY` names."""
     return float(wager.house_edge), float(wager.hit_frequency), wager.standard_deviation
 
 
 def setting(files: Files, name: str, label: str, best: Result, **others: Result) -> PageSetting:
-    """Files its simple chart, strategy table and returns. `others` are more strategies' results."""
+    """Add one setting's simple chart, strategy table and returns to `files`, and return them.
+
+    `others` are the results of more strategies to show, by name.
+    """
     chart = files.chart(name, simple_chart(best.game, best.shoe))
     results = {"best": best, **others, "simple chart": evaluate(best.game, chart, best.shoe)}
     cells = files.table(f"{name}-strategy", best.strategy_table())
@@ -115,7 +126,7 @@ def setting(files: Files, name: str, label: str, best: Result, **others: Result)
 
 
 def house_edges(settings: Sequence[PageSetting]) -> pd.DataFrame:
-    """A row for each setting and strategy. The cost is against best play."""
+    """A table of the house edge for each setting and strategy, with its cost against best play."""
     rows = []
     for each in settings:
         for strategy, result in each.results.items():
@@ -127,7 +138,10 @@ def house_edges(settings: Sequence[PageSetting]) -> pd.DataFrame:
 
 
 def pockets_for(files: Files, name: str, best: Result, shown: tuple[int, ...]) -> Pockets:
-    """A game's pocket curve and opening values. Strategies of `shown` lines are given in full."""
+    """Add a game's pocket curve and opening values to `files`, and return them.
+
+    `shown` has the numbers of lines whose strategies are also given in full.
+    """
     curve = pocket_curve(best.game, lines=max(shown))
     found = dict(zip(curve["lines"], curve.pop("strategy"), strict=True))
     exact = [strategy.result.ev for strategy in found.values()]

@@ -10,7 +10,10 @@ from analyzer.support.wording import percent
 
 
 def files(folder: Path) -> Files:
-    """The pages quote the counting verdict that stands in the folder, if there is one."""
+    """Solve every game, and return all the files that belong in a folder of tables.
+
+    The pages quote the counting verdict that stands in the folder, if there is one.
+    """
     files = Files()
     long = [game.page(files, folder / "counting") for game in (card_sharks, catch_a_wave)]
     files.table("house-edges", house_edges([each for page in long for each in page.settings]))
@@ -23,7 +26,7 @@ def files(folder: Path) -> Files:
 
 
 def _difference(figure: Figure) -> tuple[str, ...]:
-    """A published house edge, with ours to four places and how far apart they are."""
+    """A row with a published house edge, ours to four places, and how far apart they are."""
     if figure.ours is None:
         return *figure[:3], "", "not comparable: the pay table is unknown"
     gap = float(figure.ours - number(figure.theirs)) * 100

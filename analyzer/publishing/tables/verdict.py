@@ -19,10 +19,12 @@ from analyzer.studies.counting.system import fit_count
 
 
 class Case(NamedTuple):
+    """A game and shoe that the verdict studies, and how many shoes are dealt for it."""
+
     game: Game
     decks: int
     shoes: int
-    count_shoes: int  # of those, how many serve to fit and measure a count
+    count_shoes: int  # how many of those shoes serve to fit and measure a count
 
 
 CASES = (
@@ -34,14 +36,17 @@ CASES = (
 SEED, SPREAD = 1, 8
 HIGH_LOW = [1] * 6 + [0] + [-1] * 6
 
-# Of the columns that this page adds to the study's tables.
+# These are the formats and headings of the columns that this page adds to the study's tables.
 FORMATS = {"penetration": ".0%", "deepest_cut": ".1%", "units_per_100": ".4f"}
 FORMATS |= {"advantage_frequency": ".2%", "mean_advantage": PERCENT}
 HEADINGS = {"flat_bet_ev": "Flat bet EV", "played_ev": "Played EV"}
 
 
 def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> Files:
-    """The shoes are saved in the folder as they finish, so a second run goes on from the first."""
+    """Run the study of each case, and return the verdict's tables and its page.
+
+    The shoes are saved in the folder as they finish, so a second run goes on from the first.
+    """
     by_game = {}
     for game, decks, shoes, count_shoes in cases:
         path = folder / f"{game.name.lower().replace(' ', '-')}-{decks}-decks.sqlite"
@@ -65,7 +70,7 @@ def files(folder: Path, workers: int | None, cases: Sequence[Case] = CASES) -> F
 
 
 def quoted(folder: Path, game: Game) -> dict[str, Any] | None:
-    """What a game's page quotes from the verdict in a folder: None if there is none there."""
+    """The figures that a game's page quotes from a folder's verdict, or None if there is none."""
     paths = {name: folder / f"{name}.csv" for name in ("verdict", "count-earnings", "rounds")}
     if not all(path.is_file() for path in paths.values()):
         return None
@@ -86,12 +91,13 @@ def quoted(folder: Path, game: Game) -> dict[str, Any] | None:
 
 
 def _stacked(name: str, tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
-    """One table below another, each with its key in a first column."""
+    """Stack tables one below another, with each one's key in a first column called `name`."""
     whole: pd.DataFrame = pd.concat(tables, names=[name])
     return declare_like(whole.reset_index(level=0).reset_index(drop=True), *tables.values())
 
 
 def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd.DataFrame]:
+    """All the verdict's tables for one study, by the names of their files."""
     cuts = {0.5: study.at(0.5), 0.75: study}
 
     def rounds(cut: Study) -> pd.DataFrame:
@@ -124,7 +130,7 @@ def _tables(study: Study, count_shoes: int, workers: int | None) -> dict[str, pd
 
 
 def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game and cut, and a column for each way of betting."""
+    """A table of best play's earnings, with games and cuts down and the ways of betting across."""
 
     def entry(mean: float, error: float, side: str) -> str:
         return "never bets" if side == "no bets" else f"{side} {mean:+z.4f} ± {error:.4f}"
@@ -138,7 +144,7 @@ def _overview(verdict: pd.DataFrame) -> pd.DataFrame:
 
 
 def _leans(by_count: pd.DataFrame) -> pd.DataFrame:
-    """The player's edge in percent: every other high-low count down, and the games across."""
+    """A table of the player's edge in percent, with even high-low counts down and games across."""
     rows = by_count[(by_count["count"] == "high-low") & (by_count["true_count"] % 2 == 0)]
     entries = map("{:+z.2f} ± {:.2f}".format, 100 * rows["ev"], 100 * rows["standard_error"])
     wide = rows.assign(entry=list(entries)).pivot_table("entry", "true_count", "game", "first")

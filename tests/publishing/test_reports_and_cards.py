@@ -33,6 +33,7 @@ from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
 from tests.results.test_page import Matching, Raise
 
 HOSTILE = "=1+1 <script>alert($x$)</script>"
+ONE_CALL = analyzer.CardSharks(levels=(1,), pays=(1,), switch=(False,))
 
 
 def test_the_report_stands_alone_and_its_recipe_remakes_it():
@@ -108,7 +109,7 @@ def test_a_name_stays_text_in_every_output():
     ("kind", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<?xml")]
 )
 def test_a_card_is_one_page_and_the_same_on_every_run(kind, start):
-    one, two = (strategy_card(SHORT, out=f"{name}.{kind}").read_bytes() for name in "ab")
+    one, two = (strategy_card(ONE_CALL, out=f"{name}.{kind}").read_bytes() for name in "ab")
     assert one.startswith(start)
     assert one == two
     assert kind != "pdf" or b"/Count 1 " in one
@@ -117,7 +118,7 @@ def test_a_card_is_one_page_and_the_same_on_every_run(kind, start):
 @pytest.mark.parametrize("suffix", ["svg", "pdf"])
 def test_cards_drawn_at_once_are_the_same_and_leave_matplotlib_alone(suffix, monkeypatch):
     def draw(name):
-        return strategy_card(SHORT, Shoe.decks(1), out=f"{name}.{suffix}").read_bytes()
+        return strategy_card(ONE_CALL, Shoe.decks(1), out=f"{name}.{suffix}").read_bytes()
 
     def watched(*args, **options):
         seen.append(dict.copy(matplotlib.rcParams))
@@ -184,9 +185,10 @@ def test_text_stays_text_in_markdown():
 
 
 def test_long_counts_are_also_given_whole():
-    game = analyzer.CardSharks()
+    game = analyzer.CardSharks(levels=(6,), pays=(3,), switch=(False,))
     sheet = openpyxl.load_workbook(workbook(game, out="r.xlsx", hands=100))["Main bet"]
     counts = solve(game).return_table()["combinations"]
+    assert counts.iloc[-1] > 2**53  # A float would lose digits of it.
     assert [cell.value for cell in sheet["H"][4:]] == list(map(str, counts))
 
 

@@ -102,6 +102,7 @@ def test_the_page_bets_as_a_study_of_each_wager_does():
     assert 0.7 * carrying < wins[3] < carrying
 
 
+@pytest.mark.slow
 def test_of_two_mirrored_charts_the_published_one_is_found():
     published = load_chart(TABLES / "card-sharks-6-decks-chart.csv", CardSharks())
     assert simple_chart(CardSharks()) == published
@@ -164,6 +165,7 @@ def test_a_page_quotes_the_verdict_in_its_folder(tmp_path):
         assert figure in own
 
 
+@pytest.mark.slow
 def test_card_sharks_five_lines_are_the_published_strategy_as_its_page_says():
     five = load_strategy(TABLES / "card-sharks-6-decks-pocket-5.txt", CardSharks())
     assert evaluate(CardSharks(), five).ev == evaluate(CardSharks(), published_strategy()).ev

@@ -145,19 +145,22 @@ def workbook_with(path, notes):
     return chart
 
 
-def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path):
+@pytest.mark.parametrize(
+    ("notes", "last_row"), [(3, 2000), pytest.param(199, 1_048_576, marks=pytest.mark.slow)]
+)
+def test_notes_in_the_far_corners_of_a_sheet_are_passed_over(tmp_path, notes, last_row):
     path = tmp_path / "chart.xlsx"
-    chart = workbook_with(path, [*((row, 16_384) for row in range(1, 200)), (1_048_576, 1)])
+    chart = workbook_with(path, [*((row, 16_384) for row in range(1, notes + 1)), (last_row, 1)])
     assert load_strategy(path, SHORT) == chart
     (sheet,) = read_sheets(path)
     assert sum(map(len, sheet.rows.values())) < 300
 
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
-    limits = CHART_LIMITS._replace(cells=10_000)
+    limits = CHART_LIMITS._replace(cells=1000)
     monkeypatch.setattr("analyzer.files.opening.CHART_LIMITS", limits)
-    workbook_with(tmp_path / "chart.xlsx", [(r, c) for r in range(20, 80) for c in range(1, 200)])
-    with pytest.raises(TooLargeError, match="10,000 cells"):
+    workbook_with(tmp_path / "chart.xlsx", [(r, c) for r in range(20, 80) for c in range(1, 20)])
+    with pytest.raises(TooLargeError, match="1,000 cells"):
         load_strategy(tmp_path / "chart.xlsx", SHORT)
 
 
@@ -201,11 +204,11 @@ def test_the_longest_chain_of_choices_is_solved_by_the_recursion():
     assert solve(Chain(697), DECK, engine="recursion").ev == solve(Chain(3), DECK).ev
 
 
-def test_a_pay_of_many_digits_gives_what_the_recursion_gives():
-    game, shoe = (
-        CardSharks(levels=(2, 1), pays=(1 + Fraction(1, 7**300), 3)),
-        Shoe([1, 2] * 6 + [1]),
-    )
+@pytest.mark.parametrize(
+    "counts", [[1, 2] * 3 + [0] * 7, pytest.param([1, 2] * 6 + [1], marks=pytest.mark.slow)]
+)
+def test_a_pay_of_many_digits_gives_what_the_recursion_gives(counts):
+    game, shoe = CardSharks(levels=(2, 1), pays=(1 + Fraction(1, 7**300), 3)), Shoe(counts)
     assert solve(game, shoe).outcomes == solve(game, shoe, engine="recursion").outcomes
 
 

@@ -21,6 +21,7 @@ class Suit(str):
 
     @property
     def name(self) -> str:
+        """The suit's name, such as "hearts"."""
         return SUIT_NAMES[self]
 
     def __eq__(self, other: object) -> bool:
@@ -36,7 +37,7 @@ class JokerError(ValueError):
 
 
 class Card:
-    """What a `Draw` with `suits=True` deals. Its `suit` is "♠", "♥", "♣" or "♦".
+    """A whole card, as a `Draw` with `suits=True` deals it. Its `suit` is "♠", "♥", "♣" or "♦".
 
     A joker has no rank, suit or colour, so rules that allow one ask `is_joker` first.
 
@@ -67,25 +68,26 @@ class Card:
 
     @property
     def is_joker(self) -> bool:
-        """Whether it is a joker."""
+        """Whether the card is a joker."""
         return self._face is None
 
     @property
     def rank(self) -> Rank:
-        """Its rank."""
+        """The card's rank."""
         return self._asked_for("rank")[0]
 
     @property
     def suit(self) -> Suit:
-        """The sign of its suit."""
+        """The sign of the card's suit."""
         return self._asked_for("suit")[1]
 
     @property
     def is_red(self) -> bool:
-        """Whether it is a heart or a diamond."""
+        """Whether the card is a heart or a diamond."""
         return self._asked_for("colour")[1] in "♥♦"
 
     def _asked_for(self, what: str) -> tuple[Rank, Suit]:
+        """The rank and the suit. A joker has neither, and its error names `what` was asked for."""
         if self._face is None:
             raise JokerError(f"a joker has no {what}: ask card.is_joker first")
         return self._face
@@ -96,7 +98,8 @@ class Card:
         if isinstance(other, str):
             with suppress(ValueError):
                 return self == Card(other)
-        return self._face is not None and self.rank == other  # as people ask: card == Rank.ACE
+        # A card equals its rank, since people write `card == Rank.ACE`.
+        return self._face is not None and self.rank == other
 
     def __hash__(self) -> int:
         return hash(self._text)
@@ -119,4 +122,5 @@ Face = Rank | Card
 
 
 def rank_of(face: Face) -> Rank:
+    """The rank of a whole card, or a rank as it is."""
     return face.rank if isinstance(face, Card) else face

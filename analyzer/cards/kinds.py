@@ -25,7 +25,7 @@ from analyzer.support.arrays import Array, numbered
 
 
 class Stock(NamedTuple):
-    """A shoe as an engine sees it: a count for each kind."""
+    """A shoe as an engine sees it: a count for each kind, and whether dealt cards are put back."""
 
     counts: Counts
     put_back: bool = False
@@ -49,13 +49,19 @@ class Stock(NamedTuple):
 
 @dataclass(frozen=True)
 class Kinds:
-    """The kind of each of the 52 cards, and then of the joker, if it has one."""
+    """A sorting of the cards into kinds.
+
+    `of_card` has the kind of each of the 52 cards, and then of the joker, if it has one.
+    """
 
     of_card: tuple[int, ...]
 
     @classmethod
     def by(cls, labels: Iterable[Hashable]) -> Kinds:
-        """Cards with one label are one kind. Kinds are numbered in the order of the deck."""
+        """The kinds in which cards with equal labels go together, given a label for each card.
+
+        The labels are in the order of the deck, and the kinds are numbered in that order too.
+        """
         return cls(tuple(numbered(labels)))
 
     def __len__(self) -> int:
@@ -69,6 +75,7 @@ class Kinds:
 
     @property
     def allow_jokers(self) -> bool:
+        """Whether the joker has a kind."""
         return len(self.of_card) > len(DECK)
 
     @cached_property
@@ -86,7 +93,7 @@ class Kinds:
         return Kinds.by((self.of(card), other.of(card)) for card in cards)
 
     def regroup(self, counts: Array, finer: Kinds) -> Array:
-        """Counts by finer kinds, summed into these. Kinds run along the first axis."""
+        """Sum counts by finer kinds into counts by these. Kinds run along the first axis."""
         if finer == self:
             return counts
         sums = np.zeros((len(self), *counts.shape[1:]), counts.dtype)
@@ -96,6 +103,7 @@ class Kinds:
         return sums
 
     def stock(self, shoe: Shoe) -> Stock:
+        """A shoe counted by these kinds."""
         counts = [0] * len(self)
         for kind, count in zip(self.of_card, self._card_counts(shoe), strict=True):
             counts[kind] += count
@@ -114,6 +122,7 @@ class Kinds:
         return shoe_of_cards(counts, jokers) if self.need_suits else Shoe(counts, jokers=jokers)
 
     def _card_counts(self, shoe: Shoe) -> Counts:
+        """A shoe's count of each card that has a kind, unless it lacks suits that matter."""
         if self.need_suits and not shoe.knows_suits:
             raise ValueError(f"this game looks at suits, which the shoe doesn't know: {NO_SUITS}")
         return shoe.card_counts[: len(self.of_card)]
@@ -124,5 +133,5 @@ BY_CARD = Kinds.by(DECK)
 
 
 def as_seen(kinds: Kinds) -> Kinds:
-    """What someone who watches the cards tells apart: their ranks, and suits if those matter."""
+    """The kinds that a watcher tells apart: the ranks, and the suits too if those matter."""
     return kinds.split(BY_CARD if kinds.need_suits else BY_RANK)

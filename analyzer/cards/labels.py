@@ -14,11 +14,12 @@ Pairs = list[tuple[Any, Any]]
 
 
 def is_table(given: object) -> bool:
+    """Whether a value is a DataFrame, or something else with columns."""
     return hasattr(given, "columns")
 
 
 def labelled(name: str, given: Any) -> Pairs | None:
-    """Each label with its value, or None for a list, or a Series with the default index."""
+    """Each label with its value, or None for a list or for a Series with the default index."""
     if is_table(given):
         raise TypeError(
             f"{name} can't be a whole table, which may be read by row or by column: "
@@ -33,9 +34,10 @@ def labelled(name: str, given: Any) -> Pairs | None:
 
 
 def counts_of_cards(name: str, given: Any) -> Pairs | None:
-    """The same, where a plain list would be of cards.
+    """Each card with its count, or None if what is given is just a list of cards.
 
     A column of cards that was filtered or sorted has labels too, but they only name its rows.
+    A Series that could be read either way is refused.
     """
     pairs = labelled(name, given)
     if pairs is None or isinstance(given, Mapping):
@@ -45,7 +47,7 @@ def counts_of_cards(name: str, given: Any) -> Pairs | None:
         if not all(map(is_written_card, labels)):
             return None
     elif (
-        getattr(given, "name", None) == "count"  # as `value_counts` names its answer
+        getattr(given, "name", None) == "count"  # `value_counts` gives its answer this name.
         or not all(isinstance(label, Integral) for label in labels)
         or not all(Rank.TWO <= value <= Rank.ACE for value in values)
     ):
@@ -59,7 +61,7 @@ def counts_of_cards(name: str, given: Any) -> Pairs | None:
 
 
 def is_written_card(label: object) -> bool:
-    """Whether it is a card, and can't be the number of a row."""
+    """Whether a label is a card, and can't be the number of a row."""
     if not isinstance(label, str):
         return isinstance(label, Card | Rank)
     try:
@@ -70,5 +72,8 @@ def is_written_card(label: object) -> bool:
 
 
 def as_whole(value: object) -> object:
-    """pandas turns whole numbers into floats as soon as one of them is missing."""
+    """A whole float as an int, and any other value as it is.
+
+    pandas turns whole numbers into floats as soon as one of them is missing.
+    """
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -27,7 +27,7 @@ MOST_SPELLINGS = 6  # of one card
 
 
 class Probe:
-    """Tries pieces of code, one at a time. Its stand-ins are made once, and serve them all.
+    """A probe tries pieces of code, one at a time, on stand-ins that it makes only once.
 
     The `usual` trial's stand-ins are found in no set. Each `spelled` trial's hash like one spelling
     of their cards, and each `lettered` trial writes the suits as letters.

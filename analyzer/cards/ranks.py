@@ -35,7 +35,7 @@ class Rank(IntEnum):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and RANK_SPELLINGS.get(other.upper()) == int(self):
-            return True  # as people ask: card == "K"
+            return True  # A rank equals its spellings, since people write `card == "K"`.
         return int.__eq__(self, other)
 
     __ne__ = object.__ne__

@@ -25,7 +25,9 @@ Counts = tuple[int, ...]
 
 @dataclass(frozen=True, init=False, eq=False)
 class Shoe:
-    """Thirteen counts, deuces first. Whole decks also know their suits, and may hold jokers.
+    """The cards left to deal, as thirteen counts with the deuces first.
+
+    A shoe of whole decks also knows its suits. Any shoe may hold jokers.
 
     A dict, Counter or labelled Series is read by its labels. If all have suits, so has the shoe.
 
@@ -42,7 +44,7 @@ class Shoe:
 
     counts: Counts
     jokers: int
-    by_card: Counts | None = field(default=None, init=False)  # of the 52, if suits are known
+    by_card: Counts | None = field(default=None, init=False)  # each card's, if suits are known
     is_infinite: bool = field(default=False, init=False)  # whether every card is put back
 
     def __init__(self, counts: Iterable[int] | Mapping[Any, int], *, jokers: int = 0) -> None:
@@ -82,7 +84,7 @@ class Shoe:
 
     @property
     def knows_suits(self) -> bool:
-        """Whether a game that looks at suits can be dealt from it."""
+        """Whether the shoe knows its cards' suits, as a game that looks at suits needs it to."""
         return self.by_card is not None
 
     @property
@@ -101,7 +103,7 @@ class Shoe:
     def count(self, card: Word, *, suits: bool | None = None) -> int:
         """How many there are of a rank, such as "K", of one card, such as "K♠", or of jokers.
 
-        `suits` is as for `without`.
+        `suits=True` demands that the card has a suit, and `suits=False` reads it as its rank.
         """
         return self._holds(read_card(card, None if suits is None else flag("suits", suits)))
 
@@ -117,7 +119,7 @@ class Shoe:
             return self
         ranks = Counter(rank_of(face) for face in faces if face != JOKER)
         named = Counter(face for face in faces if isinstance(face, Card))
-        if not (self.knows_suits or suits):  # it has only ranks and jokers to check
+        if not (self.knows_suits or suits):  # The shoe has only ranks and jokers to check.
             named = Counter({JOKER: named[JOKER]})
         gone: list[tuple[Face, int]] = [*named.items(), *ranks.items()]
         for face, number in gone:
@@ -133,6 +135,7 @@ class Shoe:
         return Shoe([self._holds(rank) - ranks[rank] for rank in RANKS], jokers=jokers)
 
     def _holds(self, face: Face) -> int:
+        """How many the shoe holds of a rank, of a whole card or of jokers."""
         if not isinstance(face, Card):
             return self.counts[face - 2]
         if face.is_joker:
@@ -149,7 +152,10 @@ class Shoe:
 
     @property
     def _identity(self) -> tuple[object, ...]:
-        """Suits count only where they are uneven, so `Shoe([4] * 13)` equals `Shoe.decks(1)`."""
+        """What two equal shoes have in common.
+
+        Suits count only where they are uneven, so `Shoe([4] * 13)` equals `Shoe.decks(1)`.
+        """
         return self.counts, self.jokers, self.is_infinite, self._missing_cards()
 
     def __len__(self) -> int:
@@ -182,12 +188,12 @@ class Shoe:
 
     @property
     def _decks(self) -> int:
-        """The number of whole decks that these counts are, or 0."""
+        """The number of whole decks that these counts make, or 0 if they make no whole number."""
         decks = self.counts[0] // len(SUITS)
         return decks if set(self.counts) == {len(SUITS) * decks} else 0
 
     def _missing_cards(self) -> str:
-        """The cards that whole decks have more, as typed. Empty if suits are unknown."""
+        """The cards that the shoe lacks of whole decks, as text, or "" if suits are unknown."""
         if self.by_card is None:
             return ""
         decks = max(self.by_card)
@@ -209,13 +215,15 @@ def shoe_of_cards(cards: Counts, jokers: int = 0) -> Shoe:
 
 
 def _by_rank(cards: Counts) -> list[int]:
+    """The counts of the 52 cards, summed into the counts of the 13 ranks."""
     return [sum(cards[start : start + len(SUITS)]) for start in range(0, len(DECK), len(SUITS))]
 
 
 def _whole_cards(faces: Mapping[Face, int]) -> Counts:
+    """The count of each of the 52 cards, in the order of the deck."""
     return tuple(whole(f"the count of {card}", faces.get(card, 0), 0, MOST_DECKS) for card in DECK)
 
 
 def less(counts: Counts, index: int) -> Counts:
-    """The counts after one card is dealt."""
+    """The counts after one card is dealt from the count at `index`."""
     return (*counts[:index], counts[index] - 1, *counts[index + 1 :])

@@ -22,6 +22,7 @@ RANK_NICKNAMES = {2: ("deuce", "deuces"), 6: ("sixes",), 10: ("t", "ts")}
 """What a chart or a sentence may call a rank, beyond its sign and its name with or without an s."""
 
 SUIT_NAMES = {"♠": "spades", "♥": "hearts", "♣": "clubs", "♦": "diamonds"}
+"""The name of each suit, in the order of the deck."""
 
 SUIT_SPELLINGS = {
     spelling.upper(): sign

@@ -46,7 +46,8 @@ class Lookups:
 
     def __init__(self) -> None:
         self.are_watched = False  # whether a trial is under way
-        self.sound: set[Lookup] = set()  # those that raise KeyError, and so pass no card over
+        # A lookup is *sound* if it raises KeyError on a miss, and so passes no card over.
+        self.sound: set[Lookup] = set()
         self._numbers: dict[Hashable, int] = {}  # the lookups, by their places in the source
         # The same numbers are kept by offset, for speed, with the code whose ids are in the key.
         self._known: dict[Hashable, tuple[int, object]] = {}
@@ -84,7 +85,8 @@ class Trial:
         suit_text: Callable[[Suit], str] = str,
     ) -> None:
         self.lookups, self.hashes_like, self.suit_text = lookups, hashes_like, suit_text
-        self.made: dict[int, _StandIn] = {}  # by the id of the card, which each keeps alive
+        # The stand-ins are kept by the ids of their cards, which they keep alive.
+        self.made: dict[int, _StandIn] = {}
 
     def run(self, code: Code, start: Lookup, only: bool = False) -> "Trial":
         """Run the code with false hashes from the lookup `start` on, or if `only`, just there."""

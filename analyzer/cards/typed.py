@@ -31,6 +31,7 @@ def words(cards: Cards) -> list[Word]:
 
 
 def _apart(word: Word) -> list[Word]:
+    """The cards with suits that are run together in a word, or else the word itself."""
     for spelling in (RANK_FIRST, SUIT_FIRST):
         if isinstance(word, str) and word and not spelling.sub("", word):
             return [card[0] for card in spelling.finditer(word)]
@@ -38,7 +39,10 @@ def _apart(word: Word) -> list[Word]:
 
 
 def read_card(word: Word, suits: bool | None = None) -> Face:
-    """As much as a word says of a card. `suits=True` demands its suit, and False drops it."""
+    """The card that a word names: whole if the word has a suit, and otherwise its rank.
+
+    `suits=True` demands the suit, and `suits=False` drops it.
+    """
     if isinstance(word, str):
         word = word.strip(_WRAPPING)
         if turned := SUIT_FIRST.fullmatch(word):
@@ -51,13 +55,13 @@ def read_card(word: Word, suits: bool | None = None) -> Face:
 
 
 def _has_suit(word: Word) -> bool:
-    """The s of "Ks" is a suit, and that of "kings" is not."""
+    """Whether a word names a suit. The s of "Ks" is a suit, and that of "kings" is not."""
     text = str(word).strip()
     return bool(RANK_FIRST.fullmatch(text) or SUIT_SIGN.search(text))
 
 
 def read_cards(cards: Cards, suits: bool | None = None) -> list[Face]:
-    """Where the cards come with counts, each is there so many times."""
+    """Cards as a list. Where they come with counts, each is in the list so many times."""
     if (pairs := counts_of_cards("the cards", cards)) is None:
         return [read_card(word, suits) for word in words(cards)]
     counts = read_counts(pairs)
@@ -65,7 +69,7 @@ def read_cards(cards: Cards, suits: bool | None = None) -> list[Face]:
 
 
 def read_hand(hand: Cards) -> list[Word]:
-    """The words of a hand, whose order matters."""
+    """The words of a hand, in order. Counts and sets are refused, since they have no order."""
     if counts_of_cards("the hand", hand) is not None or (isinstance(hand, Set) and len(hand) > 1):
         raise TypeError(
             'counts and sets have no order: give the hand as it was dealt, such as "7 K 3"'
@@ -74,7 +78,7 @@ def read_hand(hand: Cards) -> list[Word]:
 
 
 def read_dealt(cards: Cards, suits: bool | None) -> list[Face]:
-    """The dealer's cards, whose order matters if they differ."""
+    """The dealer's cards, in order. Counts and sets are refused, unless the cards are all alike."""
     faces = read_cards(cards, suits)
     has_order = not isinstance(cards, Set) and counts_of_cards("the cards", cards) is None
     if len(set(faces)) > 1 and not has_order:
@@ -105,7 +109,7 @@ def read_counts(pairs: Pairs) -> dict[Face, int]:
 
 
 def read_label(label: Word) -> Face:
-    """As much as a label says of one card."""
+    """The card or the rank that the label of a count names."""
     try:
         return read_card(label)
     except ValueError:
@@ -116,6 +120,7 @@ def read_label(label: Word) -> Face:
 
 
 def read_ranks(cards: Cards) -> list[Rank]:
+    """The ranks of some cards, without their suits. A joker is refused."""
     faces = read_cards(cards, suits=False)
     if JOKER in faces:
         raise ValueError("a joker has no rank: leave it out")

@@ -1,4 +1,4 @@
-"""Kinds of card, in a player's words."""
+"""Naming kinds of card in a player's words, such as "red J to A"."""
 
 from analyzer.cards.card import DECK, JOKER, SUITS, Card, Suit
 from analyzer.cards.kinds import Kinds
@@ -25,6 +25,7 @@ def kind_names(kinds: Kinds, aces_low: bool, jokers: bool) -> dict[int, CardLabe
 
 
 def _name(cards: list[Card], order: list[Rank]) -> str:
+    """The name of the kind that holds these cards. Ranks with the same suits are named together."""
     if len(cards) == 1:
         return str(cards[0])
     by_suits: dict[tuple[str, ...], list[Rank]] = {}
@@ -36,6 +37,7 @@ def _name(cards: list[Card], order: list[Rank]) -> str:
 
 
 def _ranks_in_suits(ranks: list[Rank], suits: tuple[str, ...], order: list[Rank]) -> str:
+    """Words for some ranks in some suits, such as "black 2 to 5" or "J, Q of hearts"."""
     colour, named = COLOUR_NAMES.get(suits), ", ".join(Suit(suit).name for suit in suits)
     runs = ", ".join(ranges(ranks, order))
     if ranks == order:

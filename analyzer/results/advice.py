@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 @hands_out_copies("values")
 @dataclass(frozen=True)
 class Advice:
-    """`values` has each legal play's EV, over all wagers, with best play to follow.
+    """The value of each legal play at one point of a hand, and which plays are best.
+
+    `values` has each play's EV, over all wagers, with best play to follow.
 
     `best` are the plays of equal and highest value, and `play` is the first of them.
 
@@ -78,7 +80,7 @@ def advise(
     seen: Cards = "",
     exact: bool = True,
 ) -> Advice:
-    """Advice for a hand so far: its cards in order, with "switch" before a card switched to.
+    """Advise on a hand so far: its cards in order, with "switch" before a card switched to.
 
     Calls may be written or left out. `seen` are other cards gone from the shoe, such as other
     boxes', as a list or as counts by card. The advice serves this hand's own EV.
@@ -103,13 +105,14 @@ def advise(
 
 
 def advice_at(flow: Flow, state: State, left: Shoe, pays: Pays, exact: bool) -> Advice:
+    """The advice at the state of a choice, with these cards left in the shoe."""
     choice = flow.node_of(state)
     values = values_at(flow, choice, flow.stock(left), pays, exact)
     return advice_from(flow.nodes[choice].plays, values, pays, exact)
 
 
 def values_at(flow: Flow, choice: int, left: Stock, pays: Pays, exact: bool) -> list[Number]:
-    """Each play's value, solved by itself."""
+    """The EV of each play at a choice. What follows each play is solved as a game of its own."""
     engines = (engine_for(flow, left, root=after) for after in flow.nodes[choice].after)
     return [engine.analyse(pays, None, exact).mean(pays) for engine in engines]
 
@@ -117,7 +120,7 @@ def values_at(flow: Flow, choice: int, left: Stock, pays: Pays, exact: bool) -> 
 def advice_from(
     plays: Sequence[str], values: Sequence[Number], pays: Pays, exact: bool, unit: float = 1
 ) -> Advice:
-    """`unit` is the money that a pay of 1 stands for."""
+    """The advice that some plays' values give. `unit` is the money that a pay of 1 stands for."""
     top = max(values)
     slack = 0 if exact else tolerance(float(top), unit_of(pays))
     best = tuple(play for play, ev in zip(plays, values, strict=True) if ev >= top - slack)

@@ -10,6 +10,7 @@ from analyzer.support.checks import TooLargeError
 
 
 def checked(flow: Flow, aces_low: bool) -> Flow:
+    """Fill in a new flow's heads, cells and labels, and return it, unless its rules are faulty."""
     _find_heads(flow)
     _measure(flow)
     _check_tails(flow)
@@ -20,8 +21,11 @@ def checked(flow: Flow, aces_low: bool) -> Flow:
 
 
 def _find_heads(flow: Flow) -> None:
-    """A tail starts at a shortcut. Or it starts at a draw that allows for an empty shoe, from
-    which the hand can cycle and meets no choice."""
+    """Find the heads, which are the nodes at which tails start.
+
+    A draw with a shortcut is a head. So is a draw that allows for an empty shoe, if from there the
+    hand can cycle and meets no choice.
+    """
     nodes = flow.nodes
     flow.heads = frozenset(number for number, node in enumerate(nodes) if node.shortcut)
     if not flow.heads and all(node.empty is None for node in nodes):
@@ -39,6 +43,7 @@ def _find_heads(flow: Flow) -> None:
 
 
 def _measure(flow: Flow) -> None:
+    """Refuse a game that cycles outside its tails, or whose longest hand is past the limits."""
     try:
         steps = flow.fold(
             end=lambda _: 0,
@@ -59,6 +64,10 @@ def _measure(flow: Flow) -> None:
 
 
 def _check_tails(flow: Flow) -> None:
+    """Refuse a tail that has a choice, or a draw that does not allow for an empty shoe.
+
+    A shortcut knows endings only by their outcomes, so with one, no two may share an outcome.
+    """
     named: dict[str, int] = {}
     for number in flow.reachable(flow.heads, through_tails=True):
         node = flow.nodes[number]
@@ -82,6 +91,7 @@ def _check_tails(flow: Flow) -> None:
 
 
 def _check_dealers_turn(flow: Flow) -> None:
+    """Refuse a choice that comes once the dealer's turn has begun."""
     starts = (number for number, node in enumerate(flow.nodes) if node.dealers_turn)
     for number in flow.reachable(starts):
         if flow.nodes[number].plays:
@@ -92,7 +102,10 @@ def _check_dealers_turn(flow: Flow) -> None:
 
 
 def _lay_out_cells(flow: Flow, aces_low: bool) -> None:
-    """Numbers and ranks go in their own order, and then labels in the order of play."""
+    """List the cells, and the labels of each field, in the order of a chart.
+
+    Numbers and ranks come first, in their own order. Text follows, in the order of play.
+    """
     cells: dict[Cell, tuple[str, ...]] = {}
     for number in reversed(flow.order):
         node = flow.nodes[number]

@@ -1,4 +1,4 @@
-"""From a game to its flow, once, for as long as nothing that its steps can see has changed.
+"""Compiling a game to its flow, which is kept until something that its steps can see changes.
 
 In a notebook a game changes under its own name: through a global, a class attribute, or a function
 that is reloaded. So a flow is kept with a snapshot of the game's code. It is also kept with the
@@ -20,17 +20,19 @@ MOST_KEPT = 16
 
 
 class _Kept(NamedTuple):
+    """A compiled flow, with the game's code and the names and values of the fields that it read."""
+
     code: Snapshot
     read: set[str]
     fields: Snapshot
     flow: Flow
 
 
-_kept: list[_Kept] = []  # the latest first
+_kept: list[_Kept] = []  # The flow that was used last comes first.
 
 
 def flow_of(game: Game) -> Flow:
-    """A frozen dataclass's flow may be one that was kept. Any other game is compiled afresh."""
+    """A game's flow. A frozen dataclass may get one that was kept; any other is compiled anew."""
     check_game(game)
     cls = type(game)
     is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
@@ -49,36 +51,45 @@ def flow_of(game: Game) -> Flow:
 
 
 def _compile(game: Game) -> Flow:
-    """With jokers if the rules can take them. If not, the reason waits for a shoe that has one."""
+    """Compile a game, with jokers if its rules can take them.
+
+    If they can't, the flow keeps the reason, to give when a shoe has a joker.
+    """
     explorer, aces_low = Explorer(game), game.aces_low is True
     flow = explorer.without_jokers()
     try:
         flow = checked(explorer.with_jokers(), aces_low)
-    except Exception as error:  # a fault that is not the joker's is raised again below
+    except Exception as error:  # A fault that is not the joker's is raised again below.
         flow.no_jokers = str(error)
     if not flow.kinds.allow_jokers:
         checked(flow, aces_low)
-    if not game.__class__.__module__.startswith("analyzer.games."):  # which the tests probe
+    # The games that come with the library are probed by its tests instead.
+    if not game.__class__.__module__.startswith("analyzer.games."):
         check_lookups(game, flow)
     return flow
 
 
 def _keep(kept: _Kept) -> Flow:
+    """Put a flow at the front of those kept, drop any past the limit, and return it."""
     _kept[:] = [kept, *(other for other in list(_kept) if other is not kept)][:MOST_KEPT]
     return kept.flow
 
 
 def _fields(game: Game, read: set[str]) -> Snapshot | None:
-    """Those that were read. Steps that took the game whole, as `vars` does, read them all."""
+    """A snapshot of the fields that were read.
+
+    Steps that took the game whole, as `vars` does, have read them all.
+    """
     fields = vars(game) | (members(game) or {})
     is_whole = not read.isdisjoint({"__dict__", "__reduce_ex__"})
     return _snapshot([field for field in fields.items() if is_whole or field[0] in read], set())
 
 
 def _snapshot(value: object, own: set[str]) -> Snapshot | None:
+    """A snapshot of a value, or None if none can be taken."""
     try:
         return Snapshot(value, own)
-    except Exception:  # it holds something that can't be seen into, such as an open file
+    except Exception:  # The value holds something that can't be pickled, such as a file.
         return None
 
 
@@ -94,5 +105,6 @@ def _compile_watched(game: Game) -> tuple[Flow, set[str]]:
     watched = copy(game)
     object.__setattr__(watched, "__class__", watching)
     flow = _compile(watched)
-    object.__setattr__(watched, "__class__", cls)  # a state may hold it
+    # A state may hold the copy, which must stop noting.
+    object.__setattr__(watched, "__class__", cls)
     return flow, read

@@ -38,17 +38,18 @@ def check_lookups(game: Game, flow: Flow) -> None:
 
 
 def _kinds(nodes: list[Node], cards: tuple[Card, ...]) -> Kinds:
-    """Two cards are of one kind if every draw leads both to the same node."""
+    """The kinds that the rules need: two cards are of one kind if no draw leads them apart."""
     draws = {node.after for node in nodes if node.draws}
     by_rank = list(zip(*(after for after in draws if len(after) == len(RANKS)), strict=True))
     by_card = list(zip(*(after for after in draws if len(after) > len(RANKS)), strict=True))
     kinds = Kinds.by(by_card or [()] * len(cards))
-    if any(node.shortcut for node in nodes):  # a shortcut is given the count of every rank
+    if any(node.shortcut for node in nodes):  # A shortcut is given the count of every rank.
         return kinds.split(BY_RANK)
     return kinds.split(Kinds.by(by_rank[card.rank - 2] for card in DECK)) if by_rank else kinds
 
 
 def _by_kind(draw: Node, kinds: Kinds) -> Node:
+    """A draw that leads on by rank or by card, made to lead on by kind."""
     by_rank = len(draw.after) == len(RANKS)
     indexes = (card.rank - 2 if by_rank else DECK_INDEX[card] for card in kinds.examples)
     return draw._replace(after=tuple(draw.after[index] for index in indexes))
@@ -57,10 +58,10 @@ def _by_kind(draw: Node, kinds: Kinds) -> Node:
 def _in_order_met(
     nodes: list[Node], numbers: dict[Hashable, int], endings: list[Settle]
 ) -> tuple[list[Node], dict[Hashable, int], list[Settle]]:
-    """The same, numbered as if each draw had been offered the joker along with its other cards."""
+    """Renumber nodes and endings, as if each draw had met the joker along with its other cards."""
     walk, new, met = [START], {START: START}, list[Node]()
     new_endings: dict[int, int] = {}
-    for number in walk:  # which grows
+    for number in walk:  # The list grows as it is walked.
         node = nodes[number]
         for onward in links(node, node.after):
             if onward not in new:
@@ -101,11 +102,14 @@ def _commonest(states: list[State]) -> str:
 
 
 class Explorer:
-    """Numbers states as it meets them. Its draws lead on by rank or by card, not yet by kind."""
+    """An explorer steps through a game's states, and numbers them as it meets them.
+
+    Its own draws lead on by rank or by card. The flows that it returns lead on by kind.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, self.cards = game, DECK
-        self.nodes: list[Node] = []  # of the states that have been stepped
+        self.nodes: list[Node] = []  # Each state gets its node when it is stepped.
         self.states: list[State] = []
         self.numbers: dict[Hashable, int] = {}
         self.depths: list[int] = []  # the cards dealt on the first way found to each state
@@ -116,11 +120,15 @@ class Explorer:
         self._number_all([game.start()], None, depth=0)
 
     def without_jokers(self) -> Flow:
+        """The flow of the game when it is dealt from the 52 cards alone."""
         self._step_the_rest()
         return self._flow(self.nodes, dict(self.numbers), list(self.endings))
 
     def with_jokers(self) -> Flow:
-        """Goes on from there: a joker is offered to each draw, and then the new states are read."""
+        """The flow when a joker may come too. Call `without_jokers` first.
+
+        A joker is offered to each draw that was found, and then the new states are stepped.
+        """
         self.cards = (*DECK, JOKER)
         for number, node in enumerate(self.nodes):
             if node.draws:
@@ -129,18 +137,21 @@ class Explorer:
         return self._flow(*_in_order_met(self.nodes, self.numbers, list(self.endings)))
 
     def _step_the_rest(self) -> None:
-        waiting = islice(enumerate(self.states), len(self.nodes), None)  # which grows
+        """Make a node of each state that has none, and of all that those lead to."""
+        # The list of states grows as it is walked.
+        waiting = islice(enumerate(self.states), len(self.nodes), None)
         for number, _ in tracked(waiting, None, "states of the rules read", show=True):
             self.nodes.append(self._node(number))
 
     def _flow(self, nodes: list[Node], numbers: dict[Hashable, int], endings: list[Settle]) -> Flow:
+        """The flow of these nodes, with their draws leading on by kind."""
         kinds = _kinds(nodes, self.cards)
         if kinds != BY_RANK or self.suited:
             nodes = [_by_kind(node, kinds) if node.draws else node for node in nodes]
         return Flow(list(nodes), numbers, kinds, endings, self.fields)
 
     def _node(self, number: int, known: tuple[int, ...] = ()) -> Node:
-        """`known` is where a draw's first cards have been found to lead."""
+        """Step a state, and make its node. `known` is where a draw's first cards lead."""
         state, depth = self.states[number], self.depths[number]
         try:
             step = step_of(self.game, state)
@@ -155,6 +166,7 @@ class Explorer:
         raise TypeError(f"state {state!r} gave {step!r}: return a Draw, a Choose or a Settle")
 
     def _draw(self, state: State, draw: Draw, depth: int, known: tuple[int, ...]) -> Node:
+        """Check a Draw, and make its node by offering it every card that is not yet `known`."""
         faces: tuple[Face, ...] = RANKS
         if draw.suits:
             faces, self.suited = self.cards, True
@@ -169,12 +181,14 @@ class Explorer:
                 f"state {state!r} has a Draw that the practice table can't read: give text as "
                 "whose, and functions of the card as right and says"
             )
-        if draw.empty is None:  # a tail may be of any length
+        # A draw that allows for an empty shoe may be in a tail, which has no limit on its length.
+        if draw.empty is None:
             depth += 1
         after = known + self._number_all(map(draw.after, faces[len(known) :]), state, depth)
         empty = None if draw.empty is None else self._number_all([draw.empty], state, depth)[0]
         shortcut = draw.shortcut
-        if shortcut is not None:  # draws with the same shortcut share one, and so one call
+        # Draws with equal shortcuts share one, so that one call prices them all.
+        if shortcut is not None:
             shortcut = self.shortcuts.setdefault(identity(shortcut), shortcut)
         return Node(
             state,
@@ -188,6 +202,7 @@ class Explorer:
         )
 
     def _choice(self, state: State, choice: Choose, depth: int) -> Node:
+        """Check a Choose, and make its node."""
         if not choice.plays:
             raise ValueError(f"state {state!r} has no legal play: offer one, or settle the hand")
         if len(choice.plays) > MOST_PLAYS:
@@ -215,10 +230,12 @@ class Explorer:
         return Node(state, after, plays=tuple(choice.plays), cell=cell)
 
     def _number_all(self, states: Iterable[State], source: State, depth: int) -> tuple[int, ...]:
+        """The numbers of the states that `source` leads to. A new state gets the next number."""
         numbers: list[int] = []
         last: State = None
         for state in states:
-            if numbers and state is last:  # as where several cards in a row end the hand
+            # Several cards in a row often lead to the very same state.
+            if numbers and state is last:
                 numbers.append(numbers[-1])
                 continue
             last = state
@@ -235,6 +252,7 @@ class Explorer:
         return tuple(numbers)
 
     def _add(self, state: State, source: State, depth: int) -> None:
+        """Queue a new state to be stepped, unless it takes the game past a limit."""
         if state is None and self.states:
             raise ValueError(f"state {source!r} leads to None: return a state or a Settle")
         if depth > LONGEST_HAND:

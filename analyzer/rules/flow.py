@@ -19,9 +19,11 @@ from analyzer.support.arrays import numbered
 
 START = 0
 LONGEST_HAND = 120  # cards
-MOST_STEPS = 700  # cards and choices in one hand, each one call deep in the recursion
+MOST_STEPS = 700  # Each card and each choice of a hand takes the recursion one call deeper.
 
 Cell = tuple[str | int, ...]
+"""A place in a strategy chart, as a label for each field. Many choices may share one."""
+
 T = TypeVar("T")
 
 
@@ -40,7 +42,7 @@ def reach(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> set[
 def ends_first(graph: dict[int, tuple[int, ...]]) -> list[int]:
     """The nodes that lead to no cycle, each after all that it leads to.
 
-    It is graphlib's order, found several times as fast.
+    The order is the one that graphlib gives, but it is found several times as fast.
     """
     before = defaultdict[int, list[int]](list)
     for number, onward in graph.items():
@@ -49,7 +51,7 @@ def ends_first(graph: dict[int, tuple[int, ...]]) -> list[int]:
             before[after].append(number)
     waiting = {number: len(onward) for number, onward in graph.items()}
     order = [number for number in before if not waiting[number]]
-    for number in order:  # which grows
+    for number in order:  # The list grows as it is walked.
         for earlier in before[number]:
             waiting[earlier] -= 1
             if not waiting[earlier]:
@@ -58,7 +60,10 @@ def ends_first(graph: dict[int, tuple[int, ...]]) -> list[int]:
 
 
 class Node(NamedTuple):
-    """A numbered state. It settles if it has an ending, chooses if it has plays, else draws."""
+    """A numbered state. It settles if it has an ending, chooses if it has plays, and else draws.
+
+    The fields from `dealer` on are those of the `Draw`, with `empty` as the number of a node.
+    """
 
     state: State
     after: tuple[int, ...] = ()  # the next node, by play or by kind of card
@@ -78,12 +83,17 @@ class Node(NamedTuple):
 
 
 def links(node: Node, after: tuple[int, ...]) -> tuple[int, ...]:
+    """The nodes in `after`, and the node's way on from an empty shoe, if it has one."""
     return after if node.empty is None else (*after, node.empty)
 
 
 def alike_groups(nodes: list[Node], steps: list[Hashable]) -> list[int]:
-    """A group for each node, given what happens at each. Groups are split until all the nodes in
-    one play on alike."""
+    """A group for each node, such that the nodes in one group play on alike.
+
+    `steps` says what happens at each node, and makes the first groups. A group is then split
+    wherever its nodes lead to different groups, until none splits. Two calls that each lead to a
+    win or a loss start together, for example, and are parted if a king wins only one of them.
+    """
     groups, onward = numbered(steps), [links(node, node.after) for node in nodes]
     while True:
         pairs = zip(groups, onward, strict=True)
@@ -95,7 +105,7 @@ def alike_groups(nodes: list[Node], steps: list[Hashable]) -> list[int]:
 
 @dataclass(eq=False)
 class Flow:
-    """Nothing here depends on a shoe, or on the wagers.
+    """A game's compiled rules, as numbered nodes. They depend on no shoe and no wager.
 
     An *ending* is one way to settle: an outcome, with its stake and any pay that the rules work
     out. A *tail* is a run of draws with no choice and no limit, or one that has a shortcut. It
@@ -109,11 +119,12 @@ class Flow:
     fields: tuple[str, ...]  # the names of a cell's labels
     heads: frozenset[int] = frozenset()
     cells: dict[Cell, tuple[str, ...]] = field(default_factory=dict)  # legal plays, in chart order
-    labels: list[list[str | int]] = field(default_factory=list)  # of each field, in chart order
+    labels: list[list[str | int]] = field(default_factory=list)  # each field's, in chart order
     no_jokers: str = ""  # why the rules can't take a joker, if they can't
     _splits: dict[Kinds, Flow] = field(default_factory=dict, init=False)
 
     def number(self, state: State) -> int | None:
+        """The number of a state's node, or None if the rules never came to that state."""
         return self.numbers.get(identity(state))
 
     def node_of(self, state: State) -> int:
@@ -132,6 +143,7 @@ class Flow:
 
     @cached_property
     def has_dealer(self) -> bool:
+        """Whether any card is dealt to a dealer."""
         return any(node.dealer for node in self.nodes)
 
     def onward(self, number: int) -> tuple[int, ...]:
@@ -140,7 +152,10 @@ class Flow:
 
     @cached_property
     def order(self) -> list[int]:
-        """The nodes short of the tails, later ones first. A cycle raises `CycleError`."""
+        """The nodes short of the tails, each after all that it leads to.
+
+        If they have a cycle, `CycleError` is raised.
+        """
         graph = {number: self.onward(number) for number in sorted(self.reachable([START]))}
         if len(order := ends_first(graph)) < len(graph):
             TopologicalSorter(graph).prepare()  # which names the cycle
@@ -179,6 +194,7 @@ class Flow:
         return self.fold(end=self.heads.__contains__, choose=any, draw=lambda _, later: any(later))
 
     def reachable(self, starts: Iterable[int], through_tails: bool = False) -> set[int]:
+        """Some nodes, and all that they lead to. By default the search stops at heads."""
         return reach(starts, (lambda n: self.nodes[n].after) if through_tails else self.onward)
 
     def through_choices(self, starts: Iterable[int]) -> set[int]:
@@ -201,6 +217,7 @@ class Flow:
 
     @cached_property
     def choices(self) -> list[int]:
+        """The numbers of the nodes at which the player chooses."""
         return [number for number, node in enumerate(self.nodes) if node.plays]
 
     @cached_property
@@ -218,7 +235,7 @@ class Flow:
         return twice
 
     def split(self, kinds: Kinds | None) -> Flow:
-        """The same nodes, dealt by finer kinds, for a strategy that sees more than the rules."""
+        """The same flow dealt by finer kinds, for a strategy that sees more than the rules do."""
         if kinds is None or kinds == self.kinds:
             return self
         finer = self.kinds.split(kinds)
@@ -239,7 +256,8 @@ class Flow:
         """The most cards that a round can use, short of any tail."""
         if boxes == 1:
             return self.longest[START]
-        own: dict[int, int] = self.fold(  # the most cards to come that are the box's own
+        # The dealer's cards are shared, so each further box needs only its own.
+        own: dict[int, int] = self.fold(
             end=lambda _: 0,
             choose=max,
             draw=lambda node, later: max(later) + (0 if node.dealer else 1),
@@ -256,6 +274,7 @@ class Flow:
         return self.kinds.stock(shoe)
 
     def check_shoe(self, shoe: Shoe, boxes: int = 1) -> None:
+        """Refuse a shoe that the rules can't take, or that is too short for the longest round."""
         self.stock(shoe)
         if not shoe.is_infinite and shoe.size < (needed := self.cards_needed(boxes)):
             what = "the longest hand" if boxes == 1 else f"the longest round of {boxes} boxes"

@@ -18,7 +18,7 @@ from analyzer.support.wording import either
 if TYPE_CHECKING:
     from analyzer.rules.shortcut import Shortcut
 
-MOST_PAYS_LISTED = 13  # for one outcome, in the rules in words
+MOST_PAYS_LISTED = 13  # The rules in words list up to this many pays for one outcome.
 
 State = Hashable
 """What the rules need to know at one point of a hand, never its history."""
@@ -26,7 +26,7 @@ State = Hashable
 
 @dataclass(frozen=True, repr=False)
 class Settle:
-    """The hand is over. It may stand wherever a state is expected.
+    """The step that ends a hand, with its outcome. It may stand wherever a state is expected.
 
     `stake` is what the main bet has been raised to, so that its pay counts that many times. `pay`
     is the main bet's pay where the rules work it out; otherwise the wager's pays have it.
@@ -59,7 +59,7 @@ class Settle:
 
 @dataclass(frozen=True)
 class Draw:
-    """A card is dealt, and `after(rank)` is the next state.
+    """The step that deals a card. `after(rank)` is the next state.
 
     With `suits`, `after` is given the whole `Card`. `dealer` marks a card that is the dealer's, and
     so the same for every box. At `dealers_turn` the box has finished, and waits for the others.
@@ -72,8 +72,9 @@ class Draw:
     out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
     a draw with a shortcut starts her turn.
 
-    Three more are for the practice table alone. `whose` names the hand that gets the card. Given
-    the card, `right` tells whether the player called it rightly, and `says` gives a sentence on it.
+    Three more fields are for the practice table alone. `whose` names the hand that gets the card.
+    Given the card, `right` tells whether the player called it rightly, and `says` gives a sentence
+    on it.
 
     >>> from analyzer import Rank
     >>> Draw(lambda card: Settle("Win" if card > 8 else "Lose")).after(Rank.KING)
@@ -99,13 +100,15 @@ class Draw:
 
 @dataclass(frozen=True)
 class Choose:
-    """The player picks one of `plays`, each leading to a state. Of equal plays the first is made.
+    """The step at which the player picks one of `plays`, each of which leads to a state.
+
+    Of equal plays, the first is made.
 
     `cell` places the choice in a chart: the last field runs across it, and the others down. It
     hides nothing from best play, which sees every card that has been dealt.
     `announced` are the plays that a typed hand must spell out, since its cards don't imply them.
 
-    Two more are for the practice table alone. `stage` says where the hand stands, as in
+    Two more fields are for the practice table alone. `stage` says where the hand stands, as in
     {"Call": "2 of 6"}. `discards` are the plays that throw away the player's last card.
 
     >>> from analyzer import Rank
@@ -123,7 +126,8 @@ class Choose:
 
     def __post_init__(self) -> None:
         for name in ("announced", "discards"):
-            if isinstance(plays := getattr(self, name), Iterator):  # it can be searched only once
+            # An iterator could be searched only once.
+            if isinstance(plays := getattr(self, name), Iterator):
                 object.__setattr__(self, name, bounded(name, plays))
 
 
@@ -135,7 +139,7 @@ TABLE_TALK = {"high": "hi", "higher": "hi", "lower": "low", "stand": "stay", "sw
 
 
 class Game(Declared):
-    """Subclass this to add a game; docs/adding-a-game.md has a whole one.
+    """The rules of a game. Subclass this to add one, as docs/adding-a-game.md shows.
 
     As a frozen dataclass, a game's fields are read by their annotations, and can be varied and
     saved. Its rules are then compiled again only when something that they use has changed.
@@ -153,7 +157,7 @@ class Game(Declared):
     """
 
     decks: ClassVar[int] = 6
-    """The decks in the usual shoe."""
+    """The number of decks in the usual shoe."""
 
     boxes: ClassVar[int] = 1
     """The most boxes that one player may bet on."""
@@ -179,7 +183,7 @@ class Game(Declared):
         return type(self).__name__
 
     def usual_shoe(self) -> Shoe:
-        """The shoe when none is given. By default, `decks` whole decks."""
+        """The shoe to deal from when none is given. By default it is `decks` whole decks."""
         return Shoe.decks(self.decks)
 
     @abstractmethod
@@ -188,7 +192,7 @@ class Game(Declared):
 
     @abstractmethod
     def step(self, state: Any) -> Step:
-        """What happens in a state."""
+        """What happens in a state: a `Draw`, a `Choose` or a `Settle`."""
 
     @abstractmethod
     def wagers(self) -> Mapping[str, Wager]:
@@ -203,8 +207,9 @@ class Game(Declared):
         return {}
 
     def describe(self) -> list[str]:
-        """The rules in words, a paragraph each. By default they are the pays, worked out or not."""
-        from analyzer.rules.rulebook import Rulebook  # which imports this module
+        """The rules in words, as a list of paragraphs. By default they list each wager's pays."""
+        # rulebook.py imports this module, so it can't be imported at the top.
+        from analyzer.rules.rulebook import Rulebook
 
         rules, paragraphs = Rulebook(self), []
         for name in rules.wagers:
@@ -221,10 +226,12 @@ def _pays_in_words(pays: set[Fraction]) -> str:
 
 
 def step_of(game: Game, state: State) -> Step:
+    """What happens in a state. A `Settle` that stands for a state is its own step."""
     return state if isinstance(state, Settle) else game.step(state)
 
 
 def after_card(draw: Draw, face: Face) -> State:
+    """The state to which a card leads from a draw."""
     return draw.after(shown(draw, face))
 
 
@@ -239,7 +246,7 @@ def check_game(game: object) -> None:
 
 
 def shoe_for(game: Game, shoe: Shoe | None) -> Shoe:
-    """Check the two arguments that every question starts with."""
+    """Check a question's game and shoe, and return that shoe, or with None the usual one."""
     check_game(game)
     if shoe is not None and not isinstance(shoe, Shoe):
         raise TypeError(f"shoe must be a Shoe, such as Shoe.decks(6), not {brief(shoe)}")

@@ -68,7 +68,7 @@ class _Try(NamedTuple):
 
 
 class HandReader:
-    """Reads the hands of one game: finished ones by `readings`, and those in play by `choice`."""
+    """A reader of one game's hands: finished ones by `readings`, and those in play by `choice`."""
 
     def __init__(self, rules: Rulebook) -> None:
         self.game, self.flow, self.nodes = rules.game, rules.flow, rules.flow.nodes
@@ -314,6 +314,7 @@ def _next(column: Sequence[int | str], used: int) -> int | str | None:
 
 
 def _check_finished(at: _Try, hand: Written) -> None:
+    """Raise `Impossible` if a settled hand has any of the player's cards or plays left over."""
     if isinstance(_next(hand.player, at.player), int):
         raise Impossible("the hand is over, but it has more cards")
     if at.player < len(hand.player) or at.plays < len(hand.plays):

@@ -7,7 +7,7 @@ from typing import Any
 from analyzer.rules.game import Game
 from analyzer.rules.parameters.values import as_code, as_data, default_of, members
 
-LONGEST_VALUE = 80  # in letters. A longer one is only said to have been changed.
+LONGEST_VALUE = 80  # A value of more letters than this is only said to have changed.
 
 
 def heading(game: Game) -> str:
@@ -31,9 +31,13 @@ def heading(game: Game) -> str:
 
 
 def _goes_without_saying(cls: type, rules: dict[str, Any], rule: str) -> bool:
-    """Whether the game has the same rule when it is left out, as Card Sharks has its switches."""
+    """Whether the game would have this rule anyway, if it were left out of the call.
+
+    That is so of a default, and of a rule that follows from others, as Card Sharks' switches do.
+    """
     value, default = rules[rule], default_of(cls, rule)
-    with suppress(Exception):  # a game may refuse the default beside its other rules, in any way
+    # A game may refuse the default beside its other rules, with any error.
+    with suppress(Exception):
         if default is value or default == value:
             return True
         if default is not MISSING:

@@ -4,7 +4,7 @@ The engines show the player every card that is dealt. That is right for the play
 for any that is declared face up. Another card of the dealer's is taken as face up only if the cell
 of the next choice shows it.
 
-Say that she is dealt a 5 in one hand and a king in another, that all else is the same, and that
+Say that the dealer has a 5 in one hand and a king in another, that all else is the same, and that
 both come to one cell. If they do not play on alike, the cell leaves out something that matters. If
 they do, the cell may be showing all that matters, as where tens and kings both count 10. But if no
 cell tells any of her cards from another, the card is as good as burned, and best play would still
@@ -28,6 +28,7 @@ IF_DOWN = (
 
 
 def check_hidden_cards(flow: Flow) -> None:
+    """Refuse a flow in which a choice follows a card that may be face down."""
     nodes = flow.nodes
     doubtful = [number for number in flow.order if _may_be_face_down(nodes[number])]
     if not doubtful or not flow.choices:
@@ -36,8 +37,11 @@ def check_hidden_cards(flow: Flow) -> None:
     groups = cache(lambda: alike_groups(nodes, list(map(_step, nodes))))
 
     def follow(hands: Iterable[int]) -> tuple[bool, bool]:
-        """Whether the player can ever tell two of these hands apart, and whether two of them ever
-        come to one cell. Each is followed to its next choice."""
+        """Follow each of some hands to its next choice, and return two answers.
+
+        The first is whether the player can ever tell two of them apart. The second is whether two
+        of them ever come to one cell.
+        """
         by_look = defaultdict[Hashable, list[int]](list)
         for number in sorted(filter(chooses_later.get, hands)):
             by_look[nodes[number].cell, nodes[number].dealer].append(number)
@@ -46,6 +50,7 @@ def check_hidden_cards(flow: Flow) -> None:
 
     @cache
     def follow_twins(twins: Twins) -> tuple[bool, bool]:
+        """Answer as `follow` does, for hands that so far look the same to the player."""
         first = twins[0]
         if not nodes[first].plays:
             by_card = zip(*(nodes[number].after for number in twins), strict=True)
@@ -74,13 +79,16 @@ def check_hidden_cards(flow: Flow) -> None:
 
 
 def _may_be_face_down(node: Node) -> bool:
+    """Whether a node's card is declared face down, or is the dealer's and is not declared."""
     return node.dealer if node.face_up is None else not node.face_up
 
 
 def _ever(answers: Iterable[tuple[bool, bool]]) -> tuple[bool, bool]:
+    """Join several pairs of answers from `follow`: each is yes if it is yes in any pair."""
     told_apart, together = zip(*answers, strict=True)
     return any(told_apart), any(together)
 
 
 def _step(node: Node) -> Hashable:
+    """What happens at a node, leaving aside where it leads."""
     return node.ending, node.plays

@@ -1,4 +1,4 @@
-"""When two states are the same.
+"""Telling when two states are the same.
 
 Python's `==` is too lenient for rules. It holds between `Hi(4)` and `Lo(4)` if both are named
 tuples, and between `True` and `1`. So two values are the same here only when they are equal and of
@@ -18,7 +18,7 @@ from typing import Any
 from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 
-# The commonest, to spare them the rest.
+# Most values are of these plain types, so they are tested for first.
 _PARTLESS = frozenset({int, bool, str, Fraction, Rank, Card, Suit, type(None)})
 
 
@@ -28,12 +28,14 @@ def identity(value: Any) -> Hashable:
 
 
 def _types(value: Any) -> Any:
+    """The type of a value, with the types of all its parts."""
     cls = value.__class__
     if cls in _PARTLESS:
         return cls
     if isinstance(value, tuple):
         types = [cls]
-        for part in value:  # most are partless, and a call for each would double the time
+        # Most parts are of plain types, and a call for each would double the time.
+        for part in value:
             types.append(part.__class__ if part.__class__ in _PARTLESS else _types(part))
         return _shared(*types)
     if isinstance(value, frozenset):
@@ -43,10 +45,11 @@ def _types(value: Any) -> Any:
 
 @lru_cache(maxsize=256)
 def _shared(*types: Any) -> tuple[Any, ...]:
-    """One copy serves all the states of a form, which spares memory and the garbage collector."""
+    """The one copy of a tuple of types that all states of that form share, to spare memory."""
     return types
 
 
 @lru_cache(maxsize=256)
 def _compared_fields(cls: type) -> tuple[str, ...]:
+    """The names of the fields that a dataclass compares. Any other class has none."""
     return tuple(field.name for field in fields(cls) if field.compare) if is_dataclass(cls) else ()

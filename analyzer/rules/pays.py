@@ -12,14 +12,19 @@ from analyzer.support.checks import TooLargeError, brief, flag, instance
 Pay = int | float | str | Fraction | Decimal
 
 LARGEST_PAY = 10**12
-SMALLEST_PAY = Fraction(1, 10**100)  # but for 0. An exact solve carries every digit of a pay.
-MOST_DIGITS = 4300  # above or below the line, which is as many as Python will print
+# No pay but 0 may be smaller than this, since an exact solve carries every digit of a pay.
+SMALLEST_PAY = Fraction(1, 10**100)
+MOST_DIGITS = 4300  # A numerator or a denominator may have as many digits as Python will print.
 _TOO_LONG = 10**MOST_DIGITS
 
 
 def exact(name: str, value: object, least: int = -LARGEST_PAY) -> Fraction:
-    """Read 6, 6.2, "6.2", "31/5", "31:5" or "31 to 5". A float means its shortest decimal."""
-    if type(value) is Fraction:  # as nearly every pay is, each time that a game is solved
+    """Read a pay as a Fraction, from 6, 6.2, "6.2", "31/5", "31:5" or "31 to 5".
+
+    A float means its shortest decimal. Errors call the value by `name`.
+    """
+    # Every solve checks every pay, and nearly all are Fractions already.
+    if type(value) is Fraction:
         above, below = value.as_integer_ratio()
         if below <= SMALLEST_PAY.denominator and least * below <= above <= LARGEST_PAY * below:
             return value
@@ -55,11 +60,12 @@ def _too_long(name: str) -> TooLargeError:
 
 
 def _decimal(text: str) -> Fraction:
+    """A decimal's exact value. OverflowError is raised if it has too many digits."""
     number = Decimal(text)
     if not number.is_finite():
         raise ValueError(text)
     if max(abs(number.adjusted()), len(number.as_tuple().digits)) > MOST_DIGITS:
-        raise OverflowError  # as a Fraction, 1e999999999 would never finish
+        raise OverflowError  # Making a Fraction of 1e999999999 would never finish.
     return Fraction(number)
 
 

@@ -9,11 +9,17 @@ from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step, after_c
 
 @dataclass(eq=False)
 class Box:
+    """One betting box in a round: where its hand stands, and how it came there.
+
+    `past` has each step that it has taken, with the card dealt or the play made there. A draw from
+    an empty shoe has None.
+    """
+
     state: State
     step: Step
     cards: list[Face] = field(default_factory=list)
     dealers: int = 0  # how many of the dealer's cards this box has met
-    past: list[tuple[Step, Face | str | None]] = field(default_factory=list)  # with a card or play
+    past: list[tuple[Step, Face | str | None]] = field(default_factory=list)
 
     @property
     def plays(self) -> list[str]:
@@ -22,11 +28,12 @@ class Box:
 
     @property
     def ending(self) -> Settle | None:
+        """How the box's hand was settled, or None while it is in play."""
         return self.step if isinstance(self.step, Settle) else None
 
 
 class Round:
-    """The order at the table: every box is dealt in, each is played in turn, the dealer finishes.
+    """One round: every box is dealt in, each is played in turn, and the dealer finishes.
 
     `deal` gives the next card, or None from an empty shoe.
     """
@@ -46,6 +53,7 @@ class Round:
         return next((box for box in self.boxes if isinstance(box.step, Choose)), None)
 
     def play(self, play: str) -> None:
+        """Make a play for the box whose turn it is, and deal on to the next choice or the end."""
         box = self.turn
         if box is None or not isinstance(box.step, Choose):
             raise ValueError("the round is over: deal another")
@@ -57,17 +65,20 @@ class Round:
         self._finish()
 
     def _finish(self) -> None:
+        """Play the dealer's turn for every box, once none has a choice left."""
         if self.turn is None:
             for box in self.boxes:
                 self._advance(box, dealers_turn=True)
 
     def _advance(self, box: Box, dealers_turn: bool = False) -> None:
+        """Deal to a box until it chooses or settles, or by default until the dealer's turn."""
         while isinstance(step := box.step, Draw) and (dealers_turn or not step.dealers_turn):
             card = self._next_card(box, step.dealer)
             box.past.append((step, card))
             self._move(box, step.empty if card is None else after_card(step, card))
 
     def _next_card(self, box: Box, dealers: bool) -> Face | None:
+        """The next card for a box. A dealer's card that another box has met is not dealt again."""
         if dealers and box.dealers < len(self.dealer):
             card: Face | None = self.dealer[box.dealers]
         elif (card := self._deal()) is not None:

@@ -15,7 +15,10 @@ Pays = tuple[Fraction, ...]
 
 
 class Rulebook:
-    """A game's flow, and its wagers, each seen to pay every ending."""
+    """A game compiled: its flow, the layout of its chart, and its wagers.
+
+    Making one refuses a wager that has no pay for some ending.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, self.flow = game, flow_of(game)
@@ -36,13 +39,13 @@ class Rulebook:
 
     @cached_property
     def pays(self) -> Pays:
-        """The results of all the wagers together, per unit of the main bet."""
+        """The net result of all the wagers together at each ending, per unit of the main bet."""
         if len(self.wagers) == 1:
             return self.nets[self.main]
         return self.staked({name: wager.stake for name, wager in self.wagers.items()})
 
     def staked(self, stakes: Mapping[str, Fraction | int]) -> Pays:
-        """The results of some wagers together, at these stakes."""
+        """The net result of some wagers together at each ending, at these stakes."""
         totals = [Fraction(0)] * len(self.flow.endings)
         for name, stake in stakes.items():
             totals = [sum_ + stake * net for sum_, net in zip(totals, self.nets[name], strict=True)]
@@ -60,7 +63,7 @@ class Rulebook:
         return pay, Fraction(ending.stake)
 
     def pays_by_line(self, name: str) -> dict[str, set[Fraction]]:
-        """A wager's pays under each of its lines, with those that the rules work out."""
+        """A wager's pays under each line of its return table, with any that the rules work out."""
         wager = self.wagers[name]
         paid: dict[str, set[Fraction]] = {outcome: set() for outcome in wager.pays}
         for ending in self.flow.endings:
@@ -68,16 +71,18 @@ class Rulebook:
         lines: dict[str, set[Fraction]] = {}
         for outcome, pays in paid.items():
             line = lines.setdefault(wager.lines.get(outcome, outcome), set())
-            line.update(pays or [wager.pays[outcome]])  # an outcome that no hand comes to
+            # An outcome that no hand comes to still has its listed pay.
+            line.update(pays or [wager.pays[outcome]])
         return lines
 
     def wager_named(self, name: str | None) -> str:
-        """A wager's checked name, or the main bet's."""
+        """The name itself if the game has such a wager, or for None the main bet's name."""
         if name is not None and name not in self.wagers:
             raise ValueError(no_such_wager(self.wagers, name))
         return self.main if name is None else name
 
     def _nets(self, wager: str) -> Pays:
+        """One wager's net result at each ending, per unit of its first stake."""
         nets = []
         for number, ending in enumerate(self.flow.endings):
             try:
@@ -101,4 +106,5 @@ class Rulebook:
 
 
 def no_such_wager(wagers: Iterable[str], name: str) -> str:
+    """The message for a wager's name that the game does not have."""
     return f"this game has no wager {name!r}: it has {', '.join(map(repr, wagers))}"

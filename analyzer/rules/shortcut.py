@@ -20,7 +20,9 @@ class Arrivals(NamedTuple):
 
 
 class Shortcut(ABC):
-    """Prices a tail in closed form, by ranks. It is only a speed-up: the steps are the rules.
+    """A shortcut prices a tail in closed form, by ranks.
+
+    It is only a speed-up: the game's steps are the rules.
 
     Before its first use it is compared with those steps on small shoes, and refused if it differs.
 
@@ -42,7 +44,9 @@ class Shortcut(ABC):
     def floats(
         self, starts: Sequence[tuple[Any, Counts]], taken: Array
     ) -> Iterator[tuple[Sequence[str], Array]]:
-        """For each (state, shoe): outcomes, and a row of chances for each, within 1e-12 in all.
+        """Yield the outcomes of each (state, shoe), and a row of chances for each outcome.
+
+        The chances in a column must be right to within 1e-12 in all.
 
         There is a column for each column of `taken`, which counts cards gone from the shoe. The
         shoes are all of one size, and so are the columns. A column that takes more of a rank than
@@ -57,9 +61,10 @@ class Shortcut(ABC):
             yield np.einsum("o,oc->c", [pays.get(outcome, 0.0) for outcome in outcomes], chances)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
-        """A value that is equal for two tails only if all their chances are. It is optional.
+        """A value that is equal for two tails only if all their chances are.
 
-        It lets equal plays be proved so without pricing their tails. None says nothing.
+        Overriding this is optional. It lets plays be proved equal without pricing their tails.
+        None proves nothing.
         """
         return None
 

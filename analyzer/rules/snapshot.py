@@ -18,20 +18,25 @@ LIBRARIES = {*sys.stdlib_module_names, "analyzer", "numpy", "pandas"}
 
 
 class Snapshot(pickle.Pickler):
-    """Equal `contents` mean that nothing has changed, for as long as the first snapshot is kept.
+    """A record of a value and of the code that it can run, as the bytes in `contents`.
 
-    `own` are modules to follow although they are a library's. What can't be pickled raises.
+    Equal `contents` mean that nothing has changed, for as long as the first snapshot is kept.
+
+    `own` names modules to follow although they are a library's. A value that can't be pickled
+    raises pickle's error.
     """
 
     def __init__(self, value: object, own: Collection[str] = ()) -> None:
         file = io.BytesIO()
         super().__init__(file)
         self.own = own
-        self.met: list[object] = []  # kept, so that no other object is given their ids
+        # The objects met are kept alive, so that no other object is given their ids.
+        self.met: list[object] = []
         self.dump(value)
         self.contents = file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        """Have pickle record a function, a class or a module by its id and by what is within it."""
         if isinstance(value, FunctionType):
             within = self._within_function(value)
         elif isinstance(value, ModuleType):
@@ -47,12 +52,14 @@ class Snapshot(pickle.Pickler):
         return tuple, (), (id(value), within)
 
     def _follows(self, module: str) -> bool:
+        """Whether a module's code may change, and so has to be recorded."""
         return module in self.own or module.partition(".")[0] not in LIBRARIES
 
     def _within_function(self, function: FunctionType) -> Any:
+        """All that a function's answers may depend on: its code, and the values that it names."""
         code, scope = function.__code__, function.__globals__
         if not self._follows(scope.get("__name__", "")):
-            return vars(function)  # where a library's decorator keeps what it wraps
+            return vars(function)  # A library's decorator keeps what it wraps here.
         self.met.append(code)
         # A name that is no global may be that of a module which the function imports.
         used = [scope[name] if name in scope else sys.modules.get(name) for name in names_in(code)]
@@ -62,11 +69,12 @@ class Snapshot(pickle.Pickler):
 
 
 def _attributes(holder: type | ModuleType) -> dict[str, Any]:
-    """Python's own bookkeeping is left out, and so are the methods that it writes for a class."""
+    """The attributes of a class or a module that its author wrote."""
     return {name: value for name, value in vars(holder).items() if _is_written(name, value)}
 
 
 def _is_written(name: str, value: Any) -> bool:
+    """Whether an attribute is its author's, and not Python's bookkeeping or a generated method."""
     if not name.startswith("__"):
         return name != "_abc_impl"
     is_a_method = isinstance(value, FunctionType) and not name.startswith("__annotate")

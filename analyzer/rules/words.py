@@ -37,7 +37,11 @@ def printed(text: object) -> str:
 
 
 def plays_meant(text: object, plays: Sequence[str], synonyms: Mapping[str, str]) -> list[str]:
-    """The plays that some text may name: exactly, in any case, by a synonym or by their start."""
+    """The plays that some text may name.
+
+    The first of these to match decides: a play as it is printed, a play in any case, a synonym, and
+    the start of a play.
+    """
     if not isinstance(text, str):
         return []
     typed = plain(text)
@@ -76,7 +80,9 @@ def ranges(chosen: Collection[Label], labels: Sequence[Label]) -> list[str]:
 
 
 class Axis:
-    """A field's labels, in the chart's order. One exactly as the game writes it always wins.
+    """The labels of one field of a chart, in order, and the reading of text that names them.
+
+    Text that is a label exactly as the game writes it always means that label.
 
     >>> Axis("card", list(Rank)).find("2-4, T or kings+")
     [<Rank.TWO: 2>, <Rank.THREE: 3>, <Rank.FOUR: 4>, <Rank.TEN: 10>, <Rank.KING: 13>, ...]
@@ -108,7 +114,10 @@ class Axis:
         return label
 
     def find(self, text: str) -> list[Label]:
-        """The labels of a label, a range, or a list of those. Other text has none."""
+        """The labels that some text names, as a label, a range or a list of those.
+
+        Any other text gives an empty list.
+        """
         if whole := self._range(text):
             return whole
         found, item = [], ""
@@ -116,10 +125,13 @@ class Axis:
         for piece, joint in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
             labels = self._range(item + piece)
             found += labels
-            item = "" if labels else item + piece + joint  # a label may have a comma of its own
+            # A label may have a comma of its own, so a piece that names nothing is joined to the
+            # next.
+            item = "" if labels else item + piece + joint
         return found if labels else []
 
     def _named(self, text: object) -> Label | None:
+        """The label that some text names, exactly or loosely, or None if it names none."""
         if isinstance(text, Hashable) and text in self._exact:
             return self._exact[text]
         found = self._loose.get(plain(text), [])
@@ -131,6 +143,7 @@ class Axis:
         return found[0] if found else None
 
     def _range(self, text: str) -> list[Label]:
+        """The labels of one item in a list, such as "8", "any", "9+", "5 or less" or "5-10"."""
         if len(text) > self._longest_range:
             return []
         if (label := self._named(text)) is not None:
@@ -148,11 +161,13 @@ class Axis:
         return self._between(text)
 
     def _between(self, text: str) -> list[Label]:
+        """The labels of a range with two ends, such as "5-10" or "Call 1 to 3"."""
         readings = set()
-        for gap in _BETWEEN.finditer(text):  # a label may have a hyphen of its own
+        for gap in _BETWEEN.finditer(text):  # A label may have a hyphen of its own.
             left, right = text[: gap.start()], text[gap.end() :]
             first, last = self._named(left), self._named(right)
-            if isinstance(first, str) and _series(first) and right.isdigit():  # "Call 1-3"
+            # In "Call 1-3", the 3 is short for "Call 3".
+            if isinstance(first, str) and _series(first) and right.isdigit():
                 last = self._named(first.rstrip("0123456789") + right) or last
             if first is not None and last is not None:
                 readings.add((first, last))
@@ -171,12 +186,18 @@ class Axis:
 
 
 def _like(end: Label, labels: list[Label]) -> list[Label]:
-    """'Call 1 to 6' passes over 'Switch 2', and '9+' stops short of 'any'."""
+    """Those of the labels that are in the same series as the end of a range.
+
+    So 'Call 1 to 6' passes over 'Switch 2', and '9+' stops short of 'any'.
+    """
     return [label for label in labels if _series(label) == _series(end)]
 
 
 def _series(label: Label) -> str | None:
-    """What a numbered label says before its number. Words with no number are one series."""
+    """The series that a label is in, which is what it says before its number.
+
+    Numbers and ranks are the series "", and words with no number are the series None.
+    """
     if not isinstance(label, str):
         return ""
     numbered = re.fullmatch(r"(.*?)\d+", label)

@@ -1,4 +1,4 @@
-"""The array type, and room for arrays that are made afresh for shoe after shoe."""
+"""The array type, the numbering of labels, and room for arrays that every shoe needs afresh."""
 
 import threading
 from collections.abc import Hashable, Iterable
@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-"""Engines choose dtypes at run time, from 8-bit integers to Python's own."""
+"""An array of any dtype. Engines choose theirs at run time, from 8-bit integers to Python's own."""
 
-MOST_KEPT = 1 << 20  # floats
-CACHE_LINE = 64  # bytes. A vector of numbers that straddles two is far slower to read or write.
+MOST_KEPT = 1 << 20  # A scratch array of more floats than this is not kept.
+# A vector of numbers that straddles two cache lines is far slower to read or write.
+CACHE_LINE = 64  # bytes
 
 
 def numbered(labels: Iterable[Hashable]) -> list[int]:
@@ -22,13 +23,13 @@ def numbered(labels: Iterable[Hashable]) -> list[int]:
 
 
 class Scratch(threading.local):
-    """One array for each thread, used again. New pages of memory cost as much as the work does."""
+    """One array for each thread to use again, since new memory costs as much as the work does."""
 
     def __init__(self) -> None:
         self._room = np.empty(0)
 
     def take(self, *shape: int) -> Array:
-        """An array of stale numbers, which is good until the next is taken."""
+        """An array of stale numbers, which may be used until this thread takes the next."""
         size = prod(shape)
         if size > MOST_KEPT:
             return np.empty(shape)

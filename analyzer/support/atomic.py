@@ -40,7 +40,7 @@ def writable(
                     "move it, or say where to write with --out"
                 )
             if not shared:
-                real.open("ab").close()  # which Windows refuses while Excel has it open
+                real.open("ab").close()  # Windows refuses this while Excel has the file open.
         trial = draft_for(real)
         trial.touch()
         trial.unlink()
@@ -48,18 +48,21 @@ def writable(
 
 
 def _why_kept(file: Path, inputs: Iterable[AnyPath | None]) -> str | None:
+    """The reason why an existing file must not be replaced, or None if it may be."""
     if not file.is_file():
         return "is not an ordinary file"
     if any(each and os.path.exists(each) and file.samefile(each) for each in inputs):
         return "is also an input"
-    if file.suffix == ".py":  # a game's own file is an input to every call
+    if file.suffix == ".py":  # A game's own file is an input to every call.
         return "is Python code"
-    if not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):  # root may write anything
+    # The mode is tested too, since `os.access` lets root write anything.
+    if not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
         return "is read-only"
     return None
 
 
 def draft_for(file: Path) -> Path:
+    """A hidden name beside a file, under which its new contents are written first."""
     return file.with_name(f".{secrets.token_hex(8)}.part")
 
 
@@ -93,12 +96,12 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
 def _put_in_place(drafts: Mapping[Path, Path]) -> None:
     for target, draft in drafts.items():
         with _naming(target):
-            draft.replace(target.resolve())  # through a link, not over it
+            draft.replace(target.resolve())  # A link is written through, and not replaced.
 
 
 @contextmanager
 def _naming(target: Path, raised: type[Exception] | None = None) -> Iterator[None]:
-    """The system's errors name the user's file, and not our draft of it."""
+    """Reword the system's errors so that they name the user's file, and not our draft of it."""
     try:
         yield
     except OSError as error:

@@ -13,7 +13,7 @@ MOST_UNLISTED = 100_000  # values taken from a range or an iterator
 
 
 class TooLargeError(ValueError):
-    """The rules or the shoe are past a stated limit. Raised before the solving starts.
+    """The rules or the shoe are past a stated limit. It is raised before the solving starts.
 
     >>> from analyzer import CatchAWave, Shoe, solve
     >>> solve(CatchAWave(), Shoe.decks(100))
@@ -23,6 +23,7 @@ class TooLargeError(ValueError):
 
 
 def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """The argument as an int, refused unless it is a whole number from `least` to `most`."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     number = int(value)
@@ -34,7 +35,7 @@ def whole(name: str, value: object, least: int = 0, most: int | None = None) -> 
 
 
 def share(name: str, value: object) -> float:
-    """A number strictly between 0 and 1."""
+    """The argument as a float, refused unless it is strictly between 0 and 1."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number between 0 and 1, such as 0.75, not {value!r}")
     if not 0 < float(value) < 1:
@@ -43,13 +44,17 @@ def share(name: str, value: object) -> float:
 
 
 def flag(name: str, value: object) -> bool:
+    """The argument, refused unless it is True or False."""
     if not isinstance(value, bool):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return value
 
 
 def listed(name: str, values: object, example: str, most: int | None = None) -> tuple[Any, ...]:
-    """An ordered collection as a tuple. Text, sets and mappings iterate, but not as was meant."""
+    """An ordered collection as a tuple.
+
+    Text, sets and mappings are refused, since they iterate, but not as the user meant.
+    """
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list such as {example}, not {values!r}")
     return bounded(name, values, most)
@@ -72,13 +77,14 @@ def bounded(name: str, values: Iterable[T], most: int | None = None) -> tuple[T,
 
 
 def instance(name: str, value: object, kind: type[T], example: str) -> T:
+    """The argument, refused unless it is of this class."""
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, such as {example}, not {brief(value)}")
     return value
 
 
 def brief(value: object) -> str:
-    """A value in an error: itself if it is short, and otherwise its kind."""
+    """A value as an error shows it: its repr if that is short, and otherwise its class."""
     text = repr(value)
     return text if len(text) < 80 and "\n" not in text else f"a {type(value).__name__}"
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def hands_out_copies(*names: str) -> Callable[[type[T]], type[T]]:
-    """For a frozen dataclass: each reader of these fields, dicts or tables, gets a copy."""
+    """Decorate a frozen dataclass, so that whoever reads one of these fields gets a copy."""
 
     def field(name: str) -> property:
         def read(self: Any) -> Any:
@@ -31,7 +31,9 @@ def hands_out_copies(*names: str) -> Callable[[type[T]], type[T]]:
 
 
 def as_it_stands(function: T) -> T:
-    """A function with its own copy of each variable that it reads, as have its module's helpers.
+    """A copy of a function, with its own copy of each variable that it reads.
+
+    The functions of the same module that it calls are copied in the same way.
 
     What it reaches through a class or another module is still shared.
 
@@ -47,7 +49,7 @@ def as_it_stands(function: T) -> T:
     def copy(value: Any) -> Any:
         if isinstance(value, FunctionType) and value.__globals__ is module:
             return functions.get(value) or copy_function(value)
-        with suppress(Exception):  # a module or an open file has no copy
+        with suppress(Exception):  # A module or an open file can't be copied, and is shared.
             return deepcopy(value)
         return value
 
@@ -61,7 +63,7 @@ def as_it_stands(function: T) -> T:
         for name in old.__globals__.keys() & names_in(old.__code__):
             names[name] = copy(old.__globals__[name])
         for cell, original in zip(cells.values(), old.__closure__ or (), strict=True):
-            with suppress(ValueError):  # a variable that has no value yet
+            with suppress(ValueError):  # A variable that has no value yet is left empty.
                 cell.cell_contents = copy(original.cell_contents)
         return new
 

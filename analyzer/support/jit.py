@@ -1,4 +1,4 @@
-"""How every kernel is compiled."""
+"""Compiling the *kernels*, which are the inner loops that Numba turns into machine code."""
 
 from collections import deque
 from collections.abc import Callable
@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def jit(function: F) -> F:
-    """Compile on first use, free of the GIL, and cached on disk where there is room for it.
+    """Compile a kernel on first use, free of the GIL, and cache it on disk where there is room.
 
     A kernel that Python calls must not return a tuple of arrays: Numba would turn a Ctrl-C that
     came meanwhile into a SystemError.
@@ -27,16 +27,17 @@ def jit(function: F) -> F:
 
 
 def jit_sums(function: F) -> F:
-    """The same, for a kernel whose sums may be taken in whatever order is quickest."""
+    """Compile a kernel as `jit` does, but let it take its sums in whatever order is quickest."""
     return _compiled(function, fastmath={"reassoc"})
 
 
 def _compiled(function: F, **options: Any) -> F:
-    function.__qualname__ += f"_{_fingerprint(function)}"  # which names its file in the cache
+    # Numba names the kernel's files in the cache by its qualified name.
+    function.__qualname__ += f"_{_fingerprint(function)}"
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         kernel = numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
+    except RuntimeError:  # Neither the install nor the user's cache folder can be written.
         return cast(F, numba.njit(**options)(function))
     for file in Path(kernel.stats.cache_path).glob(f"*.{function.__qualname__}-*.nb[ic]"):
         _remove_if_damaged(file)
@@ -44,18 +45,21 @@ def _compiled(function: F, **options: Any) -> F:
 
 
 def _remove_if_damaged(file: Path) -> None:
-    """Numba compiles again for a missing file, but fails on one that is not whole pickles."""
+    """Delete a cache file that is not whole pickles.
+
+    Numba compiles again for a missing file, but fails on a damaged one.
+    """
     try:
         with file.open("rb") as stream:
             deque(genops(stream), maxlen=0)
-            if file.suffix == ".nbi":  # an index is two
+            if file.suffix == ".nbi":  # An index file holds two pickles.
                 deque(genops(stream), maxlen=0)
     except (OSError, ValueError, MemoryError):
         file.unlink(missing_ok=True)
 
 
 class _Notice(event.Listener):
-    """Says, once, why the first call is slow."""
+    """A listener to Numba's compiler, which tells the user once why the first call is slow."""
 
     given = False
 

@@ -8,6 +8,7 @@ import analyzer
 
 
 def is_own_file(name: str) -> bool:
+    """Whether a file is Python code of the user's, and not part of Python or of a package."""
     file = Path(name).resolve()
     homes = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     homes += analyzer.__path__
@@ -16,6 +17,6 @@ def is_own_file(name: str) -> bool:
 
 
 def as_typed(path: Path) -> Path:
-    """From the working folder, if it lies within that."""
+    """A path as the user would type it: relative to the working folder, if it lies within that."""
     path, here = path.resolve(), Path.cwd().resolve()
     return path.relative_to(here) if path.is_relative_to(here) else path

@@ -38,7 +38,7 @@ def heeds_progress(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def announce(text: str) -> None:
-    """Say why there is a wait."""
+    """Tell the user why there is a wait, unless progress has been silenced."""
     if not _is_wanted():
         return
     if _in_notebook():
@@ -51,7 +51,9 @@ def announce(text: str) -> None:
 def progress_bar(
     total: int | None, unit: str, show: bool, delay: float = 1
 ) -> Iterator[Callable[[int], None]]:
-    """Gives a function, to be told how many are done so far. With no total they are only counted.
+    """Show a bar, and yield a function that is to be told how many are done so far.
+
+    With no total, the bar is only a counter.
 
     The bar comes after `delay` seconds and its clock runs, even while nothing is finished.
     """
@@ -71,7 +73,7 @@ def progress_bar(
     def draw() -> None:
         is_drawn = False
         while not ended.wait(TICK):
-            if is_drawn and so_far == bar.n:  # an update of nothing would upset the rate
+            if is_drawn and so_far == bar.n:  # An update of nothing would upset the rate.
                 bar.refresh()
             else:
                 is_drawn |= bool(bar.update(so_far - bar.n))
@@ -97,7 +99,7 @@ class _CellLine:
     def write(self, text: str) -> None:
         if not text.strip("\r"):
             return
-        line = {"text/plain": text.strip()}  # tqdm erases with spaces
+        line = {"text/plain": text.strip()}  # tqdm erases its line with spaces.
         if self._shown:
             self._shown.update(line, raw=True)
         else:
@@ -113,14 +115,15 @@ def _in_notebook() -> bool:
 
 
 def _is_wanted() -> bool:
+    """Whether progress may be shown: the caller has not silenced it, and this is no worker."""
     from multiprocessing import parent_process
 
-    return _wanted.get() and parent_process() is None  # a worker would write over its parent
+    return _wanted.get() and parent_process() is None  # A worker would write over its parent.
 
 
 def _is_watched() -> bool:
     """Whether standard error is a terminal or a notebook's cell, and not a log."""
-    if sys.stderr is None:  # a windowed program has none
+    if sys.stderr is None:  # A windowed program has no standard error.
         return False
     # Jupyter, Colab, marimo and IDLE put a stream of their own in place of the process's file.
     return not isinstance(sys.stderr, io.TextIOWrapper | io.StringIO) or sys.stderr.isatty()

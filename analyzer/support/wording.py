@@ -7,21 +7,23 @@ from math import inf
 
 
 def percent(share: Fraction | float, places: int = 4) -> str:
-    return f"{float(share * 100):z.{places}f} %"  # z: never -0.00
+    """A share as a percentage, such as "2.5000 %"."""
+    return f"{float(share * 100):z.{places}f} %"  # The z keeps a rounded zero from being -0.00.
 
 
 def counted(number: int, noun: str, commas: bool = True) -> str:
+    """A number with its noun, such as "1 deck" or "6 decks"."""
     digits = f"{number:,}" if commas else str(number)
     return f"{digits} {noun}" if number == 1 else f"{digits} {noun}s"
 
 
 def either(words: Sequence[str], last: str = "or") -> str:
-    """As in "2, 3 or 4"."""
+    """Some words as a list in a sentence, such as "2, 3 or 4"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def in_full(number: Fraction | float) -> str:
-    """As `str` would, but that refuses a whole number of over 4,300 digits."""
+    """A number with all its digits, even past the 4,300 at which `str` refuses."""
     if isinstance(number, float):
         return str(number)
     top, bottom = Decimal(number.numerator), Decimal(number.denominator)

@@ -28,7 +28,8 @@ def cores(name: str, wanted: int | None) -> int:
     if (jobs := configured_jobs()) is not None:
         from joblib import cpu_count
 
-        return jobs if jobs > 0 else max(int(cpu_count()) + 1 + jobs, 1)  # -1 is every core
+        # To joblib, -1 means every core.
+        return jobs if jobs > 0 else max(int(cpu_count()) + 1 + jobs, 1)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -36,7 +37,8 @@ def cores(name: str, wanted: int | None) -> int:
 
 def configured_jobs() -> int | None:
     """The `n_jobs` of the caller's `joblib.parallel_config`, if there is one."""
-    if "joblib" not in sys.modules:  # then there is none, and joblib is slow to import
+    # If joblib has not been imported, it has no settings, and importing it is slow.
+    if "joblib" not in sys.modules:
         return None
     from joblib.parallel import get_active_backend
 
@@ -45,7 +47,10 @@ def configured_jobs() -> int | None:
 
 
 def threaded(task: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """Results in order. Few tasks are queued at a time, so an interrupt has little to wait for."""
+    """Run a task on each item, on some threads, and yield the results in order.
+
+    Few tasks are queued at a time, so an interrupt has little to wait for.
+    """
     pool = ThreadPoolExecutor(threads)
     queue: deque[Future[R]] = deque()
     try:
@@ -66,7 +71,10 @@ def tracked(items: Iterable[T], total: int | None, unit: str, show: bool) -> Ite
 
 @dataclass
 class _Tracked(Generic[T]):
-    """Not itself a generator, which a notebook's last traceback would keep, with its bar."""
+    """Items that show a bar as they are taken.
+
+    It is not itself a generator, which a notebook's last traceback would keep, with its bar.
+    """
 
     items: Iterable[T]
     total: int | None

@@ -92,6 +92,7 @@ def test_a_card_that_the_cell_leaves_out_is_refused_until_it_is_declared(rules):
     assert [advise(game, "8", dealer=hers).play for hers in "2K"] == ["Hi", "Low"]
 
 
+@pytest.mark.slow
 def test_a_declared_game_passes_its_checks():
     assert check(OneCall(**UNSHOWN["banded"], face_up=True))["holds"].all()
 

@@ -36,12 +36,13 @@ def test_cards_are_read_as_typed(card):
 
 
 def test_slips_of_the_hand_are_named():
+    game = CardSharks(levels=(1,), pays=(1,))
     with pytest.raises(TypeError, match=r"pass simple_chart\(game\)"):
-        evaluate(CardSharks(), simple_chart)
+        evaluate(game, simple_chart)
     with pytest.raises(TypeError, match=r"must be a Shoe.*not a Chart$"):
-        solve(CardSharks(), simple_chart(CardSharks()))
+        solve(game, simple_chart(game))
     with pytest.raises(KeyError, match="no wager 'tie': it has 'main'"):
-        solve(CardSharks()).wagers["tie"]
+        solve(game).wagers["tie"]
 
 
 def test_an_omitted_switch_fits_any_levels():

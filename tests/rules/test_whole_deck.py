@@ -44,6 +44,9 @@ class RedOrBlack(Game):
 
     decks = 1
 
+    def __init__(self, cards=52):
+        self.cards = cards
+
     def start(self):
         return 0, 0, False
 
@@ -52,7 +55,7 @@ class RedOrBlack(Game):
         if drawing:
             return Draw(lambda c: (dealt + 1, net + (1 if c.is_red else -1), False), suits=True)
         stop = Settle("Stop", pay=net)
-        if dealt == 52:
+        if dealt == self.cards:
             return stop
         return Choose({"Stop": stop, "Draw": (dealt, net, True)}, cell={"dealt": dealt, "net": net})
 
@@ -60,7 +63,10 @@ class RedOrBlack(Game):
         return {"main": Wager({})}
 
 
-def test_red_or_black_costs_two_kinds():
+@pytest.mark.parametrize(
+    ("each", "ev"), [(4, 1), pytest.param(26, 2.62447555, marks=pytest.mark.slow)]
+)
+def test_red_or_black_costs_two_kinds(each, ev):
     @cache
     def value(red, black):
         draws = [
@@ -69,11 +75,13 @@ def test_red_or_black_costs_two_kinds():
         ]
         return max(0, Fraction(sum(draws), max(red + black, 1)))
 
-    best = solve(RedOrBlack())
-    assert len(flow_of(RedOrBlack()).kinds) == 2
-    assert best.ev == value(26, 26) == solve(RedOrBlack(), engine="recursion").ev
-    assert solve(RedOrBlack(), exact=False).ev == pytest.approx(2.62447555)
-    assert_agrees(simulate(RedOrBlack(), best.strategy, hands=10**4, seed=1), best)
+    game = RedOrBlack(2 * each)
+    shoe = DECK if each == 26 else Shoe({"K♥": each, "K♠": each})
+    best = solve(game, shoe)
+    assert len(flow_of(game).kinds) == 2
+    assert best.ev == value(each, each) == solve(game, shoe, engine="recursion").ev
+    assert solve(game, shoe, exact=False).ev == pytest.approx(ev)
+    assert_agrees(simulate(game, best.strategy, shoe, hands=10**4, seed=1), best)
 
 
 @dataclass(frozen=True)
@@ -143,7 +151,7 @@ class TestShoes:
             (lambda: len(Shoe.infinite()), "no size"),
             (lambda: Card("joker").is_red, "a joker has no colour"),
             (lambda: solve(SHORT, Shoe.decks(1, jokers=1)), "don't say what one does.*no rank"),
-            (lambda: solve(RedOrBlack(), Shoe.decks(1, jokers=1)), "a joker has no colour"),
+            (lambda: solve(RedOrBlack(2), Shoe.decks(1, jokers=1)), "a joker has no colour"),
             (lambda: simulate(DragonTiger(), len, Shoe.decks(1, jokers=1)), "a joker has no rank"),
             (lambda: count_study(SHORT, Shoe.infinite()), "nothing to count"),
             (lambda: effects_of_removal(HiLo(calls=1)), "nothing to count"),
@@ -156,7 +164,7 @@ class TestShoes:
             ask()
 
 
-@pytest.mark.parametrize("game", [SHORT, RIPPLE])
+@pytest.mark.parametrize("game", [SHORT, pytest.param(RIPPLE, marks=pytest.mark.slow)])
 def test_an_infinite_shoe_serves_every_question(game):
     shoe = Shoe.infinite()
     best = solve(game, shoe)

@@ -18,7 +18,8 @@ from analyzer.files.sheets import bare
 from analyzer.rules.pays import exact
 from analyzer.support.checks import brief
 
-_MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>"))  # as programs write an empty cell
+# These are the ways in which programs write an empty cell.
+_MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>"))
 _DASHES = ("-", "–", "—", "−")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d{{4}}|\d{{4}}-\d\d-\d\d|\d-{_MONTH}|{_MONTH}-\d", re.I)
@@ -28,27 +29,29 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 def is_blank(cell: Any) -> bool:
+    """Whether a cell is empty, or has one of the marks that programs write for an empty cell."""
     if isinstance(cell, str):
         return cell.strip().casefold() in _MISSING
     return not isinstance(cell, Iterable) and bool(pd.isna(cell))
 
 
 def is_nothing(cell: object) -> bool:
-    """Blank, or a dash where there are no cards, no plays or no side bet."""
+    """Whether a cell is blank, or has the dash that people write for no cards, plays or bet."""
     return is_blank(cell) or (isinstance(cell, str) and _CURRENCY.sub("", cell).strip() in _DASHES)
 
 
 def label_in(cell: object) -> str:
-    """Empty if it is blank. 1, 1.0 and "1" are one label."""
+    """The label in a cell, or "" if it is blank. 1, 1.0 and "1" are one label."""
     return "" if is_blank(cell) else bare(str(cell).strip()).casefold()
 
 
 def plays_in(cell: object) -> tuple[str, ...]:
+    """The words in a cell of plays, which are not yet matched to the game's plays."""
     return tuple(map(str, _words(cell)))
 
 
 def hand_in(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
-    """Cards, and as they were typed any other words.
+    """The cards in a cell, in order, with any other words as they were typed.
 
     Among cards with no suit, one of the `short_plays` is a play: "st" is Stay, and not 10♠.
     """
@@ -61,6 +64,7 @@ def hand_in(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str,
 
 
 def cards_in(cell: object) -> tuple[Face, ...]:
+    """The cards in a cell that may hold nothing else."""
     return tuple(read_card(word) if isinstance(word, str) else word for word in hand_in(cell))
 
 
@@ -71,8 +75,9 @@ def _words(cell: Any) -> list[Any]:
     return read_hand(bare(cell.strip()) if isinstance(cell, str) else cell)
 
 
-@lru_cache(maxsize=4096, typed=True)  # typed, since Rank.JACK == 11
+@lru_cache(maxsize=4096, typed=True)  # The cache tells types apart, since Rank.JACK == 11.
 def _card_or_word(word: object) -> Face | str:
+    """The card that a word names, or else the word. A number that is no clear card is refused."""
     if isinstance(word, Rank | Card):
         return word
     if not isinstance(word, str | Real):
@@ -102,16 +107,23 @@ def _check_no_date(cell: object) -> None:
 
 
 class Amount(NamedTuple):
-    """1,250 is 1250 if its comma parts the thousands, and 1.25 if it is the decimal mark."""
+    """An amount of money as one cell has it, with what the cell shows of its author's marks.
+
+    1,250 is 1250 if its comma parts the thousands, and 1.25 if it is the decimal mark. Such a mark
+    is *doubtful*, and `value` takes it to part the thousands.
+    """
 
     value: Fraction
     currency: str = ""
-    decimal_mark: str = ""  # if the text shows which one its author uses
-    doubtful_mark: str = ""  # one that could be either, and is taken in `value` to part thousands
+    decimal_mark: str = ""  # This is empty unless the text shows which mark is the decimal one.
+    doubtful_mark: str = ""
 
 
 def amount_in(cell: object) -> Amount | None:
-    """Such as 25, "$25", "−25", "(25)", "25,50 €", "1,250.50" or "19/3". None if it is blank."""
+    """The amount in a cell, or None if the cell is blank.
+
+    It may be written as 25, "$25", "−25", "(25)", "25,50 €", "1,250.50" or "19/3".
+    """
     _check_no_date(cell)
     if is_blank(cell):
         return None
@@ -125,7 +137,7 @@ def amount_in(cell: object) -> Amount | None:
     if grouped := _GROUPED.fullmatch(digits):
         mark, digits = grouped[1], digits.replace(grouped[1], "")
         decimal = grouped[2] or _OTHER_MARK.get(mark, "")
-        is_plain = re.search(r"[$£] ?[-−(]?\d+,", cell)  # $1,250 is never a dollar and a quarter
+        is_plain = re.search(r"[$£] ?[-−(]?\d+,", cell)  # $1,250 is never a dollar and a quarter.
         if not grouped[2] and grouped[0].count(mark) == 1 and decimal and not is_plain:
             decimal, doubtful = "", mark
     elif number := re.fullmatch(r"(?=.?\d)\d*(?:([.,])\d*)?(?:[eE][-+]?\d\d?)?|\d+/\d+", digits):
@@ -137,13 +149,14 @@ def amount_in(cell: object) -> Amount | None:
 
 
 def money_in(cell: object, decimal_marks: set[str]) -> Fraction | None:
-    """An amount, in a log whose other amounts show these decimal marks."""
+    """The amount in a cell, with a doubtful mark settled by the log's other `decimal_marks`."""
     amount = amount_in(cell)
     if amount is None or not amount.doubtful_mark:
         return amount and amount.value
     if decimal_marks == {_OTHER_MARK[amount.doubtful_mark]}:
         return amount.value
-    if decimal_marks == {amount.doubtful_mark} and amount.value % 10:  # nobody writes 1.25 as 1.250
+    # Nobody writes 1.25 as 1.250, so a last digit of 0 leaves the mark in doubt.
+    if decimal_marks == {amount.doubtful_mark} and amount.value % 10:
         return amount.value / 1000
     raise ValueError(
         f"the {amount.doubtful_mark!r} in {cell} could be a decimal mark or a thousands mark: "

@@ -1,4 +1,4 @@
-"""The limit on a game's real work, and words for what makes a game pass it."""
+"""The limit on the sparse engine's work, and the error that says why a game is past it."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,10 @@ SOONER = "or end the player's choices sooner"
 def too_large(
     flow: Flow, merges: Mapping[int, Merge], nodes: Array, depth: int, most: int
 ) -> TooLargeError:
-    """`nodes` has the node of each position after `depth` cards, where the count was stopped."""
+    """The error for a game with more than `most` branches, which names the rule to blame.
+
+    `nodes` has the node of each position after `depth` cards, where the count was stopped.
+    """
     positions = np.bincount(nodes, minlength=1)
     busiest = int(positions.argmax())
     kinds = len(set(merges.get(busiest, range(len(flow.kinds)))))

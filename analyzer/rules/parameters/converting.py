@@ -39,7 +39,10 @@ class Word(str):
 
 
 def read_data(data: Any, slot: Slot, path: str, noted: Mapping[str, str]) -> Any:
-    """The value that some written data stands for. `noted` names the types at some paths."""
+    """The value that some written data stands for.
+
+    `noted` has the name of the type at some paths, and that type is tried first.
+    """
     declared = slot.declared()
     known = BY_NAME | {cls.__name__: cls for cls in declared}
     first = [known[noted[path]]] if noted.get(path) in known else []
@@ -75,7 +78,7 @@ def read_argument(given: Any, slot: Slot, path: str) -> Any:
         try:
             return _read_single(given, slot, path)
         except (TypeError, ValueError):
-            if given != slot.example:  # the game's own default stands, whatever its annotation
+            if given != slot.example:  # The game's own default stands, whatever its annotation.
                 raise
     for cls in declared:
         if issubclass(cls, Fraction | Enum) and float not in declared:
@@ -85,8 +88,9 @@ def read_argument(given: Any, slot: Slot, path: str) -> Any:
 
 
 def _read_items(given: Any, cls: type, slot: Slot, path: str) -> Any:
+    """A collection given in Python, as a `cls` whose items are each read by their own slots."""
     if isinstance(given, set | frozenset) and not issubclass(cls, set | frozenset):
-        return given  # it has no order to give
+        return given  # A set has no order to give to a tuple or a list.
     items = tuple(given) if isinstance(given, COLLECTIONS) else listed(path, given, "(1, 2)")
     read = {i: read_argument(item, slot.member(i), join(path, i)) for i, item in enumerate(items)}
     is_as_given = isinstance(given, cls) and all(read[i] is item for i, item in enumerate(items))
@@ -94,6 +98,7 @@ def _read_items(given: Any, cls: type, slot: Slot, path: str) -> Any:
 
 
 def check_name(cls: type, name: str, path: str) -> None:
+    """Refuse a name that is not one of a dataclass's fields, and suggest the nearest."""
     known = field_names(cls)
     if name not in known:
         close = get_close_matches(name.lower(), known, 1)
@@ -115,6 +120,7 @@ def _container(data: Any, classes: list[type], is_loose: bool, path: str) -> typ
 
 
 def _read_single(data: Any, slot: Slot, path: str) -> Any:
+    """A value with no members, as a type that its slot declares, or failing that a near one."""
     declared = slot.declared()
     # Annotations are seldom strict: `pays: int = 3` is given 3.5, and `limit: int = 5` None.
     spare: list[type] = [NoneType]
@@ -140,7 +146,7 @@ def _read_single(data: Any, slot: Slot, path: str) -> Any:
 
 
 def _convert(data: Any, cls: type, path: str) -> Any:
-    """A single value as one type."""
+    """A single value as one type. A TypeError or a ValueError says that it can't be one."""
     if type(data) is cls:
         return data
     text = str(data)
@@ -160,7 +166,7 @@ def _convert(data: Any, cls: type, path: str) -> Any:
         number = exact(path, data)
         if (decimal := Decimal(number.numerator) / number.denominator) == number:
             return decimal
-    if cls is Fraction:  # which need not be a pay, and so may be larger than one
+    if cls is Fraction:  # A Fraction need not be a pay, so it may be past the limits on pays.
         is_plain = re.fullmatch(r"-?\d{1,99}(\.\d{1,99}|/[1-9]\d{0,99})?", text)
         return Fraction(text) if is_plain else exact(path, data)
     if cls is Rank:
@@ -181,14 +187,15 @@ def fits_float(text: str) -> bool:
 
 
 def _enum_member(cls: type[Enum], data: Any, path: str) -> Enum:
-    """By the way it is written, or else by its name in any case, or else by its value."""
+    """The member that some data names: as files write it, by its name in any case, or by value."""
     spellings = {str(member.value): member for member in cls}
     spellings |= {name.casefold(): member for name, member in cls.__members__.items()}
     spellings |= {str(as_data(member)): member for member in cls}
     for text in (str(data), str(data).casefold()):
         if text in spellings:
             return spellings[text]
-    with suppress(AttributeError, KeyError, TypeError, ValueError):  # several flags together
+    # The data may name several flags together.
+    with suppress(AttributeError, KeyError, TypeError, ValueError):
         if isinstance(data, int):
             return cls(data)
         return cls(sum(cls[name].value for name in data.split("|")))

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def steps(path: str) -> list[str]:
-    """The path `tie_bet.ace[2]` as tie_bet, ace and 2."""
+    """The steps of a path. Those of `tie_bet.ace[2]` are "tie_bet", "ace" and "2"."""
     if not isinstance(path, str):
         raise TypeError(f"a rule is named by text, such as 'pays[1]', not by {path!r}")
     text = "".join(path.split())
@@ -23,6 +23,7 @@ def steps(path: str) -> list[str]:
 
 
 def rule_at(value: Any, path: str) -> Any:
+    """The parameter at a path. A path that leads nowhere is refused."""
     for step in steps(path):
         inner = members(value) or {}
         value = inner[_key(type_of(value), inner, step, path)]
@@ -30,7 +31,7 @@ def rule_at(value: Any, path: str) -> Any:
 
 
 def slot_at(game: Any, path: str) -> Slot:
-    """Nothing is known of a path that leads nowhere, which `vary` then refuses."""
+    """The slot at a path. A path that leads nowhere gets an open slot, and `vary` refuses it."""
     slot = Slot(type(game), game)
     for step in steps(path):
         if not re.fullmatch(r"-?\d+", step):
@@ -43,8 +44,10 @@ def slot_at(game: Any, path: str) -> Slot:
 
 
 class _Change(NamedTuple):
-    path: str  # as the user wrote it
-    steps: list[str]  # those still to be taken
+    """A new value on its way down the tree of parameters, to the end of its path."""
+
+    path: str  # the whole path, as the user wrote it
+    steps: list[str]  # the steps still to be taken
     value: Any
 
 
@@ -60,6 +63,7 @@ def vary(game: T, changes: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> T:
 
 
 def _vary(value: Any, slot: Slot, changes: list[_Change], path: str) -> Any:
+    """The value at `path`, remade with the changes that are to it or to anything within it."""
     wholes = [change for change in changes if not change.steps]
     if len(wholes) > 1:
         raise ValueError(
@@ -71,7 +75,8 @@ def _vary(value: Any, slot: Slot, changes: list[_Change], path: str) -> Any:
         return value
 
     cls, inner = type_of(value), members(value)
-    if value is None and not wholes:  # such as a side bet that is off: its members make it
+    # Setting the members of something that is None, such as a side bet that is off, makes one.
+    if value is None and not wholes:
         cls = next(filter(is_dataclass, slot.declared()), cls)
     if inner is None and path and not is_dataclass(cls):
         raise ValueError(f"{path} is {value}, which has no parts: set it whole")
@@ -88,7 +93,7 @@ def _vary(value: Any, slot: Slot, changes: list[_Change], path: str) -> Any:
 
 
 def _key(cls: type, inner: Members, step: str, path: str) -> Key:
-    """The member that one step of a path names."""
+    """The key of the member that one step of a path names. A negative index counts from the end."""
     if is_dataclass(cls) or not path:
         check_name(cls, step, path)
         return step

@@ -20,7 +20,7 @@ from analyzer.rules.parameters.values import (
 )
 from analyzer.rules.pays import Pay
 
-# What an annotation may name although its module imports it only for a type checker.
+# An annotation may name these although its module imports them only for a type checker.
 _USUAL_TYPES = {"Decimal": Decimal, "Fraction": Fraction, "Pay": Pay, "Rank": Rank}
 
 
@@ -31,7 +31,7 @@ class Slot(NamedTuple):
     example: Any = None  # the default, or the present value
 
     def declared(self) -> list[type]:
-        """The types that belong here, the likeliest first. Empty if nothing says."""
+        """The types that belong in this slot, the likeliest first, or none if nothing says."""
         shown = [] if self.example is None else [type_of(self.example)]
         classes = list(map(_class_of, _options(self.hint)))
         # Text comes last, since any word would pass for it.
@@ -39,6 +39,7 @@ class Slot(NamedTuple):
         return shown if object in classes else classes
 
     def is_loose(self) -> bool:
+        """Whether the annotation leaves the type open, as `Any` does."""
         return object in map(_class_of, _options(self.hint))
 
     def member(self, key: Key) -> "Slot":
@@ -55,7 +56,8 @@ class Slot(NamedTuple):
                 return Slot(_annotation(cls, name), example)
         for option in _options(self.hint):
             hints = [hint for hint in get_args(option) if hint is not ...]
-            if get_origin(option) is tuple and key in range(len(hints)):  # tuple[int, Rank]
+            # In `tuple[int, Rank]`, each item has a hint of its own.
+            if get_origin(option) is tuple and key in range(len(hints)):
                 return Slot(hints[int(key)], example)
             if hints:
                 return Slot(hints[-1], example)
@@ -63,7 +65,7 @@ class Slot(NamedTuple):
 
 
 def _annotation(cls: Any, name: str) -> Any:
-    """That of a dataclass's or a NamedTuple's field, evaluated. Any, if it can't be."""
+    """The evaluated annotation of a dataclass's or a NamedTuple's field, or else `Any`."""
     owner = declarer(cls, name) if is_dataclass(cls) else cls
     names = _USUAL_TYPES | getattr(sys.modules.get(owner.__module__), "__dict__", {})
     names |= {key: value for key, value in vars(owner).items() if isinstance(value, type)}
@@ -72,7 +74,7 @@ def _annotation(cls: Any, name: str) -> Any:
             hint = owner.__dataclass_fields__[name].type
         else:
             hint = owner.__annotations__[name]
-        # One field at a time, so that an unreadable annotation does not spoil the others.
+        # The field is evaluated alone, so that another's unreadable annotation can't spoil it.
         return get_type_hints(SimpleNamespace(__annotations__={name: hint}), names)[name]
     except (AttributeError, KeyError, NameError, SyntaxError, TypeError):
         return Any
@@ -88,7 +90,7 @@ def _options(hint: Any) -> list[Any]:
 
 
 def _class_of(hint: Any) -> type:
-    """`tuple` for `Sequence[int]`, and `object` for a hint that leaves the type open."""
+    """The class to make for a hint: `tuple` for `Sequence[int]`, or `object` if it is open."""
     cls = get_origin(hint) or hint
     if cls is Any or not isinstance(cls, type):
         return object

@@ -21,7 +21,7 @@ from typing import Any, cast
 from analyzer.cards.ranks import Rank
 from analyzer.rules.pays import spell
 
-NONE = "none"  # in files, which have no word of their own for it
+NONE = "none"  # This stands for None in files, since TOML has no word for it.
 COLLECTIONS = (tuple, list, frozenset, set)
 
 Key = str | int
@@ -40,7 +40,7 @@ def members(value: Any) -> Members | None:
 
 
 def made_of(cls: type, inner: Members, path: str) -> Any:
-    """The value with these members."""
+    """A value of this class with these members. It is the reverse of `members`."""
     if is_dataclass(cls):
         for name in field_names(cls):
             if name not in inner and default_of(cls, name) is MISSING:
@@ -62,12 +62,14 @@ def walk(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def join(path: str, key: Key) -> str:
+    """The path of a member, given the path of what holds it."""
     if isinstance(key, int):
         return f"{path}[{key}]"
     return f"{path}.{key}" if path else str(key)
 
 
 def field_names(cls: type) -> list[str]:
+    """The names of the fields that a dataclass's constructor takes."""
     if not is_dataclass(cls):
         raise TypeError(f"{cls.__name__} has no named rules: make it a frozen dataclass")
     return [field.name for field in dataclasses.fields(cls) if field.init]
@@ -91,7 +93,7 @@ def default_of(cls: type, name: str) -> Any:
 
 
 def type_of(value: Any) -> type:
-    """A value's type, but for differences that no rule depends on, as NumPy's float64 has."""
+    """A value's type, less differences that no rule depends on: NumPy's float64 is a float."""
     if type(value).__module__ == "numpy" and value.ndim == 0:
         return type(value.item())
     if isinstance(value, tuple) and not hasattr(value, "_fields"):
@@ -134,7 +136,7 @@ def as_code(value: Any, code_of: Callable[[Any], str], name: Callable[[type], st
 
 
 def _written_members(value: Any) -> Members | None:
-    """A field that is None, as it is by default, goes without saying."""
+    """A value's members, less any field that is None by default and is still None."""
     inner = members(value)
     if inner is None or not is_dataclass(value):
         return inner

@@ -24,14 +24,14 @@ from analyzer.support.work import tracked
 
 
 class LogBook:
-    """The rounds played from one shoe on the table."""
+    """A hand log in the making, of the rounds that are played from the shoe on the table."""
 
     def __init__(self, rules: Rulebook, dealing: DealingShoe) -> None:
         self.rules, self.dealing, self.rounds = rules, dealing, 0
         self._rows: list[tuple[Any, ...]] = []
 
     def enter(self, round_: Round, stakes: Iterable[Stakes], paid: Iterable[Fraction]) -> None:
-        """A finished round, with each box's bets and net, before the shoe is told so."""
+        """Log a finished round, with each box's bets and net. Call it before `end_hand`."""
         self.rounds += 1
         for box, bets, net in zip(round_.boxes, stakes, paid, strict=True):
             hand = _spaced(box.cards), _spaced(round_.dealer), _spaced(box.plays)
@@ -40,7 +40,7 @@ class LogBook:
             )
 
     def table(self) -> pd.DataFrame:
-        """Without the columns that say nothing."""
+        """The log as a table with a row for each hand, less any column that would say nothing."""
         rules = self.rules
         main, *sides = (bet_column(wager, wager == rules.main) for wager in rules.wagers)
         names = ["shoe", "round", main, *sides, "player", "dealer", "plays", "net"]
@@ -64,6 +64,7 @@ def due(rules: Rulebook, box: Box, stakes: Stakes) -> list[Fraction]:
 
 
 def _spaced(words: Sequence[object]) -> str:
+    """Some cards or plays as one text, with spaces between them."""
     return " ".join(map(str, words))
 
 
@@ -105,7 +106,7 @@ def deal_hands(
     for first in tracked(
         range(0, hands, len(stakes)), -(-hands // len(stakes)), "rounds", progress
     ):
-        boxes = stakes[: hands - first]  # the last round may have fewer
+        boxes = stakes[: hands - first]  # The last round may have fewer boxes.
         if not dealing.gone:  # The shoe is freshly shuffled, so the count starts again.
             counted = CountedShoe(flow.kinds, full, iter(dealing.deal, None))
         round_ = play_round(game, flow, player, counted, len(boxes))

@@ -1,4 +1,4 @@
-"""What every solver does."""
+"""What every solver does: an `Engine` is set up for a game and shoe, and gives an `Analysis`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from analyzer.support.arrays import Array
 Number = Fraction | float
 
 Position = tuple[int, Stock]
-"""A node, with the cards that are left."""
+"""A position is a node of the rules, with the cards that are left."""
 
 
 def add(terms: Iterable[Number]) -> Number:
@@ -38,7 +38,7 @@ class Engine(ABC):
         self.flow, self.stock, self.root = flow, stock, root
 
     def check_exact(self) -> None:  # noqa: B027
-        """Raise `TooLargeError` if only floats can serve."""
+        """Raise `TooLargeError` if this game and shoe can be solved only in floats."""
 
     @abstractmethod
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
@@ -60,24 +60,25 @@ class Analysis(ABC):
         """The probability of each of the flow's endings."""
 
     def mean(self, pays: Pays) -> Number:
-        """The EV of any pays, under this same play."""
+        """The EV of any pays, under the plays of this analysis."""
         return add(pay * chance for pay, chance in zip(pays, self.chances(), strict=True))
 
     @property
     def computed(self) -> Analysis:
-        """Itself. A simulation, which stands in for one in a result, has to compute one."""
+        """The analysis itself. A simulation that stands in for one has to compute it instead."""
         return self
 
     @cached_property
     def cells(self) -> dict[Cell, CellFigures]:
-        """Figures for every cell that legal play reaches."""
+        """The figures of every cell that legal play reaches."""
         return self.find_cells()
 
     @abstractmethod
     def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
-        """With `afterwards`, each play is valued as if that analysis played the rest of the hand.
+        """Work out the figures of every cell that legal play reaches.
 
-        It must be this engine's, and have a play for every hand.
+        With `afterwards`, each play is valued as if that analysis played the rest of the hand. It
+        must come from the same engine, and have a play for every hand.
         """
 
     @abstractmethod
@@ -90,4 +91,4 @@ class Analysis(ABC):
 
     @abstractmethod
     def recall(self, node: int, seen: Array) -> Array:
-        """Best play at a choice, for each column of cards seen: -1 where it was never met."""
+        """The play made at a choice for each hand of `seen[kind, hand]`, or -1 if never met."""

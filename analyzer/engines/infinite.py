@@ -1,4 +1,4 @@
-"""Tails on an infinite shoe, where they can cycle without end."""
+"""The chances of a tail on an infinite shoe, where its draws can cycle without end."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Which solver serves a question."""
+"""Picking the solver that serves a game and a shoe."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -15,19 +15,22 @@ from analyzer.support.wording import either
 
 EngineName = Literal["recursion", "lattice", "sparse"]
 
-SMALL_LATTICE = 10_000_000  # positions, which are solved sooner than another way could be weighed
-BRANCH = 50  # of the sparse engine's takes as long as so many positions of the lattice
-MOST_WEIGHED = 10_000_000  # branches, which take about a second to count
+# A lattice of so many positions is solved sooner than the sparse engine could be weighed against
+# it.
+SMALL_LATTICE = 10_000_000
+BRANCH = 50  # One branch of the sparse engine takes as long as so many positions of the lattice.
+MOST_WEIGHED = 10_000_000  # So many branches take about a second to count.
 
 
 def engine_for(
     flow: Flow, stock: Stock, name: EngineName | None = None, root: int = START
 ) -> Engine:
-    """The engine named. Otherwise the quickest that can serve."""
+    """The engine named, or with no name the quickest that can serve this game and shoe."""
     if name not in (None, *(names := get_args(EngineName))):
         raise ValueError(f"engine must be {either([*map(repr, names), 'None'])}, not {name!r}")
     if name == "recursion" or (name is None and stock.put_back):
-        from analyzer.engines.recursion import RecursionEngine  # FLINT loads only if it is needed
+        # The recursion is imported late, so that FLINT loads only if it is needed.
+        from analyzer.engines.recursion import RecursionEngine
 
         return RecursionEngine(flow, stock, root)
     obstacle = _lattice_obstacle(flow, stock)
@@ -42,6 +45,7 @@ def engine_for(
 
 
 def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
+    """What keeps the lattice from serving this game and shoe, in words, or "" if nothing does."""
     if stock.put_back:
         return "an infinite shoe"
     if any(not flow.nodes[head].shortcut for head in flow.heads):

@@ -14,7 +14,7 @@ class Hands(NamedTuple):
 
     kinds: Kinds
     stock: Stock  # the cards unseen, were the hand's own put back
-    seen: Array  # [kind, hand]: the hand's own cards. None are kept if every card is put back.
+    seen: Array  # [kind, hand]: the hand's own cards, or all zeros if every card is put back
 
     @classmethod
     def one(cls, kinds: Kinds, stock: Stock, left: Stock) -> "Hands":
@@ -23,7 +23,7 @@ class Hands(NamedTuple):
 
     @property
     def left(self) -> Array:
-        """[kind, hand]: the cards unseen."""
+        """The cards that each hand has not seen, as [kind, hand]."""
         left: Array = np.array(self.stock.counts)[:, None] - self.seen
         return left
 
@@ -36,10 +36,10 @@ class Player(ABC):
     """A strategy, set to one game's flow. A play is given by its index among the legal ones."""
 
     sees: Kinds | None = None
-    """The cards that it tells apart, which the engine must then deal apart too."""
+    """The kinds of card that the strategy tells apart, which an engine must deal apart too."""
 
     watches_table = False
-    """Whether other boxes' cards might change its play."""
+    """Whether other boxes' cards might change the strategy's play."""
 
     runs_python = False
     """Whether `plays` calls a user's function for each hand."""
@@ -48,24 +48,27 @@ class Player(ABC):
     """Whether `plays` is quick and safe for hands that never arise."""
 
     repeats: object = None
-    """The `Analysis` whose plays it repeats. That analysis' own engine has no need to ask it."""
+    """The `Analysis` whose plays the strategy repeats. Its engine can then copy them unasked."""
 
     @abstractmethod
     def fixed_play(self, node: int) -> int | None:
-        """Its play at a choice, if it has one that no card changes."""
+        """The strategy's play at a choice, or None if the cards seen may change it."""
 
     @abstractmethod
     def plays(self, node: int, hands: Hands) -> Array | int:
-        """Its play for each hand. With none, it raises a ValueError that names the cell."""
+        """The strategy's play for each hand, or one play for them all.
+
+        If it has no play for some hand, it raises a ValueError that names the cell.
+        """
 
     def freeze(self) -> None:  # noqa: B027
-        """Keep to its present plays, for a result whose tables will ask it again."""
+        """Hold the strategy to its present plays, for a result whose tables will ask it again."""
 
     def play(self, node: int, hand: Hands) -> int:
-        """Its play for a single hand."""
+        """The strategy's play for a single hand."""
         fixed = self.fixed_play(node)
         return int(np.ravel(self.plays(node, hand))[0]) if fixed is None else fixed
 
     def answer(self, node: int, hand: Hands) -> int:
-        """The same for a hand that is really dealt, where it need not always answer alike."""
+        """The play for a hand that is really dealt. Unlike `play`, it may vary between deals."""
         return self.play(node, hand)

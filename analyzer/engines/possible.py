@@ -19,7 +19,7 @@ def largest_possible(flow: Flow, stock: Stock, pays: Pays) -> Fraction:
 
     def can_win(amount: Fraction) -> bool:
         found = can_all_win(flow, stock, pays, amount, boxes=1)
-        if found is None:  # then solve the game in which nothing else counts
+        if found is None:  # The search can't tell, so solve a game that pays only for such a win.
             wanted = tuple(Fraction(pay >= amount) for pay in pays)
             return engine_for(flow, stock).analyse(wanted, None, exact=True).mean(wanted) > 0
         return found
@@ -31,15 +31,15 @@ def largest_possible(flow: Flow, stock: Stock, pays: Pays) -> Fraction:
 
 
 def can_all_win(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: int) -> bool | None:
-    """Whether every box can win so much in one round. It searches for such a deal.
+    """Whether every box can win `amount` or more in one round, by a search for such a deal.
 
     None means that the search can't tell: it grew too long, or the win may need an empty shoe.
     """
     if stock.put_back:
-        boxes = 1  # the others can be dealt the same cards
+        boxes = 1  # The other boxes can be dealt the same cards.
     wins = [n for n, node in enumerate(flow.nodes) if node.ending is not None]
     steps = _steps_to([n for n in wins if pays[flow.nodes[n].ending or 0] >= amount], flow, stock)
-    stack = [_Round(boxes, START, stock, (), 0)] if START in steps else []
+    stack = [_RoundSoFar(boxes, START, stock, (), 0)] if START in steps else []
     tried = set(stack)
     while stack:
         if len(tried) > MOST_TRIES:
@@ -49,39 +49,41 @@ def can_all_win(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: i
             return True
         onward = [r for r in _onward(flow, so_far) if r.node in steps and r not in tried]
         tried.update(onward)
-        stack += sorted(onward, key=lambda r: -steps[r.node])  # the nearest is tried first
+        # The round nearest to a win is tried first.
+        stack += sorted(onward, key=lambda r: -steps[r.node])
     if not stock.put_back and any(node.empty in steps for node in flow.nodes):
         return None
     return False
 
 
-class _Round(NamedTuple):
+class _RoundSoFar(NamedTuple):
     """A round so far. Its boxes are dealt one after another, and share the dealer's cards."""
 
     boxes: int  # still to finish, counting this one
     node: int
     left: Stock
-    dealers: tuple[int, ...]  # the kinds of her cards
+    dealers: tuple[int, ...]  # the kinds of the dealer's cards
     met: int  # how many of them this box has met
 
 
-def _onward(flow: Flow, so_far: _Round) -> Iterator[_Round]:
+def _onward(flow: Flow, so_far: _RoundSoFar) -> Iterator[_RoundSoFar]:
+    """Each round that is one card, one play or one new box further on."""
     boxes, number, left, dealers, met = so_far
     node = flow.nodes[number]
     if node.ending is not None:
-        yield _Round(boxes - 1, START, left, dealers, 0)
+        yield _RoundSoFar(boxes - 1, START, left, dealers, 0)
     elif node.plays:
         for after in node.after:
-            yield _Round(boxes, after, left, dealers, met)
+            yield _RoundSoFar(boxes, after, left, dealers, met)
     elif node.dealer and met < len(dealers):
-        yield _Round(boxes, node.after[dealers[met]], left, dealers, met + 1)
+        yield _RoundSoFar(boxes, node.after[dealers[met]], left, dealers, met + 1)
     else:
         # The most plentiful card comes last, and so is tried first.
         for kind, _, rest in sorted(left.deals(), key=lambda deal: deal[1]):
             if node.dealer and boxes > 1:
-                yield _Round(boxes, node.after[kind], rest, (*dealers, kind), met + 1)
+                yield _RoundSoFar(boxes, node.after[kind], rest, (*dealers, kind), met + 1)
             else:
-                yield _Round(boxes, node.after[kind], rest, dealers, met)
+                yield _RoundSoFar(boxes, node.after[kind], rest, dealers, met)
 
 
 def _steps_to(targets: list[int], flow: Flow, stock: Stock) -> dict[int, int]:

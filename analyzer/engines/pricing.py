@@ -23,12 +23,16 @@ from analyzer.support.work import threaded
 
 
 class Price(NamedTuple):
+    """The EVs of one shoe, for each of a pricer's players."""
+
     evs: Array  # [player, wager]: per unit of that wager's stake
     best: Analysis | None = None  # best play, if it was priced and the game has a choice
 
 
 class Pricer:
-    """Prices some players, of whom None is best play. `thousands` of shoes allow route 2.
+    """A pricer of shoe after shoe for the same players, among whom None stands for best play.
+
+    `thousands` says that enough shoes will come to repay making a polynomial for a fixed chart.
 
     >>> from analyzer import CardSharks, Shoe
     >>> pricer = Pricer(Rulebook(CardSharks()), [None])
@@ -47,7 +51,8 @@ class Pricer:
         self._deals = None if flow.choices else tables_of(flow, False).lists.at(START)
         self._polynomials = {}
         if thousands and flow.choices and not flow.heads:
-            from analyzer.engines.lattice.polynomial import polynomial_of  # which loads Numba
+            # The import is late because it loads Numba.
+            from analyzer.engines.lattice.polynomial import polynomial_of
 
             nets = list(rules.nets.values())
             self._polynomials = {p: polynomial_of(flow, p, nets) for p in filter(None, players)}
@@ -65,11 +70,11 @@ class Pricer:
         return [cls(rules, [None, chart])]
 
     def stocks(self, counts: Array, kinds: Kinds) -> list[Stock]:
-        """From `counts[kind, shoe]`, by kinds at least as fine as those of its `flow`."""
+        """A stock for each shoe of `counts[kind, shoe]`, regrouped from `kinds` to the flow's."""
         return [Stock(tuple(each)) for each in self.flow.kinds.regroup(counts, kinds).T.tolist()]
 
     def prices(self, stocks: Sequence[Stock], threads: int = 1) -> Iterable[Price]:
-        """A price for each shoe, in order. Each must pass `Flow.check_shoe`."""
+        """A price for each shoe, in order. Each shoe must pass `Flow.check_shoe`."""
         if self._deals and stocks and not any(stock.put_back for stock in stocks):
             return self._all_at_once(self._deals, stocks)
         if threads == 1 or any(player.runs_python for player in filter(None, self.players)):
@@ -89,7 +94,7 @@ class Pricer:
         return Price(np.array(evs), best)
 
     def _by_wager(self, analysis: Analysis) -> list[float]:
-        """The main bet's EV is what the side bets leave of the total, which saves a pass."""
+        """Each wager's EV. The main bet's is the total less the side bets', which saves a pass."""
         rules, sides = self.rules, []
         main = float(analysis.mean(rules.pays))
         for name, wager in list(rules.wagers.items())[1:]:
@@ -98,12 +103,13 @@ class Pricer:
         return [main, *sides]
 
     def _all_at_once(self, deals: Deals, stocks: Sequence[Stock]) -> Iterator[Price]:
+        """Price all the shoes of a game with no choice from its list of deals."""
         nets = np.array(list(self.rules.nets.values()), float)[:, deals.endings]
         evs = nets @ deals.chances(np.transpose([stock.counts for stock in stocks]))
         return map(Price, np.stack([evs.T] * len(self.players), axis=1))
 
 
 def wager_evs(rules: Rulebook, player: Player | None, counts: Array, kinds: Kinds) -> Array:
-    """[wager, shoe]: one player's EVs, from `counts[kind, shoe]`."""
+    """One player's EVs as [wager, shoe], for the shoes of `counts[kind, shoe]`."""
     pricer = Pricer(rules, [player])
     return np.transpose([price.evs[0] for price in pricer.prices(pricer.stocks(counts, kinds))])

@@ -44,18 +44,23 @@ SURE = fmpq(1)
 
 
 class Recursion:
-    """The value of every position met, under best play or following a player."""
+    """The value of every position met, under best play or following a player.
+
+    With `try_all` every legal play is valued, and not only the one that is made.
+    """
 
     def __init__(self, engine: Engine, pays: Pays, player: Player | None, try_all: bool) -> None:
         self.flow, self.player, self.try_all = engine.flow, player, try_all
         self.pays = [fmpq(pay.numerator, pay.denominator) for pay in pays]
         self.exits = tail_exits(self.flow, engine.stock) if engine.stock.put_back else {}
-        self.values: dict[Position, fmpq] = {}  # each stands after all that it leads to
+        # Each position is entered after all those that it leads to.
+        self.values: dict[Position, fmpq] = {}
         self.plays: dict[Position, int] = {}
         self.start = engine.root, engine.stock
         self.value(self.start)
 
     def value(self, position: Position) -> fmpq:
+        """The EV of the rest of the hand from a position."""
         node = self.flow.nodes[position[0]]
         if node.ending is not None:
             return self.pays[node.ending]
@@ -72,24 +77,24 @@ class Recursion:
         return self.values[position]
 
     def choose(self, position: Position, values: list[fmpq]) -> int:
-        """The first of the best plays, or the player's."""
+        """The play made at a choice: the player's, or with no player the first of the best."""
         if self.player is None:
             return values.index(max(values))
         node, left = position
         return self.player.play(node, Hands.one(self.flow.kinds, self.start[1], left))
 
     def options(self, position: Position) -> list[Position]:
-        """Where each legal play leads."""
+        """The position that each legal play leads to."""
         node, left = position
         return [(after, left) for after in self.flow.nodes[node].after]
 
     def branches(self, position: Position) -> list[tuple[fmpq, Position]]:
-        """Where the hand goes next, with each chance."""
+        """The positions that the hand can go to next, each after its chance."""
         number, left = position
         node, cards = self.flow.nodes[number], sum(left.counts)
         if node.plays:
             return [(SURE, (node.after[self.plays[position]], left))]
-        if number in self.exits:  # a tail that might cycle for ever, as its cards are put back
+        if number in self.exits:  # This tail might cycle for ever, as its cards are put back.
             return [(chance, (end, left)) for end, chance in self.exits[number].items()]
         if not cards and node.empty is not None:
             return [(SURE, (node.empty, left))]
@@ -121,7 +126,7 @@ class Recursion:
 
 
 class RecursionEngine(Engine):
-    """Serves any game, on a shoe small enough, or an infinite one."""
+    """The engine that runs the recursion. It serves any game, on a small or infinite shoe."""
 
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
         if not stock.put_back and not _is_small(flow, stock, root):
@@ -132,18 +137,19 @@ class RecursionEngine(Engine):
         super().__init__(flow, stock, root)
 
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
-        return _Analysis(self, pays, player, exact)
+        return _RecursionAnalysis(self, pays, player, exact)
 
 
 def _is_small(flow: Flow, stock: Stock, root: int) -> bool:
+    """Whether the recursion would keep within its limits on branches and on steps in a hand."""
     try:
         return len(Positions(flow, stock, root, plain=True).stages) <= MOST_STEPS
     except TooLargeError:
         return False
 
 
-class _Analysis(Analysis):
-    """The work is always exact. If floats are asked for, the answers are rounded."""
+class _RecursionAnalysis(Analysis):
+    """The recursion's answers. They are always found exactly, and rounded if floats are wanted."""
 
     def __init__(self, engine: Engine, pays: Pays, player: Player | None, exact: bool) -> None:
         super().__init__(engine, pays)
@@ -165,7 +171,7 @@ class _Analysis(Analysis):
         found, nodes, sums = self._found, self.flow.nodes, CellSums()
         if not found.try_all:
             found = Recursion(self._engine, self.pays, found.player, try_all=True)
-        then = afterwards._found if isinstance(afterwards, _Analysis) else found
+        then = afterwards._found if isinstance(afterwards, _RecursionAnalysis) else found
         chances, anyhow = found.reach()[0], found.reach(every_play=True)[0]
         reached = {nodes[at[0]].cell for at in found.plays if at in chances}
         for position, play in found.plays.items():

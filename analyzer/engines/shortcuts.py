@@ -20,10 +20,10 @@ from analyzer.rules.shortcut import Arrivals, Shortcut
 from analyzer.support.arrays import Array
 
 SMALL, LARGEST = 6, 9  # cards in a test's shoe
-FLOAT_ERROR = 1e-12  # what the contract allows
+FLOAT_ERROR = 1e-12  # This is the error that `Shortcut.floats` is allowed.
 
 Case = tuple[int, Counts]
-"""A head, and a shoe to price it on."""
+"""A case is the head of a tail, and a shoe to price it on."""
 
 Weighted = Mapping[Case, int]
 Chances = Mapping[str, Fraction | float]
@@ -39,11 +39,12 @@ def by_shortcut(flow: Flow, heads: Sequence[int]) -> list[tuple[Shortcut, list[i
 
 
 def by_rank(flow: Flow, counts: Array | Counts) -> Array:
-    """Counts by kind as a shortcut takes them: thirteen, deuces first."""
+    """Regroup counts by kind into the thirteen ranks that a shortcut takes, deuces first."""
     return BY_RANK.regroup(np.asarray(counts), flow.kinds)
 
 
 def rank_counts(flow: Flow, counts: Counts) -> Counts:
+    """One shoe's counts by kind, regrouped into a tuple of counts by rank."""
     return counts if flow.kinds == BY_RANK else tuple(by_rank(flow, counts).tolist())
 
 
@@ -57,7 +58,7 @@ def require_agreement(flow: Flow, exact: bool) -> None:
 
 
 def disagreement(flow: Flow, exact: bool) -> str:
-    """The first difference found, in words, or "".
+    """The first difference found between a shortcut and its steps, in words, or "" if none is.
 
     All the cases with one size of shoe are summed, with random weights, and compared at once. Only
     if the sums differ are the cases tried one by one.
@@ -80,6 +81,7 @@ def _difference(
     cases: Weighted,
     price: Callable[[Flow, Shortcut, Weighted], Chances],
 ) -> str:
+    """How a shortcut differs from the steps over some weighted cases, in words, or ""."""
     walked, priced = _by_steps(flow, cases), price(flow, shortcut, cases)
     allowed = FLOAT_ERROR * sum(cases.values())
     for outcome in walked | dict(priced):
@@ -123,6 +125,7 @@ def _by_steps(flow: Flow, cases: Weighted) -> dict[str, Fraction]:
 
 
 def _exactly(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
+    """The weighted sum of each outcome's chance over some cases, by a shortcut's exact form."""
     shoes = defaultdict[int, list[Counts]](list)
     for head, shoe in cases:
         shoes[head].append(shoe)
@@ -138,6 +141,7 @@ def _exactly(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
 
 
 def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
+    """The weighted sum of each outcome's chance over some cases, by a shortcut's float form."""
     starts = [(flow.nodes[head].state, rank_counts(flow, shoe)) for head, shoe in cases]
     nothing = np.zeros((len(BY_RANK), 1), np.int8)
     answers = shortcut.floats(starts, nothing)
@@ -145,7 +149,7 @@ def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
     for weight, (outcomes, by_column) in zip(cases.values(), answers, strict=True):
         for outcome, (chance,) in zip(outcomes, np.asarray(by_column).tolist(), strict=True):
             chances[outcome] += weight * chance
-    # Its mean pays must follow from those chances. What is left over is reported as an outcome.
+    # The shortcut's mean pays must follow from those chances. Any gap is reported as an outcome.
     pays = {outcome: 1 / number for number, outcome in enumerate(sorted(flow.tail_endings), 1)}
     values = zip(cases.values(), shortcut.values(starts, nothing, pays), strict=True)
     mean = sum(pays.get(outcome, 0) * chance for outcome, chance in chances.items())
@@ -155,13 +159,14 @@ def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
 
 @lru_cache(maxsize=16)
 def small_shoes(flow: Flow) -> list[Counts]:
+    """The shoes on which a game's shortcuts are compared with its steps."""
     kinds = [kind for kind, card in enumerate(flow.kinds.examples) if not card.is_joker]
     hands = [*_every_pair(kinds), *_every_state(flow, kinds)]
     return list(dict.fromkeys(tuple(map(hand.count, range(len(flow.kinds)))) for hand in hands))
 
 
 def _every_pair(kinds: list[int]) -> Iterator[list[int]]:
-    """Each kind twice, with a few others; and so on round, until every two kinds have met."""
+    """Small shoes that each hold one kind twice, until every two kinds have shared a shoe."""
     strangers = set(combinations(kinds, 2))
     for number, kind in enumerate(kinds * len(kinds)):
         if number >= len(kinds) and not strangers:
@@ -187,7 +192,8 @@ def _every_state(flow: Flow, kinds: list[int]) -> Iterator[list[int]]:
                 ways[after] = [*ways[number], kind]
                 queue.append(after)
     hands: list[Counter[int]] = []
-    for number, way in reversed(ways.items()):  # the longest first, whose cards serve the rest
+    # The longest ways go first, since their cards may serve the shorter ones too.
+    for number, way in reversed(ways.items()):
         if not any(Counter(way) <= hand for hand in hands):
             endings = {
                 after: kind for kind, after in zip(kinds, flow.nodes[number].after, strict=False)

@@ -12,7 +12,7 @@ TOLERANCE = 1e-13
 
 
 def unit_of(pays: Iterable[Fraction | float]) -> float:
-    """One bet; or, if the pays are all larger or all smaller than that, the nearest of them."""
+    """The size of an ordinary pay: 1, or the nearest pay if all are larger or all are smaller."""
     sizes = [abs(float(pay)) for pay in pays if pay] or [1.0]
     return min(max(min(sizes), 1.0), max(sizes))
 

@@ -1,6 +1,8 @@
 """The games that come with the library, each with all that is its alone.
 
-Those that are one file use only the public interface, and are good ones to copy.
+Those that are one file use only the public interface, and are good ones to copy: start with
+`red_dog.py`. `calls.py` has what Card Sharks and Catch a Wave share, and `published/` has figures
+from elsewhere.
 """
 
 from analyzer.games.card_sharks.rules import CardSharks
@@ -23,4 +25,4 @@ SHIPPED: dict[str, type[Game]] = {
     "ride-the-bus": RideTheBus,
     "hilo": HiLo,
 }
-"""Each game by its name in the command and in a rules file."""
+"""The shipped games, each by its name in the command and in a rules file."""

@@ -9,17 +9,24 @@ from analyzer import Choose, Draw, Game, Rank, Settle, Wager, spell
 
 
 class Dealing(NamedTuple):
+    """The state in which a card is due: the player's, and then the dealer's."""
+
     at_war: bool
     card: Rank | None = None  # the player's, once it is dealt
 
 
 class Tied(NamedTuple):
+    """The state in which the first two cards have tied, and the player must choose."""
+
     card: Rank
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CasinoWar(Game):
-    """Casino War. `second_tie_nets` is in first bets; `tie_stake` is the side bet's size.
+    """The game of Casino War.
+
+    `second_tie_nets` is the net win on a second tie, in first bets. `tie_stake` is the size of the
+    Tie bet against the main bet.
 
     >>> from analyzer import solve
     >>> best = solve(CasinoWar())

@@ -13,14 +13,16 @@ SIZES = BIG, SEVEN, SMALL = "Dragon above 7", "Dragon on 7", "Dragon below 7"
 
 
 class Dealing(NamedTuple):
+    """The state in which a card is due: the Dragon's, and then the Tiger's."""
+
     dragon: Card | Rank | None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class DragonTiger(Game):
-    """Dragon Tiger. Dragon is the main bet; each other wager has a stake of 0 unless one is given.
+    """The game of Dragon Tiger. Dragon is the main bet, and other stakes are 0 unless given.
 
-    With `suited_tie_pays=None` there is no such bet, and suits mean nothing.
+    With `suited_tie_pays=None` there is no Suited tie bet, and suits mean nothing.
 
     >>> from analyzer import solve
     >>> solve(DragonTiger()).wagers["suited_tie"].house_edge
@@ -87,11 +89,12 @@ class DragonTiger(Game):
 
 
 def _height(card: Card | Rank) -> int:
+    """A card's rank as a number, with the ace as 1."""
     return (card.rank if isinstance(card, Card) else card).aces_low
 
 
 def _showdown(dragon: Card | Rank, tiger: Card | Rank) -> Settle:
-    """An outcome says all that any wager needs: who won, and the size of the Dragon's card."""
+    """Settle a hand. Its outcome says who won and the size of the Dragon's card, for any wager."""
     ours, theirs = _height(dragon), _height(tiger)
     result = DRAGON if ours > theirs else TIGER
     if ours == theirs:
@@ -113,7 +116,10 @@ def _wager(
     alike: Mapping[str, str],
     title: str = "",
 ) -> Wager:
-    """`pays` are by result or by size, and `alike` names some results together. The rest lose."""
+    """One wager, whose `pays` are by result or by size. Any other outcome loses.
+
+    `loss` names the losing line of its return table, and `alike` gives some results one name.
+    """
     lines: dict[str, str] = {}
     for line in (*pays, loss):
         for result, size in product(RESULTS, SIZES):

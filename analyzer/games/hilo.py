@@ -9,35 +9,41 @@ from typing import ClassVar, NamedTuple
 from analyzer import Choose, Draw, Game, Rank, Settle, Shoe, TooLargeError, Wager, spell
 
 WRONG = Settle("Wrong call")
-MOST_STATES = 500_000  # of any game
+MOST_STATES = 500_000  # This is the library's limit on the states of any game.
 
 
 class Run(NamedTuple):
-    """The running return is 13 ** right / ways."""
+    """The state in which a card to call on is due. The running return is 13 ** right / ways."""
 
-    right: int  # calls so far
+    right: int  # right calls so far
     ways: int  # the winning ranks of each of those calls, multiplied together
     skips: int  # still to be had
 
 
 class Holding(NamedTuple):
+    """The state in which the player sees a card, and must choose."""
+
     run: Run
     card: Rank
 
 
 class Calling(NamedTuple):
+    """The state in which the player has called, and the next card is due."""
+
     if_right: Run
-    wins: range  # the ranks, aces low
+    wins: range  # the ranks that win the call, aces low
 
 
 class Cashing(NamedTuple):
+    """The state in which the player cashes out a running return of 13 ** right / ways."""
+
     right: int
     ways: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HiLo(Game):
-    """HiLo. A cash-out returns `payback` times the running return, and never more than `cap`.
+    """The game of HiLo. A cash-out returns `payback` times the running return, up to any `cap`.
 
     >>> from analyzer import solve
     >>> solve(HiLo(calls=3)).return_to_player
@@ -79,7 +85,7 @@ class HiLo(Game):
         return Shoe.infinite()
 
     def start(self) -> Run:
-        # Refused here, and not as the game is made, so that its rules file still opens.
+        # Too many skips are refused here, not as the game is made, so that its rules file opens.
         if self.skips and self.skips > (most := _most_skips(self.calls, self.cap, self.payback)):
             raise TooLargeError(
                 f"HiLo with {self.calls} calls and {self.skips} skips is past the limit of "
@@ -115,12 +121,13 @@ class HiLo(Game):
         stage: dict[str, str | int] = {"Call": f"{run.right + 1} of {self.calls}"}
         if self.skips:
             cell["skips"] = stage["Skips left"] = run.skips
-        if self.cap is not None:  # only then does the running return bear on the play
+        if self.cap is not None:  # Only under a cap does the running return bear on the play.
             cell["worth"] = int(self._worth(run)) if run.right else 0
         cell["card"] = card
         return Choose(plays, cell=cell, announced=("Skip",), stage=stage, discards=("Skip",))
 
     def _is_last(self, run: Run) -> bool:
+        """Whether a run must be cashed out, because it has made every call or reached the cap."""
         return run.right == self.calls or (self.cap is not None and self._worth(run) == self.cap)
 
     def _worth(self, run: Run | Cashing) -> Fraction:
@@ -155,22 +162,24 @@ class HiLo(Game):
         return text
 
 
-@lru_cache(maxsize=16)  # since every hand at a table asks
+@lru_cache(maxsize=16)  # The answer is kept, since every hand at a table asks.
 def _most_skips(calls: int, cap: Fraction | None, payback: Fraction) -> int:
-    """How many fit the limit on states, found by counting those of a game with none."""
+    """The most skips that fit the limit on states, found by counting those of a game with none."""
     game = HiLo(calls=calls, cap=cap, payback=payback)
     held = {(Run(0, 1, 0), card) for card in Rank}
-    with_none, for_each = 2, 0  # the start, and a wrong call
+    with_none, for_each = 2, 0  # The first two states are the start and a wrong call.
     while held:
         made = {_calling(run, wins) for run, card in held for wins in _calls_on(card).values()}
         with_none += len(held) + len(made) + len({call.if_right for call in made})
-        for_each += len({run for run, _ in held}) * (1 + 13 + 24)  # a run, its cards and calls
+        # Each skip repeats every run, with its 13 cards and 24 calls.
+        for_each += len({run for run, _ in held}) * (1 + 13 + 24)
         made = {call for call in made if not game._is_last(call.if_right)}
         held = {(run, card) for run, wins in made for card in _ranks(wins)}
     return (MOST_STATES - with_none) // for_each
 
 
 def _calling(run: Run, wins: range) -> Calling:
+    """The state after a call that the ranks `wins` would make right."""
     return Calling(Run(run.right + 1, run.ways * len(wins), run.skips), wins)
 
 
@@ -187,7 +196,7 @@ def _call_in_words(wins: range, card: Rank, is_last: bool) -> str:
 
 
 def _calls_on(card: Rank) -> dict[str, range]:
-    """Each call, with the ranks that win it."""
+    """Each call that may be made on a card, with the ranks that win it."""
     if card == Rank.ACE:
         return {"Higher": range(2, 14), "Same": range(1, 2)}
     if card == Rank.KING:

@@ -9,27 +9,35 @@ from analyzer import Choose, Draw, Game, Rank, Settle, Wager, spell
 
 
 class Dealing(NamedTuple):
+    """The state in which one of the first two cards is due."""
+
     first: Rank | None
 
 
 class Showing(NamedTuple):
+    """The state in which the first two cards are face up."""
+
     low: Rank
     high: Rank
 
     @property
     def spread(self) -> int:
-        """The ranks strictly between the two."""
+        """The number of ranks strictly between the two cards."""
         return self.high - self.low - 1
 
 
 class Drawing(NamedTuple):
+    """The state in which the player has stood or raised, and the third card is due."""
+
     cards: Showing
     stake: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RedDog(Game):
-    """Red Dog. `spread_pays` are for spreads of 1, 2, ..., and the last is for any wider one too.
+    """The game of Red Dog.
+
+    `spread_pays` are for spreads of 1, 2, ..., and the last is for any wider spread too.
 
     >>> from analyzer import solve
     >>> best = solve(RedDog())
@@ -86,6 +94,7 @@ class RedDog(Game):
                 )
 
     def _win(self, spread: int) -> str:
+        """The name of the outcome in which a spread wins."""
         widest = len(self.spread_pays)
         return f"Spread of {spread}" if spread < widest else f"Spread of {widest} or more"
 

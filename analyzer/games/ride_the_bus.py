@@ -14,22 +14,26 @@ CALLS = {
     3: ("Inside", "Outside"),
     4: tuple(SUITS.values()),
 }
-ANY = "any"  # in a cell, for a field that has no bearing on the call
+ANY = "any"  # A cell has this label for a field that has no bearing on the call.
 
 
 class Riding(NamedTuple):
+    """The state in which the player must make a call, counted from 1, or cash out."""
+
     call: int
     ranks: tuple[Rank, ...] = ()  # those that this call is about, lowest first
 
 
 class Calling(NamedTuple):
+    """The state in which the player has called, and the next card is due."""
+
     ride: Riding
     play: str
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RideTheBus(Game):
-    """Ride the Bus. `returns` are what comes back, bet included, after each right call.
+    """The game of Ride the Bus. `returns` are what each right call brings back, with the bet.
 
     >>> from analyzer import solve
     >>> solve(RideTheBus(returns=(2, 3, 4, 10))).return_to_player
@@ -108,6 +112,7 @@ def _true_call(ride: Riding, card: Card) -> str:
 
 
 def _turn_over(ride: Riding, play: str, card: Card) -> Riding | Settle:
+    """The state that follows when a card is dealt to a call."""
     call, ranks = ride
     if play != _true_call(ride, card):
         return Settle(f"Wrong on call {call}")
@@ -117,6 +122,7 @@ def _turn_over(ride: Riding, play: str, card: Card) -> Riding | Settle:
 
 
 def _what_wins(ride: Riding) -> dict[str, str]:
+    """The ranks that win the call at hand, in words for the practice table."""
     call, ranks = ride
     if call == 2:
         return {"Higher wins on": f"{ranks[0]} or above"}

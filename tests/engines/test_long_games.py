@@ -54,9 +54,13 @@ def test_andar_bahar(written):
     assert_agrees(simulate(written(), best.strategy, hands=10**5, seed=1), best)
 
 
-def test_blackjack_has_the_evs_of_an_analyzer_written_for_it():
-    """Eric Farmer's, with splitting turned off, agrees to 15 places."""
+def test_blackjack_has_the_ev_of_an_analyzer_written_for_it():
+    """Eric Farmer's, with splitting turned off, agrees to 15 places, here and at eight decks."""
     assert solve(Blackjack(), DECK).ev == Fraction(-8156063521025297, 2445657885231561000)
+
+
+@pytest.mark.slow
+def test_blackjack_has_that_analyzers_ev_at_eight_decks():
     assert round(solve(Blackjack()).ev, 15) == Fraction("-0.010009458851097")
 
 
@@ -186,7 +190,7 @@ def test_a_dealer_whose_list_is_too_long_is_dealt_a_card_first(monkeypatch):
     shoe = Shoe([0, 0, 9, 0, 9, 0, 0, 0, 9, 0, 0, 0, 9])
     listed = solve(Blackjack(), shoe, engine="sparse").outcomes
     monkeypatch.setattr(deals, "MOST_ENTRIES", 1000)
-    monkeypatch.setattr(positions, "tables_of", positions.Tables)  # which keeps no list
+    monkeypatch.setattr(positions, "tables_of", positions.NodeTables)  # which keeps no list
     assert solve(Blackjack(), shoe, engine="sparse").outcomes == listed
 
 

@@ -30,10 +30,10 @@ from analyzer.engines.lattice.folding import (
 from analyzer.engines.lattice.program import Choice, Program, Settled, Tail, Term
 from analyzer.support.arrays import Array
 
-ZERO = 0  # the register
+ZERO = 0  # This register always holds zero.
 NO_BASE = -1
 
-# What an instruction does, to the register `out`:
+# These are the actions. Each is noted with what it puts in the register `out`.
 ENDS = 0  # first + second + the chance of kind `which` × the pay of ending `target`
 GOES_ON = 1  # first + second + the chance of kind `which` × the next layer's entry `target`
 LARGER = 2  # the larger of first and second
@@ -42,13 +42,15 @@ FOLLOW = 4  # second if play `which` is the one noted at choice `target`, and ot
 TAIL = 5  # the value of the program's tail `target`
 SETTLED = 6  # the pay of ending `target`
 STORE = 7  # nothing: `first` is handed up as entry `target`, which a card of kind `which` leads to
-# And in a folded program:
+# These actions come only in a folded program.
 THROUGH = 8  # first + second + the chance of kind `which` × the register `target`
 AFTER_CARD = 9  # first, a draw, with one card fewer of those that bring ending `target`
 TAIL_AFTER_CARD = 10  # the value of tail `target` of the last layer, after a card of kind `which`
 
 
 class Instruction(NamedTuple):
+    """One step of the kernel. Its `action` says what the other fields mean."""
+
     action: int
     out: int
     first: int
@@ -58,16 +60,21 @@ class Instruction(NamedTuple):
 
 
 class Assembly(NamedTuple):
+    """One layer's instructions, with the number of registers that they need."""
+
     instructions: Array  # a record for each, with the fields of `Instruction`
     registers: int
-    base: int  # the ending whose pay it is, or NO_BASE
+    base: int  # the ending from whose pay the values are measured, or NO_BASE
 
 
 @lru_cache(maxsize=1024)
 def assemble(
     own: Program, last: Program | None, alike: tuple[int, ...], at_choices: int
 ) -> Assembly:
-    """`alike` names, for each ending, the first that pays the same, or NO_BASE if that is large.
+    """Turn a layer's `own` program into instructions for the kernel.
+
+    For each ending, `alike` has the first ending that pays the same, or NO_BASE if that pay is too
+    large to measure from.
 
     `at_choices` is BETTER, to find best play; LARGER, for only its value; or FOLLOW, to price
     a playbook as it stands. The `last` layer's program, if given, is folded in.
@@ -77,13 +84,13 @@ def assemble(
     bases = Counter(alike[term.target] for term in terms if alike[term.target] != NO_BASE)
     base = max(bases, key=bases.__getitem__, default=NO_BASE)
     zero_endings = {ending for ending, first in enumerate(alike) if first == base != NO_BASE}
-    writer = _Writer(program, at_choices, *_without_zeros(program, zero_endings))
+    writer = _InstructionWriter(program, at_choices, *_without_zeros(program, zero_endings))
     records = np.dtype([(name, np.uint32) for name in Instruction._fields])
     return Assembly(np.array(writer.instructions, records), writer.registers, base)
 
 
 Holder = int | None
-"""The operation that holds a value, or None if the value is zero."""
+"""A value's holder is the operation that computes it, or None if the value is zero."""
 
 
 def _without_zeros(
@@ -103,15 +110,15 @@ def _without_zeros(
         elif isinstance(operation, Term):
             read = [holders[earlier] for earlier in operation.plus if holders[earlier] is not None]
             if operation.ends and operation.target in zero_endings and len(read) < 2:
-                holders.append(read[0] if read else None)  # it adds nothing to what it reads
+                holders.append(read[0] if read else None)  # The term adds nothing to what it reads.
                 continue
         holders.append(index)
         reads[index] = read
     return holders, reads
 
 
-class _Writer:
-    """Writes the instructions, and finds a register for each."""
+class _InstructionWriter:
+    """A writer of one layer's instructions, which finds a register for each."""
 
     def __init__(
         self,
@@ -139,6 +146,7 @@ class _Writer:
                     self._free.append(register[holder])
 
     def _compute(self, index: int, read: list[int]) -> int:
+        """Write one operation, which reads the registers `read`, and give its own register."""
         match self.program.operations[index]:
             case Term(kind, ends, target):
                 first, second, *_ = *read, ZERO, ZERO
@@ -178,6 +186,7 @@ class _Writer:
         return out
 
     def _store(self, holder: Holder, register: int) -> None:
+        """Hand a value up to the layer above, for each entry that leads to it."""
         for entry in self._entries[holder]:
             kind = self.program.entries[entry].kind
             self.instructions.append(Instruction(STORE, ZERO, register, ZERO, kind, entry))

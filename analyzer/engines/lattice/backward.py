@@ -18,11 +18,15 @@ from analyzer.engines.lattice.tails import TailValues
 from analyzer.support.arrays import Array
 
 Decide = Callable[[Place, Choice, slice, list[Array]], Array]
-"""Given a choice, some columns and each play's values in them, returns the choice's values."""
+"""A function that values a choice in some columns, given each play's values in them."""
 
 
 class Arithmetic(Protocol):
-    """How values are held, with so many `cards` left and at most so many `draws` to come."""
+    """How values are held, with so many `cards` left and at most so many `draws` to come.
+
+    `chances` gives each kind's weight in a draw, `pays` each ending's value, and `tail` a tail's
+    value in some columns.
+    """
 
     shape: tuple[int, ...]  # of one column's value
 
@@ -36,7 +40,7 @@ class Arithmetic(Protocol):
 
 
 class Integers:
-    """Values times the number of ordered deals of the draws to come, which makes them whole.
+    """An exact arithmetic: each value is multiplied by the ordered deals of the draws to come.
 
     With 3 cards left and one draw to come, a value of 1/3 is held as 1. A chance is then just the
     count of cards, since its denominator is the step from one layer's scale to the next one's.
@@ -64,11 +68,13 @@ class Integers:
 
 
 def integers_up_to(bound: int) -> Any:
-    """The narrowest type that holds them: 32 bits, 64, or Python's own."""
+    """The narrowest type that holds whole numbers up to a bound: 32 bits, 64, or Python's own."""
     return np.int32 if bound < 2**31 else np.int64 if bound < 2**63 else object
 
 
 class Floats:
+    """The arithmetic of plain floats, in which the tails have been priced beforehand."""
+
     shape: tuple[int, ...] = ()
 
     def __init__(self, pays: Array, tails: TailValues) -> None:
@@ -97,6 +103,7 @@ def backward(sweep: Sweep, arithmetic: Arithmetic, decide: Decide) -> None:
 def backward_part(
     sweep: Sweep, part: int, arithmetic: Arithmetic, decide: Decide, earliest: int
 ) -> None:
+    """Run the backward pass over one part, from its last layer up to the depth `earliest`."""
     below = np.empty((0, 0))
     for depth in reversed(range(earliest, len(sweep.parts[part].programs))):
         below = _layer(sweep, part, depth, below, arithmetic, decide)
@@ -104,7 +111,7 @@ def backward_part(
 
 def follow(made: Array, values: list[Array]) -> Array:
     """In each column, the value of the play that is made there."""
-    if len(made) and made.min() == made.max():  # as under a chart
+    if len(made) and made.min() == made.max():  # Every column makes one play, as under a chart.
         return values[int(made[0])]
     followed = values[0]
     for play in range(1, len(values)):
@@ -115,7 +122,7 @@ def follow(made: Array, values: list[Array]) -> Array:
 def _layer(
     sweep: Sweep, index: int, depth: int, below: Array, arithmetic: Arithmetic, decide: Decide
 ) -> Array:
-    """[entry, column above]: the value of entering this layer. `below` is that of the next."""
+    """The value of entering a layer, as [entry, column above]. `below` is that of the next."""
     part, layer = sweep.parts[index], sweep.layers[depth]
     program, cards = part.programs[depth], part.cards_left(depth)
     draws = sweep.draws_to_come(part, depth)

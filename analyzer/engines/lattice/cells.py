@@ -22,11 +22,12 @@ from analyzer.support.arrays import Array
 def cell_figures(
     sweep: Sweep, floats: Floats, playbook: Playbook, ask: Player | None, afterwards: Playbook
 ) -> dict[Cell, CellFigures]:
-    """Hands come to a cell by `playbook`, and go on from it by `afterwards`."""
+    """Each cell's figures, when hands come to it by `playbook` and go on by `afterwards`."""
     nodes, sums = sweep.flow.nodes, CellSums()
     chances = [order_chances(sweep, part) for part in sweep.parts]
 
     def arrivals(goal: Goal, player: Player | None) -> dict[Place, Array]:
+        """The orders that reach each choice, by column, for those that any hand reaches."""
         return {
             Place(orders.part, orders.depth, node): counts
             for orders in forward(sweep, playbook, goal, player)
@@ -63,6 +64,7 @@ def cell_figures(
 def values_at(
     sweep: Sweep, floats: Floats, playbook: Playbook, positions: Sequence[Position]
 ) -> list[float]:
+    """The EV under a playbook from each of some choices, heads or endings."""
     found = np.zeros(len(positions))
     asked = defaultdict[Place, list[tuple[int, Array]]](list)
     for number, (node, left) in enumerate(positions):

@@ -1,4 +1,4 @@
-"""From the forward pass's counts of orders to the chance of each ending.
+"""Turning the forward pass's counts of orders into the chance of each ending.
 
 A shoe with 4 aces and 4 kings deals the order AAK in 4 × 3 × 4 ways, and AKA or KAA in as many.
 Those *deals* of one order depend only on the set, and build up a card at a time: a set's deals are
@@ -21,6 +21,7 @@ from analyzer.support.arrays import Array
 
 
 def exact_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -> list[Fraction]:
+    """The exact chance of each ending under a playbook, which `ask` fills in if given."""
     flow = sweep.flow
     chances = [Fraction(0)] * len(flow.endings)
     arrivals: dict[int, list[Arrivals]] = defaultdict(list)
@@ -46,6 +47,7 @@ def exact_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -
 
 
 def float_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -> list[float]:
+    """The chance of each ending in floats, under a playbook which `ask` fills in if given."""
     chances = np.zeros(len(sweep.flow.endings))
     weights = [order_chances(sweep, part) for part in sweep.parts]
     at_tails = {}
@@ -65,7 +67,7 @@ def float_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -
 
 
 def order_chances(sweep: Sweep, part: Part) -> list[Array]:
-    """[depth][column]: the probability of one order of the set's cards, in floats."""
+    """The probability of one order of each set's cards, in floats, as [depth][column]."""
     chances = [np.array([part.ways / part.out_of])]
     for depth in range(1, len(part.programs)):
         last_card = _last_card(sweep, part, depth) / part.cards_left(depth - 1)
@@ -101,7 +103,8 @@ def _total_deals(sweep: Sweep, part: Part, depth: int, counts: Array) -> list[in
         fits = int(counts.max()) * sum(part.counts) < 2**63
         dtype = np.int64 if fits else object
         weighted = counts.astype(dtype, copy=False) * _last_card(sweep, part, size).astype(dtype)
-        eldest = np.flatnonzero(np.diff(layer.parent, prepend=-1))  # each parent's first child
+        # These columns are each parent's first child.
+        eldest = np.flatnonzero(np.diff(layer.parent, prepend=-1))
         counts = np.zeros((len(counts), sweep.layers[size - 1].width), dtype)
         counts[:, layer.parent[eldest]] = np.add.reduceat(weighted, eldest, axis=1)
     return [int(total) for total in counts[:, 0]]

@@ -31,12 +31,14 @@ from analyzer.support.arrays import Array
 
 
 class Doubt(NamedTuple):
+    """The columns in which floats can't tell which play at a choice is best."""
+
     columns: Array
     close: Array  # [play, column]: the plays that might be best
 
 
 Doubts = Mapping[tuple[Place, int], Doubt]
-"""By the choice, and the first column of their chunk."""
+"""Doubts are keyed by their choice's place, and by the first column of their chunk."""
 
 
 class Tallies:
@@ -74,7 +76,7 @@ class Tallies:
 
 
 def resolve(sweep: Sweep, pays: Pays, playbook: Playbook, doubts: Doubts) -> None:
-    """Correct the playbook. Later doubts go first, since earlier values depend on them."""
+    """Correct the playbook at each doubt. Later ones go first, as earlier values need them."""
     if doubts:
         resolver = _Resolver(sweep, pays, playbook, doubts)
         for part in sorted({place.part for place, _ in doubts}):
@@ -83,14 +85,18 @@ def resolve(sweep: Sweep, pays: Pays, playbook: Playbook, doubts: Doubts) -> Non
 
 
 class _Resolver:
+    """The judge of each doubt during a backward pass in `Tallies`. It corrects the playbook."""
+
     def __init__(self, sweep: Sweep, pays: Pays, playbook: Playbook, doubts: Doubts) -> None:
         self.sweep, self.pays, self.playbook, self.doubts = sweep, pays, playbook, doubts
         self.nodes, self.tallies = sweep.flow.nodes, Tallies(sweep, pays)
         self.has_tail: dict[Place, Array] = {}  # by column, under the playbook as corrected
-        self.examples: dict[Hashable, tuple[int, Counts]] = {}  # of each sort of tail
+        # a head and a shoe for each sort of tail
+        self.examples: dict[Hashable, tuple[int, Counts]] = {}
         self.tails, self.price = cache(self._tails), cache(self._price)
 
     def decide(self, place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
+        """Resolve a choice's doubts in some columns, and give the tallies of the plays made."""
         made = self.playbook[place.part][place.depth][choice.number]
         if doubt := self.doubts.get((place, columns.start)):
             for play in range(1, len(values)):
@@ -141,6 +147,7 @@ class _Resolver:
         return found
 
     def _price(self, sort: Hashable) -> Fraction:
+        """The exact EV of one sort of tail, by its shortcut."""
         number, counts = self.examples[sort]
         node, endings = self.nodes[number], self.sweep.flow.tail_endings
         here = Arrivals(node.state, np.array(counts)[:, None], np.ones(1, object))

@@ -23,11 +23,12 @@ from analyzer.rules.flow import START, Cell, Flow
 from analyzer.rules.rulebook import Pays
 from analyzer.support.arrays import Array
 
-UNNOTED = 3  # the last layers, in which float best play notes its plays only if they are wanted
+# In so many last layers, best play in floats notes its plays only once they are wanted.
+UNNOTED = 3
 
 
 class LatticeEngine(Engine):
-    """Serves a finite shoe of any size, if each of the game's tails has a shortcut."""
+    """The engine for short hands. It serves any finite shoe, if each tail has a shortcut."""
 
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
         super().__init__(flow, stock, root)
@@ -40,6 +41,7 @@ class LatticeEngine(Engine):
             require_agreement(self.flow, exact=True)
 
     def check_exact_size(self) -> None:
+        """Raise `TooLargeError` if some shortcut can't price this shoe's tails exactly."""
         parts, flow = self.sweep.parts, self.flow
         heads = {head for part in parts for program in part.programs for head in program.tails}
         for shortcut, _ in by_shortcut(flow, sorted(heads)):
@@ -62,15 +64,15 @@ class LatticeEngine(Engine):
         return _BestInFloats(self, pays, 0, KeptValues(self.sweep, *self.in_floats(pays)))
 
     def playbook_of(self, player: Player) -> tuple[Playbook, Player | None]:
-        """A player's plays; and the player again, if a forward pass has yet to ask for some."""
+        """A player's playbook, and the player too if a forward pass must yet ask for plays."""
         known, here = player.repeats, (self.flow, self.stock, self.root)
         if isinstance(known, _InFloats) and (known.flow, known.stock, known.root) == here:
             return known.playbook(), None
         return prepare(self.sweep, player)
 
     def in_floats(self, pays: Pays) -> tuple[Array, TailValues]:
-        """Some pays, and the tails' values under them. Tails are costly, so these are kept."""
-        floats = tuple(map(float, pays))  # which are far quicker to hash than fractions
+        """Some pays as floats, and the tails' values under them, which are costly and so kept."""
+        floats = tuple(map(float, pays))  # Floats are far quicker to hash than fractions.
         if floats not in self._priced:
             self._priced[floats] = tail_values(self.sweep, np.array(floats))
         return np.array(floats), self._priced[floats]
@@ -84,7 +86,7 @@ class LatticeEngine(Engine):
 
 
 class _InFloats(Analysis):
-    """What follows from a playbook. An EV is much quicker than the chances, so those wait.
+    """A playbook's analysis in floats. An EV is much quicker than the chances, so those wait.
 
     `ask` is the player, if the playbook has only the hands that their own play leads to.
     """
@@ -107,7 +109,7 @@ class _InFloats(Analysis):
     def mean(self, pays: Pays) -> Number:
         if self._chances is not None:
             return super().mean(pays)
-        from analyzer.engines.lattice import floats  # Numba loads only if it is needed
+        from analyzer.engines.lattice import floats  # The import is late because it loads Numba.
 
         return floats.mean(self._sweep, *self._engine.in_floats(pays), self.playbook())
 
@@ -144,7 +146,7 @@ class _InFloats(Analysis):
 
 
 class _Exact(_InFloats):
-    """The same with exact chances, found at once by the forward pass that asks the player."""
+    """A playbook's analysis with exact chances, found by the forward pass that asks the player."""
 
     def __init__(
         self, engine: LatticeEngine, pays: Pays, playbook: Playbook, ask: Player | None = None
@@ -154,7 +156,10 @@ class _Exact(_InFloats):
 
 
 class _BestInFloats(_InFloats):
-    """Best play's EV at once. Its playbook has only the first `noted` layers, until it is read."""
+    """Best play's analysis in floats. Its EV is found at once.
+
+    Its playbook has only the first `noted` layers, until a later play is wanted.
+    """
 
     def __init__(
         self, engine: LatticeEngine, pays: Pays, noted: int, kept: KeptValues | None = None
@@ -183,7 +188,7 @@ class _BestInFloats(_InFloats):
             alone = _BestInFloats(rest, self.pays, noted=len(rest.sweep.layers))
             return alone.recall(place.node, np.zeros_like(taken))
         if place.depth >= self._noted:
-            self.playbook()  # which notes the rest
+            self.playbook()  # This notes the plays of the remaining layers.
         return super()._look_up(place, taken)
 
 

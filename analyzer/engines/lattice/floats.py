@@ -31,9 +31,11 @@ from analyzer.engines.tolerance import TOLERANCE, unit_of
 from analyzer.support.arrays import Array, Scratch
 from analyzer.support.jit import jit
 
-LARGEST_BASE = 4  # in units. Measured from a larger pay, small values would lose their digits.
-LARGEST_FOLDED = 200  # in units. Folding subtracts a pay, and so has the same danger.
-PADDING = 8  # of a register, which keeps them off the same cache sets
+# Small values would lose their digits if they were measured from a pay of more units than this.
+LARGEST_BASE = 4
+# Folding subtracts a pay, and so has the same danger with pays of more units than this.
+LARGEST_FOLDED = 200
+PADDING = 8  # Each register has so many spare floats, to keep them off the same cache sets.
 
 _nothing = np.empty((0, 1))
 _layers, _registers = (Scratch(), Scratch()), Scratch()
@@ -49,23 +51,25 @@ class Columns(NamedTuple):
 
 
 class LastLayer(NamedTuple):
-    """What a folded program still needs of it."""
+    """What a folded program still needs of the last layer: its tails' values, and the ways in."""
 
     tails: Array
     into: Array
 
 
-class Prices(NamedTuple):
+class LayerPays(NamedTuple):
+    """The pays, and the bases from which the kernel measures one layer's values."""
+
     pays: Array  # by ending
     unit: float
     base: float  # from which this layer's values are measured
-    base_above: float  # and from which the layer above wants them
+    base_above: float  # from which the layer above measures its values
 
 
 def best_play(
     sweep: Sweep, pays: Array, tails: TailValues, layers: int, kept: KeptValues | None
 ) -> tuple[Playbook, float]:
-    """Best play's EV, and its plays in the first so many layers.
+    """Best play's playbook, for only the first so many layers, and its EV.
 
     Noting a play takes longer than finding its value, and most choices are in the last layers.
     """
@@ -87,6 +91,7 @@ def _backward(
     at_choices: list[int],
     kept: KeptValues | None = None,
 ) -> float:
+    """Run the kernel over every layer, and give the EV. `at_choices` has each layer's action."""
     unit, firsts = unit_of(pays.tolist()), dict[float, int]()
     alike = tuple(
         firsts.setdefault(pay, ending) if abs(pay) <= LARGEST_BASE * unit else NO_BASE
@@ -117,7 +122,7 @@ def _backward(
                 code[depth].instructions,
                 held,
                 Columns(counts, layer.taken, layer.into, layer.feeders),
-                Prices(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
+                LayerPays(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
                 _stacked([tails[Place(index, depth, head)] for head in program.tails]),
                 last,
                 below,
@@ -132,8 +137,9 @@ def _backward(
 
 
 def _stacked(tails: list[Array]) -> Array:
+    """Some tails' values as one array of [tail, column]."""
     if len(tails) == 1:
-        return tails[0][None]  # without a copy
+        return tails[0][None]  # This makes no copy.
     return np.array(tails) if tails else _nothing
 
 
@@ -142,14 +148,14 @@ def _run(
     instructions: Array,
     held: Array,
     columns: Columns,
-    prices: Prices,
+    prices: LayerPays,
     tails: Array,
     last: LastLayer,
     below: Array,
     entering: Array,
     made: Array,
 ) -> None:
-    """One layer: from `below`, the next layer's entries, fill in `entering`, this one's.
+    """Run one layer: fill in `entering`, its entries' values, from `below`, the next layer's.
 
     Indexes are unsigned, which spares each of them a test for counting from the end.
     """

@@ -40,6 +40,8 @@ Item = Settled | Tail | Term | Choice | AfterCard | TailAfterCard | Through
 
 
 class Folded(NamedTuple):
+    """A layer's program, with what it needs of the last layer's written into it."""
+
     operations: tuple[Item, ...]
     entries: tuple[Entry, ...]
     tails: tuple[int, ...]
@@ -47,17 +49,22 @@ class Folded(NamedTuple):
 
 
 def unfolded(program: Program) -> Folded:
+    """A program as it stands, in the form of a folded one."""
     return Folded(tuple(program.operations), tuple(program.entries), tuple(program.tails), ())
 
 
 def fold(above: Program, last: Program) -> Folded:
+    """The program of the layer `above`, with that of the `last` layer folded in."""
     folder = _Folder(above, last)
     entries = tuple(Entry(kind, folder.own(operation)) for kind, operation in above.entries)
     return Folded(tuple(folder.items), entries, tuple(above.tails), tuple(last.tails))
 
 
 class _Folder:
-    """Copies each operation just before it is first needed, so that few are held at once."""
+    """A writer of a folded program.
+
+    It copies each operation just before it is first needed, so that few are held at once.
+    """
 
     def __init__(self, above: Program, last: Program) -> None:
         self.above, self.last = above, last
@@ -66,6 +73,7 @@ class _Folder:
         self.own, self._sum = lru_cache(None)(self._own), lru_cache(None)(self._last_sum)
 
     def _own(self, index: int) -> int:
+        """Copy an operation of the layer above, and give its index in the folded program."""
         match operation := self.above.operations[index]:
             case Term(kind, ends, target, plus):
                 plus = tuple(map(self.own, plus))
@@ -109,11 +117,12 @@ class _Folder:
         return values[0] if len(values) == 1 else self._write(Choice(node, tuple(values), 0))
 
     def _last_sum(self, index: int) -> int:
+        """Copy a draw of the last layer, to be summed over the cards left in the layer above."""
         kind, _, ending, plus = self._term(index)
         return self._write(Term(kind, True, ending, tuple(map(self._sum, plus))))
 
     def _ending(self, index: int, kind: int) -> int:
-        """Where a kind leads in a draw, whose terms hang from its last one."""
+        """The ending that a kind brings in a draw of the last layer, given the draw's last term."""
         terms = [self._term(index)]
         while terms[-1].kind != kind:
             earlier = terms.pop().plus
@@ -124,6 +133,7 @@ class _Folder:
         return cast(Term, self.last.operations[index])
 
     def _write(self, item: Item) -> int:
+        """Add an operation unless it is already there, and give its index."""
         index = self._indexes.setdefault((type(item), item), len(self.items))
         if index == len(self.items):
             self.items.append(item)

@@ -28,14 +28,14 @@ class Goal(Enum):
     """What the orders are counted for."""
 
     ENDINGS = auto()
-    LAST_CARDS = auto()  # endings again, by the card that brings them, for any shoe
+    LAST_CARDS = auto()  # endings by the card that brings them, which serves for any shoe
     CHOICES = auto()
-    EVERY_PLAY = auto()  # choices again, as if every legal play were made
+    EVERY_PLAY = auto()  # choices, as if every legal play were made
 
 
 @dataclass
 class Orders:
-    """Counts by column, in one layer of one part."""
+    """The orders that reach each ending and node, by column, in one layer of one part."""
 
     part: int
     depth: int
@@ -60,6 +60,8 @@ def forward(
 
 
 class _LayerPass:
+    """The forward pass over one layer. It fills in `found`, and `leaving` for the next layer."""
+
     def __init__(
         self, sweep: Sweep, index: int, depth: int, made: Array, goal: Goal, ask: Player | None
     ) -> None:
@@ -70,7 +72,8 @@ class _LayerPass:
         most_orders = min(factorial(depth), int(kinds) ** depth)
         dtype = integers_up_to(most_orders * max(sum(self.part.counts), 1))
         if goal is Goal.EVERY_PLAY:
-            dtype = np.float64  # one order is counted once for every way to play it
+            # An order counts once for every way to play it, which might overflow.
+            dtype = np.float64
         self.dtype = dtype
         exits = len(programs[depth + 1].entries) if depth + 1 < len(programs) else 0
         self.leaving = np.zeros((exits, width), dtype)  # [entry into the next layer, column]
@@ -78,6 +81,7 @@ class _LayerPass:
         self.found = Orders(index, depth, *counts)
 
     def run(self, chunk: Chunk, entering: Array) -> None:
+        """Pass the orders that enter a chunk of columns through the layer's program, in reverse."""
         columns, operations = chunk.columns, self.part.programs[self.depth].operations
         left = self.sweep.left(self.part, self.depth, columns).astype(self.dtype)
         waiting = self._enter(chunk, entering)
@@ -127,7 +131,7 @@ class _LayerPass:
         if self.goal is Goal.EVERY_PLAY:
             return [(earlier, orders) for earlier in choice.plays]
         made = self.made[choice.number, columns]
-        if made.min() == made.max():  # as under a chart
+        if made.min() == made.max():  # Every column makes one play, as under a chart.
             return [(choice.plays[made[0]], orders)]
         return [(earlier, orders * (made == play)) for play, earlier in enumerate(choice.plays)]
 
@@ -137,7 +141,7 @@ def _add(waiting: dict[int, Array], index: int, orders: Array) -> None:
 
 
 def prepare(sweep: Sweep, player: Player) -> tuple[Playbook, Player | None]:
-    """The plays that a player can give at once; and the player again, if some remain to ask."""
+    """A playbook of the plays that a player gives at once, and the player too if some remain."""
     playbook, complete = sweep.blank_playbook(), True
     for part, tables in zip(sweep.parts, playbook, strict=True):
         for depth, program in enumerate(part.programs):

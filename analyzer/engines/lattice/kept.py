@@ -12,21 +12,24 @@ from analyzer.engines.lattice.sweep import Place, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.support.arrays import Array
 
-MOST_KEPT = 100_000  # values of one layer. Deeper choices are quick to solve by themselves.
+# A layer with more values than this is not kept. Its choices are quick to solve by themselves.
+MOST_KEPT = 100_000
 
 
 class KeptValues:
+    """The values of a backward pass's first layers, from which each play's value is summed."""
+
     def __init__(self, sweep: Sweep, pays: Array, tails: TailValues) -> None:
         self._sweep, self._pays, self._tails = sweep, pays.tolist(), tails
         self._entering: dict[tuple[int, int], Array] = {}  # by part and depth
 
     def keep(self, part: int, depth: int, entering: Array, base: float) -> None:
-        """A layer's values, as [entry, column above], measured from `base`."""
+        """Keep a layer's values, given as [entry, column above] and measured from `base`."""
         if entering.size <= MOST_KEPT:
             self._entering[part, depth] = entering + base
 
     def plays(self, choice: int, left: Stock) -> list[float] | None:
-        """None where the next layer was not kept."""
+        """Each play's value at a choice, or None if the next layer was not kept."""
         for index, part in enumerate(self._sweep.parts):
             depth = part.cards_left(0) - sum(left.counts)
             if (index, depth + 1) in self._entering and choice in part.programs[depth].choices:
@@ -37,6 +40,7 @@ class KeptValues:
         return None
 
     def _value(self, place: Place, column: int, left: Stock) -> float:
+        """Best play's value at a node in one column, found from the next layer's values."""
         nodes, (part, depth, number) = self._sweep.flow.nodes, place
         if (ending := nodes[number].ending) is not None:
             return float(self._pays[ending])

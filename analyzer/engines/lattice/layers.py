@@ -26,7 +26,7 @@ LARGEST_SHARED = 4_000_000  # columns times kinds, in a layer kept for the life 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Its sets are in dictionary order of their sorted cards.
+    """All the sets of one size, in dictionary order of their sorted cards.
 
     In that order `into` never decreases, so a run of columns here is reached from a run of columns
     in the layer above. Where the shoe has no such card left to add, `into` names a neighbour, and
@@ -44,7 +44,7 @@ class Layer:
 
     @cached_property
     def feeders(self) -> Array:
-        """[kind, block]: the first column above that leads into the block, or beyond it."""
+        """The first column above that leads into each block or beyond it, as [kind, block]."""
         starts = np.arange(0, self.width + BLOCK, BLOCK, dtype=self.into.dtype)
         return np.array([np.searchsorted(columns, starts) for columns in self.into], np.uint32)
 
@@ -62,7 +62,7 @@ def layers_for(stock: Stock, depth: int) -> list[Layer]:
 
 
 def shared_layers(kinds: int, depth: int) -> list[Layer]:
-    """Every set of up to `depth` cards, or nothing if they are too many to keep."""
+    """The layers of every set of up to `depth` cards, or none if they are too large to keep."""
     if comb(depth + kinds - 1, depth) * kinds > LARGEST_SHARED:
         return []
     return [_shared(kinds, size) for size in range(depth + 1)]
@@ -90,12 +90,16 @@ def _shared(kinds: int, depth: int) -> Layer:
 
 
 def _top(kinds: int) -> Layer:
+    """Layer 0, whose one set is empty."""
     zero = np.zeros(1, np.int32)
     return Layer(np.zeros((kinds, 1), np.int8), np.zeros((kinds, 1), np.uint32), zero, zero)
 
 
 def _below(above: Layer, most: Array) -> Layer:
-    """Each set above, with one more card that is no lower than its highest."""
+    """The next layer: each set above, with one more card that is no lower than its highest.
+
+    No set takes more cards of a kind than `most` allows.
+    """
     kinds = np.arange(len(most))
     fits = above.taken < most[:, None]
     parent, highest = np.nonzero(fits.T & (kinds >= above.highest[:, None]))

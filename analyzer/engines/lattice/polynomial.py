@@ -46,12 +46,14 @@ class Runs(NamedTuple):
 
 
 class Polynomial(NamedTuple):
+    """A fixed chart's EV under each of some tables of pays, as a polynomial in a shoe's counts."""
+
     halves: Halves
     runs: Runs
     coefficients: Array  # [pays, set]
 
     def values(self, counts: Counts) -> list[float]:
-        """The EV of each of its pays."""
+        """The chart's EV on one shoe, under each table of pays."""
         # Each card is divided by the size of the shoe, so that nothing overflows.
         size, deepest = sum(counts), int(self.runs.depth[-1])
         scales = np.cumprod([1.0, *(size / (size - gone) for gone in range(deepest))])
@@ -63,7 +65,10 @@ class Polynomial(NamedTuple):
 
 
 def polynomial_of(flow: Flow, player: Player, tables: list[Pays]) -> Polynomial | None:
-    """None for a game with a tail or several parts, a large one, or a play that isn't fixed."""
+    """The polynomial of a player's EV under each table of pays, if one can be made.
+
+    It is None for a game with a tail or several parts, a large game, or a play that isn't fixed.
+    """
     layers = shared_layers(len(flow.kinds), flow.longest[START])
     if (
         len(layers) < 2
@@ -89,15 +94,17 @@ def polynomial_of(flow: Flow, player: Player, tables: list[Pays]) -> Polynomial 
 
 
 def _halved(layers: list[Layer]) -> tuple[Halves, Runs]:
-    split = len(layers[0].taken) // 2  # the first high kind
-    halves, runs = [np.zeros((3, 1), int)], [np.array([[1], [0], [0], [0]])]  # of the empty set
+    """Split every set of some layers into its low half and its high half, and find the runs."""
+    split = len(layers[0].taken) // 2  # This is the first of the high kinds.
+    # Both lists start with the empty set.
+    halves, runs = [np.zeros((3, 1), int)], [np.array([[1], [0], [0], [0]])]
     half = low = first_highs = np.zeros(1, int)
     for depth, layer in enumerate(layers[1:], 1):
         lows = layer.taken[:split].sum(axis=0)
         own = np.flatnonzero((lows == 0) | (lows == depth))
         kind = layer.highest[own]
         halves.append(np.array([half[layer.parent[own]], kind, layer.taken[kind, own] - 1]))
-        # By column: the number of the half that its set is, if it is one; and of its low half.
+        # For each column, `half` numbers its set if that is a half, and `low` its low half.
         half, so_far = np.zeros(layer.width, int), int(half.max()) + 1
         half[own] = so_far + np.arange(len(own))
         low = np.where(lows == depth, half, low[layer.parent])
@@ -118,7 +125,7 @@ def _value(
     scales: Array,
     orders: Array,
 ) -> float:
-    """`orders` is room for the ways to deal each half in one order."""
+    """Sum one polynomial over a shoe. `orders` is room for the ways to deal each half."""
     orders[0], value = 1.0, 0.0
     for i in range(1, len(orders)):
         left = max(counts[halves.kind[i]] - halves.before[i], 0.0)

@@ -53,27 +53,33 @@ Operation = Settled | Tail | Term | Choice
 
 
 class Entry(NamedTuple):
+    """A way into a layer: the kind of the card just dealt, and the operation that values it."""
+
     kind: int  # of the card that led here
-    operation: int  # which values the node that it led to
+    operation: int  # the one that values the node to which the card led
 
 
 @dataclass(eq=False)
 class Program:
+    """One layer's rules, as a list of operations and the entries that lead to them."""
+
     operations: list[Operation] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     choices: dict[int, int] = field(default_factory=dict)  # each choice's number, by its node
     tails: list[int] = field(default_factory=list)
-    # The next layer's entries, by kind and node
+    # `exits` numbers the next layer's entries, by kind and node.
     exits: dict[tuple[int, int], int] = field(default_factory=dict)
 
 
 Parts = dict[int | None, list[Program]]
 
 MOST_ROOTS = 1024
-_written: WeakKeyDictionary[Flow, dict[int, Parts]] = WeakKeyDictionary()  # they go with the flow
+# A flow's programs are kept for each root, and are dropped with the flow.
+_written: WeakKeyDictionary[Flow, dict[int, Parts]] = WeakKeyDictionary()
 
 
 def programs_of(flow: Flow, root: int) -> Parts:
+    """Each part's programs for a hand that starts at `root`, written when first wanted."""
     known = _written.setdefault(flow, {})
     if (parts := known.get(root)) is None:
         if len(known) >= MOST_ROOTS:
@@ -97,17 +103,18 @@ def _parts(flow: Flow, root: int) -> Parts:
 
 
 def _programs(flow: Flow, root: int) -> list[Program]:
+    """A program for each layer of one part, which starts at the node `root`."""
     programs, arriving = [], [(0, root)]
     while arriving:
-        writer = _Writer(flow, {node for _, node in arriving})
+        writer = _ProgramWriter(flow, {node for _, node in arriving})
         writer.program.entries = [Entry(kind, writer.value_of(node)) for kind, node in arriving]
         programs.append(writer.program)
         arriving = list(writer.program.exits)
     return programs
 
 
-class _Writer:
-    """Writes one layer's program. No operation is written twice, which is how sums get shared."""
+class _ProgramWriter:
+    """A writer of one layer's program. It writes no operation twice, and so sums get shared."""
 
     def __init__(self, flow: Flow, arriving: set[int]) -> None:
         self.flow, self.program = flow, Program()
@@ -168,6 +175,7 @@ class _Writer:
         return self._write(Term(kind, False, entry, plus))
 
     def _write(self, operation: Operation) -> int:
+        """Add an operation unless it is already there, and give its index."""
         index = self._indexes.setdefault((type(operation), operation), len(self._indexes))
         if index == len(self.program.operations):
             self.program.operations.append(operation)

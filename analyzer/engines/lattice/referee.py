@@ -22,10 +22,11 @@ from analyzer.support.arrays import Array
 # A float value is off by a shortcut's 1e-12 of the tail's largest pay, and by 60 roundings of 2^-53
 # for each of at most 120 cards, of the mean size of its pays. Twice that is well inside this.
 MARGIN = 1e-11
-LEAST_SIZE = 1e-250  # keeps a margin above zero, where floats underflow and lose their digits
+LEAST_SIZE = 1e-250  # This keeps a margin above zero, where floats underflow and lose their digits.
 
 
 def best_by_referee(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) -> Playbook:
+    """The playbook of exactly best play: found in floats, with each doubt resolved exactly."""
     referee = _Referee(sweep, pays)
     backward(sweep, Floats(floats, tails), referee.decide)
     resolve(sweep, pays, referee.playbook, referee.doubts)
@@ -33,6 +34,8 @@ def best_by_referee(sweep: Sweep, pays: Pays, floats: Array, tails: TailValues) 
 
 
 class _Referee:
+    """The judge of a float pass. It notes each clear best play, and a doubt for each close one."""
+
     def __init__(self, sweep: Sweep, pays: Pays) -> None:
         self.sweep, self.nodes = sweep, sweep.flow.nodes
         self.playbook = sweep.blank_playbook()
@@ -56,7 +59,7 @@ class _Referee:
         close = [value >= least for value in values]
         made = self.playbook[place.part][place.depth][choice.number, columns]
         rivals = np.zeros_like(made)
-        for play in range(len(values)):  # the first that is close, for now
+        for play in range(len(values)):  # For now, the first play that is close is made.
             made += (rivals == 0) & ~close[play]
             rivals += close[play]
         if len(doubtful := np.flatnonzero(rivals > 1)):
@@ -64,6 +67,7 @@ class _Referee:
         return best
 
     def _note(self, place: Place, columns: slice, doubtful: Array, close: Array) -> None:
+        """Note a doubt for the close columns, but for sure ties and sets that can't be dealt."""
         part = self.sweep.parts[place.part]
         cards = part.cards_left(place.depth)
         fine = [not self._is_coarse(after, cards) for after in self.nodes[place.node].after]
@@ -74,7 +78,7 @@ class _Referee:
             )
 
     def _is_coarse(self, node: int, cards: int) -> bool:
-        """Whether two such values, if they are close, must be equal.
+        """Whether a node's values are so coarse that two close ones must be equal.
 
         With 40 cards left, 2 draws to come and whole pays, every value is a multiple of
         1 / (40 × 39). That is far more than the margin.

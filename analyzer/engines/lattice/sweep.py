@@ -16,11 +16,11 @@ from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
 MOST_POSITIONS = 150_000_000
-MOST_BLOCKS = 16  # that NumPy works on at once, so that their values stay in cache
-MOST_VALUES = 20_000_000  # held at once for a long program, which then takes fewer blocks
+MOST_BLOCKS = 16  # NumPy works on so many blocks at once, so that their values stay in cache.
+MOST_VALUES = 20_000_000  # A long program takes fewer blocks, to hold no more values than this.
 
 Playbook = list[list[Array]]
-"""[part][depth][choice, column]: the play made, by its index among the legal ones."""
+"""A playbook has each play made, as [part][depth][choice, column], by its index at the choice."""
 
 
 class Place(NamedTuple):
@@ -37,7 +37,7 @@ class Part(NamedTuple):
     opening: int | None
     programs: list[Program]
     counts: Counts
-    ways: int  # to deal the opening card
+    ways: int  # the ways to deal the opening card
     out_of: int
 
     def cards_left(self, depth: int) -> int:
@@ -52,6 +52,8 @@ class Chunk(NamedTuple):
 
 
 class Sweep:
+    """A game's parts and their programs, with one shoe's layers. It refuses too large a game."""
+
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
         self.flow, self.stock, self.root = flow, stock, root
         self.parts: list[Part] = []
@@ -90,7 +92,7 @@ class Sweep:
         return self.flow.longest[self.root] - (sum(self.stock.counts) - part.cards_left(depth))
 
     def blank_playbook(self, layers: int = LONGEST_HAND + 1) -> Playbook:
-        """With room for the plays of the first so many layers."""
+        """A playbook of zeros, with room for the plays of the first so many layers."""
         shapes = [
             [
                 (len(program.choices), self.layers[n].width if n < layers else 0)
@@ -98,7 +100,7 @@ class Sweep:
             ]
             for part in self.parts
         ]
-        # One allocation, since each hands the GIL to another thread.
+        # The room is allocated once, since each allocation hands the GIL to another thread.
         room = np.zeros(sum(count * width for part in shapes for count, width in part), np.int8)
         playbook: Playbook = [[] for _ in shapes]
         for tables, part in zip(playbook, shapes, strict=True):
@@ -108,6 +110,7 @@ class Sweep:
         return playbook
 
     def chunks(self, part: Part, depth: int) -> Iterator[Chunk]:
+        """Cut a layer's columns into chunks that are small enough to work on at once."""
         layer, operations = self.layers[depth], len(part.programs[depth].operations)
         blocks = max(1, min(MOST_BLOCKS, MOST_VALUES // (operations * BLOCK)))
         for first in range(0, layer.feeders.shape[1] - 1, blocks):
@@ -116,7 +119,7 @@ class Sweep:
             yield Chunk(columns, list(map(slice, ends[:, 0].tolist(), ends[:, -1].tolist())))
 
     def left(self, part: Part, depth: int, columns: slice | Array) -> Array:
-        """[kind, column]: the cards left. Negative where this shoe can't deal the set."""
+        """The cards left as [kind, column]. A count is negative if the shoe can't deal the set."""
         taken = self.layers[depth].taken[:, columns]
         left: Array = np.array(part.counts, np.int32)[:, None] - taken
         return left

@@ -15,7 +15,7 @@ from analyzer.rules.shortcut import Shortcut
 from analyzer.support.arrays import Array
 
 TailValues = dict[Place, Array]
-"""Each tail's value, by column."""
+"""The value of each tail of a sweep, by column."""
 
 
 class _Batch(NamedTuple):
@@ -28,6 +28,7 @@ class _Batch(NamedTuple):
 
 
 def _batches(sweep: Sweep) -> Iterator[_Batch]:
+    """The calls to shortcuts that price all of a sweep's tails."""
     flow = sweep.flow
     if not flow.heads:
         return
@@ -43,6 +44,7 @@ def _batches(sweep: Sweep) -> Iterator[_Batch]:
 def _tails_by_layer(
     flow: Flow, parts: tuple[tuple[Program, ...], ...]
 ) -> list[tuple[int, Shortcut, list[Place]]]:
+    """The places of the tails, gathered by their depth and their shortcut."""
     found = []
     for depth in range(max(map(len, parts))):
         places: dict[int, list[Place]] = defaultdict(list)
@@ -60,11 +62,13 @@ def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, int, Array]]:
     for shortcut, places, starts, taken in _batches(sweep):
         for place, (outcomes, chances) in zip(places, shortcut.floats(starts, taken), strict=True):
             for outcome, by_column in zip(outcomes, chances, strict=True):
-                if outcome in endings:  # or else the steps never end so, and it has no chance
+                # The steps never come to any other outcome, so it has no chance.
+                if outcome in endings:
                     yield place, endings[outcome], by_column
 
 
 def tail_values(sweep: Sweep, pays: Array) -> TailValues:
+    """Each tail's EV by column, under some pays by ending."""
     named = {outcome: float(pays[ending]) for outcome, ending in sweep.flow.tail_endings.items()}
     return {
         place: values

@@ -16,7 +16,7 @@ from analyzer.rules.game import Game
 from analyzer.rules.round import Round
 
 Tally = Counter[tuple[int, ...]]
-"""Rounds, by the ending of each box."""
+"""A tally counts rounds by the ending of each of their boxes."""
 
 
 class CountedShoe:
@@ -63,10 +63,11 @@ def deal_by_hand(
     random: np.random.Generator,
     rounds: int,
 ) -> Tally:
+    """Play so many rounds in Python, each from a freshly shuffled shoe, and tally them."""
     cards, stock = flow.kinds.unshuffled(shoe).tolist(), flow.stock(shoe)
 
     def shuffled() -> Iterator[int]:
-        """The same cards as the kernels would draw from these random numbers."""
+        """Yield the same cards as the kernels would draw from these random numbers."""
         for size in repeat(len(cards)) if stock.put_back else range(len(cards), 0, -1):
             i = int(random.random() * size)
             cards[i], cards[size - 1] = cards[size - 1], cards[i]

@@ -13,16 +13,17 @@ from analyzer.engines.lattice.forward import ask_everywhere
 from analyzer.engines.picking import is_sparse
 from analyzer.engines.player import Hands, Player
 from analyzer.engines.simulator.by_hand import Tally
-from analyzer.engines.simulator.kernels import Book, Steps, deal_hands, deal_rounds
+from analyzer.engines.simulator.kernels import Book, StepTables, deal_hands, deal_rounds
 from analyzer.engines.sparse import SparseEngine
 from analyzer.rules.flow import START, Flow
 from analyzer.support.checks import TooLargeError
 
-Dealer = Callable[[np.random.Generator, int], Tally]
-"""Deals so many rounds from a stream of random numbers."""
+BlockDealer = Callable[[np.random.Generator, int], Tally]
+"""A block dealer deals so many rounds from a stream of random numbers, and tallies them."""
 
 
-def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Dealer:
+def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> BlockDealer:
+    """Write a game and a player down as tables, and give a function that deals from them."""
     stock, cards = flow.stock(shoe), flow.kinds.unshuffled(shoe)
     steps, book = _written_down(flow, stock, player)
 
@@ -46,8 +47,8 @@ def compiled_dealer(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> Deale
     return table
 
 
-def _written_down(flow: Flow, stock: Stock, player: Player) -> tuple[Steps, Book | None]:
-    """Steps that hold the player's plays, or else steps and a book in which to look them up."""
+def _written_down(flow: Flow, stock: Stock, player: Player) -> tuple[StepTables, Book | None]:
+    """The steps with the player's plays built in, or else the steps and a book of those plays."""
     if (fixed := _fixed_plays(flow, player, stock)) is not None:
         return _steps(flow, fixed, stock.put_back), None
     steps = _steps(flow, {}, stock.put_back)
@@ -60,7 +61,7 @@ def _written_down(flow: Flow, stock: Stock, player: Player) -> tuple[Steps, Book
 def _fixed_plays(flow: Flow, player: Player, stock: Stock) -> dict[int, int] | None:
     """The play at every choice that a hand can come to, or None if cards change some play.
 
-    On an infinite shoe they never do.
+    On an infinite shoe the cards seen never change a play.
     """
     plays, met, stack = {}, {START}, [START]
     fresh = Hands.one(flow.kinds, stock, stock)
@@ -79,7 +80,9 @@ def _fixed_plays(flow: Flow, player: Player, stock: Stock) -> dict[int, int] | N
     return plays
 
 
-def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> Steps:
+def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> StepTables:
+    """A flow as the kernels' tables, in which each choice with a `fixed` play is passed over."""
+
     def next_stop(number: int) -> int:
         """The first node from here that needs the kernel's attention, or ~ending."""
         while number in fixed:
@@ -92,7 +95,7 @@ def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> Steps:
     after = np.zeros((len(nodes), max(len(node.after) for node in nodes) or 1), np.int32)
     for number, node in enumerate(nodes):
         after[number, : len(node.after)] = [stops[n] for n in node.after]
-    return Steps(
+    return StepTables(
         start=stops[START],
         after=after,
         empty=np.array([stops[node.empty or START] for node in nodes], np.int32),
@@ -103,8 +106,8 @@ def _steps(flow: Flow, fixed: dict[int, int], put_back: bool) -> Steps:
     )
 
 
-def _by_position(steps: Steps, engine: SparseEngine, player: Player) -> Steps:
-    """The steps, with a further node for each position. There the cards can't change the play.
+def _by_position(steps: StepTables, engine: SparseEngine, player: Player) -> StepTables:
+    """The steps with a further node for each position, at which a player has just one play.
 
     Once no choice lies ahead, the hand goes back to the flow's own nodes.
     """
@@ -121,7 +124,7 @@ def _by_position(steps: Steps, engine: SparseEngine, player: Player) -> Steps:
         else:
             after[stage.numbers, : onward.shape[1]] = onward
     copied = np.concatenate([np.arange(first), nodes])
-    return Steps(
+    return StepTables(
         start=int(stops[positions.start]),
         after=np.vstack([steps.after, after]),
         empty=steps.empty[copied],
@@ -133,6 +136,7 @@ def _by_position(steps: Steps, engine: SparseEngine, player: Player) -> Steps:
 
 
 def _book(flow: Flow, stock: Stock, player: Player) -> Book:
+    """A player's play for every hand that can come up, copied from the lattice's playbook."""
     engine = LatticeEngine(flow, stock)
     sweep, (playbook, ask) = engine.sweep, engine.playbook_of(player)
     ask_everywhere(sweep, playbook, ask)
@@ -157,6 +161,6 @@ def _book(flow: Flow, stock: Stock, player: Player) -> Book:
 
 
 def _no_book(kinds: int) -> Book:
-    """For fixed plays, which the steps already hold."""
+    """An empty book, for a player whose plays are all built into the steps."""
     nowhere, no_columns = np.zeros((1, 1), np.int64), np.zeros((0, kinds), np.uint32)
     return Book(np.zeros(0, np.int8), nowhere, no_columns, np.zeros(1, np.int64), 0)

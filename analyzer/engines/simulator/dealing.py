@@ -14,7 +14,8 @@ from analyzer.rules.game import Game
 from analyzer.support.checks import TooLargeError
 from analyzer.support.work import threaded
 
-BLOCK = 1 << 17  # rounds that share a stream of random numbers. Changing it changes seeded results.
+# So many rounds share a stream of random numbers. Changing it changes seeded results.
+BLOCK = 1 << 17
 
 
 def stream(seed: int, number: int) -> np.random.Generator:
@@ -38,23 +39,28 @@ def deal(
     if shoe.is_infinite and flow.heads:
         from analyzer.engines.infinite import tail_exits
 
-        tail_exits(flow, flow.stock(shoe))  # which refuses a tail that would never end
+        tail_exits(flow, flow.stock(shoe))  # This refuses a tail that would never end.
     sizes = (min(BLOCK, rounds - start) for start in range(0, rounds, BLOCK))
     blocks = ((stream(seed, number), size) for number, size in enumerate(sizes))
     if _can_compile(flow, player, shoe, boxes):
-        from analyzer.engines.simulator.compiled import compiled_dealer  # which loads Numba
+        # The import is late because it loads Numba.
+        from analyzer.engines.simulator.compiled import compiled_dealer
 
-        with suppress(TooLargeError, VariesError):  # a strategy that can't be written down
+        # A strategy that can't be written down is dealt by hand instead.
+        with suppress(TooLargeError, VariesError):
             dealer = compiled_dealer(flow, player, shoe, boxes)
-            # Never on the main thread: Numba can crash if Ctrl-C comes as it takes in a generator.
+            # The kernels never run on the main thread, since Numba can crash if Ctrl-C comes as it
+            # takes in a generator.
             return threaded(lambda block: dealer(*block), blocks, threads)
     by_hand = partial(deal_by_hand, game, flow, player, shoe, boxes)
     return (by_hand(*block) for block in blocks)
 
 
 def _can_compile(flow: Flow, player: Player, shoe: Shoe, boxes: int) -> bool:
+    """Whether the compiled loops can deal this game to this player."""
     if boxes > 1 and player.watches_table:
         return False
     if shoe.is_infinite:
-        return boxes == 1 or not flow.heads  # the kernel has no room for a hand without end
+        # The kernel has no room to keep a dealer's hand that has no limit.
+        return boxes == 1 or not flow.heads
     return not player.runs_python

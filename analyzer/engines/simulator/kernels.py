@@ -13,7 +13,7 @@ from analyzer.support.arrays import Array
 from analyzer.support.jit import jit
 
 
-class Steps(NamedTuple):
+class StepTables(NamedTuple):
     """A flow as arrays by node. A choice whose play is fixed is passed over."""
 
     start: int
@@ -37,6 +37,7 @@ class Book(NamedTuple):
 
 @jit
 def _draw(random: np.random.Generator, shoe: Array, left: int) -> int:
+    """Draw one of the first `left` cards of the shoe at random, and swap it behind the rest."""
     i, last = np.uint32(random.random() * left), np.uint32(left - 1)
     card: int = shoe[i]
     shoe[i] = shoe[last]
@@ -46,9 +47,9 @@ def _draw(random: np.random.Generator, shoe: Array, left: int) -> int:
 
 @jit
 def deal_hands(
-    random: np.random.Generator, shoe: Array, steps: Steps, hands: int, tally: Array
+    random: np.random.Generator, shoe: Array, steps: StepTables, hands: int, tally: Array
 ) -> None:
-    """One box whose every play is fixed, so that only draws remain."""
+    """Deal hands to one box whose every play is fixed, and count their endings in `tally`."""
     after, empty = steps.after, steps.empty
     for _ in range(hands):
         node, left = steps.start, len(shoe)
@@ -60,9 +61,9 @@ def deal_hands(
 
 @jit
 def deal_rounds(
-    random: np.random.Generator, shoe: Array, steps: Steps, book: Book, endings: Array
+    random: np.random.Generator, shoe: Array, steps: StepTables, book: Book, endings: Array
 ) -> None:
-    """Any number of boxes, and any strategy that heeds only its own hand. Fills [box, round].
+    """Deal rounds to any number of boxes, and fill in `endings[box, round]`.
 
     At the table every box is dealt in before the first is played. Here each box is dealt and played
     in one go, up to the dealer's turn. That changes no chance: the shuffle makes every order of the
@@ -73,13 +74,14 @@ def deal_rounds(
     plays, first_play, into, first_column, first_depth = book
     boxes, layers = len(endings), len(first_column)
     her_cards = np.empty(max(len(shoe), 128), np.uint8)
-    waits_at, has_met = np.empty((2, boxes), np.int64)  # each box's node, and how many of her cards
+    # Each box waits at a node, and has met so many of the dealer's cards.
+    waits_at, has_met = np.empty((2, boxes), np.int64)
     for round_ in range(endings.shape[1]):
         left, she_has = len(shoe), 0
         for finishing in (False, True):
             for box in range(boxes):
                 node, met, depth, column = start, 0, first_depth, 0
-                if finishing:  # no choice remains, so the column is of no more use
+                if finishing:  # No choice remains, so the column is of no more use.
                     node, met, depth = waits_at[box], has_met[box], layers
                 while node >= 0 and (finishing or not is_dealers_turn[node]):
                     if is_choice[node]:

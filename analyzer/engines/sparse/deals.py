@@ -23,13 +23,14 @@ from analyzer.engines.sparse.merging import Merge, merged
 from analyzer.rules.flow import Flow
 from analyzer.support.arrays import Array
 
-MOST_SETS, MOST_ORDERS = 30_000, 100_000  # a short list is sure to keep within one of these
-MOST_ENTRIES = 2_000_000  # and within this, which is its sets times its endings
-AT_ONCE = 1 << 18  # sets times shoes, so that the work stays in cache
+# A list is short if it is sure to keep within one of these limits.
+MOST_SETS, MOST_ORDERS = 30_000, 100_000
+MOST_ENTRIES = 2_000_000  # A short list's sets times its endings must also keep within this.
+AT_ONCE = 1 << 18  # A batch has about so many sets times shoes, so that it stays in cache.
 
 
 class _Size(NamedTuple):
-    """The sets of one size."""
+    """The sets of one size in a list of deals."""
 
     parent: Array  # [set]: among the sets of one card fewer
     kind: Array  # [set]: of the card that was added
@@ -42,7 +43,8 @@ class Lists:
 
     def __init__(self, flow: Flow, merges: Mapping[int, Merge]) -> None:
         self.flow, self.merges = flow, merges
-        self._endings: dict[int, int] = flow.fold(  # a bit for each that can come
+        # Each node gets a bit for each ending that can come after it.
+        self._endings: dict[int, int] = flow.fold(
             end=lambda number: 1 << (flow.nodes[number].ending or 0),
             choose=lambda _: 0,
             draw=lambda _, later: reduce(or_, later),
@@ -51,7 +53,7 @@ class Lists:
         self._orders: dict[tuple[int, Merge], int] = {}
 
     def at(self, number: int) -> Deals | None:
-        """The list from a draw, if no choice or tail lies ahead, and it is sure to be short."""
+        """The list of deals from a draw, or None if it may be long or meet a choice or a tail."""
         if number not in self._made:
             self._made[number] = self._list(number)
         return self._made[number]
@@ -66,6 +68,7 @@ class Lists:
         return Deals(self.flow, number, self.merges[number], endings)
 
     def _is_short(self, number: int, endings: int) -> bool:
+        """Whether the list from a draw is sure to keep within the limits, without making it."""
         merge, cards = self.merges[number], self.flow.longest[number]
         sets, orders = comb(cards + len(set(merge)), cards), self._count_orders(number, merge)
         if not cards or (sets > MOST_SETS and orders > MOST_ORDERS):
@@ -73,6 +76,7 @@ class Lists:
         return min(sets, orders) * endings <= MOST_ENTRIES
 
     def _count_orders(self, number: int, merge: Merge) -> int:
+        """The number of orders of merged kinds that lead from a node to the end of the hand."""
         if (number, merge) not in self._orders:
             after = self.flow.nodes[number].after
             onward = (self._count_orders(after[kind], merge) for kind in set(merge))
@@ -85,15 +89,16 @@ class Deals:
 
     def __init__(self, flow: Flow, start: int, merge: Merge, endings: list[int]) -> None:
         self.merge, self.endings = merge, endings
-        self.steps = 0  # that it took to make the list
+        self.steps = 0  # the steps that it took to make the list
         self.sizes = list(self._deal(flow, start))
-        self.cards = len(self.sizes)  # in the longest hand
+        self.cards = len(self.sizes)  # the cards in the longest hand
         self.sets = sum(len(size.parent) for size in self.sizes)
 
     def _deal(self, flow: Flow, start: int) -> Iterator[_Size]:
         """Deal on with no shoe, a card at a time, counting the orders that reach each node."""
         kinds, rows = sorted(set(self.merge)), {e: row for row, e in enumerate(self.endings)}
-        base = flow.longest[start] + 1  # a set is a number, with a digit for each kind's cards
+        # A set is written as a number, with a digit for each kind's cards.
+        base = flow.longest[start] + 1
         digits = [base**index for index in range(len(kinds))]
         going: dict[int, dict[int, int]] = {0: {start: 1}}  # orders, by set and then by node
         above = {0: 0}  # each set's index among those of its size
@@ -121,11 +126,11 @@ class Deals:
             going, above = onward, sets
 
     def chances(self, left: Array) -> Array:
-        """[ending, shoe]: the chance of each of `endings`, from the counts `left[kind, shoe]`."""
+        """The chance of each of `endings` as [ending, shoe], from the counts `left[kind, shoe]`."""
         return np.hstack([self._chances(some) for some in self._batches(left.astype(float))])
 
     def ways(self, left: Array) -> Array:
-        """The same exactly: each chance times all the ordered deals of the longest hand."""
+        """Each ending's exact chance times the longest hand's ordered deals, as [ending, shoe]."""
         return np.hstack([self._ways(some) for some in self._batches(left.astype(np.int64))])
 
     def _batches(self, left: Array) -> list[Array]:
@@ -155,6 +160,9 @@ class Deals:
 
 
 def _last_card(left: Array, size: _Size) -> Array:
-    """[set, shoe]: the ways to add its last card. Below 0 only where the parent has no ways."""
+    """The ways to add each set's last card, as [set, shoe].
+
+    A figure is below 0 only where the set's parent can't be dealt.
+    """
     ways: Array = left[size.kind] - size.earlier[:, None]
     return ways

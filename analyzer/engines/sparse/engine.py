@@ -23,11 +23,11 @@ from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
 UNASKED = -1
-MOST_BITS = 8 * 10**9  # in all the exact values together
+MOST_BITS = 8 * 10**9  # All the exact values together may take so many bits.
 
 
 class SparseEngine(Engine):
-    """Serves any game on a finite shoe, if its real positions are few enough."""
+    """The engine for long hands. It serves any game on a finite shoe, if its positions are few."""
 
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
         super().__init__(flow, stock, root)
@@ -42,11 +42,11 @@ class SparseEngine(Engine):
             )
 
     def analyse(self, pays: Pays, player: Player | None, exact: bool) -> Analysis:
-        return _Analysis(self, pays, player, self.in_integers if exact else self.in_floats)
+        return _SparseAnalysis(self, pays, player, self.in_integers if exact else self.in_floats)
 
     def plays_of(self, player: Player) -> Array:
-        """[position]: the play made, at each choice that the player can come to."""
-        return _Analysis(self, (), player, self.in_floats).made
+        """A player's play by position, at each choice that the player can come to."""
+        return _SparseAnalysis(self, (), player, self.in_floats).made
 
     @cached_property
     def in_floats(self) -> "_Passes":
@@ -59,7 +59,7 @@ class SparseEngine(Engine):
 
 
 class _Passes:
-    """The passes in one arithmetic. In floats every scale is 1."""
+    """The backward and forward passes, in whole numbers or in floats, where every scale is 1."""
 
     def __init__(self, positions: Positions, exact: bool) -> None:
         self.positions, self.exact, self.endings = positions, exact, len(positions.flow.endings)
@@ -115,14 +115,19 @@ class _Passes:
         return scale
 
     def _cards(self, draws: Stage) -> Array:
-        """[position, kind]: the ways to deal each. An empty shoe has one way, in the first."""
+        """The weight of each kind in some draws, as [position, kind]: its count, or its chance.
+
+        An empty shoe has one way to go on, which is put under the first kind.
+        """
         cards = self.positions.cards - draws.depth
         left: Array = draws.left.T if cards else np.eye(1, len(draws.stocks), dtype=int)
         left = np.broadcast_to(left, draws.after.shape)
         return left.astype(object) if self.exact else left / max(cards, 1)
 
 
-class _Analysis(Analysis):
+class _SparseAnalysis(Analysis):
+    """The sparse engine's answers, for a player or, with None, for best play."""
+
     def __init__(
         self, engine: SparseEngine, pays: Pays, player: Player | None, passes: _Passes
     ) -> None:
@@ -130,7 +135,7 @@ class _Analysis(Analysis):
         self._engine, self._player, self._positions = engine, player, engine.positions
         self.made = np.full(engine.positions.size, UNASKED, np.int8)  # the play at each choice
         known, here = player and player.repeats, (self.flow, self.stock, self.root)
-        if isinstance(known, _Analysis) and (known.flow, known.stock, known.root) == here:
+        if isinstance(known, _SparseAnalysis) and (known.flow, known.stock, known.root) == here:
             self.made[:] = known.made
         elif player is None:
             self._find_best(passes)
@@ -139,6 +144,7 @@ class _Analysis(Analysis):
         self._chances = [Fraction(n, whole) for n in ways] if passes.exact else ways
 
     def _find_best(self, passes: _Passes) -> None:
+        """Note the first of the best plays at every choice. In floats, near ones are equal."""
         unit, denominator = unit_of(self.pays), lcm(*(pay.denominator for pay in self.pays))
 
         def first_best(stage: Stage, values: Array) -> Array:
@@ -153,11 +159,13 @@ class _Analysis(Analysis):
             passes.backward(np.array(pays, passes.dtype), first_best)
 
     def _own_play(self, stage: Stage, reached: Array) -> Array:
+        """Mark the play that is made at each of a stage's choices, as [position, play]."""
         self._ask(stage, reached)
         marks: Array = self.made[stage.numbers, None] == np.arange(stage.after.shape[1])
         return marks
 
     def _every_play(self, stage: Stage, reached: Array) -> Array:
+        """Mark every legal play at each of a stage's choices, as [position, play]."""
         self._ask(stage, reached)
         legal = self._positions.tables.plays[stage.nodes]
         marks: Array = legal[:, None] > np.arange(stage.after.shape[1])
@@ -180,7 +188,7 @@ class _Analysis(Analysis):
     def find_cells(self, afterwards: Analysis | None = None) -> dict[Cell, CellFigures]:
         nodes, passes, sums = self.flow.nodes, self._engine.in_floats, CellSums()
         chances, anyhow = passes.forward(self._own_play), passes.forward(self._every_play)
-        then = afterwards if isinstance(afterwards, _Analysis) else self
+        then = afterwards if isinstance(afterwards, _SparseAnalysis) else self
         passes.forward(then._every_play)
         values = then._values()
         every = np.arange(self._positions.size)
@@ -218,5 +226,6 @@ class _Analysis(Analysis):
         return np.array([UNASKED if n is None else self.made[n] for n in numbers], np.int8)
 
     def _values(self) -> Array:
+        """Each position's EV in floats, under the plays that are made."""
         pays = np.array(self.pays, float)
         return self._engine.in_floats.backward(pays, lambda stage, _: self.made[stage.numbers])

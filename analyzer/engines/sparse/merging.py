@@ -16,7 +16,7 @@ from analyzer.rules.flow import Flow, Node
 from analyzer.support.arrays import Array
 
 Merge = tuple[int, ...]
-"""For each kind, the first kind that is counted as one with it."""
+"""A merge has, for each kind, the first kind that is counted as one with it."""
 
 
 def merges(flow: Flow) -> dict[int, Merge]:
@@ -58,5 +58,6 @@ def merged(left: Array, merge: Merge) -> Array:
 
 
 def _by_label(labels: Iterable[Hashable]) -> Merge:
+    """The merge that counts as one all the kinds with the same label."""
     firsts: dict[Hashable, int] = {}
     return tuple(firsts.setdefault(label, kind) for kind, label in enumerate(labels))

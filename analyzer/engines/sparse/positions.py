@@ -23,11 +23,12 @@ from analyzer.rules.flow import START, Flow
 from analyzer.support.arrays import Array, numbered
 from analyzer.support.checks import TooLargeError
 
-# Other work, counted in branches that take as long
+# Other work is counted in the branches that would take as long: a layer, a step in making a list, a
+# product in pricing one, and one count of a new stock.
 LAYER, LIST_STEP, LIST_PRODUCTS, COUNTS = 2000, 3, 1 / 30, 1 / 3
 
 
-class Tables:
+class NodeTables:
     """A flow as arrays by node. If `plain`, no kinds are merged and no deals are listed."""
 
     def __init__(self, flow: Flow, plain: bool) -> None:
@@ -41,7 +42,7 @@ class Tables:
         width = max(len(flow.kinds), *(len(node.after) for node in nodes))
         self.after = np.zeros((len(nodes), width), np.int32)
         self.plays = np.array([len(node.plays) for node in nodes])
-        for number, node in enumerate(nodes):  # a short row is filled out with its first entry
+        for number, node in enumerate(nodes):  # A short row is filled out with its first entry.
             if node.after:
                 self.after[number] = node.after + node.after[:1] * (width - len(node.after))
         in_a_row = flow.fold(lambda _: 0, lambda later: 1 + max(later), lambda *_: 0)
@@ -49,11 +50,11 @@ class Tables:
         self.lists = Lists(flow, self.merges)
 
     def plays_at(self, choices: Array) -> Array:
-        """[choice, play]: the node that each leads to."""
+        """The node that each play of some choices leads to, as [choice, play]."""
         return self.after[choices, : self.plays[choices].max(initial=0)]
 
 
-tables_of = lru_cache(maxsize=8)(Tables)
+tables_of = lru_cache(maxsize=8)(NodeTables)
 
 
 @dataclass
@@ -70,10 +71,11 @@ class Stage:
 
     @property
     def left(self) -> Array:
-        """[kind, position]"""
+        """The cards left at each of the stage's positions, as [kind, position]."""
         return self.stocks[:, self.stock]
 
     def by_node(self) -> Iterator[tuple[int, slice]]:
+        """Each node of the stage, with the stretch of positions that are at it."""
         return _runs(self.nodes)
 
 
@@ -86,10 +88,10 @@ class Listed:
     left: Array  # [kind, position]
 
 
-class _Layer:
+class _PositionLayer:
     """The positions with so many cards gone. Each has a key, made of its node and its stock."""
 
-    def __init__(self, tables: Tables, stocks: Array, nodes: Array, stock: Array) -> None:
+    def __init__(self, tables: NodeTables, stocks: Array, nodes: Array, stock: Array) -> None:
         """From the positions that a card leads to, add those that their choices lead to."""
         self.tables, self.stocks, self.width = tables, stocks, stocks.shape[1]
         self.keys = self._keys(nodes, stock)
@@ -105,13 +107,14 @@ class _Layer:
         return _each_once(keys[self.tables.ending[nodes] < 0])
 
     def numbers_of(self, nodes: Array, stock: Array) -> Array:
-        """Those of some positions that are here, or of endings."""
+        """The number of each of some positions in this layer, or of its ending if it is settled."""
         numbers: Array = self.tables.ending[nodes]
         keys = nodes.astype(np.int64) * self.width + stock
         numbers[numbers < 0] = self.numbers[self.keys.searchsorted(keys[numbers < 0])]
         return numbers
 
     def find(self, node: int, left: Counts) -> int | None:
+        """The number of one position, or None if no hand comes to it."""
         if left not in self._stock_index:
             return None
         key = node * self.width + self._stock_index[left]
@@ -124,7 +127,7 @@ class _Layer:
 
 
 class Positions:
-    """Making this counts the positions, and refuses too many before any is priced."""
+    """Every position of a game and shoe, in stages. Too many are refused before any is priced."""
 
     def __init__(
         self, flow: Flow, stock: Stock, root: int, plain: bool = False, most: int = MOST_BRANCHES
@@ -132,16 +135,17 @@ class Positions:
         self.flow, self.tables, self.cards = flow, tables_of(flow, plain), sum(stock.counts)
         self.size, self.branches, self._most = len(flow.endings), 0.0, most
         self.stages: list[Stage] = []
-        self._layers: list[_Layer] = []
+        self._layers: list[_PositionLayer] = []
         self._listed = defaultdict[Deals, list[tuple[Array, Array]]](list)
 
         shoe, nodes, first = np.array([stock.counts], np.int32).T, np.array([root]), np.array([0])
-        draws = self._add(_Layer(self.tables, shoe, nodes, first))
+        draws = self._add(_PositionLayer(self.tables, shoe, nodes, first))
         self.start = int(self._layers[0].numbers_of(nodes, first)[0])
         while draws is not None:
             draws = self._deal(draws)
 
-        self.listed, self.deepest = [], len(self._layers) - 1  # the most cards in a hand
+        # `deepest` is the most cards that a hand can take.
+        self.listed, self.deepest = [], len(self._layers) - 1
         for deals, found in self._listed.items():
             numbers, left = map(np.hstack, zip(*found, strict=True))
             self.listed.append(Listed(deals, numbers, left))
@@ -149,14 +153,17 @@ class Positions:
 
     @property
     def nodes(self) -> Array:
-        """[position]: its node. The endings have 0."""
+        """The node of each position, by its number. The endings have 0."""
         nodes = np.zeros(self.size, np.int32)
         for layer in self._layers:
             nodes[layer.numbers] = layer.keys // layer.width
         return nodes
 
     def find(self, node: int, left: Counts, by_card: bool = True) -> int | None:
-        """The number of a position. Kinds are merged where a card led to it, and not a play."""
+        """The number of a position, or None if no hand comes to it.
+
+        `by_card` says that a card led to it, and not a play. Only then are its kinds merged.
+        """
         if (ending := self.flow.nodes[node].ending) is not None:
             return ending
         depth = self.cards - sum(left)
@@ -164,7 +171,7 @@ class Positions:
             left = tuple(merged(np.array(left), merge).tolist())
         return self._layers[depth].find(node, left) if 0 <= depth < len(self._layers) else None
 
-    def _add(self, layer: _Layer) -> Stage | None:
+    def _add(self, layer: _PositionLayer) -> Stage | None:
         """Number a layer's positions, and make its stages. The draws are yet to be linked."""
         self._layers.append(layer)
         tables, depth = self.tables, len(self._layers) - 1
@@ -178,7 +185,8 @@ class Positions:
 
         in_a_row = tables.choices_in_a_row[nodes]
         for node, which in _runs(nodes):
-            is_last_card = self.flow.longest.get(node) == 1  # which is quicker dealt than listed
+            # A last card is quicker dealt than listed.
+            is_last_card = self.flow.longest.get(node) == 1
             if not is_last_card and (deals := tables.lists.at(node)):
                 self._spend(LIST_STEP * deals.steps * (deals not in self._listed))
                 self._spend(LIST_PRODUCTS * deals.sets * len(nodes[which]))
@@ -203,9 +211,9 @@ class Positions:
         tables, kinds = self.tables, len(self.flow.kinds)
         self._spend(np.count_nonzero(draws.stocks, axis=0)[draws.stock].sum())
         draws.after = np.zeros((len(draws.nodes), kinds), np.int32)
-        if draws.depth == self.cards:  # the shoe is empty
+        if draws.depth == self.cards:  # The shoe is empty.
             draws.after[:, 0] = tables.ending[tables.empty[draws.nodes]]
-            return self._add(_Layer(tables, draws.stocks, draws.nodes[:0], draws.stock[:0]))
+            return self._add(_PositionLayer(tables, draws.stocks, draws.nodes[:0], draws.stock[:0]))
 
         position, kind = np.nonzero(draws.left.T)
         nodes, stock = tables.after[draws.nodes[position], kind], np.zeros(len(kind), np.int32)
@@ -224,12 +232,13 @@ class Positions:
         stocks, index_of = _distinct(left)
         stock[goes_on] = index_of[code]
 
-        layer = _Layer(tables, stocks, nodes, stock)
+        layer = _PositionLayer(tables, stocks, nodes, stock)
         onward = self._add(layer)
         draws.after[position, kind] = layer.numbers_of(nodes, stock)
         return onward
 
     def _spend(self, branches: float) -> None:
+        """Count some work, and refuse the game once it passes the limit."""
         self.branches += branches
         if self.branches > self._most:
             layer = self._layers[-1]
@@ -247,7 +256,7 @@ def within(flow: Flow, stock: Stock, branches: int, plain: bool = False) -> bool
 
 
 def _each_once(values: Array) -> Array:
-    """In order. `np.unique` would hash them first, which takes ten times as long."""
+    """The different values, in order. `np.unique` hashes first, which takes ten times as long."""
     values = np.sort(values)
     return np.asarray(values[np.diff(values, prepend=-1) != 0])
 

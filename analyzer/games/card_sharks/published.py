@@ -12,14 +12,15 @@ from analyzer.support.checks import instance
 
 WIZARD = "Wizard of Odds"
 EDGES = {4: "1.15 %", 6: "1.78 %", 8: "2.09 %"}  # by decks
-TIE_EDGES = {4: "4.92 %", 6: "3.49 %", 8: "2.72 %"}  # of a pay table that we don't have
+TIE_EDGES = {4: "4.92 %", 6: "3.49 %", 8: "2.72 %"}  # These are of a pay table that we don't have.
 
 
 def published_strategy(game: CardSharks | None = None) -> CountStrategy:
-    """Switch 5 to J; Hi on 2 to 7; Low on 9 to A; on an 8, the side with more cards left, or Hi.
+    """Card Sharks' published strategy, after Michael Shackleford (Wizard of Odds).
 
-    After Michael Shackleford (Wizard of Odds), whose advice on an 8 is printed backwards.
-    Pass a game to lay it over other levels. It never cashes out.
+    It switches 5 to J, and calls Hi on 2 to 7 and Low on 9 to A. On an 8 it calls the side with
+    more cards left, or Hi if they are level: the source prints that advice backwards. It never
+    cashes out. Pass a game to lay the strategy over other levels.
 
     >>> from analyzer import CardSharks, evaluate
     >>> f"{float(evaluate(CardSharks(), published_strategy()).house_edge):.2%}"
@@ -38,6 +39,7 @@ def published_strategy(game: CardSharks | None = None) -> CountStrategy:
 
 
 def figures() -> list[Figure]:
+    """Card Sharks' published house edges, each beside ours where we can work it out."""
     ours = {n: evaluate(CardSharks(), published_strategy(), Shoe.decks(n)) for n in EDGES}
     main = [
         Figure(f"Card Sharks, {n} decks, published strategy", theirs, WIZARD, ours[n].house_edge)

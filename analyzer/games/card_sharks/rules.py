@@ -56,6 +56,7 @@ class TieBet(Declared):
 
 
 def tie_outcome(call: int, ace: bool) -> str:
+    """The name of the outcome in which a call, counted from 1, ends the hand on a tie."""
     return f"Tie on call {call}, {'ace' if ace else 'non-ace'}"
 
 
@@ -72,17 +73,23 @@ class _EveryLevel(tuple[bool, ...]):
 
 
 class Dealing(NamedTuple):
+    """The state in which the player is due a first card, or a new one after a switch."""
+
     right: int  # right calls so far
     switched: bool
 
 
 class Holding(NamedTuple):
+    """The state in which the player holds a card, and has a choice to make."""
+
     right: int
     card: Rank
-    must_call: bool  # the switch has been used or passed up
+    must_call: bool  # whether the switch has been used or passed up
 
 
 class Calling(NamedTuple):
+    """The state in which the player has called, and the next card is due."""
+
     right: int
     card: Rank
     call: str
@@ -90,7 +97,7 @@ class Calling(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CardSharks(Game):
-    """Card Sharks. `levels`, `pays` and `switch` have an entry for each level.
+    """The game of Card Sharks. `levels`, `pays` and `switch` have an entry for each level.
 
     A level has that many calls, earns its pay once completed, and may open with a switch.
     `cash_out` has an entry for each call: the pay for stopping just before it, or None.
@@ -179,6 +186,7 @@ class CardSharks(Game):
         )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
+        """The state that follows when a card is dealt to a call."""
         call = state.right + 1
         if is_right(state.call, state.card, dealt, self.tie_wins):
             done = call == sum(self.levels)
@@ -188,10 +196,12 @@ class CardSharks(Game):
         return Settle(_wrong_outcome(call))
 
     def _levels_done(self, right: int) -> int:
+        """The number of levels that so many right calls complete."""
         return sum(right >= end for end in accumulate(self.levels))
 
     @property
     def _ladder(self) -> dict[int, Fraction]:
+        """The pay of each cash-out on offer, by the number of right calls before it."""
         return {right: pay for right, pay in enumerate(self.cash_out or ()) if pay is not None}
 
     def wagers(self) -> Mapping[str, Wager]:
@@ -256,6 +266,7 @@ class CardSharks(Game):
 
 
 def _on_an_8(situation: Any) -> str | None:
+    """The call on an 8 for the side with more cards left, or None in any other situation."""
     if situation.card != 8 or HI not in situation.plays:
         return None
     left = situation.left.counts
@@ -268,6 +279,7 @@ def _check_pays(name: str, pays: object) -> None:
 
 
 def _match(name: str, values: Sequence[object], wanted: int, unit: str) -> None:
+    """Refuse a list that lacks exactly one entry for each level, or for each call."""
     if len(values) != wanted:
         raise ValueError(
             f"{name} needs one entry for each {unit}: the levels call for {wanted}, "

@@ -24,7 +24,7 @@ from analyzer.support.checks import whole
 
 MOST_ROWS = 1_000_000
 BATCH = 1 << 18  # pairs of rows that are tried at a time
-ROUNDS = 3  # each aims afresh, by the play of the best table so far
+ROUNDS = 3  # The search aims so many times, each by the play of the best table so far.
 SHORTLIST = 3000  # tables that each round adds to those that are forecast
 SCOUTS = 4  # unusual tables that each round solves first, as their plays teach the most
 SPARE = 5  # tables that are solved beyond those wanted, as a forecast can be a little out
@@ -38,7 +38,7 @@ class Tables:
 
     def __init__(self, pays: list[Fraction], calls: int, gap: int, topped: bool) -> None:
         self.pays, self.calls, self.gap = pays, calls, gap
-        self.back = np.array(pays, float) + 1  # what a winning unit brings back
+        self.back = np.array(pays, float) + 1  # This is what a winning unit brings back.
         count = comb(len(pays) - 1, calls) if gap else comb(len(pays) + calls - 1, calls)
         whole("the number of ways to fill one row from those pays", count, 1, MOST_ROWS)
         choose = combinations if gap else combinations_with_replacement
@@ -73,7 +73,8 @@ class Tables:
             plains, at, ways, misses = (each[hopeful] for each in (plains, at, ways, misses))
             if not len(plains):
                 return np.hstack([self.plain[found[0]], aces[found[1]]])
-            now = np.argpartition(misses, min(BATCH, len(misses)) - 1)[:BATCH]  # the most hopeful
+            # The most hopeful rows are tried first.
+            now = np.argpartition(misses, min(BATCH, len(misses)) - 1)[:BATCH]
             run = np.arange(min(BATCH // len(now), len(aces)))
             tried = (at[now, None] + ways[now, None] * run).ravel()
             at[now] += ways[now] * len(run)
@@ -87,18 +88,23 @@ class Tables:
 
 
 class _Play(NamedTuple):
+    """One way to play the game, known by the main bet's EV and the chance of each tie."""
+
     main_ev: float
     chances: Array  # of the ties, in a table's order
 
 
-class Search:
-    """In floats. `rules` have no Tie bet, and the first engine's shoe is the target's."""
+class TieSearch:
+    """A search among Tie tables, in floats, that keeps the best play of each one it solves.
+
+    `rules` have no Tie bet. There is an engine for each shoe, and the target is for the first.
+    """
 
     def __init__(self, rules: Rulebook, engines: Sequence[Engine], tables: Tables) -> None:
         self.rules, self.engines, self.tables = rules, engines, tables
         calls = range(1, tables.calls + 1)
         self.ties = [tie_outcome(call, ace) for ace in (False, True) for call in calls]
-        self.plays: dict[tuple[int, ...], _Play] = {}  # of each table that was solved
+        self.plays: dict[tuple[int, ...], _Play] = {}  # the best play of each table solved
 
     def edge(self, table: Array) -> float:
         """A table's house edge under its own best play."""
@@ -115,7 +121,8 @@ class Search:
             more = self.tables.nearest(chances, aim, SHORTLIST)
             listed = np.unique(np.vstack([listed, more]), axis=0)
             back = self.tables.back[listed]
-            drops = (back @ shifts.T).max(axis=1)  # of the edge, on the player's best shoe
+            # A table's edge drops by so much on the shoe that is best for the player.
+            drops = (back @ shifts.T).max(axis=1)
             forecast = _Forecast(back, [for_main[0], *self.plays.values()])
             solved = np.array([tuple(table) in self.plays for table in listed.tolist()])
             for _ in range(SCOUTS):
@@ -141,6 +148,7 @@ class Search:
         return np.array([(np.abs(known - table) @ chances).min() for table in back])
 
     def _play(self, table: Array) -> _Play:
+        """A table's best play on the target's shoe, which is solved only once."""
         key = tuple(table.tolist())
         if key not in self.plays:
             back = {tie: self.tables.pays[n] + 1 for tie, n in zip(self.ties, key, strict=True)}
@@ -165,10 +173,14 @@ class _Forecast:
             self.learn(play)
 
     def learn(self, play: _Play) -> None:
+        """Take in one more play, and use it for each table from which it earns the most so far."""
         edges = 1 - self.back @ play.chances
         better = play.main_ev - edges > self.earned
         self.edges[better], self.earned[better] = edges[better], play.main_ev - edges[better]
 
     def ranked(self, target: float, drops: Array) -> Array:
-        """The nearest come first, and last those that the player beats on some shoe."""
+        """The tables' indexes, nearest to the target first.
+
+        Those that the player beats on some shoe come last.
+        """
         return np.lexsort((np.abs(self.edges - target), np.maximum(drops - self.edges, 0)))

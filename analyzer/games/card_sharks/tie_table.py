@@ -9,7 +9,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.frames.columns import PAY, PERCENT, frame
 from analyzer.games.card_sharks.rules import CardSharks, TieBet
-from analyzer.games.card_sharks.tie_search import Search, Tables
+from analyzer.games.card_sharks.tie_search import Tables, TieSearch
 from analyzer.results.result import WagerResult
 from analyzer.results.solving import set_up, solve
 from analyzer.rules.parameters.paths import vary
@@ -58,15 +58,15 @@ def design_tie_table(
     calls = sum(game.levels)
     if order not in ("rising", "never falling"):
         raise ValueError(f"order must be 'rising' or 'never falling', not {order!r}")
-    gap = int(order == "rising")  # how many steps up the pays each must be from the last
+    gap = int(order == "rising")  # Each pay must be so many steps above the one before.
     counted = "different pays" if top_prize is None else "different pays up to the top prize"
     whole(f"the number of {counted} for a {order} table", len(allowed), gap * calls + 1)
     tables = Tables(allowed, calls, gap, topped=top_prize is not None)
     rules = Rulebook(replace(game, tie_bet=None))
     engines = [set_up(rules, shoe) for shoe in shoes]
-    for engine in engines:  # so that nothing is refused half way
+    for engine in engines:  # Every shoe is checked now, so that none is refused half way.
         engine.check_exact()
-    search = Search(rules, engines, tables)
+    search = TieSearch(rules, engines, tables)
     _check_reach(float(target), search.edge(tables.richest), search.edge(tables.meanest))
 
     found: dict[TieBet, list[WagerResult]] = {}
@@ -103,7 +103,7 @@ def design_tie_table(
 
 
 def _check_reach(target: float, least: float, most: float) -> None:
-    """`least` is the edge of the richest table, and `most` that of the meanest."""
+    """Refuse a target outside the edges of the richest table, `least`, and the meanest, `most`."""
     if most < 0:
         raise ValueError(
             f"the player beats even the meanest table of those pays, by {percent(-most, 2)} of "
@@ -123,7 +123,8 @@ def tie_stake_gain(
     """What a player gains by playing for both wagers together, at each stake of the Tie bet.
 
     `ev_main_play`, `ev_joint_play` and `gain` are for both wagers, per unit of the main bet. The
-    two house edges are each wager's own under the joint play. Exact figures, rounded.
+    two house edges are each wager's own under the joint play. The figures are exact ones,
+    rounded.
 
     >>> tie = TieBet(non_ace=(1, 2, 3, 4, 5, 6), ace=(5, 9, 10, 15, 20, 25))
     >>> gains = tie_stake_gain(CardSharks(tie_bet=tie), stakes=[0, 1])["gain"]

@@ -89,7 +89,10 @@ def box_edges(
 
 
 def _check_dealer_can_finish(game: CatchAWave, shoe: Shoe, taken: int) -> None:
-    """Later boxes' draws change no earlier box's chances, unless they can empty her shoe."""
+    """Refuse a shoe that the dealer might empty.
+
+    Only then could later boxes' draws change an earlier box's chances.
+    """
     lowest, highest = game.dealer_stands
     standing = sum(
         n for rank, n in zip(RANKS, shoe.counts, strict=True) if lowest <= rank <= highest
@@ -102,7 +105,10 @@ def _check_dealer_can_finish(game: CatchAWave, shoe: Shoe, taken: int) -> None:
 
 
 def _first_box(game: CatchAWave, shoe: Shoe, others: int, progress: bool) -> float:
-    """Its EV. The order of dealing changes no chance, so the others' cards are taken out first."""
+    """The first box's EV under best play, when it sees the first cards of so many other boxes.
+
+    The order of dealing changes no chance, so the others' cards are taken out first.
+    """
     counts, ways = dict(zip(RANKS, shoe.counts, strict=True)), {}
     for seen in combinations_with_replacement(RANKS, others):
         if number := prod(comb(counts[rank], times) for rank, times in Counter(seen).items()):

@@ -30,7 +30,7 @@ STAY = "Stay"
 WAVE, WRONG, TIE = "Catch a wave", "Wrong call", "Tie"
 DEALER_FAILS, PUSH, FEWER = "Dealer fails", "Push", "Fewer cards than the dealer"
 MOST_WAVE_CARDS = 30
-MOST_COUNTED = 20  # of the dealer's cards, unless the player holds as many
+MOST_COUNTED = 20  # The dealer's cards are counted so far, unless the player holds as many.
 
 
 def showdown(held: int, hers: int | None) -> str:
@@ -47,22 +47,30 @@ def _usual_pay(held: int, hers: int | None) -> int:
 
 
 class Showdown(NamedTuple):
+    """One way for a box that stayed to end against the dealer, with its pay."""
+
     outcome: str
     usual: str  # the outcome's name, were it paid as usual
     pay: Pay
 
 
 class Dealing(NamedTuple):
+    """The state in which a first card is due: the dealer's, and then the player's."""
+
     dealer: Rank | None
 
 
 class Holding(NamedTuple):
+    """The state in which the player holds `held` cards, the last being `card`, and must choose."""
+
     held: int
     card: Rank
     dealer: Rank
 
 
 class Calling(NamedTuple):
+    """The state in which the player has called, and the next card is due."""
+
     held: int
     card: Rank
     dealer: Rank
@@ -70,14 +78,16 @@ class Calling(NamedTuple):
 
 
 class DealerDrawing(NamedTuple):
+    """The state in which the player has stayed on `held` cards, and the dealer is due a card."""
+
     held: int
     card: Rank  # the dealer's current card
-    hers: int  # counted only as far as it matters, so these states cycle
+    hers: int  # Her cards are counted only as far as it matters, so these states cycle.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CatchAWave(Game):
-    """Catch a Wave, for one box.
+    """The game of Catch a Wave, as one box plays it.
 
     The dealer's first call is higher on cards up to `dealer_higher_to`. After it she stands on
     the ranks from `dealer_stands[0]` to `dealer_stands[1]`. `tie_wins` and `tie_pays` are for the
@@ -130,9 +140,9 @@ class CatchAWave(Game):
             )
 
     def showdown_pays(self, held: int, hers: int | None) -> Pay:
-        """The pay of a box that stayed on `held` cards, when she stands on `hers`, or fails.
+        """The pay of a box that stayed on `held` cards, when the dealer stands on `hers` cards.
 
-        Her cards are counted as far as 20.
+        `hers` is None if she fails. Her cards are counted as far as 20.
 
         >>> game = CatchAWave()
         >>> game.showdown_pays(5, 2), game.showdown_pays(2, 5), game.showdown_pays(2, None)
@@ -141,7 +151,10 @@ class CatchAWave(Game):
         return _usual_pay(held, hers)
 
     def _showdowns(self, held: int) -> list[Showdown]:
-        """She fails, or stands on 2, 3, ... cards. The last is for any longer hand too."""
+        """The showdowns of a box of `held` cards: the dealer fails, or stands on 2, 3, ... cards.
+
+        The last is for any longer hand of hers too.
+        """
         counts = [None, *range(2, max(MOST_COUNTED, held + 1) + 1)]
         pays = [self.showdown_pays(held, hers) for hers in counts]
         while len(pays) > held + 1 and pays[-1] == pays[-2]:
@@ -199,6 +212,7 @@ class CatchAWave(Game):
                 )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
+        """The state that follows when a card is dealt to the player's call."""
         if not is_right(state.call, state.card, dealt, self.tie_wins):
             return Settle(TIE if dealt == state.card else WRONG)
         held = state.held + 1
@@ -207,6 +221,7 @@ class CatchAWave(Game):
     def _dealer_turns_over(
         self, state: DealerDrawing, dealt: Rank, outcomes: Sequence[str]
     ) -> State:
+        """The state that follows the dealer's next card. `outcomes` are the box's showdowns."""
         if not self._house_way.survives(state.card, dealt):
             return Settle(outcomes[0])
         hers = min(state.hers + 1, len(outcomes))
@@ -241,7 +256,8 @@ class CatchAWave(Game):
         pays: dict[str, Pay] = {WAVE: self.wave_pays}
         lines: dict[str, str] = {}
         for usual, paid in by_name.items():
-            pays |= paid or {usual: 0}  # a wave of two cards leaves no push
+            # A wave of two cards leaves no push, but its outcome is still listed.
+            pays |= paid or {usual: 0}
             if len(set(paid.values())) == 1:
                 lines |= dict.fromkeys(paid, usual)
             elif usual in paid:
@@ -250,7 +266,7 @@ class CatchAWave(Game):
 
     def describe(self) -> list[str]:
         lowest, highest = self.dealer_stands
-        pays = next(iter(self.wagers().values())).pays  # which a subclass may have changed
+        pays = next(iter(self.wagers().values())).pays  # A subclass may have changed these pays.
         paid = {
             held: [
                 pays.get(each.outcome, exact("a pay", each.pay)) for each in self._showdowns(held)

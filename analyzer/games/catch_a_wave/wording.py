@@ -9,7 +9,7 @@ from analyzer.support.wording import either
 
 
 def result(pay: Fraction) -> str:
-    """As in "the box ..."."""
+    """What a pay does to a box, as the end of a sentence such as "the box wins 2 to 1"."""
     if pay > 0:
         return f"wins {spell(pay)} to 1"
     if pay == 0:
@@ -18,7 +18,7 @@ def result(pay: Fraction) -> str:
 
 
 def if_she_fails(pays: Mapping[int, Fraction]) -> str:
-    """`pays` are by the player's cards."""
+    """What a box that stayed is paid if the dealer fails, in words. `pays` are by its cards."""
     if len(different := list(dict.fromkeys(pays.values()))) == 1:
         return f"every box that stayed {result(different[0])}"
     parts = []
@@ -29,7 +29,11 @@ def if_she_fails(pays: Mapping[int, Fraction]) -> str:
 
 
 def if_she_stands(pays: Mapping[int, list[Fraction]]) -> str:
-    """For each count of the player's: the pays when she has 2, 3, ..., the last for more too."""
+    """What a box that stayed is paid if the dealer stands, in words.
+
+    For each number of the box's cards, `pays` has the pay when she has 2, 3, ... cards. The last is
+    for any more too.
+    """
     fewer, as_many, more = "A box with fewer than hers", "one with as many", "one with more"
     cases: dict[str, dict[str, Fraction]] = {fewer: {}, as_many: {}, more: {}}
     wins_the_difference = True

@@ -11,6 +11,8 @@ QUOTED, SEPARATE = "commonly quoted", "a separate calculation"
 
 
 class Figure(NamedTuple):
+    """A figure from elsewhere, with its source, beside our own."""
+
     name: str
     theirs: str  # as it is printed: "2.75 %", "1.2250" or "58/415"
     source: str

@@ -8,6 +8,7 @@ from analyzer.games.published import QUOTED, Figure
 
 
 def figures() -> list[Figure]:
+    """Casino War's commonly quoted house edges, each beside ours."""
     wagers, liberal = solve(CasinoWar()).wagers, solve(CasinoWar(second_tie_nets=Fraction(2)))
     return [
         Figure("House edge, 6 decks", "2.88 %", QUOTED, wagers["main"].house_edge),

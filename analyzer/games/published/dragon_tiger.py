@@ -6,6 +6,7 @@ from analyzer.games.published import QUOTED, SEPARATE, Figure
 
 
 def figures() -> list[Figure]:
+    """The house edge of each Dragon Tiger wager as others give it, each beside ours."""
     edges = {name: wager.house_edge for name, wager in solve(DragonTiger()).wagers.items()}
     return [
         Figure("House edge, Dragon", "3.73 %", QUOTED, edges["main"]),

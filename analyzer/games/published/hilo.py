@@ -16,6 +16,7 @@ LIKELIER_CALL = [
 
 
 def figures() -> list[Figure]:
+    """HiLo's returns as others give them, each beside ours."""
     free, capped = (evaluate(g, PocketStrategy(g, LIKELIER_CALL)) for g in (HiLo(), CAPPED))
     return [
         Figure("Return, best play", "99 %", QUOTED, solve(HiLo()).return_to_player),

@@ -6,6 +6,7 @@ from analyzer.games.published import QUOTED, SEPARATE, Figure
 
 
 def figures() -> list[Figure]:
+    """Red Dog's figures as others give them, each beside ours."""
     one, eight = (solve(RedDog(), Shoe.decks(decks)) for decks in (1, 8))
     return [
         Figure("House edge, 1 deck", "3.155 %", QUOTED, one.house_edge),

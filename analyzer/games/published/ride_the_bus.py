@@ -7,10 +7,12 @@ from analyzer.games import RideTheBus
 from analyzer.games.published import SEPARATE, Figure
 
 SOLVER = "DevBlocky/ride-the-bus, on GitHub"
-SCHEDULE_I = RideTheBus(returns=tuple(map(Fraction, (2, 3, 4, 10))))  # as that solver has it
+# These are the returns as that solver has them.
+SCHEDULE_I = RideTheBus(returns=tuple(map(Fraction, (2, 3, 4, 10))))
 
 
 def figures() -> list[Figure]:
+    """Ride the Bus's returns as others give them, each beside ours."""
     ten, twenty = (solve(game).return_to_player for game in (SCHEDULE_I, RideTheBus()))
     return [
         Figure("Return, with a last return of 10", "1.2250", SOLVER, ten),

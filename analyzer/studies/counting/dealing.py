@@ -1,4 +1,4 @@
-"""One shoe, dealt to the cut card."""
+"""Dealing one shoe of a counting study to the cut card, and pricing each of its rounds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ from analyzer.support.checks import share, whole
 
 
 def check_countable(shoe: Shoe) -> None:
+    """Refuse an infinite shoe, in which there is nothing to count."""
     if shoe.is_infinite:
         raise ValueError(
             "an infinite shoe puts every card back, so there is nothing to count: "
@@ -33,7 +34,7 @@ def check_countable(shoe: Shoe) -> None:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that decides a shoe's rounds, but for its number."""
+    """A study's game, shoe and way of dealing. With a shoe's number, they decide its rounds."""
 
     rules: Rulebook
     shoe: Shoe
@@ -67,16 +68,16 @@ class Plan:
 
     @property
     def cut(self) -> int:
-        """The cards in front of the cut card, the burned ones among them."""
+        """The number of cards in front of the cut card, the burned ones among them."""
         return round(self.penetration * self.shoe.size)
 
     @cached_property
     def kinds(self) -> Kinds:
-        """Those by which the unseen cards are counted."""
+        """The kinds by which the unseen cards are counted: ranks, or cards if suits matter."""
         return as_seen(self.rules.flow.kinds)
 
     def as_data(self) -> dict[str, Any]:
-        """What a results file knows the plan by."""
+        """The plan as plain data, by which a results file knows its study."""
         return {
             "rules": fingerprint(self.rules),
             "shoe": list(self.kinds.stock(self.shoe).counts),
@@ -88,7 +89,7 @@ class Plan:
 
 
 def shuffled(cards: Array, seed: int, number: int) -> Array:
-    """One shoe's order, by Fisher and Yates.
+    """The order of the cards in one numbered shoe, by the shuffle of Fisher and Yates.
 
     NumPy 2's `Generator.permutation` gives the same, but only the raw bits are promised to last.
     """
@@ -103,20 +104,20 @@ def shuffled(cards: Array, seed: int, number: int) -> Array:
 
 
 def _random_words(seed: int, number: int) -> Iterator[int]:
-    """32 bits at a time, the low half of each 64 first."""
+    """Yield a shoe's random bits 32 at a time, the low half of each 64 first."""
     bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(number,)))
     while True:
         yield from bits.random_raw(256).astype("<u8").view("<u4").tolist()
 
 
 class Rounds(NamedTuple):
-    """One shoe's rounds, a column each. The last three have a row for each wager."""
+    """One shoe's rounds, a column each. `best`, `chart` and `played` have a row for each wager."""
 
     dealt: Array  # cards out of the shoe before the round, burned ones too
     unseen: Array  # [kind, round]: by rank, or by card if suits matter; burned ones too
     left: Array  # [rank, round]: the same by rank, which is what a count sees
     best: Array  # the first seat's EV under best play
-    chart: Array  # and under the fresh shoe's simple chart
+    chart: Array  # the first seat's EV under the fresh shoe's simple chart
     played: Array  # what the first seat really won
 
     def band(self, bands: int, cut: int) -> Array:
@@ -125,14 +126,14 @@ class Rounds(NamedTuple):
 
     @classmethod
     def unpack(cls, table: Array, kinds: Kinds) -> "Rounds":
-        """From a row for each round, which is how they are stored."""
+        """Read rounds from a table with a row for each, which is how they are stored."""
         dealt, unseen, rest = np.split(table.T, [1, 1 + len(kinds)])
         unseen = unseen.astype(int)
         return cls(dealt[0].astype(int), unseen, BY_RANK.regroup(unseen, kinds), *np.split(rest, 3))
 
 
 class Dealer:
-    """Deals a plan's shoes. Each round is priced under best play, and under the simple chart."""
+    """A dealer of a plan's shoes, who prices each round under best play and the simple chart."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan

@@ -20,7 +20,9 @@ from analyzer.support.jit import jit, jit_sums
 
 @jit
 def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array) -> None:
-    """Fill `sides[shoe, branch]`. `shoes[shoe]` has each rank's count, over whether it is open.
+    """Fill `sides[shoe, branch]` with each side's values at the nodes `x`.
+
+    `shoes[shoe]` has two rows: each rank's count, and whether the dealer's first call wins on it.
 
     Multiplying by a rank adds C(m + j, m) T[m, j] times the side's entry m to its entry m + j.
     T[0] is a, and T[m, j] = T[m - 1, j] + T[m - 1, j + 1], as in Pascal's triangle. So all is
@@ -35,14 +37,15 @@ def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array
                 count, t = max(shoes[shoe, 0, rank] - gone, 0), room[gone]
                 for q in range(nodes):
                     t[0, q] = 1.0
-                for j in range(runs):  # the open run may hold one more of this rank
+                for j in range(runs):  # The open run may hold one more of this rank.
                     for q in range(nodes):
                         t[j + 1, q] = t[j, q] * max(count - j, 0) * x[q]
                         t[j, q] += t[j + 1, q] * shoes[shoe, 1, rank]
                 for m in range(1, runs):
                     start, share = np.uint64(m) * nodes, 1 / m
                     for j in range(runs - m):
-                        own, next_ = (m + j) * share, (j + 1) * share  # for the binomials
+                        # These factors build up the binomials.
+                        own, next_ = (m + j) * share, (j + 1) * share
                         for here in range(start - nodes, start):
                             t[j, here + nodes] = t[j, here] * own + t[j + 1, here] * next_
             ready = rank
@@ -118,7 +121,7 @@ def by_column(
     for_any: Array,
     out: Array,
 ) -> None:
-    """Fill `out[hand, table]`: the pay if she fails, plus what each middle card left adds to it.
+    """Fill `out[hand, table]`: the pay if the dealer fails, plus what each middle card adds.
 
     A card adds once as the end of a hand with outer cards, and again if her first call wins on it.
     `for_any` is room for the first of those, by pair. `columns` has each column's pair, its middle

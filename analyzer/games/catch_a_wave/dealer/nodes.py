@@ -32,7 +32,7 @@ def gauss_rule(cards: int, nodes: int) -> tuple[Array, Array]:
     degree = min(2 * nodes, cards) - 1
     alpha = cards - 1 - degree
     y, shares = _laguerre_rule(alpha, nodes)
-    # y**degree alpha! / (cards - 1)!, a factor at a time so that nothing overflows.
+    # The scale is y**degree alpha! / (cards - 1)!, a factor at a time so that nothing overflows.
     scale = np.prod(y[:, None] / (alpha + 1 + np.arange(degree)), axis=1)
     return 1 / y, scale * shares / cards
 

@@ -1,4 +1,12 @@
-"""The dealer in exact numbers: her runs are counted by polynomials, with x marking each card."""
+"""The dealer in exact numbers: her runs are counted by polynomials, with x marking each card.
+
+She stands on a *middle* card. Before it she draws *outer* cards, in *runs* from the low *side* and
+the high side by turns. Showing a 2, she may draw 3, 4, K, Q, 9, which has the low run 3, 4 and the
+high run K, Q. The cards of a run can come in only one order, so a run is just a set of ranks. With
+two 3s and a 4 on the low side, one run is counted by 3x + 2x^2: there are three ways to deal one
+card, and two to deal a 3 and the 4. The *open run* is the one that carries on from her up card, and
+may be empty.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -16,14 +24,15 @@ from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals
 from analyzer.support.checks import TooLargeError
 
-MOST_DECKS = 24  # the limit on work is that of this many fresh decks under the usual rules
+MOST_DECKS = 24  # The limit on work is that of this many fresh decks under the usual rules.
 
 Side = tuple[int, ...]  # the counts of one side's ranks, largest first: their order is immaterial
 Pair = tuple[tuple[Side, Side], bool]  # the low and high sides, and whether she starts low
 Weights = dict[Pair, fmpz_poly]
 Partners = dict[int, list[tuple[Side, fmpz_poly]]]  # weighted sides, by a power of x taken out
 
-SHORT = 6  # terms. FLINT multiplies by a polynomial this short term by term, which is much quicker.
+# FLINT multiplies by a polynomial of so few terms one term at a time, which is much quicker.
+SHORT = 6
 
 
 def chances(
@@ -32,10 +41,11 @@ def chances(
     size: int,
     outcomes: Callable[[int], Sequence[str]],
 ) -> Iterator[tuple[str, Fraction]]:
-    """Pieces of the whole chance, each with its outcome.
+    """Yield the chance of arriving and then of each outcome, in pieces for the caller to add.
 
-    `outcomes` are for so many cards of the player's: she fails; stands on 2, 3, ...; stands on
-    more. All the arrivals must have the same first and last.
+    Given the number of the player's cards, `outcomes` names what comes if the dealer fails, if she
+    stands on 2, 3, ... cards, and if she stands on more. All the arrivals must have the same first
+    and last outcome.
     """
 
     def deals(ways: int, cards: int) -> Fraction:
@@ -71,6 +81,7 @@ def chances(
 
 
 def _stands_at_once(house_way: HouseWay, batch: Arrivals) -> int:
+    """The ways to arrive, and then to deal a middle card that wins the dealer's first call."""
     wins = np.array(house_way.opens(batch.state.card)[house_way.middle])
     return int(batch.ways @ batch.left[house_way.middle][wins].sum(axis=0).astype(object))
 
@@ -163,7 +174,8 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
     """
     top = [max(column) for column in zip(*wanted, strict=True)]
     fullest: dict[Side, list[fmpz_poly]] = {}
-    steps: dict[Side, tuple[int, Side, Side]] = {}  # in an order that can be followed
+    # Each side is entered after the two that it is found from.
+    steps: dict[Side, tuple[int, Side, Side]] = {}
 
     def plan(side: Side) -> None:
         if side in fullest or side in steps:
@@ -190,7 +202,11 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
 
 
 def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
-    """Deals of t runs that may be empty are a product over ranks; differences forbid empty runs."""
+    """For m = 0, 1, ...: one side's deals of m non-empty runs, divided by x^m.
+
+    The deals of t runs that may be empty are a product over the ranks. Taking differences in t
+    leaves out those with an empty run.
+    """
 
     def rooks(t: int, n: int) -> fmpz_poly:
         return fmpz_poly([comb(t, k) * perm(n, k) for k in range(min(t, n) + 1)])
@@ -205,6 +221,7 @@ def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
 
 
 def check_size(house_way: HouseWay, counts: Counts, taken: int) -> None:
+    """Refuse a shoe, less up to `taken` cards, on which the exact dealer would take too long."""
     excess = _work(house_way, counts, taken) / _work(HouseWay(5, 10, 7), (4 * MOST_DECKS,) * 13, 7)
     if excess > 1:
         raise TooLargeError(
@@ -215,14 +232,17 @@ def check_size(house_way: HouseWay, counts: Counts, taken: int) -> None:
 
 
 def _work(house_way: HouseWay, counts: Counts, taken: int) -> int:
-    """The pairs of sides, with an allowance for the sides themselves, times the cost of each."""
+    """An estimate of the exact dealer's work on a shoe, less up to `taken` cards.
+
+    It is the pairs of sides, with an allowance for the sides themselves, times the cost of each.
+    """
     if not any(counts[house_way.middle]):
         return 0
     low, high = counts[house_way.low], counts[house_way.high]
     pairs = [1] + [0] * taken
     for side in (low, high):
         for same in Counter(filter(None, side)).values():
-            for size in range(1, same + 1):  # ranks with equal counts are interchangeable
+            for size in range(1, same + 1):  # Ranks with equal counts are interchangeable.
                 for n in islice(range(taken + 1), size, None):
                     pairs[n] += pairs[n - size]
     few, many = sorted((sum(low), sum(high)))

@@ -21,22 +21,25 @@ from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
 from analyzer.support.arrays import Array, Scratch, numbered
 
-NEGLIGIBLE = 3e-15  # allowed three times: for long hands, for many runs, and for too few nodes
-KEPT = 64  # answers that all of a shoe's layers ask for: enough for a shoe on each thread
+# This error is allowed three times: for long hands, for many runs, and for too few nodes.
+NEGLIGIBLE = 3e-15
+# All of a shoe's layers ask for the same answers. So many are kept, which is enough for a shoe on
+# each thread.
+KEPT = 64
 
 _low_room, _high_room = Scratch(), Scratch()
 
 
-class Plan(NamedTuple):
-    """How much of the sum over her hands to work out."""
+class SumPlan(NamedTuple):
+    """How much of the sum over the dealer's hands to work out."""
 
     nodes: Array
     weights: Array
-    runs: int  # hands with so many runs a side, or more, are left out
+    runs: int  # Hands with so many runs a side, or more, are left out.
 
 
 class Starts(NamedTuple):
-    """Her up cards and shoes, as the kernels take them."""
+    """The dealer's up cards and shoes, as the kernels take them."""
 
     fullest: Counts
     lows: Array  # the distinct low sides: each rank's count, over whether it is open
@@ -51,7 +54,7 @@ def means(
     taken: Array,
     pays: Mapping[int, Array],
 ) -> Iterator[Array]:
-    """For each (player's cards, her card, shoe): the mean pays, as [table, column].
+    """The mean pays as [table, column], for each hand of (player's cards, up card, shoe).
 
     A column of `taken` counts the cards gone from the shoe, and every column has as many. `pays`
     has some tables for each number of the player's cards, as [table, ending]. The endings are: she
@@ -65,7 +68,7 @@ def means(
     # Only her short hands are told apart. One of n outer cards takes n + 1.
     deals = np.array([1 / perm(cards, n + 1) for n in range(min(terms, cards))])
     sums = np.zeros((len(starts.sides), terms, len(forest.low_leaf)))
-    sums[:, 0] = -plan.weights.sum()  # the hand with no outer card is counted apart
+    sums[:, 0] = -plan.weights.sum()  # The hand with no outer card is counted apart.
     low_terms = _coefficients(forest.low, starts.lows, terms, 1.0)
     high_terms = _coefficients(forest.high, starts.highs, terms, 1.0)
     low = _values(forest.low, starts.lows, plan, plan.weights, _low_room)
@@ -84,9 +87,10 @@ def means(
 
 @lru_cache(maxsize=KEPT)
 def _starts(house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...]) -> Starts:
-    """All that matters of a rank is its count, and whether her first call wins on it.
+    """Some up cards and their shoes, with each different side listed once.
 
-    Many of her up cards agree in that on one side, or on both, so each is worked out once.
+    All that matters of a rank is its count, and whether the dealer's first call wins on it. Many up
+    cards agree in that on one side, or on both.
     """
     starts, band = list(zip(shoes, map(house_way.opens, ups), strict=True)), house_way.middle
     (lows, low_of), (highs, high_of) = (
@@ -102,7 +106,7 @@ def _starts(house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...]
     return Starts(fullest, lows, highs, sides, np.array(hands, np.int64))
 
 
-def _values(tree: Tree, shoes: Array, plan: Plan, weights: Array | int, room: Scratch) -> Array:
+def _values(tree: Tree, shoes: Array, plan: SumPlan, weights: Array | int, room: Scratch) -> Array:
     """Each shoe's side at each branch, as its values at the nodes, times their weights."""
     nodes = len(plan.nodes)
     values = room.take(len(shoes), len(tree.rank), plan.runs * nodes)
@@ -113,6 +117,7 @@ def _values(tree: Tree, shoes: Array, plan: Plan, weights: Array | int, room: Sc
 
 
 def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
+    """Each shoe's side at each branch, as its first coefficients, times `scale` for each card."""
     sides = np.zeros((len(shoes), len(tree.rank), (terms + 1) // 2, terms))
     sides[:, 0, 0, 0] = 1
     kernels.first_coefficients(tree, shoes, scale, np.zeros(sides.shape[2:]), sides)
@@ -131,7 +136,10 @@ def _chains(low: Counts, high: Counts, length: int) -> Array:
 
 
 def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
-    """At [m, n], her chance to draw n outer cards in m runs a side, were her first call sure."""
+    """At [m, n], the dealer's chance to draw n outer cards in m runs a side.
+
+    Her first call is taken to be sure.
+    """
     each = (sum(low) + sum(high) + 1) / (cards - np.arange(length))
     survival: Array = _chains(low, high, length) * np.cumprod(np.append(1, each))
     return survival
@@ -143,7 +151,7 @@ def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
     return np.array(list(dict.fromkeys(listed)), np.int64), numbered(listed)
 
 
-def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> Plan:
+def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> SumPlan:
     """A plan that serves every shoe of `cards` cards that has no more of a rank than `fullest`.
 
     More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
@@ -153,11 +161,11 @@ def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> Plan:
     with_so_many_runs_or_more = standing.sum(axis=1)[::-1].cumsum()
     runs = max(int((with_so_many_runs_or_more >= NEGLIGIBLE).sum()), 1)
     nodes, weights = _smallest_rule(np.minimum(standing.sum(axis=0), 1), cards)
-    return Plan(nodes, weights, runs)
+    return SumPlan(nodes, weights, runs)
 
 
 def _most_standing(house_way: HouseWay, fullest: Counts, cards: int) -> Array:
-    """At [m, n], a bound on her chance to stand after n outer cards in m runs a side.
+    """At [m, n], a bound on the dealer's chance to stand after n outer cards in m runs a side.
 
     The table ends at a length that she is all but sure not to reach.
     """
@@ -179,7 +187,7 @@ def _smallest_rule(standing: Array, cards: int) -> tuple[Array, Array]:
     for size in range(4, length // 2 + 1, 4):
         if standing @ _missed(cards, size, length) < NEGLIGIBLE:
             return gauss_rule(cards, size)
-    return gauss_rule(cards, length // 2 + 1)  # which counts every length in full
+    return gauss_rule(cards, length // 2 + 1)  # This rule counts every length in full.
 
 
 @lru_cache(maxsize=4096)

@@ -16,14 +16,15 @@ from analyzer.support.arrays import Array
 
 @dataclass(frozen=True)
 class DealerShortcut(Shortcut):
-    """For states with `held`, the player's cards, and `card`, the dealer's first.
+    """The shortcut that prices the dealer's hand, once the player has stayed.
 
-    The two forms load on first use, since FLINT and Numba are slow to import.
+    It serves states with `held`, the number of the player's cards, and `card`, the dealer's first.
+    Its exact and float forms load on first use, since FLINT and Numba are slow to import.
     """
 
     house_way: HouseWay
     outcomes: tuple[tuple[str, ...], ...]
-    """Against 1, 2, ... cards: she fails; she stands on 2, 3, ...; she stands on more."""
+    """A box of 1, 2, ... cards has these outcomes: she fails, stands on 2, 3, ..., or on more."""
 
     def _outcomes(self, held: int) -> tuple[str, ...]:
         return self.outcomes[held - 1]
@@ -70,7 +71,10 @@ class DealerShortcut(Shortcut):
         return means(self.house_way, hands, taken, tables)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
-        """All that matters of a rank is its count, and whether her first call wins on it."""
+        """A key that two tails share only if their chances are equal.
+
+        All that matters of a rank is its count, and whether the dealer's first call wins on it.
+        """
         house_way = self.house_way
         ranks = list(zip(counts, house_way.opens(state.card), strict=True))
         at_once = sum(count for count, wins in ranks[house_way.middle] if wins)

@@ -16,7 +16,7 @@ from analyzer.support.arrays import Array
 
 
 class Tree(NamedTuple):
-    """For each branch after the root, rank by rank: where it grows from, and the cards gone."""
+    """One side's columns as a tree. Each branch has its parent, its rank, and the cards gone."""
 
     parent: Array
     rank: Array
@@ -24,13 +24,15 @@ class Tree(NamedTuple):
 
 
 class Forest(NamedTuple):
+    """A layer's low and high trees, with each column's pair of leaves and its middle cards gone."""
+
     low: Tree
     high: Tree
     low_leaf: Array  # [pair]: the distinct pairs of leaves
     high_leaf: Array
     pair: Array  # [column]
     middle_gone: Array  # [column]
-    winning_gone: Array  # [up card, column]: the same, of the ranks that win her first call
+    winning_gone: Array  # [up card, column]: the middle cards gone that win her first call
 
 
 class _Packed(bytes):
@@ -41,7 +43,7 @@ class _Packed(bytes):
 
 
 def forest_of(house_way: HouseWay, taken: Array) -> Forest:
-    """No shoe comes into it, so it is kept for the next one."""
+    """The forest of the columns `taken[rank, column]`. It depends on no shoe, and so is kept."""
     return _forest(house_way, _Packed(taken.astype(np.int8, copy=False).tobytes()))
 
 

@@ -1,4 +1,4 @@
-# The public names. Type checkers read this list, and so does __init__.py when it runs.
+# These are the public names. Type checkers read this list, and so does __init__.py when it runs.
 
 from .auditing.audit import audit as audit
 from .auditing.dealing import deal_hands as deal_hands

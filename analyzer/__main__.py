@@ -1,4 +1,4 @@
-"""The `analyzer` command's way in, where errors become messages."""
+"""The entry point of the `analyzer` command, where errors become messages."""
 
 import io
 import signal
@@ -8,12 +8,13 @@ from analyzer.command.app import app
 
 
 def main() -> None:
+    """Run the command. Bad input ends it with a message on standard error, and status 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write a file or a pipe in a code page that has no suit signs.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    # Unwind as for Ctrl-C, so that drafts are removed and workers are stopped.
+    # SIGTERM unwinds as Ctrl-C does, so that drafts are removed and workers are stopped.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         # On Windows, Typer would otherwise expand $, %, ~ and * in a title, a play or a rule.

@@ -27,7 +27,10 @@ def is_right(call, card, dealt):
 
 
 def table(rounds, seed, *, decks=8, cut=0.75, boxes=1, bet=flat, play=sensible, cheats=0.0):
-    """`cut` is the share dealt, or 0. She `cheats` on that share of the right calls."""
+    """A log of so many rounds. `cut` is the share of each shoe that is dealt, or 0 for one round.
+
+    The dealer spoils a share of the right calls, given by `cheats`, by swapping in a wrong card.
+    """
     random, rows, shoe, shoes, net = Random(seed), [], [], 0, 0
     for number in range(rounds):
         if len(shoe) <= 52 * decks * (1 - cut):
@@ -46,7 +49,7 @@ def table(rounds, seed, *, decks=8, cut=0.75, boxes=1, bet=flat, play=sensible, 
 
 
 def _box(cards, up, shoe, play, cheats, random):
-    """Its plays, and its pay unless it stayed."""
+    """Play one box. Return its plays, and its pay, or None if it stayed."""
     plays = []
     while len(cards) < 7:
         plays.append(call := play(cards, up, shoe))
@@ -63,7 +66,7 @@ def _box(cards, up, shoe, play, cheats, random):
 
 
 def _dealer(hers, shoe):
-    """Whether she stands."""
+    """Play the dealer's hand, and return whether she stands."""
     while shoe:
         call = "Hi" if hers[-1] <= 7 else "Low"
         hers.append(shoe.pop())

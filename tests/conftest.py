@@ -1,3 +1,5 @@
+"""The fixture that runs the `analyzer` command in the test's own process."""
+
 import shlex
 import sys
 
@@ -8,6 +10,8 @@ from analyzer.__main__ import main
 
 @pytest.fixture
 def run(monkeypatch, capsys):
+    """Run a command line, check its status, and return what it printed, or its error."""
+
     def call(line, status=0):
         monkeypatch.setattr(sys, "argv", ["analyzer", *shlex.split(line)])
         with pytest.raises(SystemExit) as stop:

@@ -1,4 +1,4 @@
-"""Auditing a log that is yet to be read."""
+"""The public `audit` function, which reads a log, audits it and may write its page."""
 
 import os
 

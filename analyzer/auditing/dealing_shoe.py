@@ -14,7 +14,11 @@ from analyzer.studies.counting.dealing import Plan
 
 
 class DealingShoe:
-    """Shuffled after the hand that reaches the cut card, or with no `penetration` after each."""
+    """A shoe of real cards, in an order that the seed fixes.
+
+    It is shuffled after the round that reaches the cut card, or with no `penetration` after every
+    round.
+    """
 
     def __init__(
         self, rules: Rulebook, shoe: Shoe, seed: int, penetration: float | None, boxes: int
@@ -24,19 +28,19 @@ class DealingShoe:
         if penetration is not None:
             self.cut = Plan(rules, shoe, penetration, burn=0, players=boxes, seed=seed).cut
         self.shuffles = 0
-        self.hands = 0  # finished since the shuffle
+        self.hands = 0  # the rounds finished since the shuffle
         self.last_shoe: list[Card] = []  # the cards that were dealt before the shuffle
         self.gone: list[Card] = []
         self._shuffle()
 
     def left(self, put_back: Iterable[Face] = ()) -> Shoe:
-        """The cards left, with any of those gone put back."""
+        """The cards left in the shoe, counting any in `put_back` as not yet dealt."""
         others = Counter[Face](self.gone) - Counter(put_back)
         return self.full.without(list(others.elements()), suits=self.suits)
 
     @property
     def before_hand(self) -> Shoe:
-        """The cards that the bets are made on."""
+        """The cards that were left before this round was dealt, on which its bets were made."""
         return self.left(put_back=self.gone[self._gone_before_hand :])
 
     def deal(self) -> Card | None:
@@ -46,7 +50,10 @@ class DealingShoe:
         return card
 
     def end_hand(self) -> None:
-        """A shuffle comes now, not at the next deal, so that the next bet is made knowing it."""
+        """Finish a round, and shuffle if the cut card has been reached.
+
+        The shuffle comes now, and not at the next deal, so that the next bet is made knowing of it.
+        """
         self.hands += 1
         self._gone_before_hand = len(self.gone)
         if len(self.gone) >= self.cut:
@@ -65,7 +72,11 @@ class DealingShoe:
         self.find_place()
 
     def _order(self, random: np.random.Generator) -> Iterator[Card]:
-        """Where suits mean nothing, they are given out in turn, unless some were taken out."""
+        """The cards of one shuffle, in the order that they will be dealt.
+
+        Where suits mean nothing to the game, they are given out in turn, unless the shoe holds them
+        unevenly.
+        """
         indexes = np.repeat(np.arange(len(DECK) + 1), self.full.card_counts)
         uneven = self.full.knows_suits and len(set(self.full.card_counts[:-1])) > 1
         if not (self.suits or uneven):

@@ -21,12 +21,16 @@ from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import counted
 
 FLAGGED_UNDER = 0.01
-LEAST_CORRELATION = 0.15  # one who raises after a loss has up to 0.10, and a counter over 0.5
-LEAST_SHOES = 7  # with fewer, even the plainest pattern has a chance of about 1 % or more
+# A player who raises after a loss has a correlation of up to 0.10, and a counter one of over 0.5.
+LEAST_CORRELATION = 0.15
+# With fewer shoes than this, even the plainest pattern has a chance of about 1 % or more.
+LEAST_SHOES = 7
 LEAST_HANDS = 30
 
 
 class Finding(NamedTuple):
+    """The answer to one question. Its `p_value` is NaN where no statistical test was made."""
+
     flagged: bool
     p_value: float
     detail: str
@@ -49,6 +53,7 @@ def _too_short(has: str, needs: int) -> Finding:
 
 
 def _tested(p_value: float, seen: str, if_flagged: str, otherwise: str) -> Finding:
+    """A test's finding: a verdict, what was `seen`, and how often chance does as much."""
     is_flagged = p_value < FLAGGED_UNDER
     often = (
         f"in about {100 * p_value:.2g} % of honest logs" if p_value < 0.5 else "in most honest logs"
@@ -68,7 +73,11 @@ def _either_side(amount: float) -> str:
 
 
 def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
-    """`faults` are by place. `unpaid` hands have no net in the log."""
+    """Whether any hand broke the rules.
+
+    `faults` maps a row's place in the log to its fault, and `unpaid` counts the hands for which the
+    log gives no net.
+    """
     detail = f"No fault was found in {counted(hands, 'hand')}."
     if faults:
         place, fault = next(iter(faults.items()))
@@ -82,6 +91,7 @@ def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
 
 
 def on_bets(bets: Bets, rules: Rulebook) -> Finding:
+    """Whether the bets followed the edge of the cards left, as a counter's would."""
     rounds = bets.lined_up()
     if not len(rounds):
         return _unanswered("no shoe in it is dealt down, so the edge never moves")
@@ -105,6 +115,10 @@ def on_bets(bets: Bets, rules: Rulebook) -> Finding:
 
 
 def on_plays(plays: Plays, chart: Callable[[], Mapping[Cell, str]]) -> Finding:
+    """Whether the plays followed the cards left, as a counter's would.
+
+    `chart` gives the simple chart. It takes a solve, so it is called only if the log can tell.
+    """
     if not plays.flow.choices:
         return _unanswered("the game gives the player no choice")
     if not plays.saw_other_cards:
@@ -125,7 +139,10 @@ def on_plays(plays: Plays, chart: Callable[[], Mapping[Cell, str]]) -> Finding:
 
 
 def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
-    """`amount` is the ledger's luck."""
+    """Whether the result is further from what the bets and plays should earn than luck explains.
+
+    `hands` counts the hands that were priced, and `amount` is the sum of their luck, in money.
+    """
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
     result = _either_side(amount)
@@ -138,7 +155,10 @@ def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
 
 
 def on_cards(favour: Favour, ranks: Ranks, hands: int) -> Finding:
-    """The more remarkable of two tests, with its chance doubled for having looked twice."""
+    """Whether the deal looks faulty, by the ranks dealt or by how the cards favoured the plays.
+
+    Where both tests can be made, the smaller p-value is taken, and doubled for having looked twice.
+    """
     if hands < LEAST_HANDS:
         return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
     p_value = ranks.p_value()

@@ -22,21 +22,25 @@ from analyzer.rules.rulebook import Pays, Rulebook
 Stakes = tuple[Fraction | int, ...]
 """One box's money on each of the game's wagers."""
 
-MOST_KEPT = 16  # solves of one shoe, each for stakes in another proportion
+# A shoe keeps at most this many solves, each for stakes in another proportion.
+MOST_KEPT = 16
 
 
 class Split(NamedTuple):
+    """A net result, in money, split into three parts that sum to it."""
+
     expected: float
-    mistakes: float  # never above 0
+    mistakes: float  # Mistakes are never above 0.
     luck: float
 
     @classmethod
     def of(cls, net: Fraction | float, expected: float, given_away: float) -> "Split":
+        """Split a net result, given what best play expected and what the plays gave away."""
         return cls(expected, 0.0 - given_away, float(net) - expected + given_away)
 
 
 def given_away(advice: Advice, play: str) -> float:
-    """What a play costs against the best one."""
+    """What a play costs against the best one, as an amount of 0 or more."""
     if play in advice.best:
         return 0.0
     values = advice.values
@@ -44,7 +48,7 @@ def given_away(advice: Advice, play: str) -> float:
 
 
 class HandPricer:
-    """What best play earns on some cards, in money, for a hand that starts at `root`."""
+    """The values of best play on some cards, in money, for a hand that starts at node `root`."""
 
     def __init__(self, rules: Rulebook, stock: Stock, root: int = START) -> None:
         self.rules, self.stock = rules, stock
@@ -53,7 +57,8 @@ class HandPricer:
 
     def worth(self, stakes: Stakes) -> float:
         """The expected result of one box's bets."""
-        if not self.rules.flow.choices:  # then no bet bears on another, and each is solved once
+        # With no choice to make, no bet bears on another, so each wager is solved just once.
+        if not self.rules.flow.choices:
             return sum(float(bet) * self.edge(wager) for wager, bet in enumerate(stakes) if bet)
         unit, shares = _in_shares(stakes)
         return unit * self._ev(shares)
@@ -74,6 +79,7 @@ class HandPricer:
         return float(best.mean(best.pays))
 
     def _best(self, shares: Stakes) -> Analysis:
+        """The solve for stakes in these proportions, which is kept for the next such hand."""
         if (best := self._solved.get(shares)) is None:
             if len(self._solved) >= MOST_KEPT:
                 self._solved = {}
@@ -83,7 +89,7 @@ class HandPricer:
 
 @lru_cache(maxsize=1024)
 def _in_shares(stakes: Stakes) -> tuple[float, Stakes]:
-    """The largest stake, and each as a share of it. Bets in one proportion then share a solve."""
+    """The largest stake, and each stake as a share of it. Bets in one proportion share a solve."""
     unit = max(stakes)
     return float(unit), tuple(Fraction(bet) / unit for bet in stakes) if unit else (1, *stakes[1:])
 

@@ -12,27 +12,31 @@ MOST_ROWS = 1_000_000
 
 
 class Row(NamedTuple):
-    """One box played."""
+    """One row of a log, which is one box played in one round."""
 
-    player: tuple[Face | str, ...]  # its cards, and the words of any plays written among them
+    player: tuple[Face | str, ...]  # the box's cards, and any plays written among them
     dealer: tuple[Face, ...]
-    plays: tuple[str, ...]  # word by word, as typed. Empty if they are left out.
-    stakes: tuple[Fraction, ...]  # for each of the game's wagers
+    # The plays are kept word by word, as typed. There are none if the log leaves them out.
+    plays: tuple[str, ...]
+    stakes: tuple[Fraction, ...]  # the money on each of the game's wagers
     net: Fraction | None
-    shoe: int  # from 0, and one more after each shuffle
-    round: int  # from 0, through the whole log
+    shoe: int  # the number of shuffles since the log began
+    round: int  # the round's number in the whole log, from 0
 
 
 class Log(NamedTuple):
+    """A log's rows as the audit reads them, and as their author wrote them."""
+
     table: pd.DataFrame  # a row for each of `rows`, with the columns that the log came with
     rows: Sequence[Row]
     where: Callable[[int], str]  # a row's place as its author would find it: "log.csv, row 12"
 
 
 def bet_column(wager: str, is_main: bool) -> str:
+    """The heading of a wager's stakes in a log: `bet` for the main wager, or such as `bet_tie`."""
     return "bet" if is_main else f"bet_{wager}"
 
 
 def edge_column(bet: str) -> str:
-    """Beside a bet's column, in a table of rounds."""
+    """The heading of a bet's edge in a table of rounds: `edge_tie` goes with `bet_tie`."""
     return "edge" + bet.removeprefix("bet")

@@ -22,7 +22,7 @@ from analyzer.support.wording import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_FAULTS, MOST_MISTAKES = 100, 10  # listed for people to read
+MOST_FAULTS, MOST_MISTAKES = 100, 10  # A page or a summary lists at most this many of each.
 QUESTIONS = {
     "rules": "Did any hand break the rules?",
     "bets": "Do the bets follow the cards left?",
@@ -33,13 +33,14 @@ QUESTIONS = {
 
 
 def check_destination(out: AnyPath, inputs: Iterable[AnyPath | None]) -> None:
-    """Before the work."""
+    """Refuse, before the audit starts, a path where its page can't or mustn't be written."""
     if atomic.writable(out, inputs=inputs).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"an audit's page is saved as .html: rename {out}")
     need("matplotlib", "plot", "An audit's page")
 
 
 def write(found: Audit, out: AnyPath) -> Path:
+    """Write an audit's page, with its plots inside it, and return the file's path."""
     rounds, bets = found.rounds(), {}
     for wager in found.rules.wagers:
         bet = bet_column(wager, wager == found.rules.main)
@@ -64,7 +65,10 @@ def write(found: Audit, out: AnyPath) -> Path:
 
 
 def _wide_and_narrow(figure: "Figure") -> tuple[str, str]:
-    """Shrunk to fit a phone, the wide one's lettering would be too small."""
+    """A figure as two SVG images in base 64: one as drawn, and a narrow one for a phone.
+
+    If the wide one were shrunk to fit a phone, its lettering would be too small.
+    """
     wide = image(figure, "svg")
     figure.set_figwidth(3.8)
     return b64encode(wide).decode(), b64encode(image(figure, "svg")).decode()

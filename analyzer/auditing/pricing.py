@@ -13,34 +13,48 @@ from analyzer.rules.rulebook import Rulebook
 
 
 class Decision(NamedTuple):
+    """A play that was made at a choice node, with the value of every play on offer there."""
+
     choice: int
     play: str
-    advice: Advice  # on the cards left
-    fresh: Advice  # had this hand been dealt alone, from a fresh shoe
+    advice: Advice  # the values on the cards that were left
+    fresh: Advice  # the values had this hand been dealt alone, from a fresh shoe
 
 
 class PricedHand(NamedTuple):
+    """What one box's bets were worth before the deal, and the decisions that were then made."""
+
     expected: float
-    decisions: list[list[Decision]]  # for each reading
+    decisions: list[list[Decision]]  # a list for each reading of the hand
 
     @property
     def given_away(self) -> float:
-        """By its mistakes, in the reading that makes the least of them."""
+        """The money that the hand's mistakes gave away.
+
+        Where the log doesn't tell the plays, the player is taken to have made the best that fit it.
+        """
         return min(sum(given_away(d.advice, d.play) for d in each) for each in self.decisions)
 
 
 class PricedRound(NamedTuple):
+    """A traced round, with the prices of its hands and the edges before its deal."""
+
     traced: TracedRound
-    hands: list[PricedHand | None]  # None for a faulty one, or one that can't be priced
-    edges: list[float]  # of each wager that the log bets on. Empty if the shoe is too short.
+    # A hand is None if it has a fault, or can't be priced.
+    hands: list[PricedHand | None]
+    # Each wager that the log bets on has an edge, unless too few cards were left to price it.
+    edges: list[float]
 
 
 class RoundPricer:
+    """Prices the rounds of one log. `full` is its fresh shoe, and `wagers` are those it bets on."""
+
     def __init__(self, rules: Rulebook, full: Stock, wagers: list[int]) -> None:
         self.rules, self.flow, self.wagers = rules, rules.flow, wagers
         self.fresh = HandPricer(rules, full)
 
     def price(self, round_: TracedRound) -> PricedRound:
+        """Price a round's hands and wagers on the cards that were left before it."""
         stock = round_.stocks[0]
         if not self._can_finish(START, stock):
             return PricedRound(round_, [None] * len(round_.hands), [])
@@ -49,9 +63,11 @@ class RoundPricer:
         return PricedRound(round_, hands, list(map(prices.edge, self.wagers)))
 
     def _can_finish(self, node: int, left: Stock) -> bool:
+        """Whether the cards left are enough for the longest hand from a node."""
         return left.put_back or sum(left.counts) >= self.flow.longest[node]
 
     def _hand(self, round_: TracedRound, box: int, alone: HandPricer) -> PricedHand | None:
+        """Price one box's hand, if it can be. `alone` has the values from before the deal."""
         hand = round_.hands[box]
         if hand.fault or not hand.readings:
             return None
@@ -61,7 +77,8 @@ class RoundPricer:
             first, _, left, _ = choices[0][0]
             if not self._can_finish(first, left):
                 return None
-            prices = HandPricer(self.rules, left, first)  # without the other boxes' cards
+            # The other boxes' cards have left the shoe, so the hand is solved again without them.
+            prices = HandPricer(self.rules, left, first)
         decisions = [[self._decision(hand, prices, *choice) for choice in each] for each in choices]
         return PricedHand(alone.worth(hand.row.stakes), decisions)
 

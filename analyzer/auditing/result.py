@@ -1,4 +1,4 @@
-"""A log's hands, each replayed and priced, and what they show together."""
+"""The result of an audit: a log's hands, each traced and priced, and what they show together."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,18 +34,18 @@ from analyzer.support.wording import counted
 from analyzer.support.work import cores, threaded, tracked
 
 MONEY, AMOUNTS = ".2f", [*Split._fields, "net"]
-A_TASK = 8  # rounds that a thread prices in one go
+A_TASK = 8  # A thread prices this many rounds in one go.
 
 
 class Win(NamedTuple):
-    """Money per 100 rounds."""
+    """The player's expected win, in money per 100 rounds, and its standard error."""
 
     mean: float
     standard_error: float
 
 
 class Audit:
-    """What `audit` found. Its amounts are money, in floats.
+    """What `audit` found in a log of hands. Its amounts are money, in floats.
 
     >>> from analyzer import CatchAWave, audit, deal_hands, simple_chart
     >>> game = CatchAWave()
@@ -69,10 +69,13 @@ class Audit:
         threads, tracer = cores("threads", threads), Tracer(rules, log, shoe)
         self._wagers, full = tracer.wagers_bet, tracer.unseen.full
         rounds = log.rows[-1].round + 1
-        self._amounts = np.full((len(log.rows), len(AMOUNTS)), nan)  # a row for each hand
+        self._amounts = np.full((len(log.rows), len(AMOUNTS)), nan)  # [hand, amount]
+        # A hand is told if it was priced and has just one reading. Only then is its net split.
         self._is_told = np.zeros(len(log.rows), bool)
         self._faults: dict[int, str] = {}
-        self._edges = np.full((rounds, 1 + len(self._wagers)), nan)  # after the cards left
+        # Each round has a row: the number of cards left, and then each wager's edge.
+        self._edges = np.full((rounds, 1 + len(self._wagers)), nan)
+        # Each (cell, play, better play) has a tally of its times and its cost.
         self._mistakes = defaultdict[tuple[Cell, str, str], list[float]](lambda: [0, 0.0])
 
         bets, plays = Bets(self._wagers, sum(full.counts)), Plays(rules.flow)
@@ -96,6 +99,7 @@ class Audit:
         }
 
     def _enter(self, round_: PricedRound) -> None:
+        """Record a round's edges, and each of its hands' amounts, fault and mistakes."""
         traced = round_.traced
         edges = round_.edges or [nan] * len(self._wagers)
         self._edges[traced.hands[0].row.round] = sum(traced.stocks[0].counts), *edges
@@ -129,7 +133,10 @@ class Audit:
         return declare(table, dict.fromkeys(AMOUNTS, MONEY))
 
     def ledger(self) -> dict[str, float]:
-        """The totals of `hands()`. Any net result that is `not split` makes up the sum."""
+        """The totals of `expected`, `mistakes`, `luck` and `net` over all the hands.
+
+        If some hands' nets could not be split, their total is there too, as `not split`.
+        """
         hands = self.hands()
         totals = {name: float(hands[name].sum()) for name in Split._fields}
         if not self._is_told.all():
@@ -196,7 +203,7 @@ class Audit:
             return Win(nan, nan)
         totals = np.bincount(shoes, self._amounts[is_priced, :2].sum(axis=1))
         counts = np.bincount(shoes[np.diff(rounds, prepend=-1) > 0])
-        # Shoes are independent, and so are groups of them, which are quicker summed.
+        # Shoes are independent, and so are groups of them, which are quicker to sum.
         groups = (np.bincount(np.arange(len(each)) % 1000, each) for each in (totals, counts))
         mean, error, _ = per_round(zip(*groups, strict=True))
         return Win(100 * float(mean), 100 * float(error))
@@ -236,6 +243,7 @@ class Audit:
         ]
 
     def _lines(self) -> list[str]:
+        """The audit in words, as a prompt or a notebook shows it."""
         return [
             f"{heading(self.game)}, {self.shoe}: {counted(len(self.log.rows), 'hand')}, in floats",
             ", ".join(f"{name} {n:+z,.2f}" for name, n in self.ledger().items()).capitalize(),
@@ -251,7 +259,10 @@ class Audit:
 
 
 def _priced(tracer: Tracer, pricer: RoundPricer, threads: int) -> Iterator[PricedRound]:
-    """Threads help only where shoes are dealt down: a fresh shoe's values are just looked up."""
+    """Each round of a log, traced and priced, in the log's order.
+
+    Threads are used only where shoes are dealt down, as a fresh shoe's values are just looked up.
+    """
     rounds, last = tracer.rounds(), tracer.log.rows[-1]
     if threads == 1 or last.shoe == last.round:
         return map(pricer.price, rounds)

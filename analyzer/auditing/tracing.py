@@ -23,34 +23,40 @@ from analyzer.support.wording import either
 
 DEALER = -1
 Slot = tuple[int, int]
-"""Where a card lies: on which box, or with the DEALER, and after how many others there."""
+"""A slot is where a card lies: its box, or DEALER, and the number of cards there before it."""
 
-SLACK = Fraction(1, 10**6)  # of a cent: what writing an amount as a float may do to it
+# Writing an amount as a float may move it by this much of a cent.
+SLACK = Fraction(1, 10**6)
 
 
 @dataclass
 class TracedHand:
-    index: int  # of its row
+    """One row of a log, held to the rules: the ways it can have been played, or its fault."""
+
+    index: int  # the row's place in the log, from 0
     row: Row
-    cards: list[Shown]  # the player's, as far as the shoe held them
+    cards: list[Shown]  # the player's cards, less any that the shoe no longer held
     readings: list[Reading] = field(default_factory=list)
     fault: str = ""
     net: Fraction | None = None
-    first_seen: int = 0  # how many of the round's cards were out at its turn
+    first_seen: int = 0  # how many of the round's cards were out when this box's turn came
 
 
 class TracedRound(NamedTuple):
-    """One round."""
+    """One round of a log: its hands, the order of its cards, and the cards left at each."""
 
     hands: list[TracedHand]
     order: dict[Slot, int]  # each card's place in the dealing
-    cards: list[Shown]  # in that order
-    stocks: list[Stock]  # before each card, and after the last
+    cards: list[Shown]  # the round's cards, in the order dealt
+    stocks: list[Stock]  # the cards left before each card, and after the last
     ranks: Counts  # the cards left of each rank, and the jokers, before the round
 
 
 class Tracer:
-    """Making one refuses a log whose words can't be read as hands of this game."""
+    """Traces a log through its game's rules, and keeps count of the cards left in each shoe.
+
+    A log whose words can't be read as hands of this game is refused when the tracer is made.
+    """
 
     def __init__(self, rules: Rulebook, log: Log, shoe: Shoe) -> None:
         self.rules, self.flow, self.log = rules, rules.flow, log
@@ -67,6 +73,7 @@ class Tracer:
                 raise ValueError(f"{log.where(index)}: {error}") from None
 
     def _check(self, row: Row, needs_suits: bool) -> None:
+        """Refuse a row that has a word that is no play, or a card without a suit that it needs."""
         self.reader.phrases(row.plays)
         self._phrased(row.player)
         for card in (*row.player, *row.dealer) if needs_suits else ():
@@ -76,7 +83,7 @@ class Tracer:
                 )
 
     def _phrased(self, player: Sequence[Face | str]) -> list[Face | str]:
-        """The same cards, with each run of words cut into plays."""
+        """The player's cards as written, with each run of words among them cut into plays."""
         found: list[Face | str] = []
         for is_words, group in groupby(player, lambda each: isinstance(each, str)):
             run = list(group)
@@ -84,6 +91,7 @@ class Tracer:
         return found
 
     def rounds(self) -> Iterator[TracedRound]:
+        """Each round of the log in turn. The shoe is shuffled wherever the log starts a new one."""
         shoe = 0
         for _, rows in groupby(enumerate(self.log.rows), lambda pair: pair[1].round):
             hands = [TracedHand(index, row, []) for index, row in rows]
@@ -93,6 +101,7 @@ class Tracer:
             yield self._round(hands)
 
     def _round(self, hands: list[TracedHand]) -> TracedRound:
+        """Trace one round. The dealer's hand is taken to be the one that most of its rows give."""
         unseen = self.unseen
         stock, ranks = Stock(tuple(unseen.counts), unseen.full.put_back), tuple(unseen.ranks)
         written = Counter(hand.row.dealer for hand in hands).most_common(1)[0][0]
@@ -117,6 +126,7 @@ class Tracer:
         return TracedRound(hands, order, cards, stocks, ranks)
 
     def _take(self, faces: Sequence[Face | str], hands: list[TracedHand]) -> list[Shown]:
+        """Count some cards out of the shoe. One that it no longer holds is a fault of `hands`."""
         cards = []
         for face in faces:
             try:
@@ -128,6 +138,7 @@ class Tracer:
         return cards
 
     def _read(self, hand: TracedHand, hers: list[Shown]) -> None:
+        """Give a hand its readings, or a fault if it has none. `hers` are the dealer's cards."""
         kinds = (card.kind for card in hand.cards)
         player = [
             each if isinstance(each, str) else next(kinds)
@@ -143,7 +154,10 @@ class Tracer:
             raise ValueError(f"{self.log.where(hand.index)}: {error}") from None
 
     def _settle(self, hand: TracedHand) -> None:
-        """The payout is checked, but never used to tell the plays: it might be wrong."""
+        """Check a hand's net against the rules, or work it out if the log gives none.
+
+        The payout is never used to tell the plays, since it might be wrong.
+        """
         dues = {r.ending: self._pays_due(hand.row.stakes, r.ending) for r in hand.readings}
         hand.net, amounts = hand.row.net, sorted({due for due, _, _ in dues.values()})
         if hand.fault or not dues:
@@ -161,7 +175,7 @@ class Tracer:
                 hand.fault += f", for bets of {either(bets, 'and')}"
 
     def _find_pays_due(self, stakes: tuple[Fraction, ...], ending: int) -> tuple[Fraction, ...]:
-        """The net, and the least and the most that rounding each bet to the cent can make of it."""
+        """The net that is due, and its least and most once each bet is rounded to the cent."""
         cents = [
             100 * bet * nets[ending]
             for bet, nets in zip(stakes, self.rules.nets.values(), strict=True)
@@ -192,7 +206,10 @@ def _suits_matter(rules: Rulebook, wagers: list[int]) -> bool:
 
 
 def _hold_the_dealer_to_her_cards(hands: list[TracedHand], cards: int) -> None:
-    """Some box must have called for her last card."""
+    """Give every hand a fault if no box in the round called for the dealer's last card.
+
+    If just one box can have called for it, that box keeps only the readings in which it did.
+    """
     if not all(hand.readings for hand in hands):
         return
     needing = [hand for hand in hands if any(r.dealers == cards for r in hand.readings)]
@@ -207,7 +224,7 @@ def _hold_the_dealer_to_her_cards(hands: list[TracedHand], cards: int) -> None:
 
 
 def slots(flow: Flow, box: int, reading: Reading) -> Iterator[Slot | None]:
-    """For each move, where its card lies. A play has None."""
+    """The slot of the card that each move of a reading deals, or None for a move that is a play."""
     used = {box: 0, DEALER: 0}
     for move in reading.moves:
         if (node := flow.nodes[move.node]).plays:
@@ -219,7 +236,11 @@ def slots(flow: Flow, box: int, reading: Reading) -> Iterator[Slot | None]:
 
 
 def _order(flow: Flow, hands: list[TracedHand], hers: list[Shown]) -> dict[Slot, int]:
-    """As at the table: every box is dealt in, each is played in turn, and the dealer finishes."""
+    """Each card's place in the dealing of a round, by its slot.
+
+    The order is the table's: every box is dealt in, each is played in turn, and the dealer
+    finishes.
+    """
     order: list[Slot] = []
     for box, hand in enumerate(hands):
         order += _opening(flow, box, hand.cards, hers)
@@ -238,7 +259,7 @@ def _order(flow: Flow, hands: list[TracedHand], hers: list[Shown]) -> dict[Slot,
 
 
 def _opening(flow: Flow, box: int, own: list[Shown], hers: list[Shown]) -> Iterator[Slot]:
-    """The cards before a box's first choice, which can be told even of a faulty hand."""
+    """The slots of the cards before a box's first choice, which even a faulty hand shows."""
     node, used = flow.nodes[START], {box: 0, DEALER: 0}
     while node.draws and not node.dealers_turn:
         whose, cards = (DEALER, hers) if node.dealer else (box, own)

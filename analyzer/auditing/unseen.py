@@ -12,22 +12,30 @@ from analyzer.rules.hands import Impossible
 
 
 class Shown(NamedTuple):
+    """A card that a log shows, by its kind in this game and by its rank."""
+
     kind: int
-    rank: int  # from 0 for a deuce, and 13 for a joker
+    rank: int  # A deuce is 0, an ace 12 and a joker 13.
 
 
 class Unseen:
+    """The cards still in the shoe, counted by kind in `counts` and by rank in `ranks`."""
+
     def __init__(self, kinds: Kinds, shoe: Shoe) -> None:
         self.kinds, self.shoe = kinds, shoe
         self.full = kinds.stock(shoe)
         self.shuffle()
 
     def shuffle(self) -> None:
+        """Put every card back in the shoe."""
         self.counts, self.ranks = list(self.full.counts), [*self.shoe.counts, self.shoe.jokers]
         self.named = Counter[Card]()
 
     def take(self, face: Face) -> Shown:
-        """A card with no suit is given whichever is most plentiful."""
+        """Count a card out of the shoe, or raise `Impossible` if the shoe has no more of it.
+
+        A card written with no suit is taken to be of the most plentiful kind that it could be.
+        """
         rank, kinds = kinds_of(self.kinds, face)
         if not self.ranks[rank]:
             name = "jokers" if face == JOKER else f"cards of rank {RANKS[rank]}"
@@ -40,7 +48,8 @@ class Unseen:
                 )
             self.named[face] += not self.shoe.is_infinite
         kind = max(kinds, key=lambda kind: self.counts[kind])
-        if not self.counts[kind]:  # a card with no suit was given this one
+        # An earlier card with no suit may have been taken as the last of this kind.
+        if not self.counts[kind]:
             kind = max(kinds_of(self.kinds, RANKS[rank])[1], key=lambda kind: self.counts[kind])
         if not self.shoe.is_infinite:
             self.counts[kind] -= 1
@@ -50,7 +59,7 @@ class Unseen:
 
 @lru_cache(maxsize=512)
 def kinds_of(kinds: Kinds, face: Face) -> tuple[int, list[int]]:
-    """A card's rank, and the kinds that it may be of."""
+    """A card's rank, from 0, and the kinds that it may be of. With no suit it may be of several."""
     if isinstance(face, Card):
         return len(RANKS) if face.is_joker else RANKS.index(face.rank), [kinds.of(face) or 0]
     return RANKS.index(face), [kinds.of(card) or 0 for card in DECK if card.rank == face]

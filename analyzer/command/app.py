@@ -48,7 +48,10 @@ app = Typer(
 
 
 def _with_setting(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer, which has no groups of options, the fields of a command's first parameter."""
+    """Wrap a command so that each field of its `Setting` is an argument or an option of its own.
+
+    Typer has no groups of options, so it is shown the fields in place of the first parameter.
+    """
     first, *own = signature(command).parameters.values()
     shared = signature(first.annotation, eval_str=True).parameters
 

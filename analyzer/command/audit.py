@@ -1,4 +1,4 @@
-"""The command that audits a log of hands."""
+"""The `audit` command, which audits a log of hands."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class AuditTable(StrEnum):
+    """The tables of an audit that `--table` can ask for."""
+
     FINDINGS = "findings"
     LEDGER = "ledger"
     FAULTS = "faults"
@@ -63,6 +65,7 @@ def audit(
 
 
 def _summarize(answer: "Answer", tables: dict[str, "pd.DataFrame"], totals: "pd.DataFrame") -> None:
+    """Add an audit's findings and ledger to an answer, with its first faults and mistakes."""
     from analyzer.auditing.findings import finding_lines
     from analyzer.auditing.page import MOST_FAULTS, MOST_MISTAKES
 

@@ -13,9 +13,11 @@ from analyzer.rules.parameters.values import COLLECTIONS, NONE
 
 
 def change(game: Game, text: str) -> tuple[str, Any]:
+    """The rule's path and its new value, from one `--set` such as wave_pays=6.2."""
     path, value = _sides(text, "--set takes a rule and a value, such as wave_pays=6.2")
     slot = slot_at(game, path)
-    if _classes(slot) == [str] or value.casefold() == NONE:  # text may hold commas and brackets
+    # A rule that is text is not split into items, since it may hold commas and brackets.
+    if _classes(slot) == [str] or value.casefold() == NONE:
         return path, read_data(_word(value), slot, path, {})
     items = _items(value, path)
     is_one = len(items) == 1 and not value.endswith(",")
@@ -23,7 +25,7 @@ def change(game: Game, text: str) -> tuple[str, Any]:
 
 
 def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, list[Any]]:
-    """The values to try for each rule. None of them may be among the `changes` already made."""
+    """The values that `--vary` lists for each rule. A rule that `--set` changes is refused."""
     fixed = [change(game, text)[0] for text in changes]
     found: dict[str, list[Any]] = {}
     for text in texts:
@@ -37,11 +39,12 @@ def variations(game: Game, texts: list[str], changes: list[str]) -> dict[str, li
 
 
 def rule_path(text: str) -> str:
-    """A rule may be typed with hyphens, as options are."""
+    """A rule's path as Python spells it. It may be typed with hyphens, as options are."""
     return re.sub(r"(?<=\w)-", "_", text.strip())
 
 
 def _sides(text: str, usage: str) -> tuple[str, str]:
+    """The path before the = of a change, and the text after it. `usage` words the refusal."""
     path, equals, value = text.partition("=")
     if not equals:
         raise ValueError(f"{usage}, not {text!r}")
@@ -49,7 +52,7 @@ def _sides(text: str, usage: str) -> tuple[str, str]:
 
 
 def _read(item: Any, slot: Slot, path: str) -> Any:
-    """Where the rule is a list, a lone word is a list of one."""
+    """A typed item as a value of its rule's type. For a list, a lone word is a list of one."""
     classes = _classes(slot)
     wants_list = bool(classes) and all(issubclass(cls, COLLECTIONS) for cls in classes)
     if wants_list and not isinstance(item, list) and item.casefold() != NONE:
@@ -58,11 +61,12 @@ def _read(item: Any, slot: Slot, path: str) -> Any:
 
 
 def _classes(slot: Slot) -> list[type]:
+    """The types that a rule's value may have, other than None."""
     return [cls for cls in slot.declared() if cls is not NoneType]
 
 
 def _items(text: str, path: str) -> list[Any]:
-    """The text `1,(2,3)` as ["1", ["2", "3"]]."""
+    """The items of a typed value, nested as its brackets are: `1,(2,3)` is ["1", ["2", "3"]]."""
     open_lists: list[list[Any]] = [[]]
     for token in re.findall(r"""\s*'[^']*'|\s*"[^"]*"|[][()]|[^][(),]+""", text):
         if token in ("(", "["):
@@ -82,5 +86,6 @@ def _items(text: str, path: str) -> list[Any]:
 
 
 def _word(text: str) -> Word:
+    """One typed word, without any quotation marks round it."""
     quoted = re.fullmatch(r"""(['"])(.*)\1""", text)
     return Word(quoted[2] if quoted else text)

@@ -53,11 +53,13 @@ def count(
             raise ValueError("--tags serves both play and betting: leave out the other tags")
         play_tags = bet_tags = tags
     typed = [None if text is None else o.list_numbers(text) for text in (play_tags, bet_tags)]
-    playing, betting = given_tags(typed[0], typed[1], one_count)  # before any shoe is dealt
+    # The tags are checked before any shoe is dealt.
+    playing, betting = given_tags(typed[0], typed[1], one_count)
     fit = fit or one_count or bool(playing or betting)
     if fit and shoes < 4:
         raise ValueError("a count needs shoes to fit on and others to measure on: deal at least 4")
-    if results and is_new(results):  # any other file is refused unless it holds this study
+    # Only a new file is checked here. The study refuses any other that does not hold it.
+    if results and is_new(results):
         atomic.writable(results, inputs=inputs(asked), shared=True)
     try:
         study = analyzer.count_study(

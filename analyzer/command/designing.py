@@ -1,4 +1,4 @@
-"""The commands for designing a game: its variants, pays, liability and cross-checks."""
+"""The `compare`, `find-pay`, `liability` and `check` commands, which serve a game's designer."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -33,11 +33,12 @@ def compare(
     from analyzer.results.summary import KINDS
     from analyzer.rules.parameters.values import as_data
 
-    # Rules files are the first game's, and stand in its place.
+    # Any files given with --rules are versions of the first game, and stand in its place.
     named = {str(file): replace(asked, files=[file]) for file in asked.files or ()}
     named = named or {asked.name: asked}
     named |= {name: replace(asked, name=name, files=None) for name in others or ()}
-    cases = [  # all are read before any is solved
+    # Every case is read before any is solved, so that bad input is refused at once.
+    cases = [
         (each.game, variations(each.game, vary or [], asked.changes or []), each.shoes)
         for each in named.values()
     ]
@@ -45,7 +46,8 @@ def compare(
         analyzer.compare(game, varied, shoes=shoes, exact=not floats, workers=workers)
         for game, varied, shoes in cases
     ]
-    if len(grids) > 1:  # they go by the names that were typed, since two files may hold one game
+    # Several games go by the names that were typed, since two files may hold one game.
+    if len(grids) > 1:
         grids = [grid.assign(name=name) for name, grid in zip(named, grids, strict=True)]
     grid = declare_like(pd.concat(grids, ignore_index=True), *grids)
     kind, games = grid["kind"][0], list(map(as_data, grid.pop("game")))
@@ -117,6 +119,7 @@ def liability(
 
 
 def _limits(texts: list[str]) -> str | dict[str, str]:
+    """The amounts of `--limit`, still as text: one for all the wagers, or one for each by name."""
     for text in texts:
         for tail in text.split(",")[1:]:
             o.check_item(tail, text)

@@ -1,4 +1,4 @@
-"""What several commands share, beyond the game and the shoe: options, and a sign of life."""
+"""The options that several commands share, the reading of typed lists, and the spinner."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from typer import Option
 
 
 class Style(StrEnum):
+    """The formats that `--format` can ask for."""
+
     TEXT = "text"
     MARKDOWN = "markdown"
     JSON = "json"
@@ -17,13 +19,16 @@ class Style(StrEnum):
 
 
 class ResultTable(StrEnum):
+    """The tables of a result that `--table` can ask for."""
+
     RETURNS = "returns"
     STRATEGY = "strategy"
     PLAY_VALUES = "play-values"
     OPENING_VALUES = "opening-values"
 
 
-LIST = "LIST"  # the metavar of an option whose value is a list, which no loose word may follow
+# This metavar marks an option whose value is a list, so that no loose word may follow it.
+LIST = "LIST"
 Floats = Annotated[bool, Option("--float", help="Use floating point: faster, and for any size.")]
 Table = Annotated[ResultTable, Option(help="The table to print.")]
 STRATEGIES = "best, simple, published, pocket, pocket:LINES, or a saved strategy's file"
@@ -48,7 +53,7 @@ def list_items(text: str) -> list[str]:
 
 
 def check_item(item: str, text: str) -> None:
-    """An item such as 000 is the tail of a number, which a comma has cut in two."""
+    """Refuse an item such as 000, which is the end of a number that a comma has cut in two."""
     if re.match(r"0\d", item):
         raise ValueError(
             f"{item} in {text} looks like part of a number, but commas separate a list's items: "
@@ -57,7 +62,10 @@ def check_item(item: str, text: str) -> None:
 
 
 def list_numbers(text: str) -> list[Any]:
-    """A typed list, such as 1,0.5,-1. Any other word stays text, for the library to refuse."""
+    """The numbers of a typed list, such as 1,0.5,-1.
+
+    Any other word stays text, for the library to refuse.
+    """
     from analyzer.strategies.count_words import read_number
 
     return [item if (number := read_number(item)) is None else number for item in list_items(text)]
@@ -65,7 +73,7 @@ def list_numbers(text: str) -> list[Any]:
 
 @contextmanager
 def working(task: str) -> Iterator[None]:
-    """A spinner and a clock on standard error, if that is a terminal."""
+    """Show a spinner and a clock on standard error during a task, if that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 

@@ -26,7 +26,11 @@ Data = dict[str, Any]
 
 
 class Answer:
-    """People get its passages, as text or Markdown. Programs get its data, as JSON or CSV."""
+    """What a command prints, built up piece by piece and then printed in one style.
+
+    People get its `passages`, as text or Markdown. Programs get its `data` as JSON, or one table as
+    CSV.
+    """
 
     def __init__(self, style: Style, data: Data) -> None:
         self.style, self.data = style, data
@@ -37,6 +41,7 @@ class Answer:
         self.passages.append(f"## {markdown_text(text)}" if self.in_markdown else text)
 
     def words(self, *texts: str) -> None:
+        """Add a paragraph for each text."""
         self.passages += map(markdown_text, texts) if self.in_markdown else texts
 
     def table(self, rows: pd.DataFrame, caption: str = "") -> None:
@@ -50,7 +55,10 @@ class Answer:
         self.passages.append("\n".join(f"{n:>3}. {line}" for n, line in enumerate(lines, 1)))
 
     def print(self, rows: pd.DataFrame, /, **more: Any) -> None:
-        """CSV has these rows, and JSON these further keys. Their names are promises."""
+        """Print the answer: `rows` for CSV, the data and `more` for JSON, or else the passages.
+
+        Users' programs rely on the names of the columns and keys, so those must not change.
+        """
         if self.style is Style.JSON:
             echo(json.dumps(_plain(self.data | more), indent=2, default=_other))
         elif self.style is Style.CSV:
@@ -63,17 +71,19 @@ class Answer:
 
 
 def exact_text(number: Fraction | float) -> str:
+    """A number written in full, or a pointer to the JSON if it is too long for a line."""
     text = in_full(number)
     return text if len(text) < 70 else "see --format json"
 
 
 def about_game(game: Game, kind: str) -> Data:
-    """The keys that every JSON answer starts with. With several shoes, a shoe's are null."""
+    """The keys that every JSON answer starts with. The shoe's are null, as for several shoes."""
     data: Data = {"version": __version__, "game": game.name, "rules": as_data(game)}
     return data | dict.fromkeys(("shoe", "suits", "jokers", "infinite")) | {"kind": kind}
 
 
 def about(rules: Rulebook, shoe: Shoe, kind: str) -> Data:
+    """The keys that a JSON answer starts with when it is about one game on one shoe."""
     data = about_game(rules.game, kind)
     data |= {"shoe": shoe.counts, "jokers": shoe.jokers, "infinite": shoe.is_infinite}
     if rules.flow.kinds.need_suits:
@@ -84,12 +94,15 @@ def about(rules: Rulebook, shoe: Shoe, kind: str) -> Data:
 
 
 def _other(value: object) -> str | None:
-    """What JSON has no form for. A game that is no dataclass has no rules to list."""
+    """The JSON for a value that has no form there: its text, or null for a game.
+
+    Only a game that is no dataclass comes here, and it has no rules to list.
+    """
     return None if isinstance(value, Game) else str(value)
 
 
 def _plain(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
+    """A value as plain lists, dicts and floats. NaN and infinity, which JSON lacks, become None."""
     if isinstance(value, pd.DataFrame):
         value = value.to_dict("records")
     if isinstance(value, dict):

@@ -15,7 +15,7 @@ from analyzer.support.own_code import as_typed, is_own_file
 
 
 def own_game(file: str, name: str) -> type[Game] | Game:
-    """The class that a file has under a name, or a game that it has made."""
+    """The game that a Python file defines under a name, as a class or as an instance."""
     if not name:
         raise ValueError(f"name the game's class too, as in {file}:MyGame")
     module = _imported(Path(file).expanduser())
@@ -38,14 +38,19 @@ def _is_game(value: object) -> bool:
 
 
 def _imported(file: Path) -> ModuleType:
-    """By an ordinary import, so that worker processes find the file, and it its neighbours."""
+    """The module in a user's file.
+
+    It is loaded by an ordinary import, so that worker processes can find the file, and the file can
+    import its neighbours.
+    """
     if not file.is_file():
         raise ValueError(f"there is no file {file}: check its name and folder")
     if "." in file.stem:
         raise ValueError(f"Python can't import {file}: rename it, with no dot before .py")
     folder = str(file.parent.resolve())
     if folder not in sys.path:
-        sys.path.append(folder)  # last, so that no neighbour stands in for a library
+        # The folder goes last, so that no neighbour of the file stands in for a library.
+        sys.path.append(folder)
     invalidate_caches()
     spec = None if file.stem == "__main__" else find_spec(file.stem)
     if spec is None or Path(spec.origin or "").resolve() != file.resolve():
@@ -55,7 +60,7 @@ def _imported(file: Path) -> ModuleType:
 
 @contextmanager
 def faults_placed() -> Iterator[None]:
-    """An error that came from the user's code gives its file and line."""
+    """Reword an error that came from the user's own code, so that it gives the file and line."""
     try:
         yield
     except Exception as error:
@@ -67,7 +72,10 @@ def faults_placed() -> Iterator[None]:
 
 
 def _place(error: BaseException) -> tuple[str, int | None] | None:
-    """The last of the user's lines on the way to an error, or to the one that it rewords."""
+    """The file and line of the user's last code on the way to an error, or None if there is none.
+
+    If the error's own traceback has none, the error that it was raised from is searched.
+    """
     places = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))

@@ -9,7 +9,7 @@ from typer.core import TyperArgument, TyperCommand, TyperOption
 
 from analyzer.command.options import LIST
 
-REPEATED = "--decks", "--rules", "--limit"  # these take their items one at a time
+REPEATED = "--decks", "--rules", "--limit"  # These options are repeated for each item.
 
 
 class _Loose(NamedTuple):
@@ -25,7 +25,8 @@ class StrictCommand(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(given).items():  # Typer would keep the last value
+        # Of an option that is given twice, Typer would silently keep the last value.
+        for option, times in Counter(given).items():
             takes_one = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
             if takes_one and times > 1:
                 raise ValueError(f"{option.opts[0]} takes one value, not {times}: give it once")
@@ -36,7 +37,7 @@ class StrictCommand(TyperCommand):
         """Refuse a word that may belong to a list: Typer puts the 9 of `--seen K 9` in the hand."""
         loose = list(self._loose_words(args))
         if len(loose) <= sum(isinstance(p, TyperArgument) and p.required for p in self.params):
-            return  # the command needs every one of them
+            return  # The command needs every one of the loose words as an argument.
         for place, (word, option, value) in enumerate(loose):
             if option is None or not (option.multiple or option.metavar == LIST):
                 continue
@@ -52,6 +53,7 @@ class StrictCommand(TyperCommand):
             )
 
     def _loose_words(self, args: list[str]) -> Iterator[_Loose]:
+        """Each word that is neither an option nor its value, with the option just before it."""
         options = [p for p in self.params if isinstance(p, TyperOption) and not p.is_flag]
         named = {name: option for option in options for name in option.opts}
         words, option, value = iter(args), None, ""

@@ -80,7 +80,8 @@ def play(
     def announce(address: str) -> None:
         echo(f"{heading(game)}, {shoe}, seed {table.seed}. Ctrl-C closes the table.", err=True)
         echo(address)
-        if not no_browser:  # on a thread, because some browsers don't return until they are closed
+        # The browser is opened on a thread, because some don't return until they are closed.
+        if not no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     with _logging(table.book, log) if log else nullcontext() as save, suppress(KeyboardInterrupt):
@@ -90,7 +91,11 @@ def play(
 
 @contextmanager
 def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
-    """Gives the function that saves the log. Its name is taken at once, against other tables."""
+    """Yield the function that saves the session's log, and save it once more on leaving.
+
+    The file is made at once, so that no other table can take its name. It is removed again if no
+    round was played.
+    """
     from analyzer.files.csv_files import UTF8_MARK, csv_text
 
     def save() -> None:
@@ -107,7 +112,7 @@ def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
         yield save
     finally:
         if book.rounds:
-            save()  # in case the last round's could not be written
+            save()  # The save after the last round may have failed.
             echo(f"Wrote {counted(book.rounds, 'round')} to {log}", err=True)
         else:
             log.unlink(missing_ok=True)

@@ -27,16 +27,19 @@ def pocket(
     floats: o.Floats = False,
 ) -> None:
     """Find the best strategy of a few plain sentences, and price it."""
-    if out:  # it is checked before the search, which takes a while
+    # The path is checked before the search, which takes a while.
+    if out:
         atomic.writable(out, inputs=inputs(asked))
         if check_suffix(out, PICTURES if curve else (*TEXTS, *PICTURES)) in PICTURES:
             need("matplotlib", "plot", "Drawing")
     (_curve if curve else _sentences)(asked, lines, not floats, out)
     if out:
-        echo(f"Wrote {out}", err=True)  # so that JSON and CSV stay readable
+        # This goes to standard error, so that JSON and CSV stay readable.
+        echo(f"Wrote {out}", err=True)
 
 
 def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> None:
+    """Print the best strategy of at most so many lines, and save or draw it if `out` is given."""
     with o.working("Searching"):
         import pandas as pd
 
@@ -64,6 +67,7 @@ def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> No
 
 
 def _curve(asked: Question, lines: int, exact: bool, out: Path | None) -> None:
+    """Print the house edge for each number of lines, and plot it if `out` is given."""
     with o.working("Searching"):
         from analyzer.publishing.plots import image
         from analyzer.results.summary import KINDS

@@ -12,7 +12,7 @@ from analyzer.command.setting import Setting
 from analyzer.command.strategies import kept_named, strategy_in
 from analyzer.support.atomic import writable
 
-# What tells a report or a card of ours from somebody's own file of the same name.
+# These bytes tell a report or a card of ours from somebody's own file of the same name.
 REPORT_MARK, CARD_MARK = b"<p>With hilo-analyzer ", b"/Creator (hilo-analyzer)"
 
 

@@ -1,4 +1,4 @@
-"""What `solve`, `evaluate` and `simulate` say. JSON keys and CSV columns are promises."""
+"""What `solve`, `evaluate` and `simulate` print. Users rely on its JSON keys and CSV columns."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,10 @@ from analyzer.support.wording import in_full
 def print_results(
     found: Sequence[Result], style: Style, which: ResultTable = ResultTable.RETURNS
 ) -> None:
-    """One game on some shoes. With several, the figures stand side by side above the tables."""
+    """Print one game's results on some shoes, each with the table that was asked for.
+
+    With several shoes, their figures stand side by side above the tables.
+    """
     first, rows, every = found[0], {}, []
     answer = Answer(style, about_game(first.game, first.kind))
     if len(found) == 1:
@@ -38,6 +41,7 @@ def print_results(
 
 
 def _figures(figures: Result | WagerResult) -> Data:
+    """The headline figures of a result, or of one of its wagers, by their JSON keys."""
     names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
     raises = "average_stake", "element_of_risk"
     exact = {"ev_exact": in_full(figures.ev)} if figures.kind == "exact" else {}
@@ -46,13 +50,16 @@ def _figures(figures: Result | WagerResult) -> Data:
 
 
 def _returns_data(wager: WagerResult) -> pd.DataFrame:
+    """A wager's return table as JSON has it, with no lines grouped."""
     rows = wager.return_table(grouped=False)
-    if "combinations" in rows:  # as text, since most readers of JSON round long integers
+    # Combinations are given as text, since most readers of JSON round long integers.
+    if "combinations" in rows:
         rows["combinations"] = rows["combinations"].map(str)
     return rows
 
 
 def result_data(found: Result) -> Data:
+    """A result's keys for JSON: its game and shoe, its figures, its wagers and its outcomes."""
     data = about(found.rules, found.shoe, found.kind) | _figures(found)
     data["wagers"] = {
         name: _figures(wager) | {"return_table": _returns_data(wager)}
@@ -69,7 +76,7 @@ def result_data(found: Result) -> Data:
 
 
 def _headline(answer: Answer, found: Result) -> None:
-    """The figures that a result shows at the prompt, and two more."""
+    """Add the figures that a result shows at the prompt, with its largest payout and exact EV."""
     more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
     if found.kind == "exact":
         more.append(f"Exact EV: {exact_text(found.ev)}")
@@ -88,7 +95,10 @@ def _headline(answer: Answer, found: Result) -> None:
 
 
 def _all_equal(found: Result) -> bool:
-    """Asked only of an infinite shoe, where it can well be so, and costs little to ask."""
+    """Whether every play is worth the same as its rivals, so that strategy makes no difference.
+
+    This is asked only of an infinite shoe, where it can well be so, and costs little to ask.
+    """
     if found.kind == "simulated" or found.shoe is None or not found.shoe.is_infinite:
         return False
     cells = found.findings.cells
@@ -96,7 +106,7 @@ def _all_equal(found: Result) -> bool:
 
 
 def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
-    """A table for each wager, with a column for each shoe."""
+    """Add a table of figures for each wager, with a column for each shoe."""
     first, rules = found[0], found[0].rules
     groups: dict[str, Sequence[Result | WagerResult]] = {"": found}
     if len(rules.wagers) > 1:
@@ -120,12 +130,13 @@ def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
 
 
 def _detail(answer: Answer, found: Result, which: ResultTable) -> tuple[pd.DataFrame, Data]:
-    """Show the table that was asked for. Give its rows for CSV, and the keys that it adds."""
+    """Add the table that was asked for. Return its rows for CSV, and its keys for JSON."""
     if which is ResultTable.RETURNS:
         return _returns(answer, found), {}
     if which is ResultTable.OPENING_VALUES:
         rows = found.opening_values()
-        grid = opening_grid(rows, "z.4f")  # two cards are read more easily so
+        # An opening of two cards is read more easily as a grid.
+        grid = opening_grid(rows, "z.4f")
         across = "" if grid is None else f", with {grid.columns.name} across".replace("_", " ")
         answer.table(rows if grid is None else grid, f"EV by opening cards{across}: floating point")
         return rows.assign(kind="float"), {"opening_values": rows}
@@ -140,6 +151,7 @@ def _detail(answer: Answer, found: Result, which: ResultTable) -> tuple[pd.DataF
 
 
 def _returns(answer: Answer, found: Result) -> pd.DataFrame:
+    """Add each wager's return table to an answer, and return them as one table for CSV."""
     tables = {name: each.return_table(grouped=False) for name, each in found.wagers.items()}
     for name, wager in found.wagers.items():
         answer.table(

@@ -27,7 +27,10 @@ _option = partial(under, "Game and shoe")
 
 @dataclass(frozen=True)
 class Setting:
-    """Each field is an argument or an option of every command that is about a game."""
+    """The game and the shoe that a command is about.
+
+    Each field is an argument or an option of every such command.
+    """
 
     name: Annotated[str, Argument(metavar="GAME", help=f"{GAMES}.")]
     files: Annotated[
@@ -57,6 +60,7 @@ class Setting:
 
     @cached_property
     def game(self) -> Game:
+        """The game that was named, with any `--rules` loaded and each `--set` applied."""
         from analyzer.command.changes import change
         from analyzer.rules.parameters.paths import vary
 
@@ -73,6 +77,7 @@ class Setting:
 
     @cached_property
     def shoes(self) -> list[Shoe]:
+        """Every shoe that was asked for, less the cards of `--without`."""
         full = self._full_shoes(self.game.usual_shoe())
         if not self.without:
             return full
@@ -82,6 +87,7 @@ class Setting:
 
     @property
     def shoe(self) -> Shoe:
+        """The one shoe, for a command that refuses several."""
         if len(self.shoes) > 1:
             raise ValueError(
                 "this command takes one shoe: give --decks once, or --infinite. "
@@ -90,6 +96,7 @@ class Setting:
         return self.shoes[0]
 
     def _full_shoes(self, usual: Shoe) -> list[Shoe]:
+        """The shoes that the options describe, or else the game's usual one with any `--jokers`."""
         from analyzer.cards.shoe import Shoe, shoe_of_cards
 
         if self.decks and self.counts is not None:
@@ -120,7 +127,10 @@ class Question(Setting):
     style: Annotated[Style, Option("--format", help="How to print the answer.")] = Style.TEXT
 
     def answer(self, kind: str, subject: str = "") -> Answer:
-        """An answer that starts with the game and the shoe. Its figures are of this kind."""
+        """Start an answer, titled with the game, the shoe and `subject`.
+
+        `kind` says what its figures are, such as exact, float or simulated.
+        """
         from analyzer.command.output import Answer, about
         from analyzer.rules.heading import heading
 
@@ -130,11 +140,16 @@ class Question(Setting):
 
 
 def _game_named(name: str, file: Path | None) -> Game:
+    """The game that GAME names: a shipped one, a rules file, or a user's own in a Python file.
+
+    `file` is that of `--rules`, which gives the game its parameters.
+    """
     from analyzer.command.own_game import own_game
     from analyzer.files.rules import game_named
     from analyzer.rules.parameters.values import made_of
 
-    code = re.fullmatch(r"(.*\.py)(?::([^:]*))?", name)  # a Windows path has a colon too
+    # The class is what follows ".py:", since a Windows path has a colon too.
+    code = re.fullmatch(r"(.*\.py)(?::([^:]*))?", name)
     found = own_game(code[1], code[2]) if code else game_named(name)
     if found is None:
         if not Path(name).suffix and not Path(name).exists():
@@ -148,5 +163,5 @@ def _game_named(name: str, file: Path | None) -> Game:
         return found() if isinstance(found, type) else found
     except TypeError:
         if is_dataclass(found):
-            made_of(found, {}, "")  # which names a parameter that has no default
+            made_of(found, {}, "")  # This raises an error that names the parameter with no default.
         raise

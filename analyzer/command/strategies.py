@@ -17,12 +17,16 @@ if TYPE_CHECKING:
 
 
 def strategy_named(name: str, game: Game, shoe: Shoe, exact: bool = False) -> Strategy:
+    """The strategy that `--strategy` names. For best play, the game is solved."""
     kept = kept_named(name, game, shoe)
     return analyzer.solve(game, shoe, exact=exact).strategy if kept is None else kept
 
 
 def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
-    """None is best play, which is what a card or a report shows when given no strategy."""
+    """The strategy that `--strategy` names, or None for best play or for no name.
+
+    Given None, a card, a report or the practice table uses its own default.
+    """
     if name is None or name == "best":
         return None
     if name == "simple":
@@ -42,7 +46,7 @@ def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
 
 
 def strategy_in(path: Path, game: Game) -> Kept:
-    """Load a file, and say how any chart was read that is not as we saved it."""
+    """Load a strategy's file. If a chart is not laid out as we save it, say how it was read."""
     from analyzer.files.strategies import read_strategy
 
     strategy, readings = read_strategy(path, game)
@@ -52,7 +56,7 @@ def strategy_in(path: Path, game: Game) -> Kept:
 
 
 def chart_named(name: str, game: Game, shoe: Shoe) -> Chart:
-    """Any strategy that makes one play in each cell is a chart."""
+    """The strategy that `--strategy` names, as a chart. It must make just one play in each cell."""
     strategy = strategy_named(name, game, shoe)
     if isinstance(strategy, analyzer.Chart):
         return strategy

@@ -18,13 +18,14 @@ from analyzer.strategies.worth import check_choices
 
 
 class Coach:
-    """Keeps the ledger, in money and over finished hands."""
+    """Prices the player's bets and plays, and keeps the ledger of finished rounds, in money."""
 
     def __init__(self, rules: Rulebook, shoe: Shoe) -> None:
         self.rules, self._prices = rules, HandPricer(rules, rules.flow.stock(shoe))
         self.ledger = Split(0.0, 0.0, 0.0)
-        self.short_of_money = 0.0  # the part of its mistakes where the best play was out of reach
-        self._given_away = self._forced = 0.0  # in this hand
+        # This is the part of the ledger's mistakes where the player could not afford the best play.
+        self.short_of_money = 0.0
+        self._given_away = self._forced = 0.0  # These are the totals of the round in play.
 
     def worth(self, shoe: Shoe, stakes: Stakes) -> float:
         """What best play earns from one box's bets, dealt from these cards."""
@@ -33,14 +34,17 @@ class Coach:
         return self._prices.worth(stakes)
 
     def judge(self, advice: Advice, play: str, best_covered: str) -> tuple[float, float]:
-        """What a play gave away by choice, and what the want of money did."""
+        """Enter a play, and return what it gave away by choice and what for want of money.
+
+        `best_covered` is the best play that the player could afford.
+        """
         cost, forced = given_away(advice, play), given_away(advice, best_covered)
         self._given_away += cost
         self._forced += forced
         return cost - forced, forced
 
     def settle(self, shoe: Shoe, boxes: Iterable[Stakes], net: Fraction) -> None:
-        """Enter a finished hand, which was dealt from `shoe`."""
+        """Enter a finished round in the ledger. `shoe` is the cards that it was dealt from."""
         hand = Split.of(net, sum(self.worth(shoe, stakes) for stakes in boxes), self._given_away)
         self.ledger = Split(*map(add, self.ledger, hand))
         self.short_of_money -= self._forced
@@ -48,13 +52,15 @@ class Coach:
 
 
 class Lesson(NamedTuple):
+    """A strategy's play for the hand, or None if it has none, and the words to show with it."""
+
     play: str | None
     quote: str
-    line: int = 0  # of a pocket strategy, from 1
+    line: int = 0  # the number of the pocket strategy's line that is quoted, from 1, or else 0
 
 
 class Tutor:
-    """A strategy that the coach follows: its play for a hand, and the line that says so."""
+    """Teaches a strategy: it gives the strategy's play for a hand, and the line that says so."""
 
     def __init__(self, strategy: Strategy, rules: Rulebook, shoe: Shoe) -> None:
         check_choices(rules, "needs no strategy")
@@ -66,10 +72,11 @@ class Tutor:
         needs_a_hand = self.player.runs_python and self.player.sees
         choices = self.flow.choices
         if not needs_a_hand and not any(self.lesson(n, shoe, []).play for n in choices):
-            self._play(choices[0], shoe, [])  # raises why it is no strategy for this game
+            # The strategy has no play anywhere, so this raises the error that says why.
+            self._play(choices[0], shoe, [])
 
     def lesson(self, choice: int, unseen: Shoe, own: Sequence[Face]) -> Lesson:
-        """`unseen` still holds `own`, the hand's cards.
+        """The strategy's lesson at a choice. `unseen` still holds `own`, the hand's cards.
 
         A learner goes where a strategy never would, so a gap in it must not stop the hand.
         """
@@ -90,11 +97,15 @@ class Tutor:
 
 
 def amount(cost: float) -> str:
+    """A cost as money, or as "under 0.01" if it would round to nothing."""
     return money(cost) if round(cost, 2) else f"under {money(0.01)}"
 
 
 def remark_on(play: str, cost: float, best: str, taught: str | None) -> str:
-    """`taught` is the strategy's play, if any."""
+    """The coach's remark on a play that cost so much against `best`, or "" if none is due.
+
+    `taught` is the strategy's play, if there is one.
+    """
     loss = f"cost {amount(cost)} against {best}"
     if taught is None:
         return f"{play} {loss}." if cost else ""

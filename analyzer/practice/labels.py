@@ -11,10 +11,13 @@ from analyzer.rules.game import Settle
 from analyzer.rules.pays import spell
 from analyzer.rules.rulebook import Rulebook
 
-MOST_LOSSES = 3  # lines of a pay table that lose the bet. Any more are gathered in one.
+# If more lines of a pay table than this lose the bet, they are all gathered into one.
+MOST_LOSSES = 3
 
 
 class Labels:
+    """A game's words for the table: its rules, its wagers' titles and pays, and each play's key."""
+
     def __init__(self, rules: Rulebook) -> None:
         self.rules = [str(paragraph) for paragraph in rules.game.describe()]
         self.titles = {wager: wager_title(rules, wager) for wager in rules.wagers}
@@ -28,7 +31,7 @@ class Labels:
 
 
 def _keys(flow: Flow) -> dict[str, str]:
-    """A letter for each play, which no play offered beside it has. The commonest pick first."""
+    """A key for each play, which no play offered beside it has. The commonest plays pick first."""
     offers = set(flow.cells.values())
     keys: dict[str, str] = {}
     for play, _ in Counter(play for plays in flow.cells.values() for play in plays).most_common():
@@ -39,7 +42,10 @@ def _keys(flow: Flow) -> dict[str, str]:
 
 
 def _pay_lines(rules: Rulebook, wager: str) -> list[list[str]]:
-    """Each line that can come about, and what it does to the bet. Worked-out pays come first."""
+    """Each line of a wager's pay table that can come about, with what it does to the bet.
+
+    Lines whose pays the rules work out come first.
+    """
     lines = rules.wagers[wager].lines
     found = defaultdict[str, set[tuple[Fraction, Fraction]]](set)
     for ending in rules.flow.endings:
@@ -53,19 +59,20 @@ def _pay_lines(rules: Rulebook, wager: str) -> list[list[str]]:
 
 
 def _on_the_felt(terms: set[tuple[Fraction, Fraction]]) -> str:
-    """From a line's pays, each with the stake that it is paid on."""
+    """What a line of a pay table does to the bet, in words, from its pairs of pay and stake."""
     (pay, *higher), (stake, *raised) = (sorted(set(each)) for each in zip(*terms, strict=True))
     if higher:
         return f"Returns {_times(1 + pay)} to {_times(1 + higher[-1])} × the bet"
     words = odds(pay) if pay > 0 else _verb(pay).capitalize() if pay else "Push"
     if raised or stake == 1 or not pay:
         return words
-    bets = abs(pay) * stake  # a line that is always raised is clearer in first bets
+    # A line that is always raised is clearer when it is counted in first bets.
+    bets = abs(pay) * stake
     return f"{'Wins' if pay > 0 else 'Loses'} {spell(bets)} bet{'' if bets == 1 else 's'}"
 
 
 def payout(rules: Rulebook, wager: str, ending: Settle, bet: int) -> str:
-    """A sentence, such as "Ends in level 2: the bet pays 1 to 1."."""
+    """How an ending settles a wager, as in "Ends in level 2: the bet pays 1 to 1"."""
     pay, stake = rules.terms(wager, ending)
     is_worked_out = wager == rules.main and ending.pay is not None and pay > 0
     verb = f"returns {_times(1 + pay)} times its stake" if is_worked_out else _verb(pay)

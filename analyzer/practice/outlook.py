@@ -10,15 +10,16 @@ Pick = Callable[[Iterable[Fraction]], Fraction]  # min or max
 
 
 class Outlook:
-    """Amounts are per unit staked, and by node."""
+    """The amounts that a hand may yet come to from each node of the rules, per unit staked."""
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules, self.flow = rules, rules.flow
-        # For each wager: the least and the most that any plays and any cards can bring.
+        # These are the least and the most that any plays and any cards can bring each wager.
         self.least = {wager: self._back(nets, min, min) for wager, nets in rules.nets.items()}
         self.most = {wager: self._back(nets, max, max) for wager, nets in rules.nets.items()}
         self._least_stake = self._back([Fraction(e.stake) for e in self.flow.endings], min, min)
-        self._sure = self._back(rules.nets[rules.main], max, min)  # with the safest plays
+        # The safest plays make sure of this much on the main bet, whatever the cards.
+        self._sure = self._back(rules.nets[rules.main], max, min)
 
     def committed(self, node: int) -> Fraction:
         """What the main bet must have on the felt: its stake, or a loss that may pass that."""
@@ -36,7 +37,10 @@ class Outlook:
         return self.least[wager][node] < self.most[wager][node]
 
     def stopping(self, node: int) -> Fraction | None:
-        """The main bet's result if the hand is over, or the best that a play can end it with."""
+        """The main bet's result if the hand is over, or the best that a play can end it with.
+
+        It is None if the hand can't end without another card.
+        """
         nodes, nets = self.flow.nodes, self.rules.nets[self.rules.main]
         endings = (nodes[number].ending for number in self.flow.through_choices([node]))
         return max((nets[ending] for ending in endings if ending is not None), default=None)
@@ -52,6 +56,7 @@ class Outlook:
         return sorted({self.rules.nets[self.rules.main][n] for n in ahead}, reverse=True)
 
     def _by_card(self, number: int) -> tuple[int, ...]:
+        """The nodes that one card leads to from a node, or none if no card is drawn there."""
         node = self.flow.nodes[number]
         return links(node, node.after) if node.draws else ()
 

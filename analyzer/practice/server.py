@@ -21,7 +21,10 @@ HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 
 
 def application(session: Session, token: str) -> web.Application:
-    """No handler waits while it uses the table, so actions are done one at a time."""
+    """The web application that serves a session's page, to requests that carry the token.
+
+    No handler waits while it uses the table, so actions are done one at a time.
+    """
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -54,7 +57,10 @@ def application(session: Session, token: str) -> web.Application:
 
 
 async def serve(session: Session, port: int, announce: Callable[[str], None]) -> None:
-    """Serve until cancelled. `announce` gets the address once it answers. Port 0 is any port."""
+    """Serve a session until cancelled. Port 0 is any free port.
+
+    `announce` is called with the page's address once the server is listening.
+    """
     token = secrets.token_urlsafe(24)
     runner = web.AppRunner(application(session, token), shutdown_timeout=1)
     await runner.setup()

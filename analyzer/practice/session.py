@@ -6,7 +6,7 @@ from typing import Any
 from analyzer.practice.table import Refused, Table
 from analyzer.practice.view import view
 
-# The table's methods that a page may call, with the types of their arguments.
+# These are the table's methods that a page may call, with the types of their arguments.
 ACTIONS: dict[str, list[type]] = {
     "pick": [int],
     "scroll": [int],
@@ -20,20 +20,21 @@ ACTIONS: dict[str, list[type]] = {
     "ask_coach": [],
     "ask_edge": [],
 }
-MOVES = ("deal", "play")  # they can't be taken back
+MOVES = ("deal", "play")  # These actions can't be taken back.
 STALE = "The table had moved on, so nothing was played. This is how it stands."
 LOST = "Your last move was not made. Make it again."
 
 
 class Session:
-    """`save` is called after each finished round."""
+    """Carries out a page's actions at a table. `save` is called after each finished round."""
 
     def __init__(self, table: Table, save: Callable[[], None] | None = None) -> None:
         self.table, self._save = table, save
-        self.step = 0  # the actions answered, from every window
-        self._notice = ""  # on the last of them
+        self.step = 0  # the number of actions answered, from every window
+        self._notice = ""  # what the player was told of the last action
 
     def view(self, notice: str = "") -> dict[str, Any]:
+        """The table as the page draws it, with the session's step and any notice to the player."""
         return view(self.table, notice) | {"step": self.step}
 
     def answer(self, message: object) -> dict[str, Any]:
@@ -49,6 +50,7 @@ class Session:
         return self.view("The table has no such action.")
 
     def _act_if_current(self, action: object, seen: int) -> dict[str, Any]:
+        """Do an action, unless it is a look, or a move made on a view that is out of date."""
         match action:
             case ["look"]:
                 return self.view(LOST if seen > self.step else self._notice)

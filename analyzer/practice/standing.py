@@ -1,4 +1,4 @@
-"""Where the hand stands, in its game's own words, and where the shoe does."""
+"""The rows of text that say where the hand stands, in its game's words, and where the shoe does."""
 
 from fractions import Fraction
 
@@ -34,7 +34,7 @@ def standing(table: Table) -> list[Row]:
 
 
 def _stage(table: Table) -> list[Row]:
-    """As the game declares it, or else the hand's cell as a chart has it."""
+    """How far the hand has come: the stage that the game declares, or else its cell in a chart."""
     choice = table.boxes[table.turn].step
     assert isinstance(choice, Choose)
     cell = zip(table.rules.layout.captions, choice.cell.values(), strict=True)
@@ -43,7 +43,7 @@ def _stage(table: Table) -> list[Row]:
 
 
 def _side_bet(table: Table, wager: str, stake: int) -> list[Row]:
-    """Its result if that is known already, and otherwise what the next card may win it."""
+    """A side bet's result if that is known already, and otherwise what the next card may win it."""
     outlook, choice, name = table.outlook, table.choice, table.labels.titles[wager]
     if not outlook.is_open(wager, choice):
         return [(f"{name} bet", _paid(stake * outlook.most[wager][choice]))] if stake else []
@@ -69,7 +69,8 @@ def terms(table: Table, play: str) -> str:
         brings = f"{_paid(results[-1])} to {_paid(results[0])}"
     else:
         brings = " or ".join(map(_paid, results))
-    if table.rules.flow.nodes[after].ending is not None:  # which decides any side bet still open
+    # A play that ends the hand also decides any side bet that is still open.
+    if table.rules.flow.nodes[after].ending is not None:
         for side, stake in stakes.items():
             if side != main and outlook.is_open(side, table.choice):
                 brings += (
@@ -112,6 +113,7 @@ def shoe_notes(table: Table) -> list[Row]:
 
 
 def _depth(shoe: DealingShoe) -> list[Row]:
+    """The rows that say how many cards are left, where the cut card is and when it was shuffled."""
     if shoe.full.is_infinite:
         return [("Shoe", "Every card is put back")]
     left = ("Cards left", f"{shoe.left().size:,}")
@@ -127,16 +129,17 @@ def _depth(shoe: DealingShoe) -> list[Row]:
 
 
 def shuffle_notice(table: Table) -> str:
-    """From the hand that reached the cut card until the next deal."""
+    """The news of a shuffle, from the round that reached the cut card to the next deal, or ""."""
     shoe = table.dealing
     is_new = shoe.cut and shoe.last_shoe and not shoe.gone
     return "The cut card came out, and the shoe has been shuffled." if is_new else ""
 
 
 def own_edge(table: Table, wager: str) -> str:
-    """Before the deal. Where plays bear on several bets, they are made for this one.
+    """One wager's edge before the deal, as shown under its pay table, or "" if it is hidden.
 
-    With no play to make, the edges are all that there is to choose by, so they are always shown.
+    Where plays bear on several bets, they are made for this one. In a game with no play to make,
+    the edges are all that there is to choose by, so they are always shown.
     """
     is_side, choices = wager != table.wagers[0], table.rules.flow.choices
     if not table.shows_edge and choices:
@@ -146,6 +149,7 @@ def own_edge(table: Table, wager: str) -> str:
 
 
 def _edges(table: Table) -> list[Row]:
+    """The rows that give the edge of each bet that may stand alone, and of each other side bet."""
     main, *sides = table.wagers
     alone = [side for side in sides if table.rules.wagers[side].alone]
     bets = {f"Edge on {table.labels.titles[wager]}": {wager} for wager in (main, *alone)}
@@ -158,9 +162,10 @@ def _edges(table: Table) -> list[Row]:
 
 
 def _edge(table: Table, wagers: set[str]) -> str:
-    """Of equal bets under best play, as a share of them. During a hand, as before the deal.
+    """The edge of equal bets on some wagers under best play, as a share of their total, in words.
 
-    Until the player asks, it is a fresh shoe's, so as not to give the count away.
+    During a hand it stays what it was before the deal. Until the player asks for it, it is a fresh
+    shoe's, so as not to give the count away.
     """
     stakes = tuple(int(wager in wagers) for wager in table.wagers)
     shoe = table.dealing.before_hand if table.shows_edge else table.shoe
@@ -170,7 +175,7 @@ def _edge(table: Table, wagers: set[str]) -> str:
 
 
 def _count(table: Table, tags: tuple[float, ...]) -> list[Row]:
-    """Over every card shown since the shuffle, those of the hand in play too."""
+    """The rows that give the count of every card shown since the shuffle, this hand's included."""
     shoe = table.dealing
     true = float(true_count(tags, np.array(shoe.left().counts)))
     rows = [

@@ -1,13 +1,14 @@
-// Draws the view that Python sends, and sends back what the player did. No rule lives here.
+// This script draws the view that Python sends, and returns what the player did. It has no rules.
 
-const MOVES = ["deal", "play"]; // they can't be taken back, and may take a solve to answer
+// These actions can't be taken back, and may take a solve to answer.
+const MOVES = ["deal", "play"];
+// These times are in milliseconds.
 const PATIENCE = {
-  // milliseconds
-  doubleClick: 250, // two clicks further apart than this are both meant
-  blink: 300, // before the table says that it is working
-  glance: 600, // for the player to take in what another window has done
-  look: 2000, // before asking Python how the table stands
-  silence: 20000,
+  doubleClick: 250, // Two clicks further apart than this are both meant.
+  blink: 300, // After this, the table says that it is working.
+  glance: 600, // The player has this long to take in what another window has done.
+  look: 2000, // After this, the page asks Python how the table stands.
+  silence: 20000, // After this, the page says that Python has not answered.
 };
 const SILENT =
   "No answer from Python yet. While it runs, your session is safe, and the table will carry on " +
@@ -19,7 +20,7 @@ const GONE = "This table has lost its kernel. Run the cell again for a new one."
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  element.append(...children); // strings become text, never markup
+  element.append(...children); // Strings become text, and never markup.
   return element;
 }
 
@@ -51,7 +52,7 @@ function figures(className, rows) {
   return make("dl", className, ...rows.map(figure));
 }
 
-// Makes `shown` look like `wanted`, keeping the elements that it can. A button that was replaced
+// Make `shown` look like `wanted`, keeping what elements can be kept. A button that was replaced
 // between press and release would lose its click, and a screen reader would lose its place.
 function update(shown, wanted) {
   const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
@@ -131,7 +132,7 @@ function felt(view) {
 
 function rules(view) {
   const page = make("div", "rules", ...view.rules.map((text) => make("p", "", text)));
-  page.tabIndex = 0; // so that keys can scroll it
+  page.tabIndex = 0; // The rules can take the focus, so that keys can scroll them.
   return page;
 }
 
@@ -213,6 +214,7 @@ function layout(view, waiting, reading) {
   return make("div", "layout", stage, guide(view), books(view));
 }
 
+// Scroll the felt, if need be, to show the last card of the box in play.
 function showLastCard(root) {
   const felt = root.querySelector(".felt");
   const last = root.querySelector(".turn .cards .card:last-child");
@@ -226,12 +228,13 @@ function showLastCard(root) {
 // Python answers in order, and each answer has the ticket of its message. So an answer also
 // settles every earlier message: it was either done or lost. `changed` is called to redraw.
 function connect(model, changed) {
-  let unanswered = []; // oldest first
-  let step = model.get("view").step; // of the last view that the player has had time to see
+  let unanswered = []; // the messages still to be answered, oldest first
+  let step = model.get("view").step; // the step of the last view that the player could take in
   let timers = [];
-  let looks = 0; // sent since the last answer
+  let looks = 0; // the number of looks sent since the last answer
   let lookTimer, glanceTimer;
-  const line = { waiting: "", send, close, pending }; // `waiting` replaces the dealer's message
+  // Any text in `waiting` is shown in place of the dealer's message.
+  const line = { waiting: "", send, close, pending };
 
   function pending() {
     return unanswered.map(({ action }) => action[0]).filter((name) => name !== "look");
@@ -248,11 +251,11 @@ function connect(model, changed) {
     try {
       model.send(message)?.catch(() => say(SILENT));
     } catch {
-      kernelChanged(null, "dead"); // Jupyter has closed the table's channel
+      kernelChanged(null, "dead"); // Jupyter has closed the table's channel.
     }
   }
 
-  // Ever less often, since a busy kernel must answer them all in the end.
+  // The page looks ever less often, since a busy kernel must answer every look in the end.
   function lookLater() {
     const look = () => {
       looks += 1;
@@ -283,7 +286,8 @@ function connect(model, changed) {
     // After a silence the player may try again. If the first try did arrive, Python refuses this.
     if (line.waiting === SILENT) unanswered = [];
     const isMove = (name) => MOVES.includes(name);
-    if (isMove(action[0]) && pending().some(isMove)) return; // it would play on a card not yet seen
+    // A second move is dropped, since it would be made on a card that is not yet seen.
+    if (isMove(action[0]) && pending().some(isMove)) return;
     post(action);
     if (line.waiting !== GONE) startWaiting();
     changed();
@@ -375,7 +379,7 @@ function render({ model, el }) {
     inUse = true;
   });
 
-  let turned = 0; // a trackpad sends many small steps
+  let turned = 0; // The wheel's turns are summed, since a trackpad sends many small ones.
   root.addEventListener(
     "wheel",
     (event) => {

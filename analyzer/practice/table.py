@@ -30,7 +30,10 @@ class Refused(ValueError):
 
 
 class Table:
-    """With a `penetration` the shoe is dealt to a cut card, and otherwise shuffled for each hand.
+    """A practice table for one player. An action that is not allowed raises `Refused`.
+
+    With a `penetration` the shoe is dealt to a cut card, and otherwise it is shuffled for each
+    round.
 
     The coach keeps the `count`, which is by default a counting strategy's own, and marks the plays
     of the `strategy`. Values and mistakes are always measured against best play. Each wager is
@@ -74,19 +77,19 @@ class Table:
         self.book = LogBook(self.rules, self.dealing)
         self.tutor = None if strategy is None else Tutor(strategy, self.rules, shoe)
         self.outlook, self.labels = Outlook(self.rules), Labels(self.rules)
-        self.bought = self.bankroll  # in all, with rebuys
+        self.bought = self.bankroll  # all the money bought in, with rebuys
         self.chip: int | None = self.chips[0]
         self.bets: dict[Spot, list[int]] = {}
         self.last_bets: dict[Spot, list[int]] = {}
         self.net = Fraction(0)
         self.coaching, self.shows_edge = strategy is not None, False
         self.round: Round | None = None
-        self.boxes: dict[int, Box] = {}  # those in the hand, by their number on the felt
+        self.boxes: dict[int, Box] = {}  # the boxes dealt in, by their number on the felt
         self.raises: dict[int, Fraction] = {}  # what plays have added to each box's main bet
         self.advice: Advice | None = None
-        self.taught = Lesson(None, "")  # by the strategy, for the box in play
+        self.taught = Lesson(None, "")  # the strategy's lesson for the box in play
         self.won = Fraction(0)
-        self.remark = ""  # the coach's, on the last play
+        self.remark = ""  # the coach's remark on the last play
 
     @property
     def hands(self) -> int:
@@ -95,6 +98,7 @@ class Table:
 
     @property
     def playing(self) -> bool:
+        """Whether a box is waiting for the player's play."""
         return self.round is not None and self.round.turn is not None
 
     @property
@@ -102,7 +106,7 @@ class Table:
         """The money that is not on the felt."""
         left = self.bought + self.net
         for box in {box for box, _ in self.bets}:
-            if won := self.result(box):  # paid, while other boxes play on
+            if won := self.result(box):  # This box is paid, while others play on.
                 left += sum(won.values())
             else:
                 left -= self.raises.get(box, 0)
@@ -110,7 +114,10 @@ class Table:
         return left
 
     def ledger(self) -> dict[str, float]:
-        """Of the finished rounds, to the cent. Luck takes up the rounding, so the parts add up."""
+        """The account of the finished rounds, to the cent.
+
+        Luck takes up the rounding, so that the parts add up to the net.
+        """
         split, short = self.coach.ledger, self.coach.short_of_money
         parts = {
             "expected": to_the_cent(split.expected),
@@ -162,19 +169,22 @@ class Table:
         return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
 
     def stakes(self, box: int) -> dict[str, int]:
-        """What a box was dealt in with."""
+        """The money that a box was dealt in with, by wager."""
         return {wager: sum(chips) for (at, wager), chips in self.last_bets.items() if at == box}
 
     def pick(self, chip: int) -> None:
+        """Pick up a chip from the tray."""
         if chip not in self.chips:
             raise Refused(f"There is no {chip} chip.")
         self.chip = chip
 
     def scroll(self, step: int) -> None:
+        """Pick up the chip `step` places along the tray, or the smallest if none is held."""
         place = 0 if self.chip is None else self.chips.index(self.chip) + step
         self.chip = self.chips[min(max(place, 0), len(self.chips) - 1)]
 
     def put_down(self) -> None:
+        """Put down the chip in hand, so that touching a spot takes a chip back."""
         if not self.playing:
             self.chip = None
 
@@ -195,11 +205,13 @@ class Table:
         self.bets = {spot: stack for spot, stack in self.bets.items() if stack}
 
     def clear(self) -> None:
+        """Take back all the bets, and clear the last round's cards."""
         self._between_hands()
         self._clear_cards()
         self.bets = {}
 
     def rebet(self) -> None:
+        """Place the last round's bets again."""
         self._between_hands()
         if not self.last_bets:
             raise Refused("There is no last hand to repeat.")
@@ -217,6 +229,7 @@ class Table:
         self.bought += self.bankroll
 
     def deal(self) -> None:
+        """Deal a round to the boxes that have a bet."""
         self._between_hands()
         if not self.bets:
             raise Refused("Place a bet first.")
@@ -231,6 +244,7 @@ class Table:
             self._moved()
 
     def play(self, play: str) -> None:
+        """Make a play on the box whose turn it is."""
         if self.round is None or self.advice is None or play not in self.advice.values:
             raise Refused(f"You can't play {play} now.")
         if not self.covers(play):
@@ -243,24 +257,26 @@ class Table:
             self._moved()
 
     def ask_edge(self) -> None:
+        """Show the edge and the count, or hide them again."""
         self.shows_edge = not self.shows_edge
 
     def ask_coach(self) -> None:
+        """Show the coach's values and remarks, or hide them again."""
         self.coaching = not self.coaching
 
     @property
     def turn(self) -> int:
-        """The number of the box in play, or -1."""
+        """The number of the box in play, or -1 if none is."""
         in_play = self.round and self.round.turn
         return next((number for number, box in self.boxes.items() if box is in_play), -1)
 
     @property
     def choice(self) -> int:
-        """The node of the box in play."""
+        """The node of the rules at which the box in play is to choose."""
         return self.rules.flow.node_of(self.boxes[self.turn].state)
 
     def result(self, box: int) -> dict[str, Fraction]:
-        """What each of a box's wagers won, once it is settled."""
+        """What each of a box's wagers won, to the cent. It is empty until the box is settled."""
         if box not in self.boxes or self.boxes[box].ending is None:
             return {}
         dues = due(self.rules, self.boxes[box], self._each_stake(box))
@@ -273,14 +289,17 @@ class Table:
         return choice.after[choice.plays.index(play)]
 
     def _each_stake(self, box: int) -> Stakes:
+        """A box's stake on each of the game's wagers, in their order, with 0 for no bet."""
         return tuple(self.stakes(box).get(wager, 0) for wager in self.wagers)
 
     def _best_covered(self, advice: Advice) -> tuple[str, ...]:
+        """The best of the plays that the player can afford."""
         covered = {play: value for play, value in advice.values.items() if self.covers(play)}
         best = tuple(play for play in advice.best if play in covered)
         return best or (max(covered, key=covered.__getitem__),)
 
     def _judge(self, advice: Advice, play: str) -> None:
+        """Enter a play with the coach, and keep the coach's remark on it."""
         best, taught = self._best_covered(advice)[0], self.taught.play
         cost, forced = self.coach.judge(advice, play, best)
         words = remark_on(play, cost, best, taught if taught in self.recommended else None)
@@ -291,7 +310,7 @@ class Table:
 
     @contextmanager
     def _whole_or_not_at_all(self) -> Iterator[None]:
-        """A move may take a solve, which Ctrl-C can stop. Everything is then put back."""
+        """Put the whole table back as it was if a move fails, as when Ctrl-C stops its solve."""
         hand = [self.round, *self.round.boxes] if self.round else []
         parts = [self, self.dealing, self.book, self.coach, *hand]
         before = [
@@ -307,6 +326,7 @@ class Table:
             raise
 
     def _moved(self) -> None:
+        """Price the next choice after a deal or a play, or settle the round if none is left."""
         assert self.round is not None
         self.advice, self.taught = None, Lesson(None, "")
         if box := self.round.turn:

@@ -19,10 +19,11 @@ from analyzer.rules.heading import heading
 from analyzer.rules.round import Box
 
 Data = dict[str, Any]
-TALLEST_STACK = 20  # of one chip, in a raise
+TALLEST_STACK = 20  # A raise is drawn with at most this many chips of one value.
 
 
 def view(table: Table, notice: str = "") -> Data:
+    """All that the page draws. A `notice` takes the place of the dealer's usual message."""
     longest = max(table.boxes.values(), key=lambda box: box.dealers, default=None)
     return {
         "title": heading(table.game),
@@ -64,6 +65,7 @@ def _pay_tables(table: Table) -> list[Data]:
 
 
 def _ledger(table: Table) -> list[list[str]]:
+    """The ledger's rows, each a label and an amount. "Short of money" is left out if it is 0."""
     parts = table.ledger()
     rows = [["Bought in", money(parts.pop("bought_in"))], ["Hands", f"{parts.pop('hands'):,}"]]
     if not parts["short_of_money"]:
@@ -74,6 +76,7 @@ def _ledger(table: Table) -> list[list[str]]:
 
 
 def _prompt(table: Table) -> str:
+    """What the dealer says to the player now."""
     if table.playing and table.game.boxes > 1:
         return f"Your play on box {table.turn + 1}."
     if table.playing:
@@ -90,7 +93,7 @@ def _prompt(table: Table) -> str:
 
 
 def _verdict(table: Table) -> str:
-    """How the hand on the felt came out, if there is one."""
+    """How the round on the felt came out, or "" if there is none."""
     if not table.round:
         return ""
     word = "win" if table.won > 0 else "lose"
@@ -98,12 +101,14 @@ def _verdict(table: Table) -> str:
 
 
 def _strategy(table: Table) -> list[Data]:
+    """The lines of the pocket strategy that is being taught, with the one in use marked."""
     lines = table.tutor.lines if table.tutor else []
     in_use = table.taught.line if table.coaching else 0
     return [{"text": line, "in_use": n == in_use} for n, line in enumerate(lines, 1)]
 
 
 def _quote(table: Table) -> str:
+    """What the coach quotes from the strategy for the box in play, with the line's number."""
     _, quote, line = table.taught
     if not line:
         return quote
@@ -112,7 +117,10 @@ def _quote(table: Table) -> str:
 
 
 def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
-    """A box's own cards, or the dealer's. Hers show a play only as a lone box's call."""
+    """A box's own cards, or the dealer's, each with the play that drew it.
+
+    A card of the dealer's shows a play only if it answers the call of a lone box.
+    """
     cards: list[Data] = []
     play, name = "", table.labels.dealer if dealers else table.labels.player
     for step, event in box.past if box else []:
@@ -168,9 +176,11 @@ def _box(table: Table, box: int) -> Data:
 
 
 def _spot(table: Table, box: int, wager: str) -> Data:
+    """One wager's spot on a box: its name and key, its chips, and its result once it is settled."""
     number, won = table.wagers.index(wager), table.result(box)
     chips, more = table.bets.get((box, wager), []), 0 if number else table.raises.get(box, 0)
-    if won:  # settled chips leave the felt, but for a raise, which there was no time to see
+    # Settled chips leave the felt, unless the bet was raised: there was no time to see that.
+    if won:
         chips = table.last_bets[box, wager] if more else []
     raised = _in_chips(table, more, chips)
     name = table.labels.titles[wager]
@@ -192,7 +202,7 @@ def _spot(table: Table, box: int, wager: str) -> Data:
 
 
 def _in_chips(table: Table, amount: Fraction | int, bet: list[int]) -> list[int]:
-    """A stack like the bet's if the raise matches it, or else as much as the largest chips make."""
+    """The chips that show a raise: the bet's own if they match it, or else the largest ones."""
     if amount == sum(bet):
         return bet
     stack: list[int] = []
@@ -209,7 +219,7 @@ def _result(won: Fraction) -> str:
 
 
 def _between_hands(table: Table) -> list[Data]:
-    """`next` marks the button that a player most likely wants."""
+    """The buttons on offer between rounds. `next` marks the one that a player most likely wants."""
     ready = {"clear": table.bets or table.round, "rebet": table.last_bets, "deal": table.bets}
     return [
         {
@@ -226,6 +236,7 @@ def _between_hands(table: Table) -> list[Data]:
 
 
 def _plays(table: Table) -> list[Data]:
+    """A button for each legal play, with its value if the coach is on."""
     assert table.advice is not None
     buttons: list[Data] = []
     for play, value in table.advice.values.items():

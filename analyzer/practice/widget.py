@@ -74,11 +74,12 @@ def practice_table(
             return float(table.balance)
 
         def ledger(self) -> dict[str, float]:
-            """The finished hands' account: expected, mistakes, short_of_money and luck make net."""
+            """The finished hands' account: expected + mistakes + short_of_money + luck = net."""
             return table.ledger()
 
     def act(widget: PracticeTable, message: object, _buffers: object) -> None:
-        with suppress(KeyboardInterrupt):  # the page soon looks, and learns what became of its move
+        # An interrupt needs no reply: the page soon looks, and learns what became of its move.
+        with suppress(KeyboardInterrupt):
             widget.view = session.answer(message)
 
     widget = PracticeTable(view=session.view())

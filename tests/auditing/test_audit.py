@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from math import isnan
 
 import pandas as pd
@@ -66,7 +67,14 @@ def by_advise(game, row, shoe):
 
 
 @pytest.mark.parametrize(
-    "game", [HiLo(calls=3, skips=1) if kind is HiLo else kind() for kind in SHIPPED.values()]
+    "game",
+    [
+        pytest.param(
+            HiLo(calls=3, skips=1) if kind is HiLo else kind(),
+            marks=[pytest.mark.slow] if kind in (HiLo, CatchAWave) else [],
+        )
+        for kind in SHIPPED.values()
+    ],
 )
 def test_a_dealt_log_has_no_fault_and_agrees_with_advise_and_solve(game):
     shoe = game.usual_shoe()
@@ -75,11 +83,11 @@ def test_a_dealt_log_has_no_fault_and_agrees_with_advise_and_solve(game):
     found = audit(game, log).hands()
     assert not found["fault"].any()
     assert found[SPLIT].sum(axis=1).tolist() == pytest.approx(log["net"].tolist())
-    left, label = shoe, 1
+    left, label, ev = shoe, 1, cache(lambda left: solve(game, left, exact=False).ev)
     for row in found.to_dict("records"):
         if row.get("shoe", 1) != label:
             left, label = shoe, row["shoe"]
-        assert row["expected"] == pytest.approx(5 * solve(game, left, exact=False).ev, abs=1e-10)
+        assert row["expected"] == pytest.approx(5 * ev(left), abs=1e-10)
         assert row["mistakes"] == pytest.approx(-5 * by_advise(game, row, left), abs=1e-10)
         left = left.without(f"{row['player']} {row.get('dealer', '')}")
     assert (found["mistakes"] < 0).any() or isinstance(game, DragonTiger | HiLo | CasinoWar)
@@ -209,14 +217,17 @@ def test_a_word_that_is_no_play_is_refused_with_its_row():
         rows(WAVE, ("8", "A 7", "Fold", -1))
 
 
-def test_the_dearest_mistakes_add_up_to_the_ledgers():
+def test_the_dearest_mistakes_add_up_to_the_ledgers_and_count_in_the_expected_win():
     found = audit(WAVE, casino.table(200, seed=1, cut=0, play=casino.reckless))
     table = found.mistakes()
     assert table["cost"].is_monotonic_decreasing
     assert table["cost"].sum() == pytest.approx(-found.ledger()["mistakes"])
+    ledger = found.ledger()
+    assert found.expected_win.mean == pytest.approx((ledger["expected"] + ledger["mistakes"]) / 2)
     assert list(table) == ["held", "card", "dealer", "play", "better_play", "times", "cost"]
 
 
+@pytest.mark.slow
 def test_the_expected_win_is_what_the_strategy_earns():
     game = CardSharks(levels=(3,), pays=(2,))
     chart = simple_chart(game).replace({("Call 1", "J"): "Hi"})
@@ -230,20 +241,20 @@ def test_a_short_log_says_that_it_cannot_tell():
     assert findings["detail"][1:].str.contains("too short").all()
 
 
-def test_a_saved_session_gives_the_tables_own_ledger():
+@pytest.mark.parametrize("game", [pytest.param(RIPPLE, marks=pytest.mark.slow), SHORT_TIE])
+def test_a_saved_session_gives_the_tables_own_ledger(game):
     shoe, limits = Shoe.decks(2), {"bankroll": 10**4, "chips": [5], "minimum": 1, "maximum": 99}
-    for game in RIPPLE, SHORT_TIE:
-        table = Table(game, shoe, seed=1, penetration=0.5, **limits)
-        for hand in range(25):
-            for box in range(0, game.boxes, 1 + hand % 3):
-                for wager in table.wagers[: 1 + hand % 2] + table.wagers[: box % 2]:
-                    table.touch(box, wager)
-            table.deal()
-            while table.playing:
-                table.play(list(table.advice.values)[len(table.dealing.gone) % 2])
-        ledger = audit(game, table.book.table(), shoe).ledger()
-        assert ledger == pytest.approx(table.coach.ledger._asdict() | {"net": table.net})
-        assert ledger["mistakes"] < 0
+    table = Table(game, shoe, seed=1, penetration=0.5, **limits)
+    for hand in range(25):
+        for box in range(0, game.boxes, 1 + hand % 3):
+            for wager in table.wagers[: 1 + hand % 2] + table.wagers[: box % 2]:
+                table.touch(box, wager)
+        table.deal()
+        while table.playing:
+            table.play(list(table.advice.values)[len(table.dealing.gone) % 2])
+    ledger = audit(game, table.book.table(), shoe).ledger()
+    assert ledger == pytest.approx(table.coach.ledger._asdict() | {"net": table.net})
+    assert ledger["mistakes"] < 0
 
 
 def test_a_seed_fixes_a_dealt_log():
@@ -263,6 +274,12 @@ def test_each_wrong_payout_is_found_by_row():
     assert flagged(found) == {"rules"}
 
 
+def test_a_crooked_dealer_is_found_in_a_log_that_gives_no_plays():
+    log = casino.table(200, seed=1, cut=0, cheats=0.4).drop(columns="plays")
+    assert "The cards go against the plays" in audit(WAVE, log).findings()["detail"][4]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("unlogged", [[], ["plays"]])
 def test_a_dealer_who_spoils_one_right_call_in_ten_is_found(unlogged):
     found = audit(WAVE, casino.table(2000, seed=1, cut=0, cheats=0.1).drop(columns=unlogged))
@@ -270,6 +287,7 @@ def test_a_dealer_who_spoils_one_right_call_in_ten_is_found(unlogged):
     assert "against the plays" in found.findings()["detail"][4]
 
 
+@pytest.mark.slow
 def test_a_shoe_that_is_short_of_aces_is_found():
     log = deal_hands(RedDog(), at_random, Shoe([32] * 12 + [20]), hands=2000, seed=1)
     assert "The ranks dealt don't fit" in audit(RedDog(), log).findings()["detail"][4]

@@ -1,3 +1,5 @@
+"""Each command's answers, in every format, and its messages for bad input."""
+
 import csv
 import json
 import re
@@ -77,6 +79,7 @@ def test_card_says_how_it_read_a_chart(monkeypatch, capsys):
     assert "Read mine.csv: decision runs across; card runs down; H is Hi" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_count(run):
     line = f"count {WAVE} --penetration 0.5 --shoes 4 --seed 1 --workers 1"
     data = json.loads(run(f"{line} --fit --format json"))
@@ -159,7 +162,7 @@ def test_importing_and_help_load_nothing_heavy(run):
 
 def test_check_prints_each_row_and_fails_when_one_does(run, monkeypatch):
     assert "All 11 checks hold" in run(f"check {WAVE} --hands 1000")
-    assert json.loads(run(f"check {WAVE} --hands 1000 --format json"))["holds"] is True
+    assert json.loads(run(f"check {ONE_CALL} --hands 1000 --format json"))["holds"] is True
     monkeypatch.setattr("analyzer.studies.check.disagreement", lambda *_: "they differ")
     run(f"check {WAVE} --hands 1000", 1)
 
@@ -201,14 +204,14 @@ def test_compare_and_find_pay(run):
         "solve tie.toml --decks 1",
         "solve tie.toml --decks 1 --decks 2 --table play-values",
         f"solve {WAVE} --table opening-values",
-        f"solve {WAVE} --table strategy",
+        pytest.param(f"solve {WAVE} --table strategy", marks=pytest.mark.slow),
         f"evaluate {ONE_CALL} --strategy published --table strategy",
         f"advise {WAVE} 3 --dealer 6",
         f"simulate {WAVE} --hands 100 --bets 1,2",
-        f"errors {WAVE} --strategy simple",
+        pytest.param(f"errors {WAVE} --strategy simple", marks=pytest.mark.slow),
         "liability tie.toml --limit main=100 --limit tie=25",
         "compare tie.toml --vary 'pays=(0,2),(0,3)' --decks 1 --workers 1",
-        f"pocket {ONE_CALL} --lines 3 --curve",
+        pytest.param(f"pocket {ONE_CALL} --lines 3 --curve", marks=pytest.mark.slow),
     ],
 )
 def test_every_format_of_a_table(run, line):

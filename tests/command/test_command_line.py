@@ -1,14 +1,13 @@
 """What goes into the command as words, and comes out of it as bytes."""
 
 import json
-import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from analyzer import audit, save_rules
+from analyzer.__main__ import main
 from analyzer.games import DragonTiger
 from tests.cases import RIPPLE
 
@@ -56,10 +55,13 @@ def test_words_that_cannot_belong_to_a_list_are_arguments(run, line):
     assert (data["hand"], data["dealer"], data["seen"]) == ("3 Q", "6", "K,9")
 
 
-def test_redirected_output_keeps_its_suits_and_can_be_audited():
+def test_redirected_output_keeps_its_suits_and_can_be_audited(monkeypatch):
     Path("log.csv").write_text("bet,player,dealer\n25,K♠,4♥\n25,2♦,9♣\n", "utf-8")
-    line = "-m analyzer audit dragon-tiger log.csv --table hands --format csv"
-    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    with Path("hands.csv").open("wb") as file:
-        subprocess.run([sys.executable, *line.split()], stdout=file, env=windows, check=True)
+    line = "analyzer audit dragon-tiger log.csv --table hands --format csv"
+    # Windows opens a redirected output in this code page.
+    with Path("hands.csv").open("w", encoding="cp1252") as file, monkeypatch.context() as patch:
+        patch.setattr(sys, "argv", line.split())
+        patch.setattr(sys, "stdout", file)
+        with pytest.raises(SystemExit, match="0"):
+            main()
     assert audit(DragonTiger(), "hands.csv").hands()["player"].tolist() == ["K♠", "2♦"]

@@ -22,22 +22,25 @@ Spot = tuple[int, int]  # a wager, and a box or ALL_BOXES
 
 
 class Correlation(NamedTuple):
-    """The spot whose bets follow its edge most closely."""
+    """How closely the bets on one spot, which is a wager on a box or on all, follow its edge."""
 
     wager: int
     box: int
     coefficient: float
-    p_value: float  # which allows for having looked at every spot
+    p_value: float  # The p-value allows for having looked at every spot.
 
 
 class Bets:
+    """Each round's depth in its shoe, with its edges and the stakes on every spot."""
+
     def __init__(self, wagers: list[int], full_size: int) -> None:
         self.wagers, self.full_size = wagers, full_size
         self._shoes, self._dealt = array("q"), array("q")
         self._edges = {wager: array("d") for wager in wagers}
-        self._bets = defaultdict[Spot, dict[int, float]](dict)  # by round
+        self._bets = defaultdict[Spot, dict[int, float]](dict)  # each spot's stake, by round
 
     def add(self, priced: PricedRound) -> None:
+        """Enter a round, unless it has a fault or could not be priced."""
         hands, number = priced.traced.hands, len(self._shoes)
         if not priced.edges or any(hand.fault for hand in hands):
             return
@@ -50,26 +53,35 @@ class Bets:
                 self._bets[wager, box][number] = stake
 
     def lined_up(self) -> Array:
-        """[shoe, depth]: the round nearest to each depth, in each shoe that was finished."""
+        """The round nearest to each depth in each finished shoe, as [shoe, depth].
+
+        Depths are one average round apart. A shoe counts as finished if it was dealt to within two
+        rounds of the median shoe's depth.
+        """
         dealt = np.array(self._dealt)
         starts = np.flatnonzero(np.diff(self._shoes, prepend=-1))
         shoes = [r for r in np.split(np.arange(len(dealt)), starts[1:]) if dealt[r].any()]
         if not shoes:
             return np.zeros((0, 0), int)
         reached = np.array([dealt[rounds[-1]] for rounds in shoes])
-        a_round = reached.sum() / max(sum(len(rounds) - 1 for rounds in shoes), 1)  # in cards
+        # An average round takes this many cards.
+        a_round = reached.sum() / max(sum(len(rounds) - 1 for rounds in shoes), 1)
         finished = reached >= np.median(reached) - 2 * a_round
         depths = np.arange(0, reached[finished].min() + a_round, a_round)
         kept = (rounds for rounds, is_finished in zip(shoes, finished, strict=True) if is_finished)
         return np.array([np.interp(depths, dealt[r], r).round().astype(int) for r in kept])
 
     def strongest(self, rounds: Array) -> Correlation | None:
-        """None if, at equal depth, no bet differs from one shoe to another."""
+        """The correlation of the spot whose bets follow its edge most closely in `lined_up` rounds.
+
+        It is None if no spot has both bets and edges that differ between shoes at equal depth.
+        """
         spots, bets, edges = [], [], []
         for (wager, box), by_round in self._bets.items():
-            if box == 0 and (wager, 1) not in self._bets:  # the only box
+            # A lone box is not tested again, as its bets are those of ALL_BOXES.
+            if box == 0 and (wager, 1) not in self._bets:
                 continue
-            # By their order of size, so that one huge bet can't hide the pattern in the others
+            # Bets are ranked by size, so that one huge bet can't hide the pattern in the others.
             sizes = pd.Series(by_round).reindex(range(len(self._shoes)), fill_value=0).rank()
             bet, edge = (_by_depth(np.array(each)[rounds]) for each in (sizes, self._edges[wager]))
             if bet.any() and edge.any():
@@ -92,7 +104,7 @@ class Bets:
 
 
 def _by_depth(table: Array) -> Array:
-    """Less the mean at each depth, and scaled so that a sum of products is a correlation."""
+    """A table less its mean at each depth, scaled so that products sum to a correlation."""
     apart = table - table.mean(axis=0)
     size = np.linalg.norm(apart)
     return np.asarray(apart / size if size > 1e-9 else 0 * apart)

@@ -22,13 +22,15 @@ from analyzer.support.arrays import Array
 
 
 class Plays:
+    """Every decision in a log, by its cell, with what the cards left added to each play there."""
+
     def __init__(self, flow: Flow) -> None:
         self.flow, self.saw_other_cards, self.shoes = flow, False, set[int]()
-        # For each decision: the shoe, the play made, the largest stake, and each play's gain
+        # A decision is stored as its shoe, the play made, the largest stake and each play's gain.
         self._decisions = defaultdict[Cell, "array[float]"](lambda: array("d"))
 
     def add(self, priced: PricedRound) -> None:
-        """Of a hand with several readings, only the plays on which they all agree."""
+        """Enter a round's decisions. A hand's are taken only as far as all its readings agree."""
         for hand, figures in zip(priced.traced.hands, priced.hands, strict=True):
             if not figures or not (unit := float(max(hand.row.stakes))):
                 continue
@@ -50,11 +52,12 @@ class Plays:
                 self._decisions[node.cell].extend([hand.row.shoe, made, unit, *gains])
 
     def _table(self, cell: Cell) -> tuple[Array, Array, Array, Array]:
+        """The shoe, the play made, the largest stake and the gains of each decision in a cell."""
         table = np.reshape(self._decisions[cell], (-1, 3 + len(self.flow.cells[cell])))
         return table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2], table[:, 3:]
 
     def scores(self) -> Array:
-        """Those of the shoes that have one."""
+        """The sum of the plays' scores in each shoe, leaving out the shoes where it is 0."""
         shoes, scores = [np.zeros(0, int)], [np.zeros(0)]
         for cell in self._decisions:
             shoe, made, _, gains = self._table(cell)
@@ -76,6 +79,7 @@ class Plays:
 
 
 def sign_test(scores: Array) -> float:
+    """The chance of a total as high as these scores', if each had its sign from a fair coin."""
     signs = Swings()
     signs.add(np.full((len(scores), 2), 0.5), np.outer(scores, [1, -1]))
     signs.came_to([float(scores.sum())])

@@ -1,4 +1,4 @@
-"""Which of a log's columns is which. None that might bear on the audit is passed over."""
+"""Which of a log's columns is which. No column that might bear on the audit is passed over."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -20,7 +20,7 @@ from analyzer.rules.rulebook import Rulebook, no_such_wager
 from analyzer.support.checks import brief
 from analyzer.support.wording import either
 
-SAMPLE = 1000  # so many filled cells show what a column holds
+SAMPLE = 1000  # A column's contents are judged by this many of its filled cells.
 _STAKE = {"bet", "bets", "wager", "wagers", "stake", "stakes"}
 _SUMMARY = {"total", "average", "avg", "min", "minimum", "max", "maximum"}
 _LIKE = {
@@ -33,6 +33,7 @@ _LIKE = {
 
 
 def bet_columns(rules: Rulebook) -> list[str]:
+    """The heading of each wager's stakes in a log, with the main wager's first."""
     return [bet_column(wager, wager == rules.main) for wager in rules.wagers]
 
 
@@ -64,7 +65,7 @@ def find_columns(cells: Cells, rules: Rulebook) -> dict[str, int]:
 
 
 def _doubt(heading: object, column: Sequence[Any], found: dict[str, int], rules: Rulebook) -> str:
-    """Why a further column might be one of ours, going by its heading and by what it holds."""
+    """Why an unread column might be meant for the audit, by its heading and contents, or ""."""
     words, key = words_of(heading), key_of(heading)
     if key == "dealer" and _holds(cards_among, column):
         return f"it holds cards, but {rules.name} has no dealer's hand, so check the game"
@@ -91,7 +92,10 @@ def _doubt(heading: object, column: Sequence[Any], found: dict[str, int], rules:
 
 
 def _could_be(name: str, column: Sequence[Any], rules: Rulebook) -> bool:
-    """A result of "won" is no net, and hands numbered one by one make no rounds."""
+    """Whether a column's contents would suit the audit's column of this name.
+
+    A result of "won" is no net, and hands that are numbered one by one make no rounds.
+    """
     if name == "plays":
         plays = [play.casefold() for legal in rules.flow.cells.values() for play in legal]
         initials = {play[:1] for play in plays}
@@ -106,6 +110,7 @@ def _is_staked(cell: object) -> bool:
 
 
 def _holds(test: Callable[[Any], object], column: Iterable[Any]) -> bool:
+    """Whether any of a column's first filled cells passes a test. One that raises does not."""
     for cell in islice((cell for cell in column if not is_blank(cell)), SAMPLE):
         with suppress(ValueError, TypeError, IndexError):
             if test(cell):
@@ -114,9 +119,10 @@ def _holds(test: Callable[[Any], object], column: Iterable[Any]) -> bool:
 
 
 def _check_widths(cells: Cells, last: int) -> None:
-    """A line of text may stop before its notes, and all may end in spare separators.
+    """Refuse a text file in which a line's number of fields suggests that its cells have slipped.
 
-    `last` is the last column that is read. A field that is lost would pull the next one into it.
+    A line may stop before its notes, and all lines may end in spare separators. `last` is the last
+    column that is read, into which a lost field would pull the next one.
     """
     headings = len(cells.header)
     for fields, row in cells.widths.items():

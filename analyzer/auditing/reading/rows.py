@@ -1,4 +1,4 @@
-"""Reading a log of hands: whole, or not at all."""
+"""Reading a log's rows. A log is read whole, or refused."""
 
 import os
 import re
@@ -33,7 +33,10 @@ T = TypeVar("T")
 
 
 def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
-    """A DataFrame, or a CSV or XLSX file. What is ambiguous is refused, with its row and cause."""
+    """Read a log from a DataFrame, or from a CSV or XLSX file.
+
+    Anything ambiguous is refused, with its row and the cause.
+    """
     if not isinstance(log, pd.DataFrame | str | os.PathLike):
         raise TypeError(f"log must be a DataFrame, or a CSV or XLSX file's path, not {brief(log)}")
     cells = cells_of_frame(log) if isinstance(log, pd.DataFrame) else cells_of_file(log)
@@ -41,33 +44,38 @@ def read_log(log: pd.DataFrame | AnyPath, rules: Rulebook) -> Log:
     players, dealers = reader.hands()
     plays: list[tuple[str, ...]] = reader.column("plays", plays_in, ())
     money = reader.money()
-    shared: dict[tuple[int, ...], tuple[Fraction, ...]] = {}  # by identity: Fractions hash slowly
+    # Rows with the same stakes share one tuple. It is found by identity, as Fractions hash slowly.
+    shared: dict[tuple[int, ...], tuple[Fraction, ...]] = {}
     stakes = (
         shared.setdefault(tuple(map(id, each)), each)
         for each in zip(*(money[name] for name in bet_columns(rules)), strict=True)
     )
     rows = list(map(Row, players, dealers, plays, stakes, money["net"], *reader.shoes_and_rounds()))
     table = reader.frame_table(log) if isinstance(log, pd.DataFrame) else reader.file_table(money)
-    place, numbers = cells.place, cells.numbers  # which outlive the cells
+    # The log keeps only these two, so that the cells themselves can be freed.
+    place, numbers = cells.place, cells.numbers
     # Findings are handed over, so they name the file and not its folder.
     folder = "" if isinstance(log, pd.DataFrame) else str(log).removesuffix(Path(log).name)
     return Log(table, rows, lambda row: place(numbers[row]).removeprefix(folder))
 
 
 class _ColumnReader:
-    """Reads a column at a time, and each distinct cell of it once."""
+    """Reads a log one column at a time, and each distinct cell of a column once."""
 
     def __init__(self, cells: Cells, rules: Rulebook) -> None:
         self.cells, self.rules, self.length = cells, rules, len(cells.numbers)
         self.found = find_columns(cells, rules)
 
     def fault(self, row: int, name: str, problem: object) -> ValueError:
+        """The error that refuses a cell, naming its row and its column."""
         return ValueError(f"{self.cells.place(self.cells.numbers[row])}, {name}: {problem}")
 
     def column(self, name: str, read: Callable[[Any], T], left_out: T) -> list[T]:
+        """Each cell of a column as `read` gives it, or `left_out` if the log lacks the column."""
         if name not in self.found:
             return [left_out] * self.length
-        remembered = lru_cache(maxsize=None, typed=True)(read)  # typed, since Rank.JACK == 11
+        # The cache tells types apart, since Rank.JACK == 11.
+        remembered = lru_cache(maxsize=None, typed=True)(read)
         values: list[T] = []
         try:
             for cell in self.cells.columns[self.found[name]]:
@@ -78,7 +86,7 @@ class _ColumnReader:
         return values
 
     def hands(self) -> tuple[list[tuple[Face | str, ...]], list[tuple[Face, ...]]]:
-        """The player's and the dealer's."""
+        """The player's cards in each row, with any plays among them, and the dealer's cards."""
         nodes = self.rules.flow.nodes
         is_dealt = any(node.draws and not node.dealer for node in nodes)
         starts = {
@@ -91,7 +99,10 @@ class _ColumnReader:
         )
 
     def money(self) -> dict[str, list[Any]]:
-        """The stakes on each wager, and the nets."""
+        """Each row's stake on each wager, and its net, by the column's name.
+
+        All the amounts are surveyed first, since one cell may show which decimal mark the rest use.
+        """
         main, *sides = bet_columns(self.rules)
         marks, currencies = set(), []
 
@@ -125,7 +136,7 @@ class _ColumnReader:
         }
 
     def shoes_and_rounds(self) -> tuple[list[int], list[int]]:
-        """Each row's, numbered from 0."""
+        """The shoe of each row and the round of each row, both numbered from 0."""
         shuffles, deals = self._changes("shoe"), self._changes("round")
         if deals is None:
             deals = [True] * (self.length - 1)
@@ -143,7 +154,7 @@ class _ColumnReader:
         return list(accumulate(shuffles, initial=0)), list(rounds)
 
     def _changes(self, name: str) -> list[bool] | None:
-        """Whether each row after the first has a new label. None if there are no labels."""
+        """Whether each row after the first has a new label, or None if the column has no labels."""
         labels = self.column(name, label_in, "")
         if not any(labels):
             return None
@@ -153,15 +164,17 @@ class _ColumnReader:
         return [one != other for one, other in pairwise(labels)]
 
     def _headings(self) -> list[Any]:
+        """The log's headings, with the audit's own name for each column that it reads."""
         clean = {c: name for name, c in self.found.items()}
         return [clean.get(c, heading) for c, heading in enumerate(self.cells.header)]
 
     def frame_table(self, log: pd.DataFrame) -> pd.DataFrame:
+        """The rows of a DataFrame that hold hands, under the audit's headings."""
         table = log.iloc[[number - 1 for number in self.cells.numbers]]
         return table.set_axis(self._headings()[: log.shape[1]], axis="columns")
 
     def file_table(self, money: dict[str, list[Any]]) -> pd.DataFrame:
-        """Amounts become floats, and so that it can be told apart each column has its own name."""
+        """A file's rows as a DataFrame, with amounts as floats and each column's name unique."""
         table: dict[str, Sequence[Any]] = {}
         for c, (heading, column) in enumerate(
             zip(self._headings(), self.cells.columns, strict=True)
@@ -178,6 +191,7 @@ class _ColumnReader:
 
 
 def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | str, ...]:
+    """The cards and plays in a cell, which is refused unless it has at least one card."""
     hand = hand_in(cell, short_plays)
     if all(isinstance(word, str) for word in hand):
         holds = f"{brief(cell)} holds no card" if hand else "there are no cards"
@@ -188,13 +202,13 @@ def _some_cards(cell: object, short_plays: Container[str] = ()) -> tuple[Face | 
 
 
 def _dealers_cards(cell: object) -> tuple[Face, ...]:
-    """In a game where all the cards are the dealer's."""
+    """The dealer's cards in a game that deals the player none, so that her cell can't be empty."""
     _some_cards(cell)
     return cards_in(cell)
 
 
 def _whole_numbers(column: Sequence[Any]) -> Sequence[Any]:
-    """Text that is all plain whole numbers, as those. 007 stays as it is."""
+    """A column as integers if all its cells are plain whole numbers, which 007 is not."""
     plain = re.compile(r"0|-?[1-9][0-9]{0,14}")
     are_whole = all(isinstance(cell, str) and plain.fullmatch(cell) for cell in column)
     return list(map(int, column)) if are_whole else column

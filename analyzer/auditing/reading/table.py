@@ -18,17 +18,21 @@ from analyzer.files.sheets import Limits, Stream
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, brief
 
-HEAD = 100  # the header is among so many rows at the top, not counting blank ones
+HEAD = 100  # The header is looked for in this many rows at the top, not counting blank ones.
 TOO_LONG = f"a log has at most {MOST_ROWS:,} rows, so split it between two shoes"
 LIMITS = Limits(250_000_000, 1_000_000_000, 50 * MOST_ROWS, MOST_ROWS + HEAD, TOO_LONG)
 NAMES = "player", "dealer", "plays", "bet", "net", "shoe", "round"
 _HEADER_LINE = r"""(?im)^(?:.*[,;\t|])?[ "']*player[ "']*(?:[,;\t|].*)?$"""
 
-Numbered = tuple[int, Sequence[Any]]  # a row, after its number from 0
+Numbered = tuple[int, Sequence[Any]]  # a row's number, from 0, and its cells
 
 
 def words_of(heading: object) -> list[str]:
-    """Tie Bet ($) and tieBet are tie bet. So is tie_bet.1, as pandas names a second one."""
+    """The words of a heading, in lower case.
+
+    `Tie Bet ($)` and `tieBet` both give tie and bet. So does `tie_bet.1`, which is what pandas
+    calls a second column of that name.
+    """
     text = re.sub(
         r"(?<=[a-z])(?=[A-Z][a-z])|\.\d+$", " ", "" if is_blank(heading) else str(heading)
     )
@@ -36,6 +40,7 @@ def words_of(heading: object) -> list[str]:
 
 
 def key_of(heading: object) -> str:
+    """A heading without its case, spaces and punctuation, so that spellings can be compared."""
     return "".join(words_of(heading))
 
 
@@ -45,15 +50,19 @@ class Cells:
 
     name: str
     header: list[Any]
-    place: Callable[[int], str]  # of a row, by its number
+    place: Callable[[int], str]  # a row's place in words, from its number
     columns: list[Sequence[Any]] = field(default_factory=list)
     numbers: "array[int]" = field(default_factory=lambda: array("l"))
     after_headers: list[int] = field(default_factory=list)  # rows that follow a repeated header
-    widths: dict[int, int] = field(default_factory=dict)  # of a text file: the first row with each
+    # For a text file, this maps each number of fields to the first row that has so many.
+    widths: dict[int, int] = field(default_factory=dict)
 
 
 def cells_of_frame(log: pd.DataFrame) -> Cells:
-    """Its named index levels are columns too, after the others. Its first row is number 1."""
+    """The cells of a DataFrame, whose first row is numbered 1.
+
+    Its named index levels count as columns, and come after the others.
+    """
     if len(log) > MOST_ROWS:
         raise TooLargeError(f"the log has {len(log):,} rows: {TOO_LONG}")
     index = log.index
@@ -73,10 +82,12 @@ def cells_of_frame(log: pd.DataFrame) -> Cells:
 
 
 def cells_of_file(path: AnyPath) -> Cells:
+    """The cells of a CSV or XLSX file."""
     return _cells(stream_sheets(path, LIMITS, _HEADER_LINE))
 
 
 def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> Cells:
+    """The cells under the one header in some sheets. A hand that is under no header is refused."""
     found = []
     passed_over: list[tuple[str, Numbered]] = []
     for stream in streams:
@@ -113,19 +124,22 @@ def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> 
 
 
 def _is_spacing(cell: object) -> bool:
-    """Blank, or part of a line that is ruled under a header or round a table."""
+    """Whether a cell is blank, or is part of a line ruled under a header or round a table."""
     return is_blank(cell) or (isinstance(cell, str) and not cell.strip("-=:+` "))
 
 
 def _likeness_to_header(row: Sequence[Any]) -> int:
-    """A title may say "Player:", but has fewer of the columns' names than the header."""
+    """A score for how like a log's header a row is, which is 0 unless it names `player`.
+
+    A title may say "Player:", but it has fewer of the columns' names than the header has.
+    """
     names = {key_of(cell) for cell in row if isinstance(cell, str)}.intersection(NAMES)
     has_colon = any(isinstance(cell, str) and cell.endswith(":") for cell in row)
     return 2 * len(names) - has_colon if "player" in names else 0
 
 
 def cards_among(cell: object) -> int:
-    """How many cards a cell holds, if it holds nothing else."""
+    """How many cards a cell holds, or 0 if it holds anything else."""
     with suppress(ValueError, TypeError):
         hand = hand_in(cell)
         return len(hand) * all(isinstance(word, Face) for word in hand)
@@ -133,13 +147,18 @@ def cards_among(cell: object) -> int:
 
 
 def _is_like_a_hand(row: Sequence[Any], header: Sequence[Any]) -> bool:
-    """Whether it has several cards in a cell; or, with most of its cells filled, the player's."""
+    """Whether a row looks like a hand.
+
+    It does if any cell holds several cards, or if most of its cells are filled and the player's
+    holds a card.
+    """
     player = [key_of(heading) for heading in header].index("player")
     is_full = 2 * sum(not is_blank(cell) for cell in row) > len(header)
     return any(cards_among(cell) > (c != player or not is_full) for c, cell in enumerate(row))
 
 
 def _fill(cells: Cells, body: Iterator[Numbered], separator: str) -> None:
+    """Put the rows below the header into `cells`, passing over any repeat of the header."""
     keys = [key_of(heading) for heading in cells.header]
     player, width = keys.index("player"), len(keys)
     columns: list[list[Any]] = [[] for _ in keys]
@@ -155,7 +174,7 @@ def _fill(cells: Cells, body: Iterator[Numbered], separator: str) -> None:
             cells.widths.setdefault(len(row), len(cells.numbers))
             if any(row[width:]):
                 raise ValueError(f"{cells.place(number)} {misfit(len(row), width)}")
-        elif len(row) > len(columns):  # a sheet's notes need no heading
+        elif len(row) > len(columns):  # A sheet's notes need no heading.
             more = max(c + 1 for c, cell in enumerate(row) if cell is not None) - len(columns)
             columns += ([None] * len(cells.numbers) for _ in range(more))
         cells.numbers.append(number)
@@ -174,6 +193,7 @@ def _fill(cells: Cells, body: Iterator[Numbered], separator: str) -> None:
 
 
 def misfit(fields: int, headings: int) -> str:
+    """The words that refuse a line whose number of fields is not the header's."""
     return (
         f"has {fields} fields under a header of {headings}, so its cells may have slipped: give "
         "it one for each column, with quotes round any that holds the separator; or if it is "
@@ -182,7 +202,7 @@ def misfit(fields: int, headings: int) -> str:
 
 
 def _check_quotes(cells: Cells, separator: str) -> None:
-    """A stray quotation mark makes one cell of all the rows up to the next."""
+    """Refuse a stray quotation mark, which makes one cell of all the rows up to the next mark."""
     named = [c for c, heading in enumerate(cells.header) if key_of(heading) in NAMES]
     for column in cells.columns:
         for text in filter(None, dict.fromkeys(column)):

@@ -1,3 +1,5 @@
+"""An audit as it is handed over: its page, its plots, and the `audit` command's formats."""
+
 import csv
 import json
 import re

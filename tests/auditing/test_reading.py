@@ -1,3 +1,5 @@
+"""A log is read as its author meant it, from a DataFrame or a file, or is refused."""
+
 import io
 from datetime import datetime
 from fractions import Fraction
@@ -10,8 +12,8 @@ import pytest
 
 from analyzer import Card, CatchAWave, Rank, TooLargeError
 from analyzer.auditing.log import Row
-from analyzer.auditing.reading import table as log_table
 from analyzer.auditing.reading.rows import read_log
+from analyzer.auditing.reading.table import LIMITS
 from analyzer.cards.typed import read_cards
 from analyzer.games import RedDog
 from analyzer.rules.rulebook import Rulebook
@@ -227,12 +229,12 @@ def test_other_refusals():
 
 def test_a_log_is_read_whole_or_refused(monkeypatch):
     assert len(read(f"{HEADER},note\n" + f"{FIRST},{'x' * 600}\n" * 10_000).rows) == 10_000
-    monkeypatch.setattr(log_table, "MOST_ROWS", 2)
+    monkeypatch.setattr("analyzer.auditing.reading.table.MOST_ROWS", 2)
     assert read(PLAIN).rows == workbook([HEADER, FIRST, SECOND]).rows == ROWS
     with pytest.raises(TooLargeError, match="is too long"):
         read(PLAIN + FIRST)
     with pytest.raises(TooLargeError, match="has 3 rows"):
         frame(player=["7 K"] * 3)
-    monkeypatch.setattr(log_table, "LIMITS", log_table.LIMITS._replace(rows=3))
+    monkeypatch.setattr("analyzer.auditing.reading.table.LIMITS", LIMITS._replace(rows=3))
     with pytest.raises(TooLargeError, match="a sheet of 4 rows"):
         workbook([HEADER, FIRST, SECOND, FIRST])

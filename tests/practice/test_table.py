@@ -235,7 +235,9 @@ def test_a_raise_that_cannot_be_covered_is_no_mistake():
 
 
 @pytest.mark.parametrize("shoe", [SHOE, Shoe.infinite()], ids=["dealt down", "infinite"])
-@pytest.mark.parametrize("stop", [KeyboardInterrupt, MemoryError])
+@pytest.mark.parametrize(
+    "stop", [KeyboardInterrupt, pytest.param(MemoryError, marks=pytest.mark.slow)]
+)
 def test_a_move_that_is_stopped_leaves_all_as_it_was(monkeypatch, shoe, stop):
     """Each move is stopped at its very end, and then made again."""
     options = {"shoe": shoe, "bankroll": 1000, "penetration": None if shoe.is_infinite else 0.1}

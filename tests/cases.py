@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -100,5 +101,11 @@ class OneCard(Game):
 
 
 def examples(most):
-    """So many under the thorough profile, and fewer in proportion under the quick one."""
-    return settings(max_examples=most * settings().max_examples // 100)
+    """Try `most` examples under the thorough profile, and about a tenth under the quick one."""
+    thorough = settings().max_examples == settings.get_profile("thorough").max_examples
+    return settings(max_examples=most if thorough else min(most, max(most // 10, 5)))
+
+
+def slow(*values):
+    """One case of a parametrized test, which is left to the slow run."""
+    return pytest.param(*values, marks=pytest.mark.slow)

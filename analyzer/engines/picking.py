@@ -15,8 +15,7 @@ from analyzer.support.wording import either
 
 EngineName = Literal["recursion", "lattice", "sparse"]
 
-# A lattice of so many positions is solved sooner than the sparse engine could be weighed against
-# it.
+# A lattice of so many positions is solved sooner than another engine could be weighed.
 SMALL_LATTICE = 10_000_000
 BRANCH = 50  # One branch of the sparse engine takes as long as so many positions of the lattice.
 MOST_WEIGHED = 10_000_000  # So many branches take about a second to count.

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import cache
 
 import pytest
 from hypothesis import assume, given
@@ -27,11 +28,16 @@ from analyzer.rules.compiling import flow_of
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.chart import ChartPlayer
 from tests import oracle
-from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, tables, waves
+from tests.cases import RIPPLE, SHORT, SHORT_TIE, TIE, examples, sharks, slow, tables, waves
 
 
 def by_recursion(game, shoe):
     return solve(game, shoe, engine="recursion").ev
+
+
+@cache
+def one_deck_ev(game):
+    return solve(game, Shoe.decks(1)).ev
 
 
 def walked(walk, game, shoe):
@@ -68,15 +74,16 @@ def test_catch_a_wave_equals_the_walk(table):
 @pytest.mark.parametrize(
     "counts",
     [
-        [2, 1, 0, 1, 0, 0, 2, 1, 0, 1, 0, 1, 2],
-        pytest.param([1, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 1], marks=pytest.mark.slow),
+        [2, 0, 0, 1, 0, 0, 2, 0, 0, 2, 0, 0, 2],
+        slow([2, 1, 0, 1, 0, 0, 2, 1, 0, 1, 0, 1, 2]),
+        slow([1, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 1]),
     ],
 )
 @pytest.mark.parametrize(
     ("game", "walk"),
     [(CardSharks(tie_bet=TIE), oracle.card_sharks), (CatchAWave(), oracle.catch_a_wave)],
 )
-def test_the_shipped_rules_equal_the_walk_on_eleven_cards(game, walk, counts):
+def test_the_shipped_rules_equal_the_walk_on_a_small_shoe(game, walk, counts):
     shoe = Shoe(counts)
     plain, fast = (solve(game, shoe, engine=engine) for engine in ("recursion", "lattice"))
     assert plain.distribution == walked(walk, game, shoe)[1]
@@ -127,7 +134,7 @@ def test_floats_hold_at_full_length(game, counts):
     assert_floats_agree(game, Shoe(counts))
 
 
-@pytest.mark.parametrize("top", [2, 10**5, 10**12, Fraction(10**21 + 1, 10**21)])
+@pytest.mark.parametrize("top", [2, 10**5, 10**12, slow(Fraction(10**21 + 1, 10**21))])
 @pytest.mark.parametrize("each", [40, 40_000])
 def test_wide_integers_never_overflow(top, each):
     game, shoe = CardSharks(levels=(2, 2), pays=(1, top)), Shoe([each, 0, 0, each - 7] * 3 + [0])
@@ -160,6 +167,7 @@ def test_twelve_calls_work_on_thirteen_cards():
     )
 
 
+@pytest.mark.slow
 def test_hands_with_more_orders_than_64_bits_can_count():
     game = CardSharks(levels=(40,), pays=(9,), switch=(False,), tie_wins=True)
     shoe = Shoe([30, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 30])
@@ -205,7 +213,7 @@ def test_the_infinite_deck_is_the_limit(game):
     ],
 )
 def test_every_rule_changes_the_result(game, change):
-    assert solve(replace(game, **change), Shoe.decks(1)).ev != solve(game, Shoe.decks(1)).ev
+    assert one_deck_ev(replace(game, **change)) != one_deck_ev(game)
 
 
 @examples(30)

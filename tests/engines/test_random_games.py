@@ -106,9 +106,10 @@ def assert_every_engine_gives(expected, game, shoe):
         best = solve(game, shoe, engine=engine)
         assert best.distribution == expected
         assert evaluate(game, best.strategy, shoe, engine=other).distribution == expected
-    floats = solve(game, shoe, exact=False, engine="lattice")
-    assert floats.ev == pytest.approx(best.ev, abs=1e-12)
-    assert floats.distribution == pytest.approx(expected, abs=1e-12)
+    for engine in ("lattice", "sparse"):
+        floats = solve(game, shoe, exact=False, engine=engine)
+        assert floats.ev == pytest.approx(best.ev, abs=1e-12)
+        assert floats.distribution == pytest.approx(expected, abs=1e-12)
     assert_agrees(simulate(game, best.strategy, shoe, hands=20_000, seed=1), best)
 
 

@@ -1,3 +1,5 @@
+"""Dealt hands follow the exact chances, on one box or several, and a seed fixes them."""
+
 from collections import Counter
 from functools import cache, partial
 from itertools import permutations
@@ -24,7 +26,7 @@ from analyzer.engines.simulator import deal
 from analyzer.rules.round import Round
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import player_for
-from tests.cases import RIPPLE, SHORT, examples, tables
+from tests.cases import RIPPLE, SHORT, examples, slow, tables
 
 
 def assert_agrees(run, exact):
@@ -48,12 +50,13 @@ def test_a_count_is_dealt_as_it_is_priced():
     assert_agrees(run, evaluate(game, published_strategy(), shoe))
 
 
-def test_a_function_is_dealt_as_it_is_priced():
+@pytest.mark.parametrize("hands", [2000, slow(20_000)])
+def test_a_function_is_dealt_as_it_is_priced(hands):
     def wary(at):
         return "Stay" if at.left.count(at.card) > 1 else "Hi" if at.card < 8 else "Low"
 
     shoe = Shoe([2, 3] * 6 + [1])
-    assert_agrees(simulate(RIPPLE, wary, shoe, hands=20_000, seed=1), evaluate(RIPPLE, wary, shoe))
+    assert_agrees(simulate(RIPPLE, wary, shoe, hands=hands, seed=1), evaluate(RIPPLE, wary, shoe))
 
 
 def test_a_seed_gives_one_result_on_any_number_of_threads():
@@ -139,10 +142,14 @@ class TestBoxes:
     def chart(cls):
         return simple_chart(cls.game, Shoe.decks(2))
 
+    @pytest.fixture(scope="class")
+    @classmethod
+    def ev(cls, chart):
+        return float(evaluate(cls.game, chart, Shoe.decks(2)).ev)
+
     @pytest.mark.parametrize("bets", [(1,), (1, 5), (2, 1, 3), (1, 1, 1, 25)])
-    def test_a_charts_ev_per_box_does_not_depend_on_the_number_of_boxes(self, chart, bets):
+    def test_a_charts_ev_per_box_does_not_depend_on_the_number_of_boxes(self, chart, ev, bets):
         shoe = Shoe.decks(2)
-        ev = float(evaluate(self.game, chart, shoe).ev)
         run = simulate_boxes(self.game, chart, shoe, bets=bets, rounds=2 * 10**6, seed=1)
         boxes = run.boxes()
         assert (abs(boxes["ev_per_unit"] - ev) < 4 * boxes["standard_error_per_unit"]).all()
@@ -156,6 +163,7 @@ class TestBoxes:
         assert together == pytest.approx(3 * alone)
         assert run.standard_error == pytest.approx(run.boxes()["standard_error"].sum())
 
+    @pytest.mark.slow
     def test_the_compiled_round_agrees_with_the_one_played_by_hand(self, chart):
         fast, slow = (
             simulate_boxes(self.game, strategy, bets=(1, 1), rounds=rounds, seed=1)

@@ -6,6 +6,7 @@ import pytest
 
 from analyzer import CatchAWave, Shoe, Wager, find_pay, solve
 from tests import walk
+from tests.cases import slow
 
 
 class EvenMoney(CatchAWave):
@@ -34,13 +35,13 @@ EDGES = [(EvenMoney(), "2.7721%"), (CatchAWave(tie_pays=0), "-11.3697%"), (Bonus
 
 
 @pytest.mark.parametrize(("game", "edge"), EDGES)
-@pytest.mark.parametrize("exact", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("exact", [False, slow(True)])
 def test_the_house_edge_at_eight_decks(game, edge, exact):
     assert f"{float(solve(game, exact=exact).house_edge):.4%}" == edge
 
 
 @pytest.mark.parametrize(
-    "game", [Bonus(wave_cards=6, wave_pays=-1), LoseTheDifference(wave_cards=4, wave_pays=-1)]
+    "game", [slow(Bonus(wave_cards=6, wave_pays=-1)), LoseTheDifference(wave_cards=4, wave_pays=-1)]
 )
 def test_the_closed_form_gives_what_dealing_her_cards_gives(game):
     shoe = Shoe([1, 1, 1, 0, 1, 0, 1, 0, 0, 1, 1, 1, 1])

@@ -80,7 +80,7 @@ def test_a_counts_tables():
 
 def test_a_rule_that_is_a_rank():
     rules = {"dealer_stands[1]": ["J", 9, "10"]}
-    grid = compare(CatchAWave(), rules, shoes=[1], exact=False, workers=1)
+    grid = compare(CatchAWave(wave_cards=2), rules, shoes=[1], exact=False, workers=1)
     assert texts(grid["dealer_stands[1]"].sort_values()) == ["9", "10", "J"]
     assert (grid["dealer_stands[1]"] > 9).tolist() == [True, False, True]
 
@@ -126,6 +126,11 @@ def test_cards_joined_to_text_are_still_cards(table):
     assert texts((by_card - pd.Series(1, text)).index) == ORDER
 
 
+def test_cards_joined_to_text_keep_a_low_ace():
+    cards = solve(HiLo(calls=1), exact=False).opening_values()["card"]
+    check(pd.concat([cards, pd.Series(["10", "2", "A"])]), ["A", *ORDER[:-1]])
+
+
 def test_a_merge_of_two_games_keeps_every_card_and_the_first_ones_order():
     high, low = (solve(game, exact=False).opening_values() for game in (SHORT, HiLo(calls=2)))
     assert texts(high.merge(low, on="card")["card"].sort_values()) == ORDER
@@ -156,7 +161,7 @@ assert cards.to_frame("c").merge(pd.DataFrame({"c": [*numbers, "K"]})).c.tolist(
 """
 
 
-@pytest.mark.parametrize("seed", ["0", "1", pytest.param("2", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", ["0", *(pytest.param(n, marks=pytest.mark.slow) for n in "12")])
 def test_numbers_give_the_same_on_every_run(seed):
     changed = {"PYTHONHASHSEED": seed, "PYTHONPATH": str(Path(__file__).parents[2])}
     subprocess.run([sys.executable, "-c", NUMBERS], env=os.environ | changed, check=True)

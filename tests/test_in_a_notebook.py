@@ -28,6 +28,7 @@ Dealer.deal = lambda *given: announce("compiling") or deal(*given)
 STUDY = "count_study(game, Shoe.decks(1), shoes=1, seed=1, workers=1, progress={});"
 
 
+@pytest.mark.slow
 def test_a_kernel_shows_progress_at_once_never_in_red_and_only_if_it_is_wanted():
     nbclient, nbformat, _ = map(pytest.importorskip, ("nbclient", "nbformat", "ipykernel"))
     shown = []

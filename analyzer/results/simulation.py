@@ -239,7 +239,7 @@ def simulate_boxes(
     """Deal whole rounds with a bet on each of several boxes, against one dealer's hand.
 
     >>> from analyzer import CatchAWave, simple_chart
-    >>> game = CatchAWave()
+    >>> game = CatchAWave(wave_cards=4)
     >>> run = simulate_boxes(game, simple_chart(game), bets=(1, 1), rounds=10**5, seed=1)
     >>> bool(run.covariance().iloc[0, 1] > 0)
     True

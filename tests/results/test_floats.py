@@ -13,6 +13,7 @@ PLAIN = CardSharks(tie_bet=TieBet(non_ace=[1] * 6, ace=[1] * 6))
 JACKPOT = CardSharks(tie_bet=TieBet(non_ace=[1] * 6, ace=[1] * 5 + [10**12]))
 
 
+@pytest.mark.slow
 def test_a_jackpot_that_cannot_be_won_changes_nothing():
     exact, floats = solve(JACKPOT, ONE_ACE), solve(JACKPOT, ONE_ACE, exact=False)
     assert f"{float(exact.ev):.6f}" == "-0.554964"

@@ -86,9 +86,9 @@ class Raise(Game):
         return {"main": Wager({"Win": self.wins, "Lose": -1})}
 
 
-def random_tables(count):
+def random_tables(seeds):
     """A random game, its shoe, the shoe's cards, and the engines that serve."""
-    for seed in range(count):
+    for seed in seeds:
         random, jokers = Random(seed), seed % 2
         levels = random.choice(["dcd", "cdcd", "ddcd", "dcdc", "dd"])
         game = scripted(random, levels, suits=True, jokers=bool(jokers))
@@ -205,8 +205,9 @@ def possible_endings(game, cards, put_back):
     return visit(game.start(), cards)
 
 
-def test_random_games():
-    for game, shoe, cards, engines in random_tables(30):
+@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 30), marks=pytest.mark.slow)])
+def test_random_games(seeds):
+    for game, shoe, cards, engines in random_tables(seeds):
         endings = possible_endings(game, cards, shoe.is_infinite)
         random = Random(1)
         choices = [step for step in game.steps.values() if isinstance(step, Choose)]

@@ -1,3 +1,5 @@
+"""Return tables, strategy tables and advice, against sums done by hand."""
+
 import gc
 import pickle
 import weakref

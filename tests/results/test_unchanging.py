@@ -27,6 +27,7 @@ from analyzer import (
 from tests.cases import RIPPLE, SHORT, SHORT_TIE
 
 DECK = Shoe([2, 1, 0] * 4 + [3])
+FEW = Shoe({2: 2, 5: 2, 8: 2, 13: 2})
 
 
 class Changeable(Game):
@@ -51,7 +52,7 @@ class Changeable(Game):
 ASKS = [
     lambda game: solve(game, DECK),
     lambda game: solve(game, DECK, exact=False),
-    lambda game: solve(game, DECK, engine="recursion"),
+    lambda game: solve(game, FEW, engine="recursion"),
     lambda game: evaluate(game, simple_chart(game), DECK),
     lambda game: simulate(game, simple_chart(game), DECK, hands=1000, seed=1),
 ]
@@ -80,7 +81,6 @@ def test_changing_the_game_leaves_an_old_result_alone(ask):
     assert everything(result) == everything(ask(Changeable())) != everything(ask(game))
 
 
-FEW = Shoe({2: 2, 5: 2, 8: 2, 13: 2})
 PLAYED = [
     partial(evaluate, shoe=FEW),
     partial(evaluate, shoe=FEW, exact=False),

@@ -1,3 +1,5 @@
+"""Each kind of strategy is played as it says, and a bad one is named."""
+
 from dataclasses import FrozenInstanceError, replace
 from fractions import Fraction
 from zlib import crc32
@@ -28,6 +30,7 @@ def whim(salt, cell, left, plays):
     return plays[crc32(repr((salt, list(cell.values()), left)).encode()) % len(plays)]
 
 
+@pytest.mark.slow
 @examples(50)
 @given(tables(most=9), st.integers(0, 99))
 def test_any_function_is_priced_as_a_walk_follows_it_and_never_beats_best_play(table, salt):
@@ -50,6 +53,7 @@ def test_any_function_is_priced_as_a_walk_follows_it_and_never_beats_best_play(t
     )
 
 
+@pytest.mark.slow
 @examples(15)
 @given(tables(most=9))
 def test_no_change_of_one_cell_improves_the_simple_chart(table):
@@ -85,19 +89,21 @@ def test_a_count_acts_on_both_sides_of_its_triggers():
     cell = (2, 8, 7)
 
     def described(at):
+        if (here := tuple(at.cell.values())) != cell:
+            return chart[here]
         running = sum(
             (tag - Fraction(1, 13)) * n for tag, n in zip(tags, at.seen.counts, strict=True)
         )
         count = running * 52 / at.left.size
-        here = tuple(at.cell.values())
-        return "Low" if here == cell and (count > 0.5 or count < -0.4) else chart[here]
+        return "Low" if count > 0.5 or count < -0.4 else chart[cell]
 
     counted = CountStrategy(chart, tags, [Deviation(cell, "low", above=0.5, below=-0.4)])
-    assert evaluate(RIPPLE, counted, shoe).ev == evaluate(RIPPLE, described, shoe).ev
-    assert evaluate(RIPPLE, counted, shoe).ev != evaluate(RIPPLE, chart, shoe).ev
+    ev = evaluate(RIPPLE, counted, shoe).ev
+    assert ev == evaluate(RIPPLE, described, shoe).ev
+    assert ev != evaluate(RIPPLE, chart, shoe).ev
     halves = [tag / 2 for tag in tags]
     halved = CountStrategy(chart, halves, [Deviation(cell, "low", above=0.25, below=-0.2)])
-    assert evaluate(RIPPLE, halved, shoe).ev == evaluate(RIPPLE, counted, shoe).ev
+    assert evaluate(RIPPLE, halved, shoe).ev == ev
 
 
 class TestASolutionIsFrozen:

@@ -11,7 +11,7 @@ from analyzer.games import SHIPPED
 from tests.cases import SHORT
 from tests.engines.test_shortcuts import TIE_PUSHES
 
-SLOW = {"hilo": pytest.param(SHIPPED["hilo"], marks=pytest.mark.slow)}
+SLOW = {n: pytest.param(SHIPPED[n], marks=pytest.mark.slow) for n in ("hilo", "catch-a-wave")}
 
 
 @pytest.mark.parametrize("game", [SLOW.get(name, game) for name, game in SHIPPED.items()])
@@ -59,6 +59,6 @@ def test_a_drifting_float_fails(monkeypatch):
 
 
 def test_a_simulator_that_puts_cards_back_fails(monkeypatch):
-    right = compiled.Steps
-    monkeypatch.setattr(compiled, "Steps", lambda **given: right(**given)._replace(used_up=0))
+    right = compiled.StepTables
+    monkeypatch.setattr(compiled, "StepTables", lambda **given: right(**given)._replace(used_up=0))
     assert failing() == {"simulator against exact"}

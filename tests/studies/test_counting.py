@@ -1,3 +1,5 @@
+"""A counting study's figures, the counts fitted to it, and stopping and resuming it."""
+
 import signal
 import sqlite3
 import subprocess
@@ -49,7 +51,7 @@ def small(game=EVEN, shoe=DECK, **options):
 
 @pytest.fixture(scope="module")
 def study():
-    return small(shoes=400)
+    return small(shoes=120)
 
 
 def test_each_round_is_priced_from_the_cards_unseen():
@@ -297,6 +299,7 @@ class TestResultsFile:
         stored = small(shoes=2, penetration=0.25, path="old.sqlite")
         assert (stored.rounds, stored.flat_bet_ev) == (8, pytest.approx(-0.010764256593))
 
+    @pytest.mark.slow
     @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
     @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
     def test_a_stopped_study_goes_on_where_it_was(self, stop):
@@ -326,6 +329,7 @@ class TestResultsFile:
         )
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_on_any_number_of_workers():
     assert small(workers=2).summary().equals(small().summary())
 
@@ -352,6 +356,7 @@ def test_a_trigger_may_lie_outside_two_counts_or_between_them(sign):
 
 
 def test_a_small_verdict_is_written_whole(tmp_path):
-    files = verdict.files(tmp_path, 1, [verdict.Case(EVEN, 1, 8, 8), verdict.Case(RIPPLE, 1, 4, 4)])
+    wave = replace(RIPPLE, wave_cards=2)
+    files = verdict.files(tmp_path, 1, [verdict.Case(EVEN, 1, 8, 8), verdict.Case(wave, 1, 4, 4)])
     assert f"{100 * small(shoes=8).flat_bet_ev:+.4f} ±" in files["README.md"]
     assert len(files["verdict.csv"].splitlines()) == 1 + 2 * 2 * 6

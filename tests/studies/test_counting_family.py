@@ -126,7 +126,7 @@ def test_counting_the_deals_agrees_with_the_solver_where_ranks_run_out():
         (RedDog(), DECK),
         (CasinoWar(), DECK),
         (DragonTiger(), DECK),
-        (RideTheBus(), DECK),
+        pytest.param(RideTheBus(), DECK, marks=pytest.mark.slow),
         (JokerOrHigh(), JOKERED),
         (JokerOrHigh(red=True), JOKERED),
     ],

@@ -1,3 +1,5 @@
+"""Designing a game: grids of variants, the pay for an edge, the EV's formula and Tie tables."""
+
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
@@ -26,8 +28,10 @@ DECK = Shoe.decks(1)
 SLOW = pytest.mark.slow
 
 
-def test_a_grid_solves_each_variant_again_in_parallel():
-    grid = compare(RIPPLE, {"wave_pays": [2, "9:2"], "wave_cards": [3, 4]}, shoes=[1, 2], workers=2)
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=SLOW)])
+def test_a_grid_solves_each_variant_again(workers):
+    rules = {"wave_pays": [2, "9:2"], "wave_cards": [3, 4]}
+    grid = compare(RIPPLE, rules, shoes=[1, 2], workers=workers)
     assert len(grid) == 8
     for row in grid.to_dict("records"):
         game = CatchAWave(wave_pays=row["wave_pays"], wave_cards=row["wave_cards"])

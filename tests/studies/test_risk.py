@@ -1,3 +1,5 @@
+"""Totals, return bands and the risk of ruin, against walks worked out apart."""
+
 from collections import Counter
 from fractions import Fraction
 from math import comb, log

@@ -37,6 +37,28 @@ def test_the_callers_n_jobs_is_obeyed_unless_a_number_is_given():
         assert (cores("threads", None), cores("threads", 3)) == (1, 3)
 
 
+def test_a_fault_in_the_work_is_raised():
+    with pytest.raises(ZeroDivisionError):
+        list(Workers(2, progress=False).map(lambda n: 1 / n, [1, 0], "tasks"))
+
+
+def test_a_second_thread_does_not_wait_for_the_first_ones_workers(tmp_path):
+    def held(number):
+        while number and not (tmp_path / "go").exists():
+            time.sleep(0.01)
+        return number
+
+    first = Workers(2, progress=False).map(held, range(20), "tasks")
+    assert next(first) == 0
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            assert pool.submit(processes, 3).result(timeout=60) == {os.getpid()}
+        finally:
+            (tmp_path / "go").touch()
+    assert list(first) == list(range(1, 20))
+    assert os.getpid() not in processes(2)
+
+
 @pytest.mark.parametrize("backend", ["multiprocessing", "threading", "sequential"])
 def test_a_study_is_the_same_on_any_back_end(backend):
     def summary(workers):
@@ -113,12 +135,14 @@ def test_workers_price_the_callers_rules_however_they_were_changed(own):
     assert_priced_at(module.Over(), Fraction(5, 13))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [OVER, "not python"], ids=["edited", "broken"])
 def test_workers_do_not_price_an_edit_that_the_caller_has_not_loaded(own, source):
     own.edit(11, source)
     assert_priced_at(own.module.Over(), Fraction(-1, 13))
 
 
+@pytest.mark.slow
 def test_what_cannot_be_sent_or_compared_is_worked_here(own):
     locked = own.module.Over()
     locked.lock = threading.Lock()
@@ -126,25 +150,3 @@ def test_what_cannot_be_sent_or_compared_is_worked_here(own):
     assert processes(2, Rulebook(own.module.Tailed())) == {os.getpid()}
     assert processes(2, Pinned(Rulebook(own.module.Tailed()))) == {os.getpid()}
     assert os.getpid() not in processes(2, Rulebook(CatchAWave()))  # whose shortcut is ours
-
-
-def test_a_fault_in_the_work_is_raised():
-    with pytest.raises(ZeroDivisionError):
-        list(Workers(2, progress=False).map(lambda n: 1 / n, [1, 0], "tasks"))
-
-
-def test_a_second_thread_does_not_wait_for_the_first_ones_workers(tmp_path):
-    def held(number):
-        while number and not (tmp_path / "go").exists():
-            time.sleep(0.01)
-        return number
-
-    first = Workers(2, progress=False).map(held, range(20), "tasks")
-    assert next(first) == 0
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            assert pool.submit(processes, 3).result(timeout=60) == {os.getpid()}
-        finally:
-            (tmp_path / "go").touch()
-    assert list(first) == list(range(1, 20))
-    assert os.getpid() not in processes(2)

@@ -69,7 +69,8 @@ def count_study(
     `shoes`, `wager` and `spread` may differ between calls on one file.
 
     >>> from analyzer import CardSharks
-    >>> study = count_study(CardSharks(), Shoe.decks(2), shoes=4, seed=1, workers=1)
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(2), shoes=4, seed=1, workers=1)
     >>> list(study.summary()["betting"][:3]), study.flat_bet_ev > 0
     (['flat', 'spread', 'sit out'], True)
     """
@@ -117,7 +118,8 @@ class Study:
     Amounts are per round dealt, sat out or not. Standard errors are clustered by shoe.
 
     >>> from analyzer import CardSharks
-    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=3, seed=1, workers=1)
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(1), shoes=3, seed=1, workers=1)
     >>> study.kind, study.seed, study.at(0.25).rounds < study.rounds
     ('simulated', 1, True)
     """

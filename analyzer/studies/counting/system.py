@@ -47,7 +47,8 @@ class CountSystem:
     against perfect tracking's.
 
     >>> from analyzer import CardSharks, Shoe, count_study
-    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=4, seed=1, workers=1)
+    >>> game = CardSharks(levels=(2,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(1), shoes=4, seed=1, workers=1)
     >>> nothing = fit_count(study, play_tags=[0] * 13, bet_tags=[0] * 13, workers=1)
     >>> nothing.earnings["verdict"][0]
     'earns nothing'
@@ -112,7 +113,8 @@ def fit_count(
     the one found to win most at the study's spread.
 
     >>> from analyzer import CardSharks, Shoe, count_study
-    >>> study = count_study(CardSharks(), Shoe.decks(1), shoes=8, seed=1, workers=1)
+    >>> game = CardSharks(levels=(3,), pays=(1,))
+    >>> study = count_study(game, Shoe.decks(1), shoes=8, seed=1, workers=1)
     >>> system = fit_count(study, play_tags={"2 3 4 5 6 7": 1, "9 T J Q K A": -1}, workers=1)
     >>> str(system.deviations["card"][0])
     '8'

@@ -27,6 +27,11 @@ def test_catch_a_wave_on_seventeen_cards():
     assert solve(CatchAWave(), shoe).ev == Fraction(665377645459, 3705077376000)
 
 
+def test_catch_a_wave_at_eight_decks_in_floats():
+    assert solve(CatchAWave(), exact=False).ev == pytest.approx(-0.002999802033911133, abs=1e-12)
+
+
+@pytest.mark.slow
 def test_catch_a_wave_at_eight_decks_and_its_simulation():
     best = solve(CatchAWave())
     assert float(best.ev) == pytest.approx(-0.002999802033911133, abs=1e-17)

@@ -84,7 +84,9 @@ def best_with_one_change(plays, evs):
     return max(ev for other, ev in evs.items() if sum(map(str.__ne__, plays, other)) <= 1)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 8))]
+)
 def test_no_one_change_is_missed(seed):
     game = Maze(seed)
     charts, evs = every_chart(game)

@@ -20,8 +20,8 @@ from .games.card_sharks.tie_table import tie_stake_gain as tie_stake_gain
 from .games.catch_a_wave.boxes import box_edges as box_edges
 from .games.catch_a_wave.rules import CatchAWave as CatchAWave
 from .practice.widget import practice_table as practice_table
-from .publishing.pages import to_html as to_html
-from .publishing.pages import to_markdown as to_markdown
+from .publishing.markdown_and_html import to_html as to_html
+from .publishing.markdown_and_html import to_markdown as to_markdown
 from .publishing.plots import plot_edge_by_count as plot_edge_by_count
 from .publishing.plots import plot_edge_by_depth as plot_edge_by_depth
 from .publishing.plots import plot_effects_of_removal as plot_effects_of_removal

@@ -11,7 +11,7 @@ from analyzer.auditing.log import bet_column, edge_column
 from analyzer.auditing.result import Audit
 from analyzer.frames.amounts import money
 from analyzer.publishing.plots import image, plot_bets, plot_ledger
-from analyzer.publishing.report.page import templates
+from analyzer.publishing.report.templates import templates
 from analyzer.results.summary import bet_title
 from analyzer.rules.heading import heading
 from analyzer.support import atomic

@@ -20,7 +20,6 @@ from functools import partial
 from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 from analyzer.cards.stand_ins import FIRST, NEVER, Code, Lookup, Lookups, Trial
-from analyzer.cards.stand_ins import Disguise as Disguise
 
 TRIES = 40  # A strategy may play at random, so one changed answer proves nothing.
 MOST_SPELLINGS = 6  # of one card

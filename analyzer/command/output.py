@@ -16,7 +16,7 @@ from analyzer.command.options import Style
 from analyzer.files.csv_files import csv_text
 from analyzer.frames.columns import plain_text
 from analyzer.frames.markup import markdown_text
-from analyzer.publishing.pages import to_markdown
+from analyzer.publishing.markdown_and_html import to_markdown
 from analyzer.rules.game import Game
 from analyzer.rules.parameters.values import as_data
 from analyzer.rules.rulebook import Rulebook

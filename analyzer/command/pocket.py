@@ -11,7 +11,7 @@ from analyzer.command.paths import PICTURES, TEXTS, check_suffix, inputs
 from analyzer.command.setting import Question
 from analyzer.support import atomic
 from analyzer.support.checks import need
-from analyzer.support.wording import counted, percent
+from analyzer.support.wording import counted
 
 
 def pocket(
@@ -44,7 +44,6 @@ def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> No
         import pandas as pd
 
         from analyzer.command.returns import result_data
-        from analyzer.results.summary import KINDS
         from analyzer.strategies.pocket import ORDER
 
         found = analyzer.pocket_strategy(asked.game, asked.shoe, lines=lines, exact=exact)
@@ -53,14 +52,13 @@ def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> No
     elif out:
         analyzer.save_strategy(found, out)
     result = found.result
-    whose = ", for all wagers, per main bet" if len(result.wagers) > 1 else ""
     answer = asked.answer(result.kind, f", in {counted(len(found.lines), 'line')}")
     if answer.in_markdown:
         answer.passages.append(analyzer.to_markdown(found))
     else:
         answer.words(ORDER)
         answer.numbered(found.lines)
-        answer.words(f"House edge: {percent(result.house_edge)} ({KINDS[result.kind]}){whose}")
+        answer.words(found.headline)
     rows = pd.DataFrame(enumerate(found.lines, 1), columns=["line", "sentence"])
     rows["house_edge"] = float(result.house_edge)
     answer.print(rows, **result_data(result), lines=found.lines)

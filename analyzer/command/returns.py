@@ -8,7 +8,7 @@ from analyzer.command.options import ResultTable, Style
 from analyzer.command.output import Answer, Data, about, about_game, exact_text
 from analyzer.frames.columns import for_readers, pay
 from analyzer.publishing.figures import opening_grid, printed_returns
-from analyzer.publishing.pages import to_markdown
+from analyzer.publishing.markdown_and_html import to_markdown
 from analyzer.results import summary
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation

@@ -32,7 +32,7 @@ def kept_named(name: str | None, game: Game, shoe: Shoe) -> Kept | None:
     if name == "simple":
         return analyzer.simple_chart(game, shoe)
     if name == "published":
-        from analyzer.publishing.tables.strategies import strategy_published_for
+        from analyzer.publishing.tables.published_strategies import strategy_published_for
 
         return cast("Kept", strategy_published_for(game))
     if name.partition(":")[0] == "pocket":

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.cards.kinds import Kinds, as_seen
-from analyzer.cards.probe import Disguise, Probe
+from analyzer.cards.probe import Probe
 from analyzer.cards.shoe import Counts, Shoe
+from analyzer.cards.stand_ins import Disguise
 from analyzer.engines.player import Hands, Player, VariesError
 from analyzer.rules.flow import Cell
 from analyzer.rules.layout import Layout

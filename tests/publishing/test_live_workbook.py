@@ -14,7 +14,7 @@ from analyzer.publishing.report.same_play import rivals
 from analyzer.rules.parameters.paths import vary
 from analyzer.rules.rulebook import Rulebook
 from tests.cases import RIPPLE, SHORT_TIE
-from tests.results.test_page import Raise
+from tests.results.test_against_walks import Raise
 
 WATCHED = vary(SHORT_TIE, {"tie_bet.stake": 0})
 ONE_CALL = CardSharks(levels=(1,), pays=(1,))

@@ -30,7 +30,7 @@ from analyzer.rules.parameters.paths import vary
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import percent
 from tests.cases import RIPPLE, SHORT, SHORT_TIE, OneCard
-from tests.results.test_page import Matching, Raise
+from tests.results.test_against_walks import Matching, Raise
 
 HOSTILE = "=1+1 <script>alert($x$)</script>"
 ONE_CALL = analyzer.CardSharks(levels=(1,), pays=(1,), switch=(False,))

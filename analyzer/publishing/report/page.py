@@ -7,19 +7,16 @@ from math import inf
 from pathlib import Path
 
 import pandas as pd
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
 
-from analyzer import __version__
 from analyzer.cards.shoe import Shoe
 from analyzer.files.strategies import Kept
 from analyzer.frames.amounts import odds
-from analyzer.frames.columns import declare, pay, printed
-from analyzer.frames.markup import html
+from analyzer.frames.columns import declare, pay
 from analyzer.publishing.destination import check_out
 from analyzer.publishing.figures import WIDEST_GRID, opening_grid, pays_as_odds
 from analyzer.publishing.plots import image, plot_edge_by_depth
 from analyzer.publishing.report.contents import Contents
+from analyzer.publishing.report.templates import templates, whole_words
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game, shoe_for
@@ -68,7 +65,7 @@ def report(
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
     pages = templates()
     pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
-    pages.filters |= {"whole_words": _whole_words, "odds": odds, "in_full": in_full}
+    pages.filters |= {"whole_words": whole_words, "odds": odds, "in_full": in_full}
     pages.filters["bet_title"] = partial(bet_title, contents.rules)
     pages.filters["wager_words"] = partial(wager_words, contents.rules)
     pages.filters |= {"with_commas": _with_commas}
@@ -78,38 +75,6 @@ def report(
         c=contents, plot=plot, openings=_openings(contents), liability=_liability(contents)
     )
     return atomic.write(out, page)
-
-
-def templates(*packages: str) -> Environment:
-    """A Jinja environment that finds templates in some packages, and then in the report's own.
-
-    It escapes all text, and gives each template `table` and `version`.
-    """
-    loaders = [PackageLoader(package, ".") for package in (*packages, __package__)]
-    pages = Environment(
-        loader=ChoiceLoader(loaders),
-        autoescape=True,
-        undefined=StrictUndefined,
-    )
-    pages.globals |= {"table": _table, "version": __version__}
-    return pages
-
-
-def _table(table: pd.DataFrame, look: str = "") -> Markup:
-    """A DataFrame as an HTML table with true minus signs. `look` adds a class from `page.css`."""
-
-    def typeset(text: str, is_words: bool) -> str:
-        return _whole_words(text if is_words else re.sub("^-", "\N{MINUS SIGN}", text))
-
-    (header, *rows), left = printed(table)
-    content = html([header, *(list(map(typeset, row, left)) for row in rows)], left)
-    return Markup(f'<div class="scroll figures {look}">{content}</div>')
-
-
-def _whole_words(text: str) -> Markup:
-    """Escape text for HTML, and keep a line from breaking at the hyphen within a word."""
-    safe = str(escape(text))
-    return Markup(re.sub(r"\w+(?:-\w+)+", r'<span class="word">\g<0></span>', safe))
 
 
 def _with_commas(text: str) -> str:

@@ -16,7 +16,7 @@ from analyzer.files.strategies import strategy_text
 from analyzer.frames.columns import DECIMAL, PERCENT, PLAIN, declare
 from analyzer.frames.markup import markdown
 from analyzer.publishing.figures import opening_grid
-from analyzer.publishing.pages import to_markdown
+from analyzer.publishing.markdown_and_html import to_markdown
 from analyzer.results.result import WagerResult
 from analyzer.rules.game import Game
 from analyzer.strategies.chart import Chart

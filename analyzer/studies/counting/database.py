@@ -1,6 +1,7 @@
 """The results file: SQLite, so that a shoe is either wholly saved or not at all, even after a kill.
 
-The layout is in docs/files.md. A connection lasts for one step, so an interrupt leaves no lock.
+The layout is in docs/reference/study-files.md. A connection lasts for one step, so an interrupt
+leaves no lock.
 """
 
 import json

@@ -22,6 +22,8 @@ class Row(NamedTuple):
     net: Fraction | None
     shoe: int  # the number of shuffles since the log began
     round: int  # the round's number in the whole log, from 0
+    patron: str = ""  # who played it, as the log names them
+    box: str = ""  # the log's own name for the box, such as "4"
 
 
 class Log(NamedTuple):
@@ -30,6 +32,10 @@ class Log(NamedTuple):
     table: pd.DataFrame  # a row for each of `rows`, with the columns that the log came with
     rows: Sequence[Row]
     where: Callable[[int], str]  # a row's place as its author would find it: "log.csv, row 12"
+    # These sentences say how the log was read: its file, its columns and its order.
+    notes: Sequence[str] = ()
+    # This is true only if the log itself shows that no round of any shoe was left out.
+    has_every_round: bool = False
 
 
 def bet_column(wager: str, is_main: bool) -> str:

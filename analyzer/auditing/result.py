@@ -26,7 +26,6 @@ from analyzer.cards.shoe import Shoe
 from analyzer.frames.columns import PAY, PERCENT, declare, frame
 from analyzer.results.simple_chart import complete_chart
 from analyzer.results.tables import with_cards
-from analyzer.rules.flow import Cell
 from analyzer.rules.heading import heading
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.counting.betting import per_round
@@ -51,7 +50,7 @@ class Audit:
     >>> game = CatchAWave()
     >>> found = audit(game, deal_hands(game, simple_chart(game), hands=100, seed=1))
     >>> found.findings()["question"].tolist()
-    ['rules', 'bets', 'plays', 'luck', 'cards']
+    ['rules', 'bets', 'plays', 'luck', 'cards', 'foresight']
     """
 
     kind = "float"
@@ -69,6 +68,7 @@ class Audit:
         threads, tracer = cores("threads", threads), Tracer(rules, log, shoe)
         self._wagers, full = tracer.wagers_bet, tracer.unseen.full
         rounds = log.rows[-1].round + 1
+        self.patrons = list(dict.fromkeys(r.patron for r in log.rows if r.patron and any(r.stakes)))
         self._amounts = np.full((len(log.rows), len(AMOUNTS)), nan)  # [hand, amount]
         # A hand is told if it was priced and has just one reading. Only then is its net split.
         self._is_told = np.zeros(len(log.rows), bool)
@@ -76,7 +76,7 @@ class Audit:
         # Each round has a row: the number of cards left, and then each wager's edge.
         self._edges = np.full((rounds, 1 + len(self._wagers)), nan)
         # Each (cell, play, better play) has a tally of its times and its cost.
-        self._mistakes = defaultdict[tuple[Cell, str, str], list[float]](lambda: [0, 0.0])
+        self._mistakes = defaultdict[tuple[Any, ...], list[tuple[int, float]]](list)
 
         bets, plays = Bets(self._wagers, sum(full.counts)), Plays(rules.flow)
         values = CardValues(rules, shoe, self._wagers)
@@ -96,6 +96,7 @@ class Audit:
             "plays": findings.on_plays(plays, lambda: complete_chart(rules, shoe)[0]),
             "luck": findings.on_luck(luck, sound, float(np.nansum(lucks))),
             "cards": findings.on_cards(favour, ranks, sound),
+            "foresight": findings.Finding(False, nan, "This log can't tell."),
         }
 
     def _enter(self, round_: PricedRound) -> None:
@@ -113,10 +114,9 @@ class Audit:
                 self._is_told[hand.index] = True
                 for choice, play, advice, _ in priced.decisions[0]:
                     if cost := given_away(advice, play):
-                        tally = self._mistakes[
-                            self.rules.flow.nodes[choice].cell, play, advice.play
-                        ]
-                        tally[:] = tally[0] + 1, tally[1] + cost
+                        cell = self.rules.flow.nodes[choice].cell
+                        key = *cell, play, advice.play, hand.row.patron
+                        self._mistakes[key].append((hand.index, cost))
 
     def hands(self) -> pd.DataFrame:
         """The log's rows, with `expected`, `mistakes`, `luck`, `net` and `fault`.
@@ -132,16 +132,35 @@ class Audit:
         table.attrs = {"kind": self.kind}
         return declare(table, dict.fromkeys(AMOUNTS, MONEY))
 
-    def ledger(self) -> dict[str, float]:
-        """The totals of `expected`, `mistakes`, `luck` and `net` over all the hands.
+    def ledger(self, patron: str | None = None, *, cents: bool = False) -> dict[str, float]:
+        """The totals of `expected`, `mistakes`, `luck` and `net`, for the log or for one patron.
 
-        If some hands' nets could not be split, their total is there too, as `not split`.
+        If some hands' nets could not be split, their total is there too, as `not split`. With
+        `cents` they are rounded for print, so that the parts still add up to the net.
         """
-        hands = self.hands()
-        totals = {name: float(hands[name].sum()) for name in Split._fields}
-        if not self._is_told.all():
-            totals["not split"] = float(hands["net"][~self._is_told].sum())
-        return totals | {"net": float(hands["net"].sum())}
+        own = np.array([patron in (None, row.patron) for row in self.log.rows])
+        parts = np.nansum(self._amounts[own & self._is_told, :-1], axis=0).tolist()
+        totals = dict(zip(Split._fields, parts, strict=True))
+        if (untold := own & ~self._is_told).any():
+            totals["not split"] = float(np.nansum(self._amounts[untold, -1]))
+        totals["net"] = float(np.nansum(self._amounts[own, -1]))
+        if cents:
+            totals = {name: round(amount, 2) for name, amount in totals.items()}
+            totals["luck"] = round(totals["luck"] + 2 * totals["net"] - sum(totals.values()), 2)
+        return totals
+
+    def faults(self) -> pd.DataFrame:
+        """A row for each `cause` of a fault: `hands`, a list of `rows`, `overpaid`, `underpaid`."""
+        causes = defaultdict[str, list[int]](list)
+        for index, fault in self._faults.items():
+            causes[fault].append(index)
+        rows = [(cause, len(each), self._rows(each), 0.0, 0.0) for cause, each in causes.items()]
+        names = ["cause", "hands", "rows", "overpaid", "underpaid"]
+        return frame(rows, "float", names, formats=dict.fromkeys(names[3:], MONEY))
+
+    def _rows(self, indexes: Any) -> list[int | str]:
+        labels = (self.log.where(index).rpartition(", row ")[2] for index in indexes)
+        return [int(label) if label.isdecimal() else label for label in labels]
 
     def findings(self) -> pd.DataFrame:
         """A row for each `question`, with `flagged`, `p_value` and a sentence of `detail`.
@@ -153,6 +172,9 @@ class Audit:
         table = frame(
             rows, "simulated", names, formats={"p_value": ".4f"}, headings={"p_value": "p-value"}
         )
+        if self.patrons:
+            shared = table["question"].isin(["rules", "cards"])
+            table.insert(1, "patron", np.where(shared, "", self.patrons[0]))
         error = sqrt(findings.FLAGGED_UNDER * (1 - findings.FLAGGED_UNDER) / TRIALS)
         table.attrs |= {
             "seed": SEED,
@@ -163,13 +185,19 @@ class Audit:
         return table
 
     def mistakes(self) -> pd.DataFrame:
-        """Each cell's wrong plays, dearest first: `play`, `better_play`, `times` and `cost`."""
-        dearest = sorted(self._mistakes.items(), key=lambda mistake: -mistake[1][1])
-        rows: list[Any] = [(*cell, *plays, *tally) for (cell, *plays), tally in dearest]
-        names = [*self.rules.flow.fields, "play", "better_play", "times", "cost"]
-        return with_cards(
-            frame(rows, "float", names, formats={"cost": MONEY}), self.rules.flow, rows
-        )
+        """Each cell's wrong plays, dearest first: `play`, `better_play`, `times`, `cost`, `rows`.
+
+        Where the log names patrons, each has their own, under `patron`.
+        """
+        rows: list[Any] = [
+            (*key, len(made), sum(cost for _, cost in made), self._rows(n for n, _ in made))
+            for key, made in self._mistakes.items()
+        ]
+        rows.sort(key=lambda row: -row[-2])
+        names = [*self.rules.flow.fields, "play", "better_play", "patron", "times", "cost", "rows"]
+        table = frame(rows, "float", names, formats={"cost": MONEY})
+        table = with_cards(table, self.rules.flow, rows)
+        return table if self.patrons else table.drop(columns="patron")
 
     def rounds(self) -> pd.DataFrame:
         """A row for each round: its `shoe`, `cards_left`, bets and edges, and its hands' amounts.
@@ -195,7 +223,8 @@ class Audit:
     def expected_win(self) -> Win:
         """The `mean` win per 100 rounds, as really bet and played, and its `standard_error`.
 
-        Luck is left out. Plays that can't be told are taken at their best.
+        Luck is left out. Plays that can't be told are taken at their best. Both figures are NaN
+        if `luck`, `cards` or `foresight` is flagged, and `cautions()` then says why.
         """
         is_priced = np.isfinite(self._amounts[:, 0])
         shoes, rounds = np.array([(row.shoe, row.round) for row in self.log.rows])[is_priced].T
@@ -209,6 +238,15 @@ class Audit:
         return Win(100 * float(mean), 100 * float(error))
 
     def notes(self) -> list[str]:
+        """The sentences of `how_read()`, and then those of `cautions()`."""
+        return [*self.how_read(), *self.cautions()]
+
+    def how_read(self) -> list[str]:
+        """How the log was read: its file, its columns and its order, the shoe and the stakes."""
+        staked = float(sum(sum(row.stakes) for row in self.log.rows))
+        return [*self.log.notes, f"The shoe is {self.shoe}.", f"The total staked is {staked:,.2f}."]
+
+    def cautions(self) -> list[str]:
         """The expected win in words, and what a reader of the findings must bear in mind."""
         (mean, error), notes = self.expected_win, []
         untold = int((~self._is_told).sum()) - len(self._faults)

@@ -5,6 +5,7 @@ import os
 import pandas as pd
 
 from analyzer.auditing import page
+from analyzer.auditing.other_readings import check_other_readings
 from analyzer.auditing.reading.rows import read_log
 from analyzer.auditing.result import Audit
 from analyzer.cards.shoe import Shoe
@@ -41,7 +42,8 @@ def audit(
     flag("progress", progress)
     if out is not None:
         page.check_destination(out, [log] if isinstance(log, str | os.PathLike) else [])
-    found = Audit(rules, read_log(log, rules), shoe, threads, progress)
+    read = check_other_readings(rules, read_log(log, rules), shoe)
+    found = Audit(rules, read, shoe, threads, progress)
     if out is not None:
         page.write(found, out)
     return found

@@ -1,6 +1,8 @@
 """The public `audit` function, which reads a log, audits it and may write its page."""
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -22,6 +24,7 @@ def audit(
     log: pd.DataFrame | AnyPath,
     shoe: Shoe | None = None,
     *,
+    columns: Mapping[Any, str | None] | None = None,
     out: AnyPath | None = None,
     threads: int | None = None,
     progress: bool = True,
@@ -30,7 +33,9 @@ def audit(
 
     The log is a DataFrame, or a CSV or XLSX file, of up to a million rows: one for each box played.
     It has the cards under `player` and `dealer`, and may have `plays`, `bet`, `bet_tie` and the
-    like, `net`, `shoe` and `round`. `out` names an HTML page to write the findings to.
+    like, `net`, `shoe`, `round`, `time`, `patron` and `box`. `columns` says what other headings
+    mean, as in `{"Amt": "bet", "Table": None}`, where None passes a column over. `out` names an
+    HTML page to write the findings to.
 
     >>> import pandas as pd
     >>> from analyzer import CatchAWave
@@ -42,7 +47,7 @@ def audit(
     flag("progress", progress)
     if out is not None:
         page.check_destination(out, [log] if isinstance(log, str | os.PathLike) else [])
-    read = check_other_readings(rules, read_log(log, rules), shoe)
+    read = check_other_readings(rules, read_log(log, rules, columns), shoe)
     found = Audit(rules, read, shoe, threads, progress)
     if out is not None:
         page.write(found, out)

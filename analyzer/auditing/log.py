@@ -7,8 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.cards.card import Face
+from analyzer.rules.rulebook import Rulebook
 
 MOST_ROWS = 1_000_000
+# A log that we write names its full shoe in one column, and a saved one its format in another.
+DEALT_FROM, LOG_FORMAT = "dealt_from", "log_format"
+FORMAT = 2  # A log of format 1 has neither column.
 
 
 class Row(NamedTuple):
@@ -41,6 +45,11 @@ class Log(NamedTuple):
 def bet_column(wager: str, is_main: bool) -> str:
     """The heading of a wager's stakes in a log: `bet` for the main wager, or such as `bet_tie`."""
     return "bet" if is_main else f"bet_{wager}"
+
+
+def bet_columns(rules: Rulebook) -> list[str]:
+    """The heading of each wager's stakes in a log, with the main wager's first."""
+    return [bet_column(wager, wager == rules.main) for wager in rules.wagers]
 
 
 def edge_column(bet: str) -> str:

@@ -1,7 +1,8 @@
 """Writing CSV, and splitting it into rows again.
 
 A spreadsheet would run text such as `=1+1` as a formula. So such text is *guarded*: it is written
-with an apostrophe in front, which is taken off again when the file is read.
+with an apostrophe in front, which is taken off again when a strategy is read. A log keeps it,
+since its text is handed back in a table that may be saved by other means.
 """
 
 import csv
@@ -34,14 +35,14 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def csv_rows(name: str, text: str, separator: str) -> Stream:
+def csv_rows(name: str, text: str, separator: str, keep_guards: bool = False) -> Stream:
     """Split CSV text into rows as they are asked for. Errors call the file by `name`."""
 
     def rows() -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r".*\n|.+", text))
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         # The cache keeps one copy of a text that many cells repeat.
-        cleaned = cache(_unguarded)
+        cleaned = cache(lambda cell: cell.strip() if keep_guards else unguarded(cell.strip()))
         try:
             yield from (list(map(cleaned, fields)) for fields in reader)
         except csv.Error as error:
@@ -58,7 +59,6 @@ def _needs_guard(text: str) -> bool:
     return text.lstrip("'").lstrip()[:1] in ("=", "+", "-", "@") and text != "-"
 
 
-def _unguarded(cell: str) -> str:
-    """A cell's text, without the spaces around it or the apostrophe that guarded it."""
-    text = cell.strip()
+def unguarded(text: str) -> str:
+    """A cell's text, without the apostrophe that guarded it."""
     return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text

@@ -1,6 +1,6 @@
 """Opening a user's file as sheets: telling a workbook from text, and finding its separator."""
 
-import re
+import csv
 from collections.abc import Callable, Sequence
 
 from analyzer.files.csv_files import csv_rows, csv_text
@@ -9,6 +9,7 @@ from analyzer.files.text import LARGEST_FILE, decode, read_bytes
 from analyzer.files.xlsx_files import OpenWorkbook
 from analyzer.support.atomic import AnyPath
 
+SEPARATORS = ",;\t|"
 SAMPLE = 20_000  # The separator is judged from this many characters at the start of a text.
 CHART_LIMITS = Limits(
     LARGEST_FILE, 50_000_000, 2_000_000, 100_000, "copy the strategy to a workbook of its own"
@@ -32,21 +33,32 @@ def read_sheets(path: AnyPath, our_header: Sequence[str] = ()) -> list[Sheet]:
     ]
 
 
-def stream_sheets(path: AnyPath, limits: Limits, header: str) -> list[Stream]:
+def stream_sheets(
+    path: AnyPath, limits: Limits, likeness: Callable[[Sequence[str]], int]
+) -> list[Stream]:
     """Open a long file, such as a hand log, so that each sheet is read a row at a time.
 
-    `header` is a pattern for the header line. If a line near the start of a text file matches, the
-    separator is judged from that line alone, which shows it better than the rest.
+    `likeness` scores a row as the header. A text file's separator is the one that gives the best
+    header, since a title above it may have any punctuation. Its cells keep their guards.
     """
 
     def separator_of(text: str) -> str:
-        line = re.search(header, text[:SAMPLE])
-        return _separator(line[0] if line else text)
+        lines = text[:SAMPLE].split("\n")
+        # Of two lines that score alike, the upper one is the title.
+        score, _, _, separator = max(
+            (likeness(row), number, mark == ",", mark)
+            for mark in SEPARATORS
+            for number, line in enumerate(lines)
+            for row in csv.reader([line], delimiter=mark, skipinitialspace=True)
+        )
+        return separator if score else _separator(text)
 
-    return _streams(path, limits, separator_of)
+    return _streams(path, limits, separator_of, keep_guards=True)
 
 
-def _streams(path: AnyPath, limits: Limits, separator_of: Callable[[str], str]) -> list[Stream]:
+def _streams(
+    path: AnyPath, limits: Limits, separator_of: Callable[[str], str], keep_guards: bool = False
+) -> list[Stream]:
     """A file's sheets. Its first bytes tell a workbook from text, whatever its name ends in."""
     data = read_bytes(path, limits.file)
     if data.startswith(b"PK\x03\x04"):
@@ -54,7 +66,7 @@ def _streams(path: AnyPath, limits: Limits, separator_of: Callable[[str], str]) 
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{path} is an old or locked Excel file: save it as XLSX or CSV")
     text = decode(data)
-    return [csv_rows(str(path), text, separator_of(text))]
+    return [csv_rows(str(path), text, separator_of(text), keep_guards)]
 
 
 def _separator(text: str) -> str:
@@ -62,7 +74,7 @@ def _separator(text: str) -> str:
     # This library is slow to import, and most commands only write.
     from clevercsv import Detector
 
-    dialect = Detector().detect(text[:SAMPLE].replace("\0", " "), delimiters=list(",;\t|"))
+    dialect = Detector().detect(text[:SAMPLE].replace("\0", " "), delimiters=list(SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 
 

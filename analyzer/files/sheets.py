@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+# A workbook's cell is read as this text if it has a formula that was never worked out.
+NO_VALUE = "a formula with no stored value"
+
 
 class Limits(NamedTuple):
     """The largest file that a reader accepts, and what to tell a user whose workbook is larger."""

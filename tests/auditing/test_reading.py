@@ -198,11 +198,10 @@ def test_a_row_that_is_in_doubt_is_refused(row, cause):
         (PLAIN.replace("shoe", "net.1"), "two columns for net"),
         (PLAIN.replace("shoe", "bet_tie"), "no wager 'tie'"),
         (PLAIN.replace("shoe", "Tie bet"), "no wager 'tie'"),
-        *((PLAIN.replace("bet", name), "meant for bet") for name in ("wager", "Stake", "Bets")),
+        *((PLAIN.replace("bet", name), f"--column {name}=bet") for name in ("wager", "Amt")),
         *((PLAIN.replace("net", name), "meant for net") for name in ("result", "Win/Loss", "P&L")),
         *((PLAIN.replace("shoe", name), "meant for shoe") for name in ("ShoeID", "sheo")),
         (PLAIN.replace("plays", "Calls"), "meant for plays"),
-        (PLAIN.replace("shoe", "hand no"), "meant for round"),
     ],
 )
 def test_a_log_that_is_in_doubt_is_refused(text, cause):

@@ -1,10 +1,12 @@
-"""What one cell of a log says: cards, plays, a label or an amount of money."""
+"""What one cell of a log says: cards, plays or an amount of money."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 from datetime import date, time, timedelta
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from analyzer.files.sheets import bare
 from analyzer.rules.pays import exact
 from analyzer.support.checks import brief
 
+SAMPLE = 1000  # A column's contents are judged by this many of its filled cells.
 # These are the ways in which programs write an empty cell.
 _MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>"))
 _DASHES = ("-", "–", "—", "−")
@@ -40,9 +43,25 @@ def is_nothing(cell: object) -> bool:
     return is_blank(cell) or (isinstance(cell, str) and _CURRENCY.sub("", cell).strip() in _DASHES)
 
 
-def label_in(cell: object) -> str:
-    """The label in a cell, or "" if it is blank. 1, 1.0 and "1" are one label."""
-    return "" if is_blank(cell) else bare(str(cell).strip()).casefold()
+def holds(test: Callable[[Any], object], column: Iterable[Any]) -> bool:
+    """Whether any of a column's first filled cells passes a test."""
+    return any(_passes(test, cell) for cell in _sample(column))
+
+
+def mostly(test: Callable[[Any], object], column: Iterable[Any]) -> bool:
+    """Whether a column has filled cells, and at least half of the first ones pass a test."""
+    passed = [_passes(test, cell) for cell in _sample(column)]
+    return 2 * sum(passed) >= len(passed) > 0
+
+
+def _sample(column: Iterable[Any]) -> Iterable[Any]:
+    return islice((cell for cell in column if not is_nothing(cell)), SAMPLE)
+
+
+def _passes(test: Callable[[Any], object], cell: object) -> bool:
+    with suppress(ValueError, TypeError, IndexError):
+        return bool(test(cell))
+    return False
 
 
 def plays_in(cell: object) -> tuple[str, ...]:
@@ -122,7 +141,8 @@ class Amount(NamedTuple):
 def amount_in(cell: object) -> Amount | None:
     """The amount in a cell, or None if the cell is blank.
 
-    It may be written as 25, "$25", "−25", "(25)", "25,50 €", "1,250.50" or "19/3".
+    It may be written as 25, "$25", "−25", "(25)", "25,50 €", "1,250.50" or "19/3". A currency
+    with a dash, such as "$-", is how a spreadsheet's accounting format shows 0.
     """
     _check_no_date(cell)
     if is_blank(cell):
@@ -130,6 +150,8 @@ def amount_in(cell: object) -> Amount | None:
     if not isinstance(cell, str):
         return Amount(exact("an amount", cell))
     currency = "".join(_CURRENCY.findall(cell)).upper()
+    if currency and is_nothing(cell):
+        return Amount(Fraction(0), currency)
     text = " ".join(_CURRENCY.sub("", cell.removeprefix("'")).replace("−", "-").split())
     loss = re.fullmatch(r"[-–] ?(.*)|\((.*)\)|(.*)-", text)
     digits = (loss[loss.lastindex or 0] if loss else text.removeprefix("+")).strip()

@@ -1,121 +1,77 @@
 """Which of a log's columns is which. No column that might bear on the audit is passed over."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from difflib import get_close_matches
-from itertools import islice, pairwise
-from typing import Any
-
-from analyzer.auditing.log import bet_column
-from analyzer.auditing.reading.cells import amount_in, is_blank, label_in, plays_in
-from analyzer.auditing.reading.table import (
-    NAMES,
-    Cells,
-    cards_among,
-    key_of,
-    misfit,
-    words_of,
-)
-from analyzer.rules.rulebook import Rulebook, no_such_wager
-from analyzer.support.checks import brief
+from analyzer.auditing.log import bet_columns
+from analyzer.auditing.reading.cells import amount_in, holds
+from analyzer.auditing.reading.doubts import check_unread
+from analyzer.auditing.reading.headings import NAMES, call_for, key_of
+from analyzer.auditing.reading.table import Cells, misfit
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import either
 
-SAMPLE = 1000  # A column's contents are judged by this many of its filled cells.
-_STAKE = {"bet", "bets", "wager", "wagers", "stake", "stakes"}
-_SUMMARY = {"total", "average", "avg", "min", "minimum", "max", "maximum"}
-_LIKE = {
-    "bet": "bet bets wager wagers wagered stake stakes staked amount ante units",
-    "net": "net result results outcome win wins won winnings loss profit gain payout paid pnl pl",
-    "plays": "play plays call calls action actions decision decisions move moves choice choices",
-    "shoe": "shoe shoes shuffle shuffles shuffled reshuffle",
-    "round": "round rounds coup hand deal gameid gameno gamenumber",
-}
+# Each of these may be spread over several columns, such as one for each card.
+SPREAD = "player", "dealer", "plays"
 
 
-def bet_columns(rules: Rulebook) -> list[str]:
-    """The heading of each wager's stakes in a log, with the main wager's first."""
-    return [bet_column(wager, wager == rules.main) for wager in rules.wagers]
-
-
-def find_columns(cells: Cells, rules: Rulebook) -> dict[str, int]:
-    """The place in the header of each column that the audit reads, by its clean name."""
-    has_dealer = rules.flow.has_dealer
-    names = {name: name for name in NAMES if has_dealer or name != "dealer"}
+def find_columns(cells: Cells, rules: Rulebook) -> dict[str, list[int]]:
+    """The places in the header of the columns that the audit reads, by its name for them."""
+    names = {key_of(name): name for name in NAMES if rules.flow.has_dealer or name != "dealer"}
     for wager, name in zip(rules.wagers, bet_columns(rules), strict=True):
         names |= {f"bet{key_of(wager)}": name, f"{key_of(wager)}bet": name}
-    found: dict[str, int] = {}
-    for c, heading in enumerate(cells.header):
-        if (name := names.get(key_of(heading), "")) and found.setdefault(name, c) != c:
-            raise ValueError(
-                f"{cells.name} has two columns for {name}, {brief(cells.header[found[name]])} and "
-                f"{brief(heading)}: rename or remove one"
-            )
-    if has_dealer and "dealer" not in found:
+    found = _declared(cells, names | {"wager": "wager"})
+    for c, title in enumerate(cells.titles):
+        if title not in cells.meanings and (name := names.get(key_of(cells.header[c]))):
+            found.setdefault(name, []).append(c)
+    for name, places in found.items():
+        _check_one_column(cells, name, places)
+    if rules.flow.has_dealer and "dealer" not in found:
         raise ValueError(
-            f"{cells.name} has no column named dealer: {rules.name} needs the dealer's cards there"
+            f"{cells.name} has no column named dealer: {rules.name} needs the dealer's cards. "
+            f"If they have another heading, say so, as in {call_for({'House': 'dealer'})}"
         )
-    for c, heading in enumerate(cells.header):
-        if c not in found.values() and (doubt := _doubt(heading, cells.columns[c], found, rules)):
-            raise ValueError(
-                f"{cells.name}, column {brief(heading)}: {doubt}. If the audit is to pass it over, "
-                "call it something else, such as note"
-            )
-    _check_widths(cells, max(found.values()))
+    if "wager" in found and found.keys() & bet_columns(rules) != {"bet"}:
+        raise ValueError(
+            f"{cells.name} names each row's wager, so it needs just one column of stakes: "
+            f"say which, as in {call_for({**cells.meanings, 'Amt': 'bet'})}"
+        )
+    check_unread(cells, found, rules)
+    _check_widths(cells, max(map(max, found.values())))
     return found
 
 
-def _doubt(heading: object, column: Sequence[Any], found: dict[str, int], rules: Rulebook) -> str:
-    """Why an unread column might be meant for the audit, by its heading and contents, or ""."""
-    words, key = words_of(heading), key_of(heading)
-    if key == "dealer" and _holds(cards_among, column):
-        return f"it holds cards, but {rules.name} has no dealer's hand, so check the game"
-    _, *sides = zip(rules.wagers, bet_columns(rules), strict=True)
-    missing = {key_of(wager): name for wager, name in sides if name not in found}
-    meant = [name for wager, name in missing.items() if wager in (key, *words)]
-    meant = meant or list(missing.values()) * ("side" in words)
-    if meant and _holds(amount_in, column):
-        return f"it may be meant for {either(meant)}, and is read only under that name"
-    if words[:1] == ["bet"] and words[1:]:
-        unknown = no_such_wager(rules.wagers, "_".join(words[1:]))
-        return f"{unknown}, with stakes under {either(bet_columns(rules), 'and')}"
-    for name, like in _LIKE.items():
-        is_like = bool({key, *words} & {*like.split()} or get_close_matches(key, [name], 1, 0.75))
-        if is_like and name not in found and _could_be(name, column, rules):
-            return f"it may be meant for {name}, and is read only under that name"
-    is_stake = (_STAKE & {*words} and words[1:]) or key == "sidebet"
-    if is_stake and not _SUMMARY & {*words} and _holds(_is_staked, column):
-        name = "_".join(word for word in words if word not in _STAKE)
-        return (
-            f"{no_such_wager(rules.wagers, name)}. If it should, set that bet in the game's rules"
-        )
-    return ""
+def _declared(cells: Cells, names: dict[str, str]) -> dict[str, list[int]]:
+    """The places of the columns that the user has named, in the order that they were named."""
+    found: dict[str, list[int]] = {}
+    for title, meaning in cells.meanings.items():
+        places = [c for c, each in enumerate(cells.titles) if each == title]
+        if not places:
+            raise ValueError(
+                f"{cells.name} has no column {title!r}: "
+                f"name {either([*map(repr, cells.titles)])}, just as it is written"
+            )
+        if meaning is None:
+            continue
+        if key_of(meaning) not in names:
+            raise ValueError(
+                f"column {title!r} can't be read as {meaning!r} in this game: call it "
+                f"{either([*dict.fromkeys(names.values())])}, or pass it over with "
+                f"{call_for({title: None})}"
+            )
+        found.setdefault(names[key_of(meaning)], []).extend(places)
+    return found
 
 
-def _could_be(name: str, column: Sequence[Any], rules: Rulebook) -> bool:
-    """Whether a column's contents would suit the audit's column of this name.
-
-    A result of "won" is no net, and hands that are numbered one by one make no rounds.
-    """
-    if name == "plays":
-        plays = [play.casefold() for legal in rules.flow.cells.values() for play in legal]
-        initials = {play[:1] for play in plays}
-        return _holds(lambda cell: plays_in(cell)[0][:1].casefold() in initials, column)
-    if name == "round":
-        return any(one and one == other for one, other in pairwise(map(label_in, column)))
-    return _holds(label_in if name == "shoe" else amount_in, column)
-
-
-def _is_staked(cell: object) -> bool:
-    return bool((amount := amount_in(cell)) and amount.value)
-
-
-def _holds(test: Callable[[Any], object], column: Iterable[Any]) -> bool:
-    """Whether any of a column's first filled cells passes a test. One that raises does not."""
-    for cell in islice((cell for cell in column if not is_blank(cell)), SAMPLE):
-        with suppress(ValueError, TypeError, IndexError):
-            if test(cell):
-                return True
-    return False
+def _check_one_column(cells: Cells, name: str, places: list[int]) -> None:
+    """Refuse several columns of one name, unless the user has spread a hand over them."""
+    titles = [cells.titles[c] for c in places]
+    if len(titles) == 1 or (name in SPREAD and all(title in cells.meanings for title in titles)):
+        return
+    first, last = titles[0], titles[-1]
+    remedy = f"pass one over, as with {call_for({**cells.meanings, last: None})}"
+    raise ValueError(
+        f"{cells.name} has two columns for {name}, {first!r} and {last!r}: "
+        + ("rename or remove one" if first == last else remedy)
+        + f". If both are part of it, name each as {name}, in order" * (name in SPREAD)
+    )
 
 
 def _check_widths(cells: Cells, last: int) -> None:
@@ -127,7 +83,7 @@ def _check_widths(cells: Cells, last: int) -> None:
     headings = len(cells.header)
     for fields, row in cells.widths.items():
         if fields < headings:
-            slips = fields <= last or _holds(amount_in, cells.columns[last + 1])
+            slips = fields <= last or holds(amount_in, cells.columns[last + 1])
         else:
             slips = fields > max(headings, min(cells.widths))
         if slips:

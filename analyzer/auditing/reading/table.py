@@ -1,10 +1,10 @@
 """Finding a log's header and rows, in a DataFrame or a file."""
 
-import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 
 from analyzer.auditing.log import MOST_ROWS
 from analyzer.auditing.reading.cells import hand_in, is_blank
+from analyzer.auditing.reading.headings import NAMES, Meanings, call_for, key_of, title_of, words_of
 from analyzer.cards.card import Face
 from analyzer.files.opening import stream_sheets
 from analyzer.files.sheets import Limits, Stream
@@ -21,27 +22,9 @@ from analyzer.support.checks import TooLargeError, brief
 HEAD = 100  # The header is looked for in this many rows at the top, not counting blank ones.
 TOO_LONG = f"a log has at most {MOST_ROWS:,} rows, so split it between two shoes"
 LIMITS = Limits(250_000_000, 1_000_000_000, 50 * MOST_ROWS, MOST_ROWS + HEAD, TOO_LONG)
-NAMES = "player", "dealer", "plays", "bet", "net", "shoe", "round"
-_HEADER_LINE = r"""(?im)^(?:.*[,;\t|])?[ "']*player[ "']*(?:[,;\t|].*)?$"""
+_KEYS = {*map(key_of, NAMES)}
 
 Numbered = tuple[int, Sequence[Any]]  # a row's number, from 0, and its cells
-
-
-def words_of(heading: object) -> list[str]:
-    """The words of a heading, in lower case.
-
-    `Tie Bet ($)` and `tieBet` both give tie and bet. So does `tie_bet.1`, which is what pandas
-    calls a second column of that name.
-    """
-    text = re.sub(
-        r"(?<=[a-z])(?=[A-Z][a-z])|\.\d+$", " ", "" if is_blank(heading) else str(heading)
-    )
-    return re.findall(r"[^\W_]+", text.casefold())
-
-
-def key_of(heading: object) -> str:
-    """A heading without its case, spaces and punctuation, so that spellings can be compared."""
-    return "".join(words_of(heading))
 
 
 @dataclass
@@ -50,6 +33,7 @@ class Cells:
 
     name: str
     header: list[Any]
+    meanings: Meanings  # what the user has said of the columns
     place: Callable[[int], str]  # a row's place in words, from its number
     columns: list[Sequence[Any]] = field(default_factory=list)
     numbers: "array[int]" = field(default_factory=lambda: array("l"))
@@ -57,8 +41,22 @@ class Cells:
     # For a text file, this maps each number of fields to the first row that has so many.
     widths: dict[int, int] = field(default_factory=dict)
 
+    @property
+    def titles(self) -> list[str]:
+        """What the user calls each column."""
+        return [title_of(heading, c) for c, heading in enumerate(self.header)]
 
-def cells_of_frame(log: pd.DataFrame) -> Cells:
+    def unread(self, found: dict[str, list[int]]) -> dict[str, Sequence[Any]]:
+        """The filled columns, by title, that were neither found nor passed over by the user."""
+        read = {*chain(*found.values())}
+        return {
+            title: column
+            for c, (title, column) in enumerate(zip(self.titles, self.columns, strict=True))
+            if c not in read and title not in self.meanings and not all(map(is_blank, column))
+        }
+
+
+def cells_of_frame(log: pd.DataFrame, meanings: Meanings) -> Cells:
     """The cells of a DataFrame, whose first row is numbered 1.
 
     Its named index levels count as columns, and come after the others.
@@ -78,22 +76,24 @@ def cells_of_frame(log: pd.DataFrame) -> Cells:
         return f"the log, row {index[number - 1 : number].tolist()[0]}{position}"
 
     stream = Stream("the log", chain([header], zip(*values, strict=True)))
-    return _cells([stream], place)
+    return _cells([stream], meanings, place)
 
 
-def cells_of_file(path: AnyPath) -> Cells:
+def cells_of_file(path: AnyPath, meanings: Meanings) -> Cells:
     """The cells of a CSV or XLSX file."""
-    return _cells(stream_sheets(path, LIMITS, _HEADER_LINE))
+    return _cells(stream_sheets(path, LIMITS, partial(_likeness_to_header, meanings)), meanings)
 
 
-def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> Cells:
+def _cells(
+    streams: list[Stream], meanings: Meanings, place: Callable[[int], str] | None = None
+) -> Cells:
     """The cells under the one header in some sheets. A hand that is under no header is refused."""
     found = []
     passed_over: list[tuple[str, Numbered]] = []
     for stream in streams:
         rows = (each for each in enumerate(stream.rows) if not all(map(_is_spacing, each[1])))
         head = list(islice(rows, HEAD))
-        scores = [_likeness_to_header(row) for _, row in head]
+        scores = [_likeness_to_header(meanings, row) for _, row in head]
         top = scores.index(max(scores)) if any(scores) else len(head)
         passed_over += [(stream.name, each) for each in head[:top]]
         if any(scores):
@@ -103,7 +103,8 @@ def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> 
         starts = f"starts with {brief(list(first[:8]))}" if first else "is empty"
         raise ValueError(
             f"{streams[0].name} has no column named player, and {starts}: give it a header "
-            "such as shoe,bet,player,dealer,plays,net"
+            "such as shoe,bet,player,dealer,plays,net. Or say which heading has the player's "
+            f"cards, just as it is written, as in {call_for({'Cards': 'player'})}"
         )
     if len(found) > 1:
         raise ValueError(
@@ -112,9 +113,11 @@ def _cells(streams: list[Stream], place: Callable[[int], str] | None = None) -> 
         )
     ((stream, header, body),) = found
     sheet = stream.name
-    cells = Cells(sheet, list(header), place or (lambda number: f"{sheet}, row {number + 1}"))
+    cells = Cells(
+        sheet, list(header), meanings, place or (lambda number: f"{sheet}, row {number + 1}")
+    )
     for name, (number, row) in passed_over:
-        if _is_like_a_hand(row, header):
+        if _is_like_a_hand(row, _keys(meanings, header)):
             where = place(number) if place and number else f"{name}, row {number + 1}"
             raise ValueError(
                 f"{where} looks like a hand, but is under no header: move it below one"
@@ -128,12 +131,17 @@ def _is_spacing(cell: object) -> bool:
     return is_blank(cell) or (isinstance(cell, str) and not cell.strip("-=:+` "))
 
 
-def _likeness_to_header(row: Sequence[Any]) -> int:
+def _keys(meanings: Meanings, row: Sequence[Any]) -> list[str]:
+    """The key of each heading in a row, or of the name that the user has given it."""
+    return [key_of(meanings.get(title_of(cell, c), cell)) for c, cell in enumerate(row)]
+
+
+def _likeness_to_header(meanings: Meanings, row: Sequence[Any]) -> int:
     """A score for how like a log's header a row is, which is 0 unless it names `player`.
 
     A title may say "Player:", but it has fewer of the columns' names than the header has.
     """
-    names = {key_of(cell) for cell in row if isinstance(cell, str)}.intersection(NAMES)
+    names = _KEYS.intersection(_keys(meanings, row))
     has_colon = any(isinstance(cell, str) and cell.endswith(":") for cell in row)
     return 2 * len(names) - has_colon if "player" in names else 0
 
@@ -146,26 +154,30 @@ def cards_among(cell: object) -> int:
     return 0
 
 
-def _is_like_a_hand(row: Sequence[Any], header: Sequence[Any]) -> bool:
+def _is_like_a_hand(row: Sequence[Any], keys: list[str]) -> bool:
     """Whether a row looks like a hand.
 
     It does if any cell holds several cards, or if most of its cells are filled and the player's
     holds a card.
     """
-    player = [key_of(heading) for heading in header].index("player")
-    is_full = 2 * sum(not is_blank(cell) for cell in row) > len(header)
+    player = keys.index("player")
+    is_full = 2 * sum(not is_blank(cell) for cell in row) > len(keys)
     return any(cards_among(cell) > (c != player or not is_full) for c, cell in enumerate(row))
 
 
 def _fill(cells: Cells, body: Iterator[Numbered], separator: str) -> None:
     """Put the rows below the header into `cells`, passing over any repeat of the header."""
-    keys = [key_of(heading) for heading in cells.header]
+    keys = _keys(cells.meanings, cells.header)
     player, width = keys.index("player"), len(keys)
+    heading = "".join(words_of(cells.header[player])[:1])
     columns: list[list[Any]] = [[] for _ in keys]
     for number, row in body:
         word = row[player] if player < len(row) else None
-        is_header = isinstance(word, str) and "player" in word.casefold()
-        if is_header and [key_of(cell) for cell in row] == keys:
+        if (
+            isinstance(word, str)
+            and heading in word.casefold()
+            and _keys(cells.meanings, row) == keys
+        ):
             cells.after_headers.append(len(cells.numbers))
             continue
         if len(cells.numbers) == MOST_ROWS:
@@ -203,7 +215,7 @@ def misfit(fields: int, headings: int) -> str:
 
 def _check_quotes(cells: Cells, separator: str) -> None:
     """Refuse a stray quotation mark, which makes one cell of all the rows up to the next mark."""
-    named = [c for c, heading in enumerate(cells.header) if key_of(heading) in NAMES]
+    named = [c for c, key in enumerate(_keys(cells.meanings, cells.header)) if key in _KEYS]
     for column in cells.columns:
         for text in filter(None, dict.fromkeys(column)):
             if "\n" in text and text.partition("\n")[2].count(separator) >= named[-1]:

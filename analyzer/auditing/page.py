@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from analyzer.auditing import listings
 from analyzer.auditing.log import bet_column, edge_column
 from analyzer.auditing.result import Audit
 from analyzer.frames.amounts import money
@@ -22,13 +24,13 @@ from analyzer.support.wording import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_FAULTS, MOST_MISTAKES = 100, 10  # A page or a summary lists at most this many of each.
 QUESTIONS = {
     "rules": "Did any hand break the rules?",
     "bets": "Do the bets follow the cards left?",
     "plays": "Do the plays follow the cards left?",
     "luck": "Is the result more than luck would explain?",
     "cards": "Is there a sign of a faulty deal?",
+    "foresight": "Does the player seem to know the next card?",
 }
 
 
@@ -41,27 +43,42 @@ def check_destination(out: AnyPath, inputs: Iterable[AnyPath | None]) -> None:
 
 def write(found: Audit, out: AnyPath) -> Path:
     """Write an audit's page, with its plots inside it, and return the file's path."""
-    rounds, bets = found.rounds(), {}
-    for wager in found.rules.wagers:
-        bet = bet_column(wager, wager == found.rules.main)
-        edges = rounds.get(edge_column(bet))
-        if edges is not None and edges.nunique() > 1:
-            title = f"{bet_title(found.rules, wager)} against its edge"
-            bets[title] = _wide_and_narrow(plot_bets(edges, rounds[bet], title))
+    findings = found.findings()
+    findings["patron"] = findings.get("patron", "")
+    flagged = findings[findings["flagged"]]
     pages = templates(__package__)
     pages.filters |= {"money": money, "counted": counted}
     page = pages.get_template("page.html").render(
         found=found,
         heading=heading(found.game),
-        rounds=rounds,
+        listings=listings,
         questions=QUESTIONS,
-        faults=faults(found),
-        most_faults=MOST_FAULTS,
-        most_mistakes=MOST_MISTAKES,
+        findings=findings,
+        flagged=flagged,
+        by_patron=dict(list(findings.groupby("patron", sort=False))),
+        rounds=(rounds := found.rounds()),
         ledger=_wide_and_narrow(plot_ledger(rounds)),
-        bets=bets,
+        bets=_bet_plots(found, rounds),
     )
     return atomic.write(out, page)
+
+
+def _bet_plots(found: Audit, rounds: pd.DataFrame) -> list[tuple[str, str, tuple[str, str]]]:
+    """The patron, the title and the pictures of each plot of a wager's bets against its edge.
+
+    Others' bets would hide a counter's, so each patron who is flagged for them is plotted alone.
+    """
+    plots = []
+    for patron in listings.flagged_for(found, "bets") or [""]:
+        rows = [row for row in found.log.rows if patron in ("", row.patron)]
+        numbers = np.array([row.round for row in rows])
+        for index, wager in enumerate(found.rules.wagers):
+            edges = rounds.get(edge_column(bet_column(wager, wager == found.rules.main)))
+            bets = pd.Series([float(row.stakes[index]) for row in rows]).groupby(numbers).sum()
+            if edges is not None and edges.nunique() > 1 and bets.any():
+                title = f"{bet_title(found.rules, wager)} against its edge"
+                plots.append((patron, title, _wide_and_narrow(plot_bets(edges, bets, title))))
+    return plots
 
 
 def _wide_and_narrow(figure: "Figure") -> tuple[str, str]:
@@ -72,14 +89,3 @@ def _wide_and_narrow(figure: "Figure") -> tuple[str, str]:
     wide = image(figure, "svg")
     figure.set_figwidth(3.8)
     return b64encode(wide).decode(), b64encode(image(figure, "svg")).decode()
-
-
-def faults(found: Audit) -> pd.DataFrame:
-    """Each faulty hand's `place` in the log, its cards and plays as read, and its `fault`."""
-    rows = []
-    for index, fault in enumerate(found.hands()["fault"]):
-        if fault:
-            row = found.log.rows[index]
-            read = (" ".join(map(str, words)) for words in (row.player, row.dealer, row.plays))
-            rows.append((found.log.where(index), *read, fault))
-    return pd.DataFrame(rows, columns=["place", "player", "dealer", "plays", "fault"])

@@ -95,6 +95,12 @@ class Setting:
             )
         return self.shoes[0]
 
+    @property
+    def given_shoe(self) -> Shoe | None:
+        """The one shoe, or None if no option says anything of it."""
+        is_given = self.decks or self.infinite or self.without
+        return self.shoe if is_given or (self.jokers, self.counts) != (None, None) else None
+
     def _full_shoes(self, usual: Shoe) -> list[Shoe]:
         """The shoes that the options describe, or else the game's usual one with any `--jokers`."""
         from analyzer.cards.shoe import Shoe, shoe_of_cards
@@ -126,16 +132,18 @@ class Question(Setting):
 
     style: Annotated[Style, Option("--format", help="How to print the answer.")] = Style.TEXT
 
-    def answer(self, kind: str, subject: str = "") -> Answer:
+    def answer(self, kind: str, subject: str = "", shoe: Shoe | None = None) -> Answer:
         """Start an answer, titled with the game, the shoe and `subject`.
 
-        `kind` says what its figures are, such as exact, float or simulated.
+        `kind` says what its figures are, such as exact, float or simulated. `shoe` takes the place
+        of the options' shoe.
         """
         from analyzer.command.output import Answer, about
         from analyzer.rules.heading import heading
 
-        answer = Answer(self.style, about(self.rules, self.shoe, kind))
-        answer.title(f"{heading(self.game)}, {self.shoe}{subject}")
+        shoe = self.shoe if shoe is None else shoe
+        answer = Answer(self.style, about(self.rules, shoe, kind))
+        answer.title(f"{heading(self.game)}, {shoe}{subject}")
         return answer
 
 

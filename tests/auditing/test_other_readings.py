@@ -27,8 +27,8 @@ OTHER_KINDS = [
     ("restart each day", LOG.assign(shoe=1, Day=LOG["shoe"])),
     ("give each shuffle its own label", LOG.assign(shoe=LOG["shoe"].replace(3, 2))),
     ("row 0 comes again at the log, row 100, and so does", pd.concat([LOG] * 2, ignore_index=True)),
-    ("pasted twice", LOG.loc[LOG.index.repeat(2)]),
-    ("row 20 comes again .* the 9 rows played next", pd.concat([LOG[:30], LOG[20:]])),
+    ("pasted twice", LOG.assign(round=LOG.index).loc[LOG.index.repeat(2)]),
+    ("row 20 .* the 9 rows played next", pd.concat([LOG[:30], LOG[20:]])),
 ]
 
 

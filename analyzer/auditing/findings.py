@@ -1,67 +1,55 @@
-"""The five questions, each answered in a sentence that a casino manager can read."""
+"""The six questions, each answered in a sentence that a shift manager can read."""
 
 from collections.abc import Callable, Mapping
-from math import nan
-from typing import NamedTuple
+from functools import partial
+from itertools import count
+from math import ceil, factorial, log2, nan
 
-import numpy as np
 import pandas as pd
 
-from analyzer.auditing.evidence.bets import ALL_BOXES, Bets
+from analyzer.auditing.accounts import Fault, row_numbers
+from analyzer.auditing.evidence.bets import ALL_BOXES, Bets, Box
 from analyzer.auditing.evidence.chance import TRIALS
 from analyzer.auditing.evidence.favour import Favour
+from analyzer.auditing.evidence.foresight import Foresight
 from analyzer.auditing.evidence.luck import Luck
 from analyzer.auditing.evidence.plays import Plays, sign_test
 from analyzer.auditing.evidence.ranks import Ranks
+from analyzer.auditing.log import Log
+from analyzer.auditing.verdicts import Finding, Judge, how_often, too_short, unanswered
 from analyzer.cards.card import JOKER
 from analyzer.cards.ranks import RANKS
 from analyzer.results.summary import wager_words
 from analyzer.rules.flow import Cell
 from analyzer.rules.rulebook import Rulebook
-from analyzer.support.wording import counted
+from analyzer.support.wording import counted, either
 
-FLAGGED_UNDER = 0.01
 # A player who raises after a loss has a correlation of up to 0.10, and a counter one of over 0.5.
 LEAST_CORRELATION = 0.15
 # With fewer shoes than this, even the plainest pattern has a chance of about 1 % or more.
 LEAST_SHOES = 7
-LEAST_HANDS = 30
+ROWS_NAMED = 5  # A finding names this many rows to look at.
 
-
-class Finding(NamedTuple):
-    """The answer to one question. Its `p_value` is NaN where no statistical test was made."""
-
-    flagged: bool
-    p_value: float
-    detail: str
+NO_COUNTING = "No sign of counting"
+NO_CHOICE = unanswered("the game gives the player no choice")
+NOTHING_TO_COUNT = unanswered(
+    "no round in it follows another from the same shuffle, so there is nothing to count"
+)
+ROUNDS_MISSING = unanswered(
+    "nothing in it shows that it has every round of each shoe. A counter who sits in only when "
+    "the cards are good looks like anyone else in a log of their own hands. Log every round, with "
+    "its number under `round`"
+)
 
 
 def finding_lines(findings: pd.DataFrame) -> list[str]:
     """A line of text for each row of `Audit.findings()`, as a prompt and the command show it."""
-    return [
-        f"{row['question'].capitalize()}{' (flagged)' if row['flagged'] else ''}. {row['detail']}"
-        for row in findings.to_dict("records")
-    ]
-
-
-def _unanswered(why: str) -> Finding:
-    return Finding(False, nan, f"This log can't tell: {why}.")
-
-
-def _too_short(has: str, needs: int) -> Finding:
-    return _unanswered(f"it is too short, with {has}, where {needs} are needed")
-
-
-def _tested(p_value: float, seen: str, if_flagged: str, otherwise: str) -> Finding:
-    """A test's finding: a verdict, what was `seen`, and how often chance does as much."""
-    is_flagged = p_value < FLAGGED_UNDER
-    often = (
-        f"in about {100 * p_value:.2g} % of honest logs" if p_value < 0.5 else "in most honest logs"
-    )
-    if p_value <= 4 / (1 + TRIALS):
-        often = "in under 0.1 % of honest logs"
-    verdict = if_flagged if is_flagged else otherwise
-    return Finding(is_flagged, p_value, f"{verdict}: {seen}, and chance does as much {often}.")
+    lines = []
+    for row in findings.to_dict("records"):
+        whose = f", {row['patron']}" if row.get("patron") else ""
+        flag = " (flagged)" if row["flagged"] else ""
+        lines.append(f"{row['question'].capitalize()}{whose}{flag}. {row['detail']}")
+    return lines
 
 
 def _money(amount: float) -> str:
@@ -72,109 +60,181 @@ def _either_side(amount: float) -> str:
     return f"{_money(amount)} {'above' if amount >= 0 else 'below'}"
 
 
-def on_rules(faults: Mapping[str, str], hands: int, unpaid: int) -> Finding:
-    """Whether any hand broke the rules.
+def _on_box(box: Box) -> str:
+    """The words that place a bet. A box that the log doesn't name is never given a number."""
+    if isinstance(box, int):
+        return f" on the hand that each round lists in place {box}"
+    return "" if box == ALL_BOXES else f" on box {box}"
 
-    `faults` maps a row's place in the log to its fault, and `unpaid` counts the hands for which the
-    log gives no net.
-    """
-    detail = f"No fault was found in {counted(hands, 'hand')}."
+
+def on_rules(faults: Mapping[int, Fault], log: Log) -> Finding:
+    """Whether any hand broke the rules. `faults` has each fault, by its row's place from 0."""
+    hands = counted(len(log.rows), "hand")
+    detail = f"No fault was found in {hands}."
     if faults:
-        place, fault = next(iter(faults.items()))
-        count = f"{len(faults):,} of {counted(hands, 'hand')} broke the rules"
-        detail = f"{count}. The first is at {place}. {fault}."
-    if unpaid:
+        index, first = next(iter(faults.items()))
+        detail = f"{len(faults):,} of {hands} broke the rules. "
+        paid = [fault.overpaid for fault in faults.values()]
+        sums = {"over": sum(n for n in paid if n > 0), "under": sum(n for n in paid if n < 0)}
+        if wrong := [f"{_money(amount)} was {way}paid" for way, amount in sums.items() if amount]:
+            detail += f"In all, {either(wrong, 'and')}. "
+        detail += f"The first is at {log.where(index)}. {first.text}."
+    if unpaid := sum(row.net is None for row in log.rows):
         detail += (
             f" The log gives no net for {counted(unpaid, 'hand')}, so no payout was checked there."
         )
     return Finding(bool(faults), nan, detail)
 
 
-def on_bets(bets: Bets, rules: Rulebook) -> Finding:
+def on_bets(judge: Judge, bets: Bets, rules: Rulebook, log: Log) -> Finding:
     """Whether the bets followed the edge of the cards left, as a counter's would."""
-    rounds = bets.lined_up()
-    if not len(rounds):
-        return _unanswered("no shoe in it is dealt down, so the edge never moves")
-    if len(rounds) < LEAST_SHOES:
-        return _too_short(counted(len(rounds), "shoe") + " of like depth", LEAST_SHOES)
-    if (found := bets.strongest(rounds)) is None:
-        return Finding(
-            False, 1.0, "No sign of counting: at equal depth, every shoe has the same bets."
+    if not len(bets.edges.lined_up):
+        return NOTHING_TO_COUNT
+    shoes = len(bets.edges.in_shoes(bets.shoes))
+    if shoes < (least := next(n for n in count(LEAST_SHOES) if factorial(n) * judge.level > 1)):
+        return too_short(counted(shoes, "shoe") + " dealt about equally far", least)
+    if (found := bets.strongest()) and (trials := judge.trials(found.p_value)) > TRIALS:
+        found = bets.strongest(trials)
+    if found is None:
+        same = "at any one point in the shoe, the bets were always the same"
+        return (
+            Finding(False, 1.0, f"{NO_COUNTING}: {same}.")
+            if log.has_every_round
+            else ROUNDS_MISSING
         )
-    spot = f"the {wager_words(rules, list(rules.wagers)[found.wager])} bet"
-    spot += "" if found.box == ALL_BOXES else f" on box {found.box + 1}"
     seen = (
-        f"at equal depth in {counted(len(rounds), 'shoe')}, {spot} has a correlation of "
-        f"{found.coefficient:z.2f} with its edge"
+        f"comparing the same point in {counted(shoes, 'shoe')}, the "
+        f"{wager_words(rules, list(rules.wagers)[found.wager])} bet{_on_box(found.box)} has a "
+        f"correlation of {found.coefficient:z.2f} with how good the cards left were for it "
+        "(0 is no link, and 1 a perfect one)"
     )
-    if found.p_value < FLAGGED_UNDER and found.coefficient <= LEAST_CORRELATION:
-        weak = f"more than chance gives, but counting takes over {LEAST_CORRELATION}"
-        return Finding(False, found.p_value, f"No sign of counting: {seen}, which is {weak}.")
     flagged = "The bets follow the cards left, as a counter's would"
-    return _tested(found.p_value, seen, flagged, "No sign of counting")
+    finding = judge.verdict(found.p_value, seen, flagged, NO_COUNTING)
+    if finding.flagged and found.coefficient <= LEAST_CORRELATION:
+        weak = f"more than chance gives, but counting takes over {LEAST_CORRELATION}"
+        finding = Finding(False, found.p_value, f"{NO_COUNTING}: {seen}, which is {weak}.")
+    return finding if finding.flagged or log.has_every_round else ROUNDS_MISSING
 
 
-def on_plays(plays: Plays, chart: Callable[[], Mapping[Cell, str]]) -> Finding:
-    """Whether the plays followed the cards left, as a counter's would.
+def on_plays(
+    judge: Judge, plays: Plays, chart: Callable[[], Mapping[Cell, str]], log: Log
+) -> Finding:
+    """Whether the plays followed the cards of earlier rounds, as a counter's would.
 
     `chart` gives the simple chart. It takes a solve, so it is called only if the log can tell.
     """
     if not plays.flow.choices:
-        return _unanswered("the game gives the player no choice")
-    if not plays.saw_other_cards:
-        return _unanswered("no play in it was made with other hands' cards gone from the shoe")
-    if len(plays.shoes) < LEAST_SHOES:
-        return _too_short(counted(len(plays.shoes), "shoe"), LEAST_SHOES)
+        return NO_CHOICE
+    # Whether a play is told depends on how it ended, so even a flag needs most of them told.
+    if vague := judge.too_vague():
+        return vague
+    if not plays.has_gains:
+        return NOTHING_TO_COUNT
+    least = ceil(-log2(judge.level))  # The plainest pattern in n shoes has a chance of 1 in 2^n.
+    if len(plays.shoes) < least:
+        return too_short(counted(len(plays.shoes), "shoe"), least)
     if not len(scores := plays.scores()):
-        return Finding(False, 1.0, "No sign of counting: each situation was always played one way.")
-    if len(scores) < LEAST_SHOES:
-        return _too_short(f"varied play in {counted(len(scores), 'shoe')}", LEAST_SHOES)
-    count, added = plays.departures(chart())
+        return Finding(False, 1.0, "The plays are fixed: each situation was always played one way.")
+    if len(scores) < least:
+        return too_short(f"varied play in {counted(len(scores), 'shoe')}", least)
+    p_value = judge.simulated(partial(sign_test, scores))
+    if p_value >= judge.level and not log.has_every_round:
+        return ROUNDS_MISSING
+    departures, added = plays.departures(chart())
     seen = (
-        f"the cards left made {counted(count, 'departure')} from the simple chart worth "
-        f"{_money(added)} {'more' if added >= 0 else 'less'} than on a fresh shoe"
+        f"in {counted(departures, 'play')} the player left basic strategy, which is the best way "
+        "to play without counting. The cards gone in earlier rounds made those plays worth "
+        f"{_money(added)} {'more' if added >= 0 else 'less'}"
     )
     flagged = "The plays follow the cards left, as a counter's would"
-    return _tested(sign_test(scores), seen, flagged, "No sign of counting")
+    return judge.verdict(p_value, seen, flagged, NO_COUNTING)
 
 
-def on_luck(luck: Luck, hands: int, amount: float) -> Finding:
-    """Whether the result is further from what the bets and plays should earn than luck explains.
-
-    `hands` counts the hands that were priced, and `amount` is the sum of their luck, in money.
-    """
-    if hands < LEAST_HANDS:
-        return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
-    result = _either_side(amount)
-    if unknown := luck.swings.most - luck.swings.least:
-        result = f"from {_either_side(luck.swings.least)} to {_either_side(luck.swings.most)}"
-    seen = f"it is {result} what those bets and plays should earn"
+def on_luck(judge: Judge, luck: Luck, has_foresight: bool) -> Finding:
+    """Whether the result is further from what the bets and plays should earn than luck explains."""
+    if has_foresight:
+        return unanswered("the player seems to have known cards, so the result is not all luck")
+    if short := judge.too_few():
+        return short
+    swings, result = luck.swings, _either_side(luck.amount)
+    if unknown := swings.most - swings.least:
+        result = f"from {_either_side(swings.least)} to {_either_side(swings.most)}"
+    seen = f"the result is {result} what those bets and plays should earn"
     seen += ", as some plays can't be told" if unknown else ""
+    seen += f", leaving out {counted(judge.unread, 'hand')} that can't be followed" * (
+        judge.unread > 0
+    )
     flagged, usual = "The result is hard to put down to luck", "No sign of unusual luck"
-    return _tested(luck.swings.either_way(), seen, flagged, usual)
+    found = judge.verdict(judge.simulated(swings.either_way), seen, flagged, usual)
+    if found.flagged:
+        return found
+    return judge.too_vague(partial(swings.either_way, at_worst=True)) or found
 
 
-def on_cards(favour: Favour, ranks: Ranks, hands: int) -> Finding:
+def on_cards(judge: Judge, favour: Favour, ranks: Ranks, has_foresight: bool) -> Finding:
     """Whether the deal looks faulty, by the ranks dealt or by how the cards favoured the plays.
 
     Where both tests can be made, the smaller p-value is taken, and doubled for having looked twice.
     """
-    if hands < LEAST_HANDS:
-        return _too_short(counted(hands, "sound hand"), LEAST_HANDS)
-    p_value = ranks.p_value()
-    rank = int((abs(ranks.dealt - ranks.due) / np.sqrt(ranks.due.clip(min=1))).argmax())
+    if short := judge.too_few():
+        return short
+
+    def p_values(at_worst: bool = False) -> list[float]:
+        by_plays = [favour.swings.either_way(at_worst=at_worst)] if favour.cards else []
+        return [min(1.0, p * (1 + len(by_plays))) for p in (ranks.p_value(at_worst), *by_plays)]
+
+    by_ranks, *by_plays = p_values()
+    usual = "No sign of a faulty deal"
+    if by_plays and by_plays[0] < by_ranks:
+        helped = favour.swings.total
+        seen = (
+            f"of {counted(favour.cards, 'card')} drawn on a play, {abs(helped):,.0f} "
+            f"{'more' if helped > 0 else 'fewer'} favoured it than expected"
+        )
+        flagged = f"The cards go {'for' if helped > 0 else 'against'} the plays just made"
+        found = judge.verdict(by_plays[0], seen, flagged, usual)
+    else:
+        rank, chance = ranks.furthest()
+        is_flagged = by_ranks < judge.level
+        unfit = "The ranks dealt don't fit the shoe"
+        detail = (
+            f"{unfit if is_flagged else usual}: taken all together, the ranks are this uneven "
+            f"{how_often(by_ranks)}. The furthest out is the {(*RANKS, JOKER)[rank]}, dealt "
+            f"{ranks.dealt[rank]:,.0f} times for {ranks.due[rank]:,.0f} expected, and some rank is "
+            f"that far out {how_often(chance)}."
+        )
+        found = Finding(is_flagged, by_ranks, detail)
+    if has_foresight:
+        left_out = " The plays of a player who seems to have known cards are left out."
+        found = found._replace(detail=found.detail + left_out)
+    return found if found.flagged else judge.too_vague(lambda: min(p_values(True))) or found
+
+
+def on_foresight(judge: Judge, sight: Foresight, log: Log) -> Finding:
+    """Whether plays against the odds won more often than they could without knowing the card."""
+    if not sight.upsets.values.flow.choices:
+        return NO_CHOICE
+    p_value = sight.p_value()
+    is_flagged = p_value < judge.level
+    if not is_flagged and (
+        doubt := judge.too_few() or judge.too_vague(lambda: sight.p_value(True))
+    ):
+        return doubt
+    if not (hunches := sight.plainest() if is_flagged else sight.hunches):
+        return Finding(is_flagged, p_value, "No sign of foresight: no play went against the odds.")
+    won = [index for index, hunch in hunches if hunch.won]
+    made = counted(len(hunches), "play")
+    made = f"the {made} furthest" if len(hunches) < len(sight.hunches) else f"{made} made"
     seen = (
-        f"the rank furthest out is the {(*RANKS, JOKER)[rank]}, dealt "
-        f"{ranks.dealt[rank]:,.0f} times for {ranks.due[rank]:,.0f} expected"
+        f"of {made} against the odds, {len(won):,} turned out right, where chance gives about "
+        f"{sum(hunch.chance for _, hunch in hunches):,.0f}"
     )
-    flagged = "The ranks dealt don't fit the shoe"
-    if favour.cards:
-        by_plays, helped = favour.swings.either_way(), favour.swings.total
-        if by_plays < p_value:
-            seen = (
-                f"of {counted(favour.cards, 'card')} drawn on a play, {abs(helped):,.0f} "
-                f"{'more' if helped > 0 else 'fewer'} favoured it than expected"
-            )
-            flagged = f"The cards go {'for' if helped > 0 else 'against'} the plays just made"
-        p_value = min(1.0, 2 * min(p_value, by_plays))
-    return _tested(p_value, seen, flagged, "No sign of a faulty deal")
+    if not is_flagged:
+        return Finding(False, p_value, f"No sign of foresight: {seen}.")
+    rows = list(map(str, row_numbers(log, list(dict.fromkeys(won))[:ROWS_NAMED])))
+    detail = (
+        f"The player seems to have known the next card: {seen}. Hunches do as well "
+        f"{how_often(p_value).replace('about', 'at most')}. Look first at "
+        f"row{'s' * (len(rows) > 1)} {either(rows, 'and')}."
+    )
+    return Finding(True, p_value, detail)

@@ -1,15 +1,18 @@
 """What each round of a log was worth, and each play in it, on the cards that were left."""
 
 from collections.abc import Iterator
+from functools import cache, partial, reduce
 from typing import NamedTuple
 
-from analyzer.auditing.ledger import HandPricer, given_away
-from analyzer.auditing.tracing import TracedHand, TracedRound, slots
+from analyzer.auditing.ledger import HandPricer, Stakes, given_away
+from analyzer.auditing.order import Step
+from analyzer.auditing.tracing import TracedHand, TracedRound
 from analyzer.cards.kinds import Stock
+from analyzer.cards.shoe import less
 from analyzer.results.advice import Advice
 from analyzer.rules.flow import START
-from analyzer.rules.hands import Reading
 from analyzer.rules.rulebook import Rulebook
+from analyzer.support.arrays import Array
 
 
 class Decision(NamedTuple):
@@ -18,7 +21,8 @@ class Decision(NamedTuple):
     choice: int
     play: str
     advice: Advice  # the values on the cards that were left
-    fresh: Advice  # the values had this hand been dealt alone, from a fresh shoe
+    # The cards of earlier rounds added this much to each play. A fresh shoe has no gains.
+    gains: list[float]
 
 
 class PricedHand(NamedTuple):
@@ -40,10 +44,11 @@ class PricedRound(NamedTuple):
     """A traced round, with the prices of its hands and the edges before its deal."""
 
     traced: TracedRound
-    # A hand is None if it has a fault, or can't be priced.
+    # A hand is None if it has no reading, or too few cards were left to price it.
     hands: list[PricedHand | None]
     # Each wager that the log bets on has an edge, unless too few cards were left to price it.
     edges: list[float]
+    chances: Array  # the chance of each kind just before each card was dealt, as [card, kind]
 
 
 class RoundPricer:
@@ -55,55 +60,82 @@ class RoundPricer:
 
     def price(self, round_: TracedRound) -> PricedRound:
         """Price a round's hands and wagers on the cards that were left before it."""
-        stock = round_.stocks[0]
+        stock, chances = round_.stocks[0], round_.chances()
         if not self._can_finish(START, stock):
-            return PricedRound(round_, [None] * len(round_.hands), [])
+            return PricedRound(round_, [None] * len(round_.hands), [], chances)
         prices = self.fresh if stock == self.fresh.stock else HandPricer(self.rules, stock)
-        hands = [self._hand(round_, box, prices) for box in range(len(round_.hands))]
-        return PricedRound(round_, hands, list(map(prices.edge, self.wagers)))
+        hands = [self._hand(round_, hand, prices) for hand in round_.hands]
+        return PricedRound(round_, hands, list(map(prices.edge, self.wagers)), chances)
 
     def _can_finish(self, node: int, left: Stock) -> bool:
         """Whether the cards left are enough for the longest hand from a node."""
         return left.put_back or sum(left.counts) >= self.flow.longest[node]
 
-    def _hand(self, round_: TracedRound, box: int, alone: HandPricer) -> PricedHand | None:
+    def _hand(self, round_: TracedRound, hand: TracedHand, alone: HandPricer) -> PricedHand | None:
         """Price one box's hand, if it can be. `alone` has the values from before the deal."""
-        hand = round_.hands[box]
-        if hand.fault or not hand.readings:
+        if not hand.readings:
             return None
-        choices = [list(self._choices(round_, box, reading)) for reading in hand.readings]
-        prices = alone
+        choices = [list(_choices(round_, hand.first_seen, steps)) for steps in hand.steps]
+        prices, stakes = alone, hand.row.stakes
         if choices[0] and len(round_.hands) > 1 and not alone.stock.put_back:
             first, _, left, _ = choices[0][0]
             if not self._can_finish(first, left):
                 return None
             # The other boxes' cards have left the shoe, so the hand is solved again without them.
             prices = HandPricer(self.rules, left, first)
-        decisions = [[self._decision(hand, prices, *choice) for choice in each] for each in choices]
-        return PricedHand(alone.worth(hand.row.stakes), decisions)
+        values = partial(self._values, stakes, alone, prices)
+        # Several readings mostly come to the same choices, which are then valued once.
+        valued = cache(values) if len(choices) > 1 else values
+        decisions = [
+            [
+                Decision(choice, self.flow.nodes[choice].plays[play], *valued(choice, left, own))
+                for choice, play, left, own in each
+            ]
+            for each in choices
+        ]
+        return PricedHand(alone.worth(stakes), decisions)
 
-    def _choices(
-        self, round_: TracedRound, box: int, reading: Reading
-    ) -> Iterator[tuple[int, int, Stock, Stock]]:
-        """Each choice and its play, with the cards left, and those that a fresh shoe would have."""
-        seen, fresh = round_.hands[box].first_seen, list(self.fresh.stock.counts)
-        put_back = self.fresh.stock.put_back
-        for move, slot in zip(reading.moves, slots(self.flow, box, reading), strict=True):
-            if slot is None:
-                yield *move, round_.stocks[seen], Stock(tuple(fresh), put_back)
-            else:
-                seen = max(seen, round_.order[slot] + 1)
-                fresh[move.branch] -= not put_back
-
-    def _decision(
+    def _values(
         self,
-        hand: TracedHand,
+        stakes: Stakes,
+        alone: HandPricer,
         prices: HandPricer,
         choice: int,
-        play: int,
         left: Stock,
-        fresh: Stock,
-    ) -> Decision:
-        advice = prices.advice(hand.row.stakes, choice, left)
-        usual = advice if left == fresh else self.fresh.advice(hand.row.stakes, choice, fresh)
-        return Decision(choice, self.flow.nodes[choice].plays[play], advice, usual)
+        own: tuple[int, ...],
+    ) -> tuple[Advice, list[float]]:
+        """The advice at a choice, and each play's gain. `own` are the cards that this hand met.
+
+        A gain is a value on the cards `left`, less the value on a fresh shoe that has lost only
+        this round's cards. That shoe is not solved. The other boxes' cards move a value in inverse
+        proportion to the size of the shoe, so their effect on this one is scaled to a fresh one's.
+        """
+        advice = prices.advice(stakes, choice, left)
+        if alone is self.fresh:
+            return advice, []
+
+        def by_itself(pricer: HandPricer) -> Advice:
+            return pricer.advice(stakes, choice, Stock(reduce(less, own, pricer.stock.counts)))
+
+        fresh, unshared = by_itself(self.fresh), advice if prices is alone else by_itself(alone)
+        size, gone = sum(left.counts), sum(self.fresh.stock.counts) - sum(alone.stock.counts)
+        gains = []
+        for play, value in advice.values.items():
+            by_other_boxes = (value - unshared.values[play]) * size / (size + gone)
+            gains.append(float(value - fresh.values[play] - by_other_boxes))
+        return advice, gains
+
+
+def _choices(
+    round_: TracedRound, seen: int, steps: list[Step]
+) -> Iterator[tuple[int, int, Stock, tuple[int, ...]]]:
+    """Each choice of a reading and its play, with the cards left, and those that the hand has met.
+
+    `seen` of the round's cards were out when the box's turn came.
+    """
+    own: tuple[int, ...] = ()
+    for node, branch, place in steps:
+        if place is None:
+            yield node, branch, round_.stocks[seen], own
+        else:
+            seen, own = max(seen, place + 1), (*own, branch)

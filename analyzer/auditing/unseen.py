@@ -10,6 +10,8 @@ from analyzer.cards.ranks import RANKS
 from analyzer.cards.shoe import Shoe
 from analyzer.rules.hands import Impossible
 
+GONE = "A card was dealt that the shoe no longer held"
+
 
 class Shown(NamedTuple):
     """A card that a log shows, by its kind in this game and by its rank."""
@@ -40,11 +42,11 @@ class Unseen:
         if not self.ranks[rank]:
             name = "jokers" if face == JOKER else f"cards of rank {RANKS[rank]}"
             held = self.shoe.count(face, suits=False)
-            raise Impossible(f"More {name} are dealt than the {held} that the shoe holds")
+            raise Impossible(f"More {name} are dealt than the {held} that the shoe holds", GONE)
         if isinstance(face, Card) and self.shoe.knows_suits:
             if self.named[face] >= (held := self.shoe.count(face)):
                 raise Impossible(
-                    f"The {face} is dealt more often than the {held} that the shoe holds"
+                    f"The {face} is dealt more often than the {held} that the shoe holds", GONE
                 )
             self.named[face] += not self.shoe.is_infinite
         kind = max(kinds, key=lambda kind: self.counts[kind])

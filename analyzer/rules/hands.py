@@ -3,19 +3,20 @@
 A *reading* is one way in which a finished hand can have been played, and `audit` wants them all. In
 Card Sharks, `7 K 3 9` with no plays has one reading: Keep, Hi, Low, and then Low, which was wrong.
 Had the last call been Hi, the hand would have gone on. `7 7` has two, as Hi and Low both end on the
-tie. `7 K` with the plays `Hi` has none: a card is still due.
+tie. `7 K` with the plays `Hi` has none: a card is still due. Where a log leaves out even the
+announced plays, `7 K 3 9` has a second reading, in which the 7 was switched for the king.
 
 `advise` is given a hand that is still in play, and wants the choice that it has come to. `7 K 3`
 has come to the third call, since only Keep, Hi and Low get so far.
 
 Both take the same steps through the flow, so which plays may go unwritten is decided in one place,
-`HandReader._play`.
+`HandReader._find_unannounced`.
 """
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from analyzer.cards.card import DECK, Card, Face, JokerError
@@ -51,10 +52,18 @@ class Written(NamedTuple):
     dealer: Sequence[int]
     plays: Sequence[str]
     empties_shoe: bool = False
+    omits_announced: bool = False  # whether even a play such as Switch may have gone unwritten
 
 
 class Impossible(Exception):
-    """A hand can't have happened as it was written. The message says why, in plain words."""
+    """A hand can't have happened as it was written. The message says why, in plain words.
+
+    Its `cause` leaves out the particulars, so that it is the same for every fault of its kind.
+    """
+
+    def __init__(self, why: str, cause: str = "") -> None:
+        super().__init__(why)
+        self.cause = cause or why
 
 
 class _Try(NamedTuple):
@@ -95,13 +104,15 @@ class HandReader:
         `Impossible` says what stopped the try that got furthest.
         """
         found: dict[tuple[Move, ...], Reading] = {}
-        tries, furthest, why = [_Try(START)], -1, ""
+        tries, furthest, place, why = [_Try(START)], -1, "", ""
         for _ in range(MOST_TRIED):
             if not tries:
                 if not found:
-                    raise Impossible(why)
+                    raise Impossible(f"{place}, {why}", why[:1].upper() + why[1:])
                 return list(found.values())
             at = tries.pop()
+            if hand.omits_announced and self.nodes[at.node].plays:
+                tries += self._announced(at)
             try:
                 if (ending := self.nodes[at.node].ending) is not None:
                     _check_finished(at, hand)
@@ -110,8 +121,23 @@ class HandReader:
                     tries += self._step(at, hand)
             except Impossible as stop:
                 if (used := at.player + at.dealer + at.plays) > furthest:
-                    furthest, why = used, f"{_place(at, hand)}, {stop}"
+                    furthest, place, why = used, _place(at, hand), str(stop)
         return []
+
+    def announces(self, phrase: str) -> bool:
+        """Whether a phrase names a play that a hand must spell out, such as Switch."""
+        meant = plays_meant(phrase, self.plays, self.game.play_synonyms)
+        return not self.announced.isdisjoint(meant)
+
+    @cached_property
+    def announced(self) -> set[str]:
+        """The plays that a hand must spell out at some choice."""
+        return {
+            play
+            for choice in self.flow.choices
+            for index, play in enumerate(self.nodes[choice].plays)
+            if index not in self._unannounced(choice)
+        }
 
     def choice(self, hand: Cards, dealer: Cards) -> tuple[int, list[Face]]:
         """The node of the choice that a typed hand has come to, and every card that it has used.
@@ -197,6 +223,12 @@ class HandReader:
     def _step(self, at: _Try, hand: Written) -> list[_Try]:
         """Each way to take a try one card or one play further. With none, raise `Impossible`."""
         return list(self._play(at, hand)) if self.nodes[at.node].plays else [self._deal(at, hand)]
+
+    def _announced(self, at: _Try) -> Iterator[_Try]:
+        """Take a try through a choice by each announced play, though the hand doesn't write it."""
+        for play, after in enumerate(self.nodes[at.node].after):
+            if play not in self._unannounced(at.node):
+                yield at._replace(node=after, moves=(*at.moves, Move(at.node, play)))
 
     def _deal(self, at: _Try, hand: Written) -> _Try:
         """Take a try through a draw, by the next card of whoever is due one."""

@@ -11,6 +11,7 @@ import numpy as np
 from analyzer.auditing.tracing import TracedRound
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.picking import engine_for
+from analyzer.rules.hands import Move
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 
@@ -23,24 +24,24 @@ class CardValues:
         self._stock = self.flow.stock(Shoe.infinite(jokers=min(shoe.jokers, 1)))
         engine, nets = engine_for(self.flow, self._stock), list(rules.nets.values())
         self._best = {w: engine.analyse(nets[w], None, exact=False) for w in {0, *wagers}}
-        self.at = cache(self._find_at)
+        self.at, self.tells = cache(self._find_at), cache(self._find_tells)
 
     def _find_at(self, wager: int, draw: int) -> Array:
         """A wager's value, per unit staked, after each kind of card that a draw may bring."""
         onward = [(after, self._stock) for after in self.flow.nodes[draw].after]
         return np.array(self._best[wager].values(onward))
 
+    def of(self, wager: int, node: int) -> float:
+        """A wager's value, per unit staked, at a node."""
+        return self._best[wager].values([(node, self._stock)])[0]
 
-def chances_in(round_: TracedRound) -> Array:
-    """The chance of each kind just before each of a round's cards was dealt, as [card, kind]."""
-    left = np.array([stock.counts for stock in round_.stocks[:-1]], float)
-    return np.asarray(left / left.sum(axis=1, keepdims=True))
-
-
-def from_the_mean(values: Array, weights: Array) -> Array:
-    """Each row of values, less its weighted mean. A row that has no weight is left as it is."""
-    total = weights.sum(axis=1, keepdims=True).clip(min=1e-300)
-    return np.asarray(values - (values * weights).sum(axis=1, keepdims=True) / total)
+    def _find_tells(self, play: Move) -> Array:
+        """Whether each kind of card, drawn by a play, would show that it was made. A tie won't."""
+        nodes = self.flow.nodes
+        options = [nodes[after] for after in nodes[play.node].after]
+        own = options.pop(play.branch)
+        rivals = [option.after for option in options if option.draws]
+        return np.array([all(r[kind] != to for r in rivals) for kind, to in enumerate(own.after)])
 
 
 def as_dealt(round_: TracedRound, amounts: Array) -> float:

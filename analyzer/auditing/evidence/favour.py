@@ -5,16 +5,16 @@ would. If 6 cards in 13 would favour a call, one that does scores 7/13, and any 
 sum is how many more cards favoured their plays than were expected to. Stakes play no part in it.
 """
 
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
-from analyzer.auditing.evidence.card_values import CardValues, as_dealt, chances_in, from_the_mean
+from analyzer.auditing.evidence.card_values import CardValues
 from analyzer.auditing.evidence.chance import Swings
+from analyzer.auditing.order import Step
 from analyzer.auditing.pricing import PricedRound
-from analyzer.auditing.tracing import TracedRound, slots
-from analyzer.rules.hands import Move, Reading
+from analyzer.auditing.tracing import TracedHand
+from analyzer.rules.hands import Move
 from analyzer.support.arrays import Array
 
 
@@ -24,39 +24,40 @@ class Favour:
     def __init__(self, values: CardValues) -> None:
         self.flow, self.values = values.flow, values
         self.swings, self.cards = Swings(), 0
-        self._tells = cache(self._find_tells)
 
-    def add(self, priced: PricedRound) -> None:
-        """Enter the cards of each hand in a round that could be priced."""
-        if not (round_ := priced.traced).cards:
-            return
-        chances = chances_in(round_)
-        for box, hand in enumerate(round_.hands):
+    def add(self, priced: PricedRound, boxes: list[int]) -> None:
+        """Enter the cards that the plays of some boxes drew in a round."""
+        for box in boxes:
+            hand = priced.traced.hands[box]
             if priced.hands[box]:
-                each = [self._scores(round_, box, reading, chances) for reading in hand.readings]
-                self.swings.came_to([as_dealt(round_, one) for one in each])
-                self.swings.add(chances, each[0])
-                self.cards += int(each[0].any(axis=1).sum())
+                each = [self._scores(hand, steps, priced.chances) for steps in hand.steps]
+                cards = priced.traced.cards
+                self.swings.came_to([sum(s[cards[n].kind] for n, s in e.items()) for e in each])
+                if first := each[0]:
+                    self.swings.add(priced.chances[list(first)], np.array(list(first.values())))
+                    self.cards += len(first)
+            elif not hand.readings:
+                self.swings.leave_out(-len(hand.cards), len(hand.cards))
 
-    def _scores(self, round_: TracedRound, box: int, reading: Reading, chances: Array) -> Array:
-        """What each kind of card would have scored for one box, as [card, kind]."""
-        hand, lies = round_.hands[box], slots(self.flow, box, reading)
-        favours, counts = np.zeros_like(chances), np.zeros_like(chances)
-        for (play, before), (draw, slot) in pairwise(zip(reading.moves, lies, strict=True)):
-            if before or not slot or self.flow.nodes[draw.node].dealers_turn:
+    def merge(self, other: "Favour") -> None:
+        """Enter all that another has gathered, from other boxes."""
+        self.swings.merge(other.swings)
+        self.cards += other.cards
+
+    def _scores(self, hand: TracedHand, steps: list[Step], chances: Array) -> dict[int, Array]:
+        """What each kind would have scored, for each card that a play drew in one reading."""
+        scores = {}
+        for play, (draw, _, card) in pairwise(steps):
+            if play.place is not None or card is None or self.flow.nodes[draw].dealers_turn:
                 continue
             # A card that was out before this box's turn is left out, since the player saw it.
-            if (card := round_.order[slot]) >= hand.first_seen:
-                values = self.values.at(0, draw.node)
-                favours[card] = values > values @ chances[card] + 1e-9
+            if card >= hand.first_seen:
+                values, weights = self.values.at(0, draw), chances[card]
+                favours, tells = values > values @ weights + 1e-9, None
                 # If the log gives no plays, only a card that would reveal this play counts.
-                counts[card] = 1 if hand.row.plays else self._tells(play)
-        return np.asarray(counts * from_the_mean(favours, counts * chances))
-
-    def _find_tells(self, play: Move) -> Array:
-        """Whether each kind of card would show that this play was made, as a tie would not."""
-        nodes = self.flow.nodes
-        options = [nodes[after] for after in nodes[play.node].after]
-        own = options.pop(play.branch)
-        rivals = [option.after for option in options if option.draws]
-        return np.array([all(r[kind] != to for r in rivals) for kind, to in enumerate(own.after)])
+                if not hand.row.plays:
+                    tells = self.values.tells(Move(play.node, play.branch))
+                    weights = tells * weights / max(tells @ weights, 1e-300)
+                if 1e-9 < (chance := favours @ weights) < 1 - 1e-9:
+                    scores[card] = favours - chance if tells is None else tells * (favours - chance)
+        return scores

@@ -6,43 +6,47 @@ player's luck is the sum of such gains, and each has a mean of 0 in an honest ga
 
 import numpy as np
 
-from analyzer.auditing.evidence.card_values import CardValues, as_dealt, chances_in, from_the_mean
+from analyzer.auditing.evidence.card_values import CardValues, as_dealt
 from analyzer.auditing.evidence.chance import Swings
+from analyzer.auditing.order import Step
 from analyzer.auditing.pricing import PricedRound
-from analyzer.auditing.tracing import TracedRound, slots
-from analyzer.rules.hands import Reading
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 
 
 class Luck:
-    """The money that each card gained for the bets on the felt, gathered in `swings`."""
+    """The money that each card gained for one player's bets, gathered in `swings`.
 
-    def __init__(self, values: CardValues, wagers: list[int]) -> None:
-        self.flow, self.values, self.wagers = values.flow, values, wagers
-        self.swings = Swings()
+    `amount` is the player's luck as the ledger counts it, but with every hand paid rightly.
+    """
 
-    def add(self, priced: PricedRound) -> None:
-        """Enter the cards of each hand in a round that could be priced."""
-        if not (round_ := priced.traced).cards:
-            return
-        chances = chances_in(round_)
+    def __init__(self, values: CardValues, rules: Rulebook) -> None:
+        self.values, self.nets = values, list(rules.nets.values())
+        self.swings, self.amount = Swings(), 0.0
+
+    def add(self, priced: PricedRound, boxes: list[int]) -> None:
+        """Enter the cards of the player's boxes in a round."""
+        round_, chances = priced.traced, priced.chances
         # The boxes' gains are summed, since a dealer's card is one swing for all of them together.
-        gains = np.zeros_like(chances)
-        for box, hand in enumerate(round_.hands):
-            if priced.hands[box]:
-                each = [self._gains(round_, box, reading, chances) for reading in hand.readings]
+        gains = np.zeros(chances.shape)
+        for box in boxes:
+            hand, figures = round_.hands[box], priced.hands[box]
+            bets = [(wager, float(bet)) for wager, bet in enumerate(hand.row.stakes) if bet]
+            if figures:
+                each = [self._gains(steps, bets, chances) for steps in hand.steps]
                 sums = [as_dealt(round_, one) for one in each]
                 self.swings.came_to(sums)
-                gains += each[int(np.argmin(sums))]
+                gains += each[sums.index(min(sums))]
+                self.amount += float(hand.due or 0) - figures.expected + figures.given_away
+            elif not hand.readings:
+                least, most = (sum(b * end(self.nets[w]) for w, b in bets) for end in (min, max))
+                self.swings.leave_out(float(least), float(most))
         self.swings.add(chances, gains)
 
-    def _gains(self, round_: TracedRound, box: int, reading: Reading, chances: Array) -> Array:
-        """The money that each kind of card would have gained for one box, as [card, kind]."""
-        stakes, values = round_.hands[box].row.stakes, np.zeros_like(chances)
-        bets = [(wager, float(stakes[wager])) for wager in self.wagers if stakes[wager]]
-        for move, slot in zip(reading.moves, slots(self.flow, box, reading), strict=True):
-            if slot:
-                values[round_.order[slot]] = sum(
-                    bet * self.values.at(wager, move.node) for wager, bet in bets
-                )
-        return from_the_mean(values, chances)
+    def _gains(self, steps: list[Step], bets: list[tuple[int, float]], chances: Array) -> Array:
+        """The money that each kind of card would have gained in one reading, as [card, kind]."""
+        values = np.zeros(chances.shape)
+        for node, _, place in steps:
+            for wager, bet in () if place is None else bets:
+                values[place] += bet * self.values.at(wager, node)
+        return np.asarray(values - (values * chances).sum(axis=1, keepdims=True))

@@ -1,10 +1,12 @@
 """The evidence in the plays: did they follow the cards left?
 
-A play's *gain* is its value on the cards left, less its value on a fresh shoe. Summing the gains of
-departures from a chart would accuse a poor chart: a hand that goes on is always worth a little more
-late in a shoe, as best play then has more to go by. So each play is set against the player's own
-mix of plays in that cell. If they call Hi on an 8 half the time, and here Hi gains 0.03 while Low
-loses 0.03, then Hi scores 0.03. Any fixed chart scores 0.
+A play's *gain* is what the cards of earlier rounds add to its value. This round's cards are no part
+of it, since anyone at the table can see them without counting.
+
+Summing the gains of departures from a chart would accuse a poor chart: a hand that goes on is
+always worth a little more late in a shoe, as best play then has more to go by. So each play is set
+against the player's own mix of plays in that cell. If they call Hi on an 8 half the time, and here
+Hi gains 0.03 while Low loses 0.03, then Hi scores 0.03. Any fixed chart scores 0.
 
 Without counting, a shoe's score is as likely to be below 0 as above, and that is the test.
 """
@@ -15,38 +17,32 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from analyzer.auditing.evidence.chance import Swings
+from analyzer.auditing.evidence.chance import TRIALS, Swings
 from analyzer.auditing.pricing import PricedRound
 from analyzer.rules.flow import Cell, Flow
 from analyzer.support.arrays import Array
 
 
 class Plays:
-    """Every decision in a log, by its cell, with what the cards left added to each play there."""
+    """One player's decisions, by cell, with what earlier rounds added to each play there."""
 
     def __init__(self, flow: Flow) -> None:
-        self.flow, self.saw_other_cards, self.shoes = flow, False, set[int]()
+        self.flow, self.has_gains, self.shoes = flow, False, set[int]()
         # A decision is stored as its shoe, the play made, the largest stake and each play's gain.
         self._decisions = defaultdict[Cell, "array[float]"](lambda: array("d"))
 
-    def add(self, priced: PricedRound) -> None:
-        """Enter a round's decisions. A hand's are taken only as far as all its readings agree."""
-        for hand, figures in zip(priced.traced.hands, priced.hands, strict=True):
+    def add(self, priced: PricedRound, boxes: list[int]) -> None:
+        """Enter some boxes' decisions. A hand's are taken only as far as all its readings agree."""
+        for box in boxes:
+            hand, figures = priced.traced.hands[box], priced.hands[box]
             if not figures or not (unit := float(max(hand.row.stakes))):
                 continue
             for decision, *others in zip(*figures.decisions, strict=False):
                 if any(other.play != decision.play for other in others):
                     break
-                node, here, fresh = (
-                    self.flow.nodes[decision.choice],
-                    decision.advice,
-                    decision.fresh,
-                )
-                gains = [0.0] * len(node.plays)
-                if here is not fresh:
-                    self.saw_other_cards = True
-                    values = zip(here.values.values(), fresh.values.values(), strict=True)
-                    gains = [float(value - usual) / unit for value, usual in values]
+                node = self.flow.nodes[decision.choice]
+                gains = [gain / unit for gain in decision.gains] or [0.0] * len(node.plays)
+                self.has_gains |= bool(decision.gains)
                 self.shoes.add(hand.row.shoe)
                 made = node.plays.index(decision.play)
                 self._decisions[node.cell].extend([hand.row.shoe, made, unit, *gains])
@@ -78,9 +74,9 @@ class Plays:
         return count, added
 
 
-def sign_test(scores: Array) -> float:
+def sign_test(scores: Array, trials: int = TRIALS) -> float:
     """The chance of a total as high as these scores', if each had its sign from a fair coin."""
     signs = Swings()
     signs.add(np.full((len(scores), 2), 0.5), np.outer(scores, [1, -1]))
     signs.came_to([float(scores.sum())])
-    return signs.tails()[1]
+    return signs.tails(trials=trials)[1]

@@ -35,7 +35,8 @@ def audit(
     It has the cards under `player` and `dealer`, and may have `plays`, `bet`, `bet_tie` and the
     like, `net`, `shoe`, `round`, `time`, `patron` and `box`. `columns` says what other headings
     mean, as in `{"Amt": "bet", "Table": None}`, where None passes a column over. `out` names an
-    HTML page to write the findings to.
+    HTML page to write the findings to. With no `shoe`, the log's own is used if it names one, as
+    those of `deal_hands` and the practice table do, and otherwise the game's usual one.
 
     >>> import pandas as pd
     >>> from analyzer import CatchAWave
@@ -43,12 +44,14 @@ def audit(
     >>> audit(CatchAWave(), log).findings()["detail"][0]
     'No fault was found in 1 hand.'
     """
-    shoe, rules = shoe_for(game, shoe), Rulebook(game)
+    shoe_for(game, shoe)  # The arguments are checked before a long log is read.
+    rules = Rulebook(game)
     flag("progress", progress)
     if out is not None:
         page.check_destination(out, [log] if isinstance(log, str | os.PathLike) else [])
-    read = check_other_readings(rules, read_log(log, rules, columns), shoe)
-    found = Audit(rules, read, shoe, threads, progress)
+    read = read_log(log, rules, columns, shoe)
+    shoe = shoe_for(game, read.shoe)
+    found = Audit(rules, check_other_readings(rules, read, shoe), shoe, threads, progress)
     if out is not None:
         page.write(found, out)
     return found

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analyzer.auditing.dealing_shoe import DealingShoe
 from analyzer.auditing.ledger import Stakes
-from analyzer.auditing.log import MOST_ROWS, bet_column
+from analyzer.auditing.log import DEALT_FROM, MOST_ROWS, bet_columns
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.simulator import CountedShoe, play_round
 from analyzer.frames.columns import PAY, frame
@@ -30,27 +30,40 @@ class LogBook:
         self.rules, self.dealing, self.rounds = rules, dealing, 0
         self._rows: list[tuple[Any, ...]] = []
 
-    def enter(self, round_: Round, stakes: Iterable[Stakes], paid: Iterable[Fraction]) -> None:
-        """Log a finished round, with each box's bets and net. Call it before `end_hand`."""
+    def enter(
+        self,
+        round_: Round,
+        numbers: Iterable[int],
+        stakes: Iterable[Stakes],
+        paid: Iterable[Fraction],
+    ) -> None:
+        """Log a finished round, with each box's number from 0, its bets and its net.
+
+        Call it before `end_hand`.
+        """
         self.rounds += 1
-        for box, bets, net in zip(round_.boxes, stakes, paid, strict=True):
+        for box, number, bets, net in zip(round_.boxes, numbers, stakes, paid, strict=True):
+            labels = self.dealing.shuffles, self.rounds, number + 1
             hand = _spaced(box.cards), _spaced(round_.dealer), _spaced(box.plays)
-            self._rows.append(
-                (self.dealing.shuffles, self.rounds, *map(float, bets), *hand, float(net))
-            )
+            self._rows.append((*labels, *map(float, bets), *hand, float(net)))
 
     def table(self) -> pd.DataFrame:
-        """The log as a table with a row for each hand, less any column that would say nothing."""
+        """The log as a table with a row for each hand, less any column that would say nothing.
+
+        The rounds' numbers show an audit that none is left out. They and the full shoe are in
+        columns, so that they last through a filter, a join or a file.
+        """
         rules = self.rules
-        main, *sides = (bet_column(wager, wager == rules.main) for wager in rules.wagers)
-        names = ["shoe", "round", main, *sides, "player", "dealer", "plays", "net"]
+        main, *sides = bet_columns(rules)
+        names = ["shoe", "round", "box", main, *sides, "player", "dealer", "plays", "net"]
         table = frame(
             self._rows, "simulated", names, formats=dict.fromkeys([main, *sides, "net"], PAY)
         )
+        table[DEALT_FROM] = str(self.dealing.full)
         table.attrs |= {"seed": self.dealing.seed, "hands": len(table)}
         says_nothing = {
             "shoe": not self.dealing.cut,
-            "round": len(table) == self.rounds,
+            "box": (table["box"] == 1).all(),
             "dealer": not rules.flow.has_dealer,
             "plays": not rules.flow.choices,
         } | {side: not table[side].any() for side in sides}
@@ -88,10 +101,10 @@ def deal_hands(
     >>> from analyzer import CatchAWave, simple_chart
     >>> game = CatchAWave()
     >>> deal_hands(game, simple_chart(game), hands=3, seed=1, penetration=0.75)
-       shoe  bet       player     dealer            plays  net
-    0     1  1.0  Q♠ 3♠ A♥ 7♣  10♠ 4♣ 6♦  Low Hi Low Stay  1.0
-    1     1  1.0     3♦ 5♥ 3♣         J♦            Hi Hi -1.0
-    2     1  1.0           9♦   8♥ 4♠ 4♠             Stay  1.0
+       shoe  round  bet       player     dealer            plays  net dealt_from
+    0     1      1  1.0  Q♠ 3♠ A♥ 7♣  10♠ 4♣ 6♦  Low Hi Low Stay  1.0    8 decks
+    1     1      2  1.0     3♦ 5♥ 3♣         J♦            Hi Hi -1.0    8 decks
+    2     1      3  1.0           9♦   8♥ 4♠ 4♠             Stay  1.0    8 decks
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
     amounts, hands = box_bets(game, bets), whole("hands", hands, 1, MOST_ROWS)
@@ -111,6 +124,6 @@ def deal_hands(
             counted = CountedShoe(flow.kinds, full, iter(dealing.deal, None))
         round_ = play_round(game, flow, player, counted, len(boxes))
         dues = (due(rules, box, bet) for box, bet in zip(round_.boxes, boxes, strict=True))
-        book.enter(round_, boxes, (sum(each, Fraction(0)) for each in dues))
+        book.enter(round_, range(len(boxes)), boxes, (sum(each, Fraction(0)) for each in dues))
         dealing.end_hand()
     return book.table()

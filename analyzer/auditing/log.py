@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.cards.card import Face
+from analyzer.cards.shoe import Shoe
 from analyzer.rules.rulebook import Rulebook
 
 MOST_ROWS = 1_000_000
@@ -40,6 +41,7 @@ class Log(NamedTuple):
     notes: Sequence[str] = ()
     # This is true only if the log itself shows that no round of any shoe was left out.
     has_every_round: bool = False
+    shoe: Shoe | None = None  # the full shoe that the reader settled on
 
 
 def bet_column(wager: str, is_main: bool) -> str:

@@ -13,7 +13,7 @@ from analyzer import __version__
 from analyzer.cards.card import DECK, SUITS
 from analyzer.cards.shoe import Shoe
 from analyzer.command.options import Style
-from analyzer.files.csv_files import csv_text
+from analyzer.files.csv_files import csv_text, unguarded
 from analyzer.frames.columns import plain_text
 from analyzer.frames.markup import markdown_text
 from analyzer.publishing.markdown_and_html import to_markdown
@@ -65,7 +65,10 @@ class Answer:
             data = self.data | more
             added = {key: data[key] for key in ("kind", "seed") if key in data and key not in rows}
             rows = rows.assign(**added)
-            echo(csv_text([rows.columns, *rows.itertuples(index=False)]), nl=False)
+            # A log's text may be guarded already, and is not to gain a second apostrophe.
+            lines = [rows.columns, *rows.itertuples(index=False)]
+            bare = ([unguarded(c) if isinstance(c, str) else c for c in line] for line in lines)
+            echo(csv_text(bare), nl=False)
         else:
             echo("\n\n".join(self.passages))
 

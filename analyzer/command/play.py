@@ -96,10 +96,11 @@ def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
     The file is made at once, so that no other table can take its name. It is removed again if no
     round was played.
     """
+    from analyzer.auditing.log import FORMAT, LOG_FORMAT
     from analyzer.files.csv_files import UTF8_MARK, csv_text
 
     def save() -> None:
-        hands = book.table()
+        hands = book.table().assign(**{LOG_FORMAT: FORMAT})
         atomic.write(log, UTF8_MARK + csv_text([hands.columns, *hands.itertuples(index=False)]))
 
     try:

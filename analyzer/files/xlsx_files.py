@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -10,13 +11,18 @@ from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 
-from analyzer.files.sheets import Limits, Stream
+from analyzer.files.sheets import NO_VALUE, Limits, Stream
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import TooLargeError, need
 
 # A workbook may unpack to this many times its size. A real one unpacks to some 5 to 20 times.
 MOST_INFLATION = 100
+# In a sheet's XML, this is a cell with a formula, and any value that is stored after it.
+_FORMULA = re.compile(
+    rb"<(?:\w+:)?c (?P<attributes>[^<>]*)>\s*<(?:\w+:)?f\b[^<>]*?(?:/>|>[^<]*</[\w:]+>)"
+    rb"\s*(?:<(?:\w+:)?v(?: [^<>/]*)?>(?P<value>[^<]*))?"
+)
 
 
 @contextmanager
@@ -49,6 +55,29 @@ def _merged_areas(xml: bytes) -> dict[int, list[_Area]]:
     return areas
 
 
+def _unworked_formulas(xml: bytes, is_stale: bool) -> dict[int, list[int]]:
+    """The columns of the formulas that have no stored value, keyed by their rows, all from 0.
+
+    A program that writes formulas without working them out stores nothing, or else stores 0 for
+    each and marks the workbook `is_stale`. So there a column's formulas have no value if all are 0.
+    """
+    from openpyxl.utils import coordinate_to_tuple
+
+    stored = defaultdict[int, dict[int, bytes | None]](dict)
+    for cell in _FORMULA.finditer(xml) if re.search(rb"[<:]f[ >]", xml) else ():
+        if address := re.search(rb"""\br=["'](\w+)""", cell["attributes"]):
+            r, c = coordinate_to_tuple(address[1].decode())
+            is_text = re.search(rb"""\bt=["'](str|inlineStr)""", cell["attributes"])
+            stored[c - 1][r - 1] = cell["value"] or (b"" if is_text else None)
+    unworked: dict[int, list[int]] = {}
+    for c, values in stored.items():
+        has_only_zeros = is_stale and {*values.values()} <= {b"0", None}
+        for r, value in values.items():
+            if value is None or has_only_zeros:
+                unworked.setdefault(r, []).append(c)
+    return unworked
+
+
 class OpenWorkbook:
     """An XLSX file that is being read. It is refused as soon as it passes one of its limits."""
 
@@ -56,22 +85,26 @@ class OpenWorkbook:
         self.path, self.data, self.limits, self.cells = path, data, limits, 0
 
     def streams(self) -> list[Stream]:
-        """A stream of rows for each sheet. A formula is read as the value stored with it."""
+        """A stream of rows for each sheet. A formula is read as its stored value, or NO_VALUE."""
         excel = need("openpyxl", "xlsx", "Reading XLSX").reader.excel
         with self._readable():
             self._check_unpacked_size()
             reader = excel.ExcelReader(io.BytesIO(self.data), read_only=True, data_only=True)
             reader.read()
             members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+            book = reader.archive.read(reader.parser.workbook_part_name)
+            is_stale = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", book))
             found = []
             for sheet in reader.wb.worksheets:
                 xml = reader.archive.read(members[sheet.title])
                 self._check_rows(xml)
-                rows = self._rows(sheet, _merged_areas(xml))
+                rows = self._rows(sheet, _merged_areas(xml), _unworked_formulas(xml, is_stale))
                 found.append(Stream(f"{self.path}, sheet {sheet.title!r}", rows))
             return found
 
-    def _rows(self, sheet: Any, areas: dict[int, list[_Area]]) -> Iterator[Sequence[object]]:
+    def _rows(
+        self, sheet: Any, areas: dict[int, list[_Area]], unworked: dict[int, list[int]]
+    ) -> Iterator[Sequence[object]]:
         """Yield a sheet's rows, with a merged area's value repeated in each of its cells.
 
         When openpyxl reads by rows, it gives that value in the top left cell alone.
@@ -86,6 +119,8 @@ class OpenWorkbook:
                 if values is None and not merging:
                     return
                 row = list(values or ())
+                for c in unworked.get(r, ()):
+                    row[c] = NO_VALUE
                 for area in areas.get(r, ()):
                     if area.left < len(row) and row[area.left] is not None:
                         merging.append((area, row[area.left]))

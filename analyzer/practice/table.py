@@ -340,7 +340,7 @@ class Table:
         self.won = sum(paid, Fraction(0))
         stakes = [self._each_stake(box) for box in self.boxes]
         self.coach.settle(self.dealing.before_hand, stakes, self.won)
-        self.book.enter(self.round, stakes, paid)
+        self.book.enter(self.round, self.boxes, stakes, paid)
         self.net, self.bets = self.net + self.won, {}
         self.dealing.end_hand()
 

@@ -207,7 +207,8 @@ def test_the_log_is_saved_after_each_round_and_can_be_audited(run, monkeypatch, 
     run(f"play dragon-tiger --seed 1 --log {log.as_posix()}")
     kept = log.read_text("utf-8")
     assert kept.startswith("\ufeff")
-    Path("unmarked.csv").write_text(kept[1:], "utf-8")  # as 0.2.0 saved it
+    assert kept.endswith(",8 decks,2\n")  # A saved log has its shoe and its format.
+    Path("unmarked.csv").write_text(kept[1:], "utf-8")
     assert audit(DragonTiger(), "unmarked.csv").hands().equals(audit(DragonTiger(), log).hands())
     assert "there already" in run(f"play dragon-tiger --log {log.as_posix()}", 2)
     assert log.read_text("utf-8") == kept

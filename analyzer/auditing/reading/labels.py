@@ -20,6 +20,8 @@ _NAMES = "Na", "Nan"
 
 def label_in(cell: object) -> str:
     """The label in a cell, or "" if it has none. 1, 1.0, "1" and a full-width 1 are all "1"."""
+    if str(cell).isascii() and str(cell).isdigit():  # Most labels are such, and need no more work.
+        return str(cell)
     if is_nothing(cell) and str(cell) not in _NAMES:
         return ""
     typed = unicodedata.normalize("NFKC", str(cell))
@@ -42,6 +44,9 @@ def spelled_alike(labels: Sequence[str]) -> list[str]:
 
 
 def _key(label: str) -> str:
+    """What all the spellings of a label have in common."""
+    if label.isdecimal():
+        return str(int(label))
     digits = re.sub(r"\d", lambda digit: str(int(digit[0])), label.casefold())
     return re.sub(r"(?<![\d.])0+(?=\d)|(?<=\D) | (?=\D)|#", "", digits)
 

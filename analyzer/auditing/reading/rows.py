@@ -3,29 +3,39 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from analyzer.auditing.log import Log, Row
+from analyzer.auditing.log import FORMAT, LOG_FORMAT, Log, Row
 from analyzer.auditing.reading.cells import is_blank
 from analyzer.auditing.reading.columns import SPREAD
+from analyzer.auditing.reading.full_shoe import full_shoe
 from analyzer.auditing.reading.headings import meanings_in
+from analyzer.auditing.reading.notes import column_notes
+from analyzer.auditing.reading.order import Order
 from analyzer.auditing.reading.reader import ColumnReader
+from analyzer.auditing.reading.rounds import check_together, gather, has_every_round
 from analyzer.auditing.reading.table import cells_of_file, cells_of_frame
+from analyzer.cards.shoe import Shoe
+from analyzer.files.text import check_format
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief
+from analyzer.support.wording import counted
 
 
 def read_log(
-    log: pd.DataFrame | AnyPath, rules: Rulebook, columns: Mapping[Any, str | None] | None = None
+    log: pd.DataFrame | AnyPath,
+    rules: Rulebook,
+    columns: Mapping[Any, str | None] | None = None,
+    shoe: Shoe | None = None,
 ) -> Log:
     """Read a log from a DataFrame, or from a CSV or XLSX file.
 
-    Anything ambiguous is refused, with its row and the cause.
+    `columns` and `shoe` are the user's. Anything ambiguous is refused, with its row and the cause.
     """
     if not isinstance(log, pd.DataFrame | str | os.PathLike):
         raise TypeError(f"log must be a DataFrame, or a CSV or XLSX file's path, not {brief(log)}")
@@ -36,63 +46,50 @@ def read_log(
         else cells_of_file(log, meanings)
     )
     reader = ColumnReader(cells, rules)
+    for version in {*reader.labels(LOG_FORMAT)} - {""}:
+        check_format(cells.name, int(version) if version.isdecimal() else version, FORMAT)
+    shoe, shoe_note = full_shoe(reader, shoe)
     players, dealers = reader.hands()
     plays, money = reader.plays(), reader.money()
-    patrons, boxes = reader.labels("patron"), reader.labels("box")
-    rows = list(
-        map(
-            Row,
-            players,
-            dealers,
-            plays,
-            reader.stakes(money),
-            money["net"],
-            *shoes_and_rounds(reader),
-            patrons,
-            boxes,
+    stakes, patrons, boxes = reader.stakes(money), reader.labels("patron"), reader.labels("box")
+    written = gather(reader, dealers)
+    if not shoe.is_infinite:
+        check_together(reader, written, players, dealers)
+    order = Order(reader, written, shoe.is_infinite)
+    rounds = [(s, each.rows) for s, in_shoe in enumerate(order.shoes) for each in in_shoe]
+    places = [*chain.from_iterable(rows for _, rows in rounds)]
+    rows = [
+        Row(
+            players[n], dealers[n], plays[n], stakes[n], money["net"][n], s, r, patrons[n], boxes[n]
         )
-    )
+        for r, (s, in_round) in enumerate(rounds)
+        for n in in_round
+    ]
     table = (
         _frame_table(reader, log) if isinstance(log, pd.DataFrame) else _file_table(reader, money)
     )
+    table = table.iloc[places].copy()
     for name in SPREAD:
         if len(reader.found.get(name, ())) > 1:
             table[name] = [" ".join(map(str, getattr(row, name))) for row in rows]
     # The log keeps only these two, so that the cells themselves can be freed.
-    place, numbers = cells.place, cells.numbers
+    place, numbers = cells.place, [cells.numbers[n] for n in places]
     # Findings are handed over, so they name the file and not its folder.
     folder = "" if isinstance(log, pd.DataFrame) else str(log).removesuffix(Path(log).name)
-    return Log(table, rows, lambda row: place(numbers[row]).removeprefix(folder))
-
-
-def shoes_and_rounds(self: ColumnReader) -> tuple[list[int], list[int]]:
-    """The shoe of each row and the round of each row, both numbered from 0."""
-    shuffles, deals = _changes(self, "shoe"), _changes(self, "round")
-    if deals is None:
-        deals = [True] * (self.length - 1)
-    if shuffles is None:
-        shuffles = deals
-    for row in self.cells.after_headers:
-        if 0 < row < self.length and not shuffles[row - 1]:
-            raise self.fault(
-                row,
-                "shoe" if "shoe" in self.found else "round",
-                "the header is repeated between two rows with one label, which may be two "
-                "logs: delete that header, and change the label if the cards were shuffled",
-            )
-    rounds = accumulate(map(max, shuffles, deals), initial=0)
-    return list(accumulate(shuffles, initial=0)), list(rounds)
-
-
-def _changes(self, name: str) -> list[bool] | None:
-    """Whether each row after the first has a new label, or None if the column has no labels."""
-    labels = self.labels(name)
-    if not any(labels):
-        return None
-    if not all(labels):
-        problem = f"it is blank, though other rows have a label: give each row its {name}"
-        raise self.fault(labels.index(""), name, problem)
-    return [one != other for one, other in pairwise(labels)]
+    source = "a DataFrame" if isinstance(log, pd.DataFrame) else cells.name.removeprefix(folder)
+    extent = (
+        f"The log is {source}, with {counted(len(rows), 'row')} in {counted(len(rounds), 'round')}"
+    )
+    if len(order.shoes) < len(rounds):
+        extent += f" and {counted(len(order.shoes), 'shoe')}"
+    return Log(
+        table,
+        rows,
+        lambda row: place(numbers[row]).removeprefix(folder),
+        [f"{extent}.", *column_notes(reader), order.note, shoe_note],
+        has_every_round(order.shoes),
+        shoe,
+    )
 
 
 def _headings(reader: ColumnReader) -> list[Any]:

@@ -66,7 +66,7 @@ class Answer:
             added = {key: data[key] for key in ("kind", "seed") if key in data and key not in rows}
             rows = rows.assign(**added)
             # A log's text may be guarded already, and is not to gain a second apostrophe.
-            lines = [rows.columns, *rows.itertuples(index=False)]
+            lines: list[Any] = [rows.columns, *rows.itertuples(index=False)]
             bare = ([unguarded(c) if isinstance(c, str) else c for c in line] for line in lines)
             echo(csv_text(bare), nl=False)
         else:

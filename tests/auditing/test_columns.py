@@ -59,6 +59,13 @@ def test_a_call_that_is_shown_keeps_what_the_user_has_said():
     assert shown == {"Cards": "player", "Insats": "bet"}
 
 
+def test_a_refusal_names_the_column_that_may_hold_the_cards():
+    text = "Player,Table,Cards,House\nAnn,7,K 3,A\nBo,8,4 9,A\n"
+    named = {"Player": "patron", "Cards": "player", "Table": None}
+    assert call_shown(text, WAVE, named) == named | {"House": "dealer"}
+    assert call_shown(text, WAVE, {"House": "dealer", "Table": None}) == named | {"House": "dealer"}
+
+
 def test_beside_a_stake_other_numbers_are_passed_over():
     found = read(f"{HEADER},Bet ID,Table\n{FIRST},7781,7\n{SECOND},7782,7")
     assert found.rows == ROWS
@@ -141,7 +148,9 @@ def test_patrons_and_boxes_keep_their_first_spelling():
     ]
 
 
-@pytest.mark.parametrize("label", ["\uff11\uff12", "012", "12\u200b", "١٢", "#12", "'12"])
+@pytest.mark.parametrize(
+    "label", ["\uff11\uff12", "012", "12\u200b", "١٢", "#12", "'12", "1.20E+01"]
+)
 def test_a_label_typed_another_way_starts_no_new_shoe(label):
     assert {row.shoe for row in frame(player="7 K", shoe=[12, label, 12]).rows} == {0}
 
@@ -151,6 +160,12 @@ def test_a_label_typed_another_way_starts_no_new_shoe(label):
 def test_what_is_left_in_place_of_a_label_is_refused(name, label):
     with pytest.raises(ValueError, match=f"row 1, {name}: {re.escape(label)} is"):
         frame(player="7 K", **{name: [1, label, 1]})
+
+
+@pytest.mark.parametrize(("row", "label"), [(0, "7 (new dealer)"), (11, float("inf")), (5, 77)])
+def test_a_mistyped_label_is_refused(row, label):
+    with pytest.raises(ValueError, match=f"row {row}, shoe: .* is unlike the labels around it"):
+        frame(player="7 K", shoe=[label if n == row else 7 for n in range(12)])
 
 
 def test_an_accounting_zero_is_zero():

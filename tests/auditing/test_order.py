@@ -37,6 +37,9 @@ def night():
         pd.date_range("2025-01-12 23:58", periods=4, freq="min"),
         [time(23, 58), time(23, 58), time(0, 1), time(0, 2)],
         [timedelta(hours=hours) for hours in (22, 23, 24, 25)],
+        ["12:58", "12:59", "1:01", "1:02"],
+        ["Fri 23:58", "Fri 23:59", "Sat 00:01", "Sat 00:02"],
+        ["07.03.2025 23.58", "07.03.2025 23.59.30", "08.03.2025 00.01", "08.03.2025 00.02"],
         [2358, 2359, 1, 2],
         [0.998, 0.999, 0.001, 0.002],
         [1741132680, 1741132740, 1741132860, 1741132920],
@@ -65,6 +68,8 @@ def test_a_log_that_runs_backwards_is_read_as_it_was_played(night):
         assert found.table.equals(forwards.table)
         assert any("runs backwards, so it was reversed" in note for note in found.notes)
     assert read_log(by_round.drop(columns="box"), WAVE).table.index.equals(night.index)
+    with pytest.raises(ValueError, match="--column Seat=box"):
+        read_log(night[::-1].rename(columns={"box": "Seat"}), WAVE)
     night[::-1].to_csv("log.csv", index=False)
     assert read_log("log.csv", WAVE).where(0) == "log.csv, row 121"
 

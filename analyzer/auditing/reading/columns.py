@@ -19,14 +19,15 @@ def find_columns(cells: Cells, rules: Rulebook) -> dict[str, list[int]]:
         names |= {f"bet{key_of(wager)}": name, f"{key_of(wager)}bet": name}
     found = _declared(cells, names | {"wager": "wager"})
     for c, title in enumerate(cells.titles):
-        if title not in cells.meanings and (name := names.get(key_of(cells.header[c]))):
-            found.setdefault(name, []).append(c)
+        if title not in cells.meanings and (key := key_of(cells.header[c])) in names:
+            found.setdefault(names[key], []).append(c)
     for name, places in found.items():
         _check_one_column(cells, name, places)
     if rules.flow.has_dealer and "dealer" not in found:
+        call = call_for({**cells.meanings, cells.likely_cards(found): "dealer"})
         raise ValueError(
             f"{cells.name} has no column named dealer: {rules.name} needs the dealer's cards. "
-            f"If they have another heading, say so, as in {call_for({'House': 'dealer'})}"
+            f"If they have another heading, say so, as in {call}"
         )
     if "wager" in found and found.keys() & bet_columns(rules) != {"bet"}:
         raise ValueError(

@@ -7,6 +7,7 @@ what a spreadsheet leaves in place of a label must be refused.
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 
 from analyzer.auditing.reading.cells import is_nothing
 from analyzer.files.sheets import bare
@@ -26,6 +27,11 @@ def label_in(cell: object) -> str:
         return ""
     typed = unicodedata.normalize("NFKC", str(cell))
     text = " ".join("".join(c for c in typed if unicodedata.category(c) != "Cf").split())
+    # A number with an exponent is whole and sound if all its digits are written, as in 1.2E+01.
+    if (power := re.fullmatch(r"(\d)\.?(\d*?)(0*)E\+(\d\d?)", text, re.I)) and (
+        len(power[2]) <= int(power[4]) <= len(power[2] + power[3])
+    ):
+        return str(int(Decimal(text)))
     if _SPOILED.fullmatch(text):
         raise ValueError(
             f"{text} is what a spreadsheet has left of a label: enter it again as text"

@@ -125,7 +125,29 @@ class Order:
             return ""
         if any(each.rows.step < 0 for each in chain(*self.shoes)):
             return " So were the boxes of each round, where `box` or `time` ran backwards too."
+        if not any(boxes):
+            self._check_no_boxes_count_down(written)
         return " The boxes of each round are taken to have been played as they are listed."
+
+    def _check_no_boxes_count_down(self, rounds: Rounds) -> None:
+        """Refuse a reversed log if an unread column counts down each round's rows, as seats may."""
+        pairs = [pair for each in rounds for pair in pairwise(each.rows)]
+        for title, column in self.reader.cells.unread(self.reader.found).items():
+            numbers = numbers_in([*map(str, column)])
+            if (
+                numbers
+                and len(pairs) >= LEAST_FALLS
+                and all(numbers[a] > numbers[b] for a, b in pairs)
+            ):
+                raise self._backwards(title, "box", "each round's boxes")
+
+    def _backwards(self, title: str, name: str, what: str) -> ValueError:
+        """The error that refuses an unread column which may show the order, if read as `name`."""
+        reader = self.reader
+        return ValueError(
+            f"{reader.cells.name}: column {title!r} runs backwards, so {what} may too. If so, give "
+            f"{reader.call(title, name)}. If not, give {reader.call(title, None)}"
+        )
 
     def _check_no_sign_of_running_backwards(self) -> None:
         """Refuse a log whose order matters and is not given, if anything in it counts down."""
@@ -134,11 +156,7 @@ class Order:
         reader = self.reader
         for title, column in reader.cells.unread(reader.found).items():
             if name := _counts_down(column):
-                raise ValueError(
-                    f"{reader.cells.name}: column {title!r} runs backwards, so the log may too. If "
-                    f"it does, give {reader.call(title, name)}. "
-                    f"If not, give {reader.call(title, None)}"
-                )
+                raise self._backwards(title, name, "the log")
         if len(steps := _shoe_steps(self.shoes)) > 1 and max(steps) < 0:
             raise ValueError(
                 f"{reader.cells.name}: the shoes' numbers run backwards, so their rounds may too. "

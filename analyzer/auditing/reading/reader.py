@@ -72,7 +72,8 @@ class ColumnReader:
             # A column that fails at its first cell may not be what its heading suggests.
             call = self.call(self.cells.titles[c], None)
             other = f". If the column is something else, say so, as in {call}"
-            raise self.fault(len(values), name, f"{error}{'' if values else other}") from None
+            is_suspect = not values and NO_VALUE not in str(error)
+            raise self.fault(len(values), name, f"{error}{other * is_suspect}") from None
         return values
 
     def _joined(self, name: str, read: Callable[[Any], tuple[T, ...]]) -> list[tuple[T, ...]]:
@@ -108,7 +109,10 @@ class ColumnReader:
                     "in J 9 10, or delete the row if it is a total or a note"
                 )
                 if hand and not row:
-                    call = call_for({self.title(name): "patron", "Cards": name})
+                    cards = self.cells.likely_cards(self.found)
+                    call = call_for(
+                        {**self.cells.meanings, self.title(name): "patron", cards: name}
+                    )
                     problem += f". If the column names the patron, say so, as in {call}"
                 raise self.fault(row, name, problem)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from analyzer.auditing.reading.cells import holds
@@ -32,10 +32,10 @@ def gather(reader: ColumnReader, dealers: Sequence[tuple[Face, ...]]) -> Shoes:
     shoes: Shoes = []
     for shoe, group in groupby(range(reader.length), shoe_labels.__getitem__):
         rounds = [[*rows] for _, rows in groupby(group, lambda row: labels[row] or row)]
-        numbers = numbers_in([labels[rows[0]] for rows in rounds]) or [None] * len(rounds)
+        numbers = numbers_in([labels[rows[0]] for rows in rounds]) or ()
         written = [
             WrittenRound(range(rows[0], rows[-1] + 1), shoe, labels[rows[0]], number)
-            for rows, number in zip(rounds, numbers, strict=True)
+            for rows, number in zip_longest(rounds, numbers)
         ]
         shoes += [written] if shoe else ([each] for each in written)
     starts = {shoe[0].rows[0] for shoe in shoes}
@@ -58,7 +58,28 @@ def _whole(reader: ColumnReader, name: str) -> list[str]:
     if any(labels) and not all(labels):
         problem = f"it is blank, though other rows have a label: give each row its {name}"
         raise reader.fault(labels.index(""), name, problem)
+    if (row := _stray(labels)) is not None:
+        problem = (
+            f"{labels[row]!r} is unlike the labels around it, and would start a new {name}: "
+            "correct it"
+        )
+        raise reader.fault(row, name, problem)
     return labels
+
+
+def _stray(labels: Sequence[str]) -> int | None:
+    """The first row whose label looks mistyped, or None.
+
+    Such a label is in one row only, and is a word among numbers or breaks into another's run.
+    """
+    are_numbers = sum(map(str.isdecimal, labels)) >= 0.9 * len(labels)
+    times = Counter(labels)
+    for row, label in enumerate(labels):
+        if times[label] == 1:
+            around = [*labels[max(0, row - 2) : row], *labels[row + 1 : row + 3]]
+            if (are_numbers and not label.isdecimal()) or (len(around), len({*around})) == (4, 1):
+                return row
+    return None
 
 
 def _check_one_box(reader: ColumnReader, dealers: Sequence[tuple[Face, ...]]) -> None:
@@ -67,12 +88,13 @@ def _check_one_box(reader: ColumnReader, dealers: Sequence[tuple[Face, ...]]) ->
     if not _is_beyond_chance(len(shared), len(dealers) - 1, dealers):
         return
 
-    def fit(column: Sequence[object]) -> int:
+    def misfit(column: Sequence[object]) -> tuple[int, int]:
+        """How often a column repeats out of step with the dealer, and then its labels' length."""
         repeats = {row for row in range(1, len(column)) if str(column[row]) == str(column[row - 1])}
-        return len(repeats.symmetric_difference(shared))
+        return len(repeats.symmetric_difference(shared)), len(str(column[0]))
 
     unread = {t: c for t, c in reader.cells.unread(reader.found).items() if holds(label_in, c)}
-    title = min(unread, key=lambda title: fit(unread[title]), default="Game")
+    title = min(unread, key=lambda title: misfit(unread[title]), default="Game")
     raise reader.fault(
         shared[0],
         "dealer",

@@ -55,6 +55,16 @@ class Cells:
             if c not in read and title not in self.meanings and not all(map(is_blank, column))
         }
 
+    def likely_cards(self, found: dict[str, list[int]]) -> str:
+        """The title of the unread column with most different hands, for a refusal's example."""
+        hands = {
+            title: {str(cell) for cell in column[:HEAD] if cards_among(cell)}
+            for title, column in self.unread(found).items()
+        }
+        # A column of small numbers is less likely to hold cards than one that has letters too.
+        ranked = {t: (not "".join(each).isdigit(), len(each)) for t, each in hands.items() if each}
+        return max(ranked, key=ranked.__getitem__, default="Cards")
+
 
 def cells_of_frame(log: pd.DataFrame, meanings: Meanings) -> Cells:
     """The cells of a DataFrame, whose first row is numbered 1.

@@ -40,6 +40,7 @@ def moment_in(cell: object) -> Moment | None:
         if (stamp := datetime.fromisoformat(text)).tzinfo:
             days, seconds = divmod(stamp.timestamp(), DAY)
             return Moment(seconds, (int(days), int(days)))
+    text = re.sub(r"(?<=\d )(\d\d?)\.(\d\d)(?:\.(\d\d))?$", r"\1:\2:\3", text)  # 21.05 after a date
     with suppress(ValueError):
         if not (clock := _CLOCK.search(text)):
             return Moment(0, _days_in(text))
@@ -48,7 +49,7 @@ def moment_in(cell: object) -> Moment | None:
         after = text[clock.end() :] if re.search(r"\d[-/., ]+\d{4}", text[clock.end() :]) else ""
         date = (text[: clock.start()].removesuffix("T") or after).strip(" ,")
         seconds = 3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
-        return Moment(seconds, _days_in(date) if date else ())
+        return Moment(seconds, _days_in(date) if re.search(r"\d", date) else ())
     raise ValueError(f"{brief(cell)} is not a time: write it as 21:05 or 2025-03-14 21:05:30")
 
 
@@ -71,6 +72,8 @@ def time_step(one: Moment, other: Moment) -> int:
     step, day = other.clock - one.clock, float(DAY)
     if one.is_number:
         day = next((each for each in _DAYS if max(one.clock, other.clock) < each), 0)
+    elif max(one.clock, other.clock) < 13 * 3600:
+        day = DAY / 2  # A clock with no a.m. or p.m. goes from 12:59 to 1:00.
     if one.days and other.days and one.days != other.days:
         step += DAY * min((b - a for a, b in zip(one.days, other.days, strict=True)), key=abs)
     elif day and abs(step) > 0.75 * day:

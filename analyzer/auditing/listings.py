@@ -22,20 +22,6 @@ def faulty_hands(found: Audit) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["place", "player", "dealer", "plays", "fault"])
 
 
-def flagged_for(found: Audit, question: str) -> list[str]:
-    """The patrons who are flagged on a question. In a log that names none, the player is ""."""
-    flags = found.findings().query("flagged and question == @question")
-    return list(flags.get("patron", [""] * len(flags)))
-
-
-def true_mistakes(found: Audit) -> pd.DataFrame:
-    """The audit's mistakes, less those of anyone who seems to have known the next card."""
-    mistakes, seers = found.mistakes(), flagged_for(found, "foresight")
-    if found.patrons:
-        return mistakes[~mistakes["patron"].isin(seers)]
-    return mistakes[:0] if seers else mistakes
-
-
 def patron_ledgers(found: Audit) -> pd.DataFrame:
     """A row for each `patron`, with their number of `hands` and their ledger, to the cent."""
     hands = Counter(row.patron for row in found.log.rows if any(row.stakes))

@@ -33,11 +33,11 @@ RARITY = 9
 LEAST_DOUBLED = 20
 
 NETS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
-    "`net` is the house's side of each result. Change its sign, so that a player's win is "
+    "the net is the house's side of each result. Change its sign, so that a player's win is "
     "positive": lambda net, staked: -net,
-    "`net` is a payout that includes the stake. Subtract the row's bets from it, so that a lost "
+    "the net is a payout that includes the stake. Subtract the row's bets from it, so that a lost "
     "bet of 25 is -25": lambda net, staked: net - staked,
-    "`net` includes the stake on each win. Subtract the row's bets from each win, so that a bet of "
+    "the net includes the stake on each win. Subtract the bets from each win, so that a bet of "
     "25 paid 1 to 1 is 25": lambda net, staked: net - staked if net > 0 else net,
 }
 
@@ -102,7 +102,7 @@ def _other_shuffles(rules: Rulebook, log: Log, shoe: Shoe) -> Iterator[OtherRead
         return
     start, is_overfull = overdrawn
     rows = _first_rounds(log, start + MOST_JUDGED)
-    label = f"the `shoe` label that starts at {log.where(start)}"
+    label = f"the shoe label that starts at {log.where(start)}"
     if (days := _days(log, len(rows))) is not None:
         yield OtherReading(
             f"shoe labels restart each day, so that {label} covers several shoes. "
@@ -112,7 +112,7 @@ def _other_shuffles(rules: Rulebook, log: Log, shoe: Shoe) -> Iterator[OtherRead
     if is_overfull or log.rows[-1].shoe == 0:
         yield OtherReading(
             f"the cards went back after each round, as in a continuous shuffler. If so, leave out "
-            f"the `shoe` column. If not, {label} has cards that one shoe of {shoe} can't hold: "
+            f"the shoe column. If not, {label} has cards that one shoe of {shoe} can't hold: "
             "give each shuffle its own label, or give the shoe that was used",
             _shuffled(rows, [row.round for row in rows]),
         )
@@ -130,7 +130,6 @@ def _overdrawn(rules: Rulebook, log: Log, shoe: Shoe) -> tuple[int, bool] | None
         rows, ranks = list(group), set()
         hands = [*(row.player for row in rows), *{row.round: row.dealer for row in rows}.values()]
         cards = [card for hand in hands for card in hand if not isinstance(card, str)]
-        size = sum(unseen.full.counts)
         unseen.shuffle()
         for card in cards:
             try:
@@ -138,7 +137,7 @@ def _overdrawn(rules: Rulebook, log: Log, shoe: Shoe) -> tuple[int, bool] | None
             except Impossible:
                 ranks.add(kinds_of(unseen.kinds, card)[0])
             if len(ranks) >= LEAST_RANKS:
-                return start, len(cards) > size
+                return start, len(cards) > sum(unseen.full.counts)
         start += len(rows)
     return None
 

@@ -45,7 +45,8 @@ def write(found: Audit, out: AnyPath) -> Path:
     """Write an audit's page, with its plots inside it, and return the file's path."""
     findings = found.findings()
     findings["patron"] = findings.get("patron", "")
-    flagged = findings[findings["flagged"]]
+    flagged, rounds = findings[findings["flagged"]], found.rounds()
+    counters = flagged["patron"][flagged["question"] == "bets"].tolist()
     pages = templates(__package__)
     pages.filters |= {"money": money, "counted": counted}
     page = pages.get_template("page.html").render(
@@ -56,20 +57,22 @@ def write(found: Audit, out: AnyPath) -> Path:
         findings=findings,
         flagged=flagged,
         by_patron=dict(list(findings.groupby("patron", sort=False))),
-        rounds=(rounds := found.rounds()),
+        rounds=rounds,
         ledger=_wide_and_narrow(plot_ledger(rounds)),
-        bets=_bet_plots(found, rounds),
+        bets=_bet_plots(found, rounds, counters),
     )
     return atomic.write(out, page)
 
 
-def _bet_plots(found: Audit, rounds: pd.DataFrame) -> list[tuple[str, str, tuple[str, str]]]:
+def _bet_plots(
+    found: Audit, rounds: pd.DataFrame, counters: list[str]
+) -> list[tuple[str, str, tuple[str, str]]]:
     """The patron, the title and the pictures of each plot of a wager's bets against its edge.
 
-    Others' bets would hide a counter's, so each patron who is flagged for them is plotted alone.
+    Others' bets would hide a counter's, so each of the flagged `counters` is plotted alone.
     """
     plots = []
-    for patron in listings.flagged_for(found, "bets") or [""]:
+    for patron in counters or [""]:
         rows = [row for row in found.log.rows if patron in ("", row.patron)]
         numbers = np.array([row.round for row in rows])
         for index, wager in enumerate(found.rules.wagers):

@@ -108,9 +108,9 @@ def _summarize(
 ) -> None:
     """Add to an answer how the log was read, the findings, the money and the top of each list."""
     from analyzer.auditing.findings import finding_lines
-    from analyzer.auditing.listings import MOST_FAULTS, MOST_MISTAKES, true_mistakes, with_row_lists
+    from analyzer.auditing.listings import MOST_FAULTS, MOST_MISTAKES, with_row_lists
 
-    answer.words(" ".join(found.how_read()), *finding_lines(tables["findings"]))
+    answer.words(*found.how_read(), *finding_lines(tables["findings"]))
     answer.table(totals, "Ledger")
     for name, rows, caption, most in (
         ("patrons", tables["patrons"], "Ledger by patron", MOST_FAULTS),
@@ -118,7 +118,7 @@ def _summarize(
         ("faults", tables["faults"], "Faults", MOST_FAULTS),
         (
             "mistakes",
-            with_row_lists(true_mistakes(found), 3),
+            with_row_lists(tables["mistakes"], 3),
             "The dearest mistakes",
             MOST_MISTAKES,
         ),

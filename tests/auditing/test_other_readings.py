@@ -60,7 +60,7 @@ def test_a_reading_that_leaves_a_real_fault_is_named_and_not_refused():
     log = LOG.assign(net=-LOG["net"])
     log.loc[50, "net"] = 777
     (note,) = notes_added(log)
-    assert "only 1 if `net` is the house's side" in note
+    assert "only 1 if the net is the house's side" in note
 
 
 def test_rows_that_repeat_by_chance_are_no_copies():

@@ -223,10 +223,10 @@ def on_foresight(judge: Judge, sight: Foresight, log: Log) -> Finding:
     if not (hunches := sight.plainest() if is_flagged else sight.hunches):
         return Finding(is_flagged, p_value, "No sign of foresight: no play went against the odds.")
     won = [index for index, hunch in hunches if hunch.won]
-    made = counted(len(hunches), "play")
-    made = f"the {made} furthest" if len(hunches) < len(sight.hunches) else f"{made} made"
+    made = counted(len(hunches), "play") + " against the odds"
+    made = f"the boldest {made}" if len(hunches) < len(sight.hunches) else made
     seen = (
-        f"of {made} against the odds, {len(won):,} turned out right, where chance gives about "
+        f"of {made}, {len(won):,} turned out right, where chance gives about "
         f"{sum(hunch.chance for _, hunch in hunches):,.0f}"
     )
     if not is_flagged:

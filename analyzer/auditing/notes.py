@@ -8,20 +8,18 @@ import numpy as np
 from analyzer.auditing.accounts import Accounts
 from analyzer.auditing.log import Log
 from analyzer.auditing.verdicts import FLAGGED_UNDER, Finding
-from analyzer.cards.shoe import Shoe
 from analyzer.support.wording import counted, either
 
 # A flag on any of these questions says that the cards did not fall by chance.
 CONTRADICTING = ("luck", "cards", "foresight")
 
 
-def how_read(log: Log, shoe: Shoe, patrons: Sequence[str], lacks_boxes: bool) -> list[str]:
-    """The reader's own notes, then the shoe, the stakes, and the boxes that are nobody's."""
+def how_read(log: Log, patrons: Sequence[str], lacks_boxes: bool) -> list[str]:
+    """The reader's notes, which name the shoe, and then the stakes and any other boxes."""
     staked = sum(float(bet) for row in log.rows for bet in row.stakes)
     size = f"{counted(len(log.rows), 'hand')} in {counted(log.rows[-1].round + 1, 'round')}"
     notes = [
         *log.notes,
-        f"The shoe is taken to be {shoe}.",
         f"The total staked is {staked:,.2f} before any raise, on {size}. A hand is one box's "
         "cards in one round.",
     ]

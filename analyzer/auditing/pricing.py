@@ -1,7 +1,7 @@
 """What each round of a log was worth, and each play in it, on the cards that were left."""
 
 from collections.abc import Iterator
-from functools import cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from typing import NamedTuple
 
 from analyzer.auditing.ledger import HandPricer, Stakes, given_away
@@ -13,6 +13,8 @@ from analyzer.results.advice import Advice
 from analyzer.rules.flow import START
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
+
+ADVICE_KEPT = 20_000  # The same hands come again and again from a fresh shoe.
 
 
 class Decision(NamedTuple):
@@ -57,6 +59,7 @@ class RoundPricer:
     def __init__(self, rules: Rulebook, full: Stock, wagers: list[int]) -> None:
         self.rules, self.flow, self.wagers = rules, rules.flow, wagers
         self.fresh = HandPricer(rules, full)
+        self._fresh_advice = lru_cache(ADVICE_KEPT)(self.fresh.advice)
 
     def price(self, round_: TracedRound) -> PricedRound:
         """Price a round's hands and wagers on the cards that were left before it."""
@@ -110,19 +113,19 @@ class RoundPricer:
         this round's cards. That shoe is not solved. The other boxes' cards move a value in inverse
         proportion to the size of the shoe, so their effect on this one is scaled to a fresh one's.
         """
+        if prices is self.fresh:
+            return self._fresh_advice(stakes, choice, left), []
         advice = prices.advice(stakes, choice, left)
         if alone is self.fresh:
             return advice, []
-
-        def by_itself(pricer: HandPricer) -> Advice:
-            return pricer.advice(stakes, choice, Stock(reduce(less, own, pricer.stock.counts)))
-
-        fresh, unshared = by_itself(self.fresh), advice if prices is alone else by_itself(alone)
+        in_fresh, in_this = (Stock(reduce(less, own, p.stock.counts)) for p in (self.fresh, alone))
+        fresh = self._fresh_advice(stakes, choice, in_fresh).values
+        unshared = (advice if prices is alone else alone.advice(stakes, choice, in_this)).values
         size, gone = sum(left.counts), sum(self.fresh.stock.counts) - sum(alone.stock.counts)
         gains = []
         for play, value in advice.values.items():
-            by_other_boxes = (value - unshared.values[play]) * size / (size + gone)
-            gains.append(float(value - fresh.values[play] - by_other_boxes))
+            by_other_boxes = (value - unshared[play]) * size / (size + gone)
+            gains.append(float(value - fresh[play] - by_other_boxes))
         return advice, gains
 
 

@@ -199,7 +199,7 @@ class Audit:
 
     def how_read(self) -> list[str]:
         """How the log was read: its file, its columns and its order, the shoe and the stakes."""
-        return notes.how_read(self.log, self.shoe, self.patrons, self._lacks_boxes)
+        return notes.how_read(self.log, self.patrons, self._lacks_boxes)
 
     def cautions(self) -> list[str]:
         """The expected win in words, and what a reader of the findings must bear in mind."""

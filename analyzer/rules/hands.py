@@ -16,7 +16,7 @@ Both take the same steps through the flow, so which plays may go unwritten is de
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from analyzer.cards.card import DECK, Card, Face, JokerError
@@ -326,13 +326,18 @@ def _is_card(word: Word) -> bool:
     return True
 
 
+@lru_cache(maxsize=256)
+def _as_typed(plays: tuple[str, ...]) -> dict[str, str]:
+    """Each play by its name as typed words give it, which is without commas and brackets."""
+    return {plain(" ".join(map(str, words(play)))): play for play in plays}
+
+
 def _first_phrase(typed: Sequence[str], plays: Collection[str]) -> tuple[str, int]:
     """The longest name of a play that starts some words, and the number of words in it.
 
     If no play's name starts them, the phrase is the first word alone.
     """
-    # Typed words have lost their commas and brackets, so the plays' names must lose theirs.
-    names = {plain(" ".join(map(str, words(play)))): play for play in plays}
+    names = _as_typed(tuple(plays))
     longest = max(map(len, names), default=0)  # No name has more words than it has letters.
     counts = range(1, min(len(typed), longest) + 1)
     length = max((n for n in counts if plain(" ".join(typed[:n])) in names), default=1)

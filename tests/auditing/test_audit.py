@@ -160,7 +160,8 @@ def test_plays_that_cannot_be_told_are_never_guessed_and_no_fault():
         (("J Q", "A", "Low Stay", -1), "it has more plays"),
         (("8", "A K", "Stay", 1), "the dealer is due a card"),
         (("8", "A 7 2", "Stay", -1), "The dealer has 3 cards, but the rules deal her 2"),
-        (("J Q", "A 7", "Low", -1), "The dealer has 2 cards, but the rules deal her 1"),
+        (("J Q", "A 7 2", "Low", -1), "The dealer has 3 cards, but the rules deal her 2"),
+        (("J Q", "A K", "Low", -1), "The dealer has 2 cards, and is due another"),
         (("Ks 2h Ks Kd", "5", "Low Hi Low", -1), "The K♠ is dealt more often than the 1"),
         (("K 2 K 3 K K", "K", "", -1), "More cards of rank K are dealt than the 4"),
     ],
@@ -224,7 +225,7 @@ def test_the_dearest_mistakes_add_up_to_the_ledgers_and_count_in_the_expected_wi
     assert table["cost"].sum() == pytest.approx(-found.ledger()["mistakes"])
     ledger = found.ledger()
     assert found.expected_win.mean == pytest.approx((ledger["expected"] + ledger["mistakes"]) / 2)
-    assert list(table) == ["held", "card", "dealer", "play", "better_play", "times", "cost"]
+    assert list(table) == ["held", "card", "dealer", "play", "better_play", "times", "cost", "rows"]
 
 
 @pytest.mark.slow
@@ -261,7 +262,8 @@ def test_a_seed_fixes_a_dealt_log():
     first, again, other = (deal_hands(SHARKS, at_random, hands=9, seed=n) for n in (1, 1, 2))
     assert first.equals(again)
     assert not first.equals(other)
-    assert (list(first), first.attrs["seed"]) == (["bet", "player", "plays", "net"], 1)
+    columns = ["round", "bet", "player", "plays", "net", "dealt_from"]
+    assert (list(first), first.attrs["seed"]) == (columns, 1)
     assert len(deal_hands(WAVE, at_random, hands=7, bets=(1, 2, 3))) == 7
 
 

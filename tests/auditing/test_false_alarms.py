@@ -87,6 +87,7 @@ def test_honest_logs_are_seldom_flagged(hands, logs, most):
     flagged, answered = flags(hands, logs)
     assert answered["luck"] == answered["cards"] > 0.8 * logs
     assert hands < 200 or min(answered["bets"], answered["plays"]) > logs / 2
+    assert answered["foresight"] > 0.6 * logs
     assert not flagged["rules"]
     assert max(flagged.values(), default=0) <= most
 

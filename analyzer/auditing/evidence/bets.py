@@ -120,7 +120,8 @@ class Bets:
         real = np.einsum("abc,abc->a", bets, edges)
         highest = float(real.max())
         by_chance = _shuffled(np.array(bets), np.array(edges), trials).max(axis=0)
-        return Correlation(*spots[real.argmax()], highest, p_value(by_chance >= highest - 1e-12))
+        wager, box = spots[int(real.argmax())]
+        return Correlation(wager, box, highest, p_value(by_chance >= highest - 1e-12))
 
 
 def _shuffled(bets: Array, edges: Array, trials: int) -> Array:

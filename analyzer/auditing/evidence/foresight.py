@@ -26,10 +26,11 @@ from analyzer.auditing.pricing import Decision, PricedRound
 from analyzer.rules.hands import Move
 from analyzer.support.arrays import Array
 
-# The mean is over these shares, and over these least costs of a play that counts, per unit staked.
-# Without the higher costs, a poor chart's many small errors would drown a few foreseen plays.
-SHARES = np.array([0.999, 0.9, 0.6, 0.3, 0.1])
-COSTS = np.array([0, 0.03, 0.1, 0.2, 0.4, 0.7])
+# The mean is over these shares, and over several selections of the plays: those that cost at least
+# each of these amounts per unit staked, with and without the plays that draw no card, such as Stay.
+# If all plays always counted, a poor chart's many errors would drown a few foreseen plays.
+SHARES = np.array([0.999, 0.9, 0.6, 0.2])
+COSTS = np.array([0, 0.05, 0.15, 0.3, 0.6])
 MOST_CHANCE = 2 / 3  # A play that wins more often than this shows too little to be counted.
 USUAL_CHANCE = 1 / 4  # A hand that can't be read is taken to hide one play with this chance.
 
@@ -40,6 +41,11 @@ class Hunch(NamedTuple):
     cost: float
     chance: float
     won: bool
+    draws: bool = True  # whether the play drew the card for the player
+
+    def selections(self) -> Array:
+        """Whether the play counts in each selection."""
+        return np.append(self.cost >= COSTS, (self.cost >= COSTS) & self.draws)
 
 
 class Upsets:
@@ -76,8 +82,8 @@ class Foresight:
 
     def __init__(self, upsets: Upsets) -> None:
         self.upsets, self.nodes, self.hunches = upsets, upsets.nodes, list[tuple[int, Hunch]]()
-        # These bound the logarithm of each product, as [cost, share], over all readings of the log.
-        self._least, self._most = np.zeros((2, len(COSTS), len(SHARES)))
+        # These bound each product's logarithm, as [selection, share], over all readings.
+        self._least, self._most = np.zeros((2, 2 * len(COSTS), len(SHARES)))
 
     def add(self, priced: PricedRound, boxes: list[int]) -> None:
         """Enter the plays of the player's boxes in a round."""
@@ -106,9 +112,9 @@ class Foresight:
         return float(1 / max(1, products.mean()))
 
     def plainest(self) -> list[tuple[int, Hunch]]:
-        """The hunches that cost at least the amount at which they show foresight most plainly."""
-        least = COSTS[self._least.max(axis=1).argmax()]
-        return [(index, hunch) for index, hunch in self.hunches if hunch.cost >= least]
+        """The hunches of the selection that shows foresight most plainly."""
+        best = self._least.max(axis=1).argmax()
+        return [(index, hunch) for index, hunch in self.hunches if hunch.selections()[best]]
 
     def _hunches(
         self, priced: PricedRound, box: int, steps: list[Step], decisions: list[Decision]
@@ -125,8 +131,9 @@ class Foresight:
             for decision in reversed(since) if is_next else ():
                 if found := self._odds(hands[box].row, decision, priced.chances[place]):
                     cost, wins, chances = found
+                    draws = decision is since[-1] and not self.nodes[node].dealer
                     if chances[kind]:
-                        yield Hunch(cost, float(wins @ chances), bool(wins[kind]))
+                        yield Hunch(cost, float(wins @ chances), bool(wins[kind]), draws)
                     break
             seen, since = max(seen, place + 1), []
 
@@ -144,15 +151,14 @@ class Foresight:
         rivals = (after[play] for play in made.advice.best if play != made.play)
         rival = min(rivals, key=lambda other: self.upsets.wins(wager, own, other) @ chances)
         wins = self.upsets.wins(wager, own, rival)
-        most = (
-            MOST_CHANCE if cost else min(MOST_CHANCE, self.upsets.wins(wager, rival, own) @ chances)
-        )
+        loses = float(self.upsets.wins(wager, rival, own) @ chances)
+        most = MOST_CHANCE if cost else min(MOST_CHANCE, loses)
         return (cost, wins, chances) if 0 < wins @ chances < most - 1e-9 else None
 
 
 def _ratios(hunches: list[Hunch]) -> Array:
-    """The logarithm of the product of some plays' ratios, as [cost, share]."""
-    total = np.zeros((len(COSTS), len(SHARES)))
-    for cost, chance, won in hunches:
-        total[cost >= COSTS] += np.log(1 - SHARES + SHARES * won / chance)
+    """The logarithm of the product of some plays' ratios, as [selection, share]."""
+    total = np.zeros((2 * len(COSTS), len(SHARES)))
+    for hunch in hunches:
+        total[hunch.selections()] += np.log(1 - SHARES + SHARES * hunch.won / hunch.chance)
     return total

@@ -10,6 +10,7 @@ from analyzer.auditing.evidence.card_values import CardValues, as_dealt
 from analyzer.auditing.evidence.chance import Swings
 from analyzer.auditing.order import Step
 from analyzer.auditing.pricing import PricedRound
+from analyzer.rules.flow import START
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.arrays import Array
 
@@ -40,7 +41,8 @@ class Luck:
                 self.amount += float(hand.due or 0) - figures.expected + figures.given_away
             elif not hand.readings:
                 least, most = (sum(b * end(self.nets[w]) for w, b in bets) for end in (min, max))
-                self.swings.leave_out(float(least), float(most))
+                expected = sum(bet * self.values.of(wager, START) for wager, bet in bets)
+                self.swings.leave_out(least - expected, most - expected)
         self.swings.add(chances, gains)
 
     def _gains(self, steps: list[Step], bets: list[tuple[int, float]], chances: Array) -> Array:

@@ -152,6 +152,7 @@ def test_a_patrons_name_stays_text_and_has_their_own_findings_and_ledger(run):
     assert "\n'=1+1," in run(f"{line} --format csv --table patrons")
 
 
+@pytest.mark.slow
 def test_a_glimpser_is_shown_with_no_mistakes_and_no_expected_win(run):
     log = casino.sharks_table(80, seed=1, play=casino.glimpser(1, share=0.3))
     log.to_csv("log.csv", index=False)

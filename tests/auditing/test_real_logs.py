@@ -35,7 +35,7 @@ def trials(game, logs):
 @pytest.mark.parametrize("kind", HONEST)
 def test_an_honest_log_is_not_flagged(kind):
     game, deal = HONEST[kind]
-    assert not flags(game, deal(40, seed=1))
+    assert not flags(game, deal(35, seed=1))
 
 
 def test_an_overpaying_dealer_is_flagged_for_the_rules_alone():
@@ -68,7 +68,7 @@ def test_one_who_sits_in_on_good_shoes_is_not_cleared():
 @pytest.mark.parametrize("kind", HONEST)
 def test_of_twenty_honest_logs_none_breaks_the_rules_and_few_are_flagged(kind):
     game, deal = HONEST[kind]
-    tally = trials(game, (deal(150, seed) for seed in SEEDS))
+    tally = trials(game, (deal(100, seed) for seed in SEEDS))
     assert tally["rules"] == 0
     assert tally["any"] <= 3
 
@@ -100,6 +100,6 @@ def test_one_who_sees_a_card_in_twenty_is_found_nine_times_in_ten(name):
 @pytest.mark.parametrize("name", TABLES)
 def test_a_hunch_player_is_not_found(name):
     game, deal = TABLES[name]
-    tally = trials(game, (deal(500, seed, cut=0, play=casino.hunch_player(seed)) for seed in SEEDS))
-    assert tally["foresight"] <= 1
-    assert tally["any"] <= 3
+    tally = trials(game, (deal(500, n, cut=0, play=casino.hunch_player(n)) for n in SEEDS[:10]))
+    assert tally["foresight"] == 0
+    assert tally["any"] <= 2

@@ -77,7 +77,7 @@ def audit(
         answer.data |= {key: rows.attrs[key] for key in ("kind", "seed", "trials")}
         _summarize(answer, found, tables, totals)
         trials = f"{rows.attrs['trials']:,} trials with seed {rows.attrs['seed']}"
-        answer.words(*found.cautions(), f"The p-values are simulated, in {trials}.")
+        answer.words(*found.cautions(), f"All p-values but foresight's are simulated, in {trials}.")
     else:
         answer.table(rows)
     if out:

@@ -74,4 +74,4 @@ def test_no_honest_log_is_refused():
     for seed in range(200):
         log = casino.table(5 + seed, seed, decks=2, cut=seed % 2 * 0.75, boxes=1 + seed % 3)
         assert not notes_added(log)
-        assert not notes_added(log[["player", "dealer"]])
+        assert not notes_added(log[["round", "player", "dealer"]])

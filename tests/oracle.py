@@ -72,30 +72,52 @@ def card_sharks(counts, levels, pays, switch, tie_wins=False, tie_bet=None, cash
 
 
 @cache
-def dealer(card, shoe, lowest=5, highest=10, higher_to=7, first=True):
-    """How many more cards she draws before she stands, or None if she fails."""
-    if not first and lowest <= card <= highest:
+def dealer(card, shoe, lowest=5, highest=10, higher_to=7, first=True, tie="fail", room=None):
+    """How many more cards she keeps before she stands; None if she fails; or "push".
+
+    `room` is how many more she may keep.
+    """
+    if room == 0 or (not first and lowest <= card <= highest):
         return Counter({0: Fraction(1)})
     if not shoe:
         return Counter({None: Fraction(1)})
     higher = card <= higher_to if first else card < lowest
 
     def turn(new, rest):
+        if new == card and tie == "push":
+            return Counter({"push": Fraction(1)})
+        if new == card and tie == "redraw":
+            return dealer(card, rest, lowest, highest, higher_to, first, tie, room)
         if new == card or (new > card) != higher:
             return Counter({None: Fraction(1)})
-        later = dealer(new, rest, lowest, highest, higher_to, False)
-        return Counter({None if more is None else more + 1: p for more, p in later.items()})
+        later = dealer(new, rest, lowest, highest, higher_to, False, tie, room and room - 1)
+        return Counter({m + 1 if isinstance(m, int) else m: p for m, p in later.items()})
 
     return deal(shoe, turn)
 
 
 def catch_a_wave(
-    counts, wave_cards, wave_pays, tie_wins, dealer_stands, dealer_higher_to, tie_pays
+    counts,
+    wave_cards,
+    wave_pays,
+    tie_wins,
+    dealer_stands,
+    dealer_higher_to,
+    tie_pays,
+    dealer_tie="fail",
+    dealer_cards=None,
+    dealer_face_up=True,
 ):
     def stay(held, up, shoe):
-        endings = Counter()
-        for more, chance in dealer(up, shoe, *dealer_stands, dealer_higher_to).items():
-            net = 1 if more is None else -1 if held < more + 1 else held - more - 1
+        if up is None:  # Her card is one of those that the player has not seen.
+            return deal(shoe, lambda hers, rest: stay(held, hers, rest))
+        endings, room = Counter(), dealer_cards and dealer_cards - 1
+        ends_so = dealer(up, shoe, *dealer_stands, dealer_higher_to, True, dealer_tie, room)
+        for more, chance in ends_so.items():
+            if more in (None, "push"):
+                net = 1 if more is None else 0
+            else:
+                net = -1 if held < more + 1 else held - more - 1
             endings[Fraction(net), None] += chance
         return endings
 
@@ -114,6 +136,8 @@ def catch_a_wave(
         low = deal(shoe, lambda new, rest: turn(False, new, rest))
         return max(stay(held, up, shoe), high, low, key=mean)
 
+    if not dealer_face_up:
+        return deal(cards_of(counts), lambda card, rest: box(1, card, None, rest))
     return deal(
         cards_of(counts), lambda card, rest: deal(rest, lambda up, left: box(1, card, up, left))
     )

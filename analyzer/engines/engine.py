@@ -6,6 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures
@@ -48,12 +51,54 @@ class Engine(ABC):
         """Best play in floats, ready to be asked for `play_values`."""
         return self.analyse(pays, None, exact=False)
 
+    def cut_error(self, pays: Pays) -> float:
+        """The most by which any strategy's EV can be wrong because a tail was cut short."""
+        return 0.0
+
+
+class Arrival(NamedTuple):
+    """Some shoes, all of one size, with which a hand may come to the head of a tail."""
+
+    head: int
+    left: Array  # [kind, shoe]. A shoe with a count below 0 can't arise, and is passed over.
+
+
+class Tails(Protocol):
+    """Prices the tails of some arrivals, in floats. Each list has an array for each arrival."""
+
+    def values(self, pays: Array) -> list[Array]:
+        """The mean pay from each shoe."""
+
+    def errors(self, pays: Array) -> list[Array]:
+        """The most by which each of those values can be wrong, rounding aside."""
+
+    def chances(self, weights: Sequence[Array]) -> Array:
+        """The chance of each ending, given the chance of coming to each shoe."""
+
+
+class Front(Engine):
+    """An engine that can solve a hand as far as its tails, and take their values from `tails`."""
+
+    tails: Tails | None = None
+
+    @abstractmethod
+    def arrivals(self) -> list[Arrival]:
+        """Every way in which a hand can come to a tail."""
+
+    @abstractmethod
+    def largest_mean(self, amounts: Sequence[Array]) -> float:
+        """The most that any strategy can expect, if only the arrivals pay, and pay so much."""
+
+    def cut_error(self, pays: Pays) -> float:
+        return self.largest_mean(self.tails.errors(np.array(pays, float))) if self.tails else 0.0
+
 
 class Analysis(ABC):
     """What an engine found for one way to play: in Fractions if exact, and otherwise floats."""
 
     def __init__(self, engine: Engine, pays: Pays) -> None:
         self.flow, self.stock, self.root, self.pays = engine.flow, engine.stock, engine.root, pays
+        self.cut_error = engine.cut_error
 
     @abstractmethod
     def chances(self) -> Sequence[Number]:

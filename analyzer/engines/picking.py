@@ -1,14 +1,20 @@
 """Picking the solver that serves a game and a shoe."""
 
 from contextlib import suppress
-from functools import lru_cache
-from math import comb
+from functools import lru_cache, partial
+from math import prod
 from typing import Literal, get_args
 
+import numpy as np
+
 from analyzer.cards.kinds import Stock
+from analyzer.engines.cut import CutEngine
+from analyzer.engines.cut.blocks import draws_of
 from analyzer.engines.engine import Engine
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.sparse import SparseEngine, within
+from analyzer.engines.sparse.limit import MOST_BRANCHES
+from analyzer.engines.sparse.merging import merged
 from analyzer.rules.flow import LONGEST_HAND, START, Flow
 from analyzer.support.checks import TooLargeError
 from analyzer.support.wording import either
@@ -19,6 +25,8 @@ EngineName = Literal["recursion", "lattice", "sparse"]
 SMALL_LATTICE = 10_000_000
 BRANCH = 50  # One branch of the sparse engine takes as long as so many positions of the lattice.
 MOST_WEIGHED = 10_000_000  # So many branches take about a second to count.
+TRIAL = 500_000  # A walk that looks too long is given so many branches.
+MOST_PAIRS = 50_000_000  # With more, the sparse engine serves a hand as far as its tails.
 
 
 def engine_for(
@@ -32,6 +40,8 @@ def engine_for(
         from analyzer.engines.recursion import RecursionEngine
 
         return RecursionEngine(flow, stock, root)
+    if not stock.put_back and sum(stock.counts) < flow.longest[root] and flow.may_run_out:
+        flow = flow.with_tails
     obstacle = _lattice_obstacle(flow, stock)
     if name and (stock.put_back or (name == "lattice" and obstacle)):
         raise ValueError(f"the {name} engine can't serve {obstacle}: leave engine out")
@@ -40,7 +50,53 @@ def engine_for(
     if name is None and not obstacle and not is_sparse(flow):
         with suppress(TooLargeError):
             return LatticeEngine(flow, stock, root)
-    return SparseEngine(flow, stock, root)
+    is_priced = flow.heads and not obstacle  # Its shortcuts leave nothing for a cut to save.
+    if name or is_priced or not flow.with_tails.heads or root not in flow.with_tails.longest:
+        return SparseEngine(flow, stock, root)
+    return _walked_or_cut(flow, stock, root)
+
+
+def _walked_or_cut(flow: Flow, stock: Stock, root: int) -> Engine:
+    """The sparse engine, if it can walk the tails to their ends; and otherwise the cut engine.
+
+    Finding that a walk is too long takes seconds. So where it looks to be, it gets a short trial.
+    """
+    front, is_endless = _lattice_front(flow.with_tails, stock, root), _is_endless(flow, stock)
+    is_wide = front and _pairs(front.flow, stock, root) * len(flow.kinds) > MOST_BRANCHES
+    most = TRIAL if is_endless or is_wide else MOST_BRANCHES
+    with suppress(TooLargeError):
+        return SparseEngine(flow, stock, root, most)
+    walk = partial(SparseEngine, flow, stock, root) if is_wide and not is_endless else None
+    return CutEngine(front or SparseEngine(flow.with_tails, stock, root, walks_tails=False), walk)
+
+
+def _lattice_front(flow: Flow, stock: Stock, root: int) -> LatticeEngine | None:
+    """The lattice for a hand as far as its tails, unless that would be too large."""
+    with suppress(TooLargeError):
+        if _pairs(flow, stock, root) <= MOST_PAIRS:
+            return LatticeEngine(flow, stock, root)
+    return None
+
+
+def _is_endless(flow: Flow, stock: Stock) -> bool:
+    """Whether the cards on which a tail goes on make far more sets than any walk could take."""
+    if not flow.heads:
+        return False
+    draws, counts = draws_of(flow), np.array(stock.counts)
+    merge = min((draws.merges[n] for n in draws.flow.tail_draws), key=lambda each: len(set(each)))
+    alike = (draws.nodes[n] for n in draws.flow.tail_draws if draws.merges[n] == merge)
+    goes_on = {kind for node in alike for kind in set(merge) if draws.nodes[node.after[kind]].draws}
+    return prod((merged(counts, merge)[list(goes_on)] + 1).tolist()) > MOST_BRANCHES
+
+
+def _pairs(flow: Flow, stock: Stock, root: int) -> float:
+    """How many pairs of a draw and a set of cards the lattice would have, short of the tails."""
+    nodes, pairs = {root}, 0.0
+    for sets in stock.sets(flow.longest[root])[:-1]:
+        draws = [n for n in flow.through_choices(nodes) - flow.heads if flow.nodes[n].draws]
+        pairs += len(draws) * sets
+        nodes = {after for number in draws for after in flow.nodes[number].after}
+    return pairs
 
 
 def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
@@ -62,10 +118,6 @@ def is_sparse(flow: Flow) -> bool:
     """
     if flow.heads:
         return False
-    kinds, nodes, pairs = len(flow.kinds), {START}, 0
-    for depth in range(flow.longest[START]):
-        draws = [n for n in flow.through_choices(nodes) if flow.nodes[n].draws]
-        pairs += len(draws) * comb(depth + kinds - 1, depth)
-        nodes = {after for number in draws for after in flow.nodes[number].after}
-    ample = Stock((LONGEST_HAND,) * kinds)
+    ample = Stock((LONGEST_HAND,) * len(flow.kinds))
+    pairs = int(_pairs(flow, ample, START))
     return pairs > SMALL_LATTICE and within(flow, ample, min(pairs // BRANCH, MOST_WEIGHED))

@@ -193,6 +193,31 @@ class Flow:
         """Whether a hand can come to a tail from each node."""
         return self.fold(end=self.heads.__contains__, choose=any, draw=lambda _, later: any(later))
 
+    @cached_property
+    def with_tails(self) -> Flow:
+        """The same nodes, in which every run of draws with no choice ahead is taken for a tail.
+
+        So a dealer with a card limit can be priced as one with none is. A last card is no run.
+        """
+        is_last = self.fold(lambda _: True, lambda _: False, lambda _, later: all(later))
+        runs = {
+            number
+            for number in self.order
+            if is_last[number]
+            and self.nodes[number].draws
+            and (self.longest[number] > 1 or self.meets_tail[number] or self.nodes[number].empty)
+        }
+        starts = runs & reach([START], lambda n: () if n in runs else self.nodes[n].after)
+        return self if starts == self.heads else replace(self, heads=frozenset(starts))
+
+    @cached_property
+    def may_run_out(self) -> bool:
+        """Whether every draw of `with_tails`' tails says how an empty shoe ends the hand."""
+        if all(node.empty is None for node in self.nodes):
+            return False
+        ends = (self.nodes[number].empty for number in self.with_tails.tail_draws)
+        return all(end is not None and self.nodes[end].ending is not None for end in ends)
+
     def reachable(self, starts: Iterable[int], through_tails: bool = False) -> set[int]:
         """Some nodes, and all that they lead to. By default the search stops at heads."""
         return reach(starts, (lambda n: self.nodes[n].after) if through_tails else self.onward)
@@ -276,7 +301,8 @@ class Flow:
     def check_shoe(self, shoe: Shoe, boxes: int = 1) -> None:
         """Refuse a shoe that the rules can't take, or that is too short for the longest round."""
         self.stock(shoe)
-        if not shoe.is_infinite and shoe.size < (needed := self.cards_needed(boxes)):
+        needed = (self.with_tails if self.may_run_out else self).cards_needed(boxes)
+        if not shoe.is_infinite and shoe.size < needed:
             what = "the longest hand" if boxes == 1 else f"the longest round of {boxes} boxes"
             raise ValueError(
                 f"the shoe is too short: {what} needs {needed} cards, and it has {shoe.size}; "

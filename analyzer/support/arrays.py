@@ -37,3 +37,12 @@ class Scratch(threading.local):
             room = np.empty(size + CACHE_LINE // 8)
             self._room = room[-room.ctypes.data % CACHE_LINE // 8 :]
         return np.ndarray(shape, float, self._room)
+
+
+def each_once(values: Array) -> Array:
+    """Some whole numbers from 0 up, in order and without repeats.
+
+    `np.unique` would hash them first, which takes ten times as long.
+    """
+    values = np.sort(values)
+    return np.asarray(values[np.diff(values, prepend=-1) != 0])

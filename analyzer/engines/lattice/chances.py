@@ -6,6 +6,7 @@ its parent's, times the cards of its highest kind that were then left.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from math import perm
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from analyzer.engines.lattice.forward import Goal, forward
 from analyzer.engines.lattice.sweep import Part, Place, Playbook, Sweep
-from analyzer.engines.lattice.tails import tail_chances
+from analyzer.engines.lattice.tails import TailValues
 from analyzer.engines.player import Player
 from analyzer.engines.shortcuts import by_rank, by_shortcut
 from analyzer.rules.shortcut import Arrivals
@@ -46,12 +47,14 @@ def exact_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -
     return chances
 
 
-def float_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -> list[float]:
+def float_chances(
+    sweep: Sweep, playbook: Playbook, through_tails: Callable[[TailValues], Array]
+) -> list[float]:
     """The chance of each ending in floats, under a playbook which `ask` fills in if given."""
     chances = np.zeros(len(sweep.flow.endings))
     weights = [order_chances(sweep, part) for part in sweep.parts]
     at_tails = {}
-    for orders in forward(sweep, playbook, Goal.ENDINGS, ask):
+    for orders in forward(sweep, playbook, Goal.ENDINGS, None):
         weight = weights[orders.part][orders.depth]
         cards = sweep.parts[orders.part].cards_left(orders.depth)
         for ending, counts in orders.settled.items():
@@ -60,9 +63,7 @@ def float_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -
             chances[ending] += (counts * weight).sum() / cards
         for head, counts in orders.nodes.items():
             at_tails[Place(orders.part, orders.depth, head)] = (counts * weight).astype(float)
-    for place, ending, by_column in tail_chances(sweep):
-        if place in at_tails:
-            chances[ending] += (by_column * at_tails[place]).sum()
+    chances += through_tails(at_tails)
     return [max(chance, 0.0) for chance in chances.tolist()]
 
 

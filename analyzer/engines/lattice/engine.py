@@ -1,13 +1,14 @@
 """The lattice's passes, put together as an engine."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import lcm
 
 import numpy as np
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures
-from analyzer.engines.engine import Analysis, Engine, Number, Position
+from analyzer.engines.engine import Analysis, Arrival, Front, Number, Position
 from analyzer.engines.lattice.backward import Floats, best_in_integers
 from analyzer.engines.lattice.cells import cell_figures, values_at
 from analyzer.engines.lattice.chances import exact_chances, float_chances
@@ -16,7 +17,7 @@ from analyzer.engines.lattice.kept import KeptValues
 from analyzer.engines.lattice.layers import find_columns
 from analyzer.engines.lattice.referee import best_by_referee
 from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
-from analyzer.engines.lattice.tails import TailValues, tail_values
+from analyzer.engines.lattice.tails import TailValues, ending_chances, tail_values
 from analyzer.engines.player import Player
 from analyzer.engines.shortcuts import by_shortcut, rank_counts, require_agreement
 from analyzer.rules.flow import START, Cell, Flow
@@ -27,7 +28,7 @@ from analyzer.support.arrays import Array
 UNNOTED = 3
 
 
-class LatticeEngine(Engine):
+class LatticeEngine(Front):
     """The engine for short hands. It serves any finite shoe, if each tail has a shortcut."""
 
     def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
@@ -74,8 +75,42 @@ class LatticeEngine(Engine):
         """Some pays as floats, and the tails' values under them, which are costly and so kept."""
         floats = tuple(map(float, pays))  # Floats are far quicker to hash than fractions.
         if floats not in self._priced:
-            self._priced[floats] = tail_values(self.sweep, np.array(floats))
+            self._priced[floats] = self._tail_values(np.array(floats))
         return np.array(floats), self._priced[floats]
+
+    def _tail_values(self, pays: Array) -> TailValues:
+        if self.tails:
+            return dict(zip(self._heads, self.tails.values(pays), strict=True))
+        return tail_values(self.sweep, pays)
+
+    def tail_chances(self, reached: TailValues) -> Array:
+        """The chance of each ending by way of a tail, given that of coming to each."""
+        if self.tails:
+            never = (np.zeros(self.sweep.layers[place.depth].width) for place in self._heads)
+            return self.tails.chances(list(map(reached.get, self._heads, never)))
+        return ending_chances(self.sweep, reached)
+
+    @cached_property
+    def _heads(self) -> list[Place]:
+        return [
+            Place(index, depth, head)
+            for index, part in enumerate(self.sweep.parts)
+            for depth, program in enumerate(part.programs)
+            for head in program.tails
+        ]
+
+    def arrivals(self) -> list[Arrival]:
+        sweep = self.sweep
+        return [
+            Arrival(head, sweep.left(sweep.parts[part], depth, slice(None)))
+            for part, depth, head in self._heads
+        ]
+
+    def largest_mean(self, amounts: Sequence[Array]) -> float:
+        from analyzer.engines.lattice import floats
+
+        nothing, at_heads = np.zeros(len(self.flow.endings)), zip(self._heads, amounts, strict=True)
+        return floats.best_play(self.sweep, nothing, dict(at_heads), 0, None)[1]
 
     def _exactly_best(self, pays: Pays) -> Playbook:
         # Whole numbers carry every digit of the pays, while the referee keeps a tally for each pay.
@@ -103,7 +138,7 @@ class _InFloats(Analysis):
 
     def chances(self) -> Sequence[Number]:
         if self._chances is None:
-            self._chances = float_chances(self._sweep, self.playbook())
+            self._chances = float_chances(self._sweep, self.playbook(), self._engine.tail_chances)
         return self._chances
 
     def mean(self, pays: Pays) -> Number:
@@ -181,7 +216,7 @@ class _BestInFloats(_InFloats):
         return self._kept.plays(choice, left) if self._kept else None
 
     def _look_up(self, place: Place, taken: Array) -> Array:
-        if place.depth >= self._noted and taken.shape[1] == 1:
+        if place.depth >= self._noted and taken.shape[1] == 1 and not self._engine.tails:
             # One late choice is far quicker solved by itself than noted with all the others.
             left = self._sweep.parts[place.part].counts - taken[:, 0]
             rest = LatticeEngine(self.flow, Stock(tuple(left.tolist())), place.node)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from analyzer.cards.shoe import Counts
 from analyzer.engines.lattice.program import Program
 from analyzer.engines.lattice.sweep import Place, Sweep
@@ -56,15 +58,16 @@ def _tails_by_layer(
     return found
 
 
-def tail_chances(sweep: Sweep) -> Iterator[tuple[Place, int, Array]]:
-    """Each tail, with each of its endings, and that ending's chance by column."""
-    endings = sweep.flow.tail_endings
+def ending_chances(sweep: Sweep, reached: TailValues) -> Array:
+    """The chance of each ending by way of a tail, given that of coming to each tail's columns."""
+    endings, chances = sweep.flow.tail_endings, np.zeros(len(sweep.flow.endings))
     for shortcut, places, starts, taken in _batches(sweep):
-        for place, (outcomes, chances) in zip(places, shortcut.floats(starts, taken), strict=True):
-            for outcome, by_column in zip(outcomes, chances, strict=True):
-                # The steps never come to any other outcome, so it has no chance.
-                if outcome in endings:
-                    yield place, endings[outcome], by_column
+        for place, (outcomes, rows) in zip(places, shortcut.floats(starts, taken), strict=True):
+            for outcome, by_column in zip(outcomes, rows, strict=True):
+                # An outcome in which the steps never end has no chance.
+                if outcome in endings and place in reached:
+                    chances[endings[outcome]] += (by_column * reached[place]).sum()
+    return chances
 
 
 def tail_values(sweep: Sweep, pays: Array) -> TailValues:

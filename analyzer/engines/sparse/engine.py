@@ -13,8 +13,9 @@ import numpy as np
 
 from analyzer.cards.kinds import Stock
 from analyzer.engines.cells import CellFigures, CellSums
-from analyzer.engines.engine import Analysis, Engine, Number, Position
+from analyzer.engines.engine import Analysis, Arrival, Front, Number, Position
 from analyzer.engines.player import Hands, Player
+from analyzer.engines.sparse.limit import MOST_BRANCHES
 from analyzer.engines.sparse.positions import Positions, Stage
 from analyzer.engines.tolerance import TOLERANCE, unit_of
 from analyzer.rules.flow import START, Cell, Flow
@@ -26,12 +27,36 @@ UNASKED = -1
 MOST_BITS = 8 * 10**9  # All the exact values together may take so many bits.
 
 
-class SparseEngine(Engine):
+class SparseEngine(Front):
     """The engine for long hands. It serves any game on a finite shoe, if its positions are few."""
 
-    def __init__(self, flow: Flow, stock: Stock, root: int = START) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        stock: Stock,
+        root: int = START,
+        most: int = MOST_BRANCHES,
+        walks_tails: bool = True,
+    ) -> None:
+        """It is refused past `most` branches. Unless it `walks_tails`, it must be given `tails`."""
         super().__init__(flow, stock, root)
-        self.positions = Positions(flow, stock, root)
+        ends = frozenset() if walks_tails else flow.heads
+        self.positions = Positions(flow, stock, root, most=most, ends=ends)
+        self._priced: dict[Pays, list[Array]] = {}
+
+    def arrivals(self) -> list[Arrival]:
+        return [arrival for _, arrival in self.positions.arrivals]
+
+    def largest_mean(self, amounts: Sequence[Array]) -> float:
+        nothing = np.zeros(len(self.flow.endings))
+        values = self.in_floats.backward(nothing, lambda _, each: each.argmax(axis=1), amounts)
+        return float(values[self.positions.start])
+
+    def tail_values(self, pays: Pays) -> list[Array]:
+        """The value of each arrival. Tails are costly, so these are kept."""
+        if self.tails and pays not in self._priced:
+            self._priced[pays] = self.tails.values(np.array(pays, float))
+        return self._priced.get(pays, [])
 
     def check_exact(self) -> None:
         positions = self.positions
@@ -76,11 +101,15 @@ class _Passes:
                 ways = listed.deals.chances(listed.left)
             self.listed.append((listed.deals.endings, listed.numbers, ways))
 
-    def backward(self, pays: Array, decide: Callable[[Stage, Array], Array]) -> Array:
+    def backward(
+        self, pays: Array, decide: Callable[[Stage, Array], Array], tails: Sequence[Array]
+    ) -> Array:
         """Each position's value. `decide` gives a stage's plays, from their values."""
         values = np.zeros(self.positions.size, self.dtype)
         for endings, numbers, ways in self.listed:
             values[numbers] = pays[endings] @ ways
+        for (arrived, _), amounts in zip(self.positions.arrivals, tails, strict=True):
+            values[arrived] = amounts
         for stage in reversed(self.positions.stages):
             values[: self.endings] = pays * self._scale_after(stage)
             onward = values[stage.after]
@@ -139,8 +168,11 @@ class _SparseAnalysis(Analysis):
             self.made[:] = known.made
         elif player is None:
             self._find_best(passes)
-        ways = passes.forward(self._own_play)[: passes.endings].tolist()
-        whole = passes.scale[0]
+        reached = passes.forward(self._own_play)
+        if engine.tails:
+            at_heads = [reached[numbers] for numbers, _ in self._positions.arrivals]
+            reached[: passes.endings] += engine.tails.chances(at_heads)
+        ways, whole = reached[: passes.endings].tolist(), passes.scale[0]
         self._chances = [Fraction(n, whole) for n in ways] if passes.exact else ways
 
     def _find_best(self, passes: _Passes) -> None:
@@ -156,7 +188,8 @@ class _SparseAnalysis(Analysis):
 
         pays = [int(pay * denominator) if passes.exact else pay for pay in self.pays]
         if self.flow.choices:
-            passes.backward(np.array(pays, passes.dtype), first_best)
+            tails = self._engine.tail_values(self.pays)
+            passes.backward(np.array(pays, passes.dtype), first_best, tails)
 
     def _own_play(self, stage: Stage, reached: Array) -> Array:
         """Mark the play that is made at each of a stage's choices, as [position, play]."""
@@ -227,5 +260,6 @@ class _SparseAnalysis(Analysis):
 
     def _values(self) -> Array:
         """Each position's EV in floats, under the plays that are made."""
-        pays = np.array(self.pays, float)
-        return self._engine.in_floats.backward(pays, lambda stage, _: self.made[stage.numbers])
+        pays, tails = np.array(self.pays, float), self._engine.tail_values(self.pays)
+        passes = self._engine.in_floats
+        return passes.backward(pays, lambda stage, _: self.made[stage.numbers], tails)

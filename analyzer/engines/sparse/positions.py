@@ -16,11 +16,12 @@ import numpy as np
 
 from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Counts
+from analyzer.engines.engine import Arrival
 from analyzer.engines.sparse.deals import Deals, Lists
 from analyzer.engines.sparse.limit import MOST_BRANCHES, too_large
 from analyzer.engines.sparse.merging import merged, merges
 from analyzer.rules.flow import START, Flow
-from analyzer.support.arrays import Array, numbered
+from analyzer.support.arrays import Array, each_once, numbered
 from analyzer.support.checks import TooLargeError
 
 # Other work is counted in the branches that would take as long: a layer, a step in making a list, a
@@ -99,12 +100,12 @@ class _PositionLayer:
             choices = self.keys[tables.choices_in_a_row[self.keys // self.width] == in_a_row]
             nodes, stock = np.divmod(choices, self.width)
             onward = self._keys(tables.plays_at(nodes), stock[:, None])
-            self.keys = _each_once(np.concatenate([self.keys, onward]))
+            self.keys = each_once(np.concatenate([self.keys, onward]))
         self.numbers = np.zeros(len(self.keys), np.int32)
 
     def _keys(self, nodes: Array, stock: Array) -> Array:
         keys = nodes.astype(np.int64) * self.width + stock
-        return _each_once(keys[self.tables.ending[nodes] < 0])
+        return each_once(keys[self.tables.ending[nodes] < 0])
 
     def numbers_of(self, nodes: Array, stock: Array) -> Array:
         """The number of each of some positions in this layer, or of its ending if it is settled."""
@@ -130,11 +131,19 @@ class Positions:
     """Every position of a game and shoe, in stages. Too many are refused before any is priced."""
 
     def __init__(
-        self, flow: Flow, stock: Stock, root: int, plain: bool = False, most: int = MOST_BRANCHES
+        self,
+        flow: Flow,
+        stock: Stock,
+        root: int,
+        plain: bool = False,
+        most: int = MOST_BRANCHES,
+        ends: frozenset[int] = frozenset(),
     ) -> None:
         self.flow, self.tables, self.cards = flow, tables_of(flow, plain), sum(stock.counts)
         self.size, self.branches, self._most = len(flow.endings), 0.0, most
         self.stages: list[Stage] = []
+        # The positions at the nodes `ends` are not dealt to. They are listed here, by number.
+        self._ends, self.arrivals = ends, list[tuple[slice, Arrival]]()
         self._layers: list[_PositionLayer] = []
         self._listed = defaultdict[Deals, list[tuple[Array, Array]]](list)
 
@@ -187,14 +196,18 @@ class Positions:
         for node, which in _runs(nodes):
             # A last card is quicker dealt than listed.
             is_last_card = self.flow.longest.get(node) == 1
-            if not is_last_card and (deals := tables.lists.at(node)):
+            if node in self._ends:
+                numbers = numbered(which)
+                self.arrivals.append((numbers, Arrival(node, layer.stocks[:, stock[which]])))
+                in_a_row[which] = -1
+            elif not is_last_card and (deals := tables.lists.at(node)):
                 self._spend(LIST_STEP * deals.steps * (deals not in self._listed))
                 self._spend(LIST_PRODUCTS * deals.sets * len(nodes[which]))
                 number_off(which)
                 self._listed[deals].append((layer.numbers[which], layer.stocks[:, stock[which]]))
                 in_a_row[which] = -1
         stages = []
-        for count in _each_once(in_a_row[in_a_row >= 0])[::-1].tolist():
+        for count in each_once(in_a_row[in_a_row >= 0])[::-1].tolist():
             which = in_a_row == count
             stages.append(
                 Stage(depth, count > 0, number_off(which), nodes[which], layer.stocks, stock[which])
@@ -253,12 +266,6 @@ def within(flow: Flow, stock: Stock, branches: int, plain: bool = False) -> bool
     except TooLargeError:
         return False
     return True
-
-
-def _each_once(values: Array) -> Array:
-    """The different values, in order. `np.unique` hashes first, which takes ten times as long."""
-    values = np.sort(values)
-    return np.asarray(values[np.diff(values, prepend=-1) != 0])
 
 
 def _runs(values: Array) -> Iterator[tuple[int, slice]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, get_args
 
 from analyzer.cards.ranks import Rank
 from analyzer.games.calls import (
@@ -20,16 +20,25 @@ from analyzer.games.calls import (
 )
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.shortcut import DealerShortcut
-from analyzer.games.catch_a_wave.wording import if_she_fails, if_she_stands, result
+from analyzer.games.catch_a_wave.wording import (
+    FACE_DOWN,
+    card_limit,
+    if_she_fails,
+    if_she_stands,
+    result,
+    when_she_fails,
+)
 from analyzer.rules.game import Choose, Draw, Game, Settle, State, Step
 from analyzer.rules.pays import Pay, Wager, exact, spell
 from analyzer.support.checks import flag, listed, whole
-from analyzer.support.wording import counted
+from analyzer.support.wording import counted, either
 
 STAY = "Stay"
 WAVE, WRONG, TIE = "Catch a wave", "Wrong call", "Tie"
 DEALER_FAILS, PUSH, FEWER = "Dealer fails", "Push", "Fewer cards than the dealer"
-MOST_WAVE_CARDS = 30
+DEALER_TIES = "Dealer ties"
+DealerTie = Literal["fail", "push", "redraw"]
+MOST_WAVE_CARDS, MOST_DEALER_CARDS = 30, 60
 MOST_COUNTED = 20  # The dealer's cards are counted so far, unless the player holds as many.
 
 
@@ -55,7 +64,7 @@ class Showdown(NamedTuple):
 
 
 class Dealing(NamedTuple):
-    """The state in which a first card is due: the dealer's, and then the player's."""
+    """The state in which a first card is due: the dealer's, if it is face up, and the player's."""
 
     dealer: Rank | None
 
@@ -65,7 +74,7 @@ class Holding(NamedTuple):
 
     held: int
     card: Rank
-    dealer: Rank
+    dealer: Rank | None  # This is None while her card is face down.
 
 
 class Calling(NamedTuple):
@@ -73,8 +82,14 @@ class Calling(NamedTuple):
 
     held: int
     card: Rank
-    dealer: Rank
+    dealer: Rank | None
     call: str
+
+
+class DealerTurningUp(NamedTuple):
+    """The state in which the player has stayed on `held` cards, and her card is still face down."""
+
+    held: int
 
 
 class DealerDrawing(NamedTuple):
@@ -90,8 +105,10 @@ class CatchAWave(Game):
     """The game of Catch a Wave, as one box plays it.
 
     The dealer's first call is higher on cards up to `dealer_higher_to`. After it she stands on
-    the ranks from `dealer_stands[0]` to `dealer_stands[1]`. `tie_wins` and `tie_pays` are for the
-    player's tie alone. For other pays against the dealer, override `showdown_pays`.
+    the ranks from `dealer_stands[0]` to `dealer_stands[1]`, or once she has `dealer_cards` cards.
+    `dealer_tie` says what happens if she draws the same rank, and `dealer_face_up` whether the
+    player sees her first card. `tie_wins` and `tie_pays` are for the player's tie alone. For other
+    pays against the dealer, override `showdown_pays`.
 
     >>> CatchAWave(wave_pays="31:5") == CatchAWave(wave_pays=6.2)
     True
@@ -103,6 +120,9 @@ class CatchAWave(Game):
     dealer_stands: tuple[Rank, Rank] = (Rank.FIVE, Rank.TEN)
     dealer_higher_to: Rank = Rank.SEVEN
     tie_pays: Fraction = Fraction(-1)
+    dealer_tie: DealerTie = "fail"
+    dealer_cards: int | None = None
+    dealer_face_up: bool = True
 
     name = "Catch a Wave"
     decks = 8
@@ -132,12 +152,13 @@ class CatchAWave(Game):
                 f"dealer_stands must be her lowest and highest standing ranks, such as (5, 10), "
                 f"not {self.dealer_stands!r}"
             )
-        turn = Rank.parse(self.dealer_higher_to)
-        if not band[0] - 1 <= turn <= band[1]:
-            raise ValueError(
-                f"dealer_higher_to must be from {Rank(max(band[0] - 1, 2))} to {band[1]}, not "
-                f"{turn}: her first call has to turn inside dealer_stands or at its edge"
-            )
+        Rank.parse(self.dealer_higher_to)
+        if self.dealer_tie not in (ties := get_args(DealerTie)):
+            known = either(list(map(repr, ties)))
+            raise ValueError(f"dealer_tie must be {known}, not {self.dealer_tie!r}")
+        if self.dealer_cards is not None:
+            whole("dealer_cards", self.dealer_cards, 2, MOST_DEALER_CARDS)
+        flag("dealer_face_up", self.dealer_face_up)
 
     def showdown_pays(self, held: int, hers: int | None) -> Pay:
         """The pay of a box that stayed on `held` cards, when the dealer stands on `hers` cards.
@@ -180,18 +201,19 @@ class CatchAWave(Game):
         # never forgotten lets an engine solve thirteen small games in place of one large one.
         return Dealing(None)
 
-    def step(self, state: Dealing | Holding | Calling | DealerDrawing) -> Step:
+    def step(self, state: Dealing | Holding | Calling | DealerTurningUp | DealerDrawing) -> Step:
         match state:
             case Dealing(up):
-                if up is None:
+                if up is None and self.dealer_face_up:
                     return Draw(Dealing, dealer=True)
                 return Draw(lambda first: Holding(1, first, up))
             case Holding(held, card, dealer):
-                plays: dict[str, State] = {STAY: DealerDrawing(held, dealer, hers=1)}
+                stayed = DealerDrawing(held, dealer, hers=1) if dealer else DealerTurningUp(held)
+                plays: dict[str, State] = {STAY: stayed}
                 plays |= {call: Calling(held, card, dealer, call) for call in (HI, LOW)}
                 return Choose(
                     plays,
-                    cell={"held": held, "card": card, "dealer": dealer},
+                    cell={"held": held, "card": card} | ({"dealer": dealer} if dealer else {}),
                     stage={"Cards held": f"{held} of {self.wave_cards}"},
                 )
             case Calling(_, card, _, call):
@@ -199,6 +221,14 @@ class CatchAWave(Game):
                     lambda dealt: self._turn_over(state, dealt),
                     right=lambda dealt: is_right(call, card, dealt, self.tie_wins),
                     says=lambda dealt: call_in_words(call, card, dealt),
+                )
+            case DealerTurningUp(held):
+                # Nobody has seen her card, so dealing it only now changes no chance.
+                return Draw(
+                    lambda up: DealerDrawing(held, up, hers=1),
+                    dealer=True,
+                    dealers_turn=True,
+                    empty=Settle(self._outcomes(held)[0]),
                 )
             case DealerDrawing(held, _, hers):
                 outcomes = self._outcomes(held)
@@ -222,28 +252,37 @@ class CatchAWave(Game):
         self, state: DealerDrawing, dealt: Rank, outcomes: Sequence[str]
     ) -> State:
         """The state that follows the dealer's next card. `outcomes` are the box's showdowns."""
-        if not self._house_way.survives(state.card, dealt):
+        held, card, hers = state
+        house_way = self._house_way
+        if dealt == card and self.dealer_tie != "fail":
+            return state if self.dealer_tie == "redraw" else Settle(DEALER_TIES)
+        if not is_right(house_way.call(card, hers), card, dealt):
             return Settle(outcomes[0])
-        hers = min(state.hers + 1, len(outcomes))
-        if self._house_way.stands(dealt):
-            return Settle(outcomes[hers - 1])
-        return DealerDrawing(state.held, dealt, hers)
+        if house_way.stands(dealt, hers + 1):
+            return Settle(outcomes[min(hers, len(outcomes) - 1)])
+        return DealerDrawing(held, dealt, min(hers + 1, self.dealer_cards or len(outcomes)))
 
     def _dealers_card_in_words(self, state: DealerDrawing, dealt: Rank) -> str:
         held, card, hers = state
-        if not (self._house_way.survives(card, dealt) and self._house_way.stands(dealt)):
-            call = HI if card <= self.dealer_higher_to else LOW
+        call = self._house_way.call(card, hers)
+        if dealt == card and self.dealer_tie != "fail":
+            then = "discards it, and calls again" if self.dealer_tie == "redraw" else "it is a push"
+            return f"The dealer draws another {dealt}, and {then}."
+        if not (is_right(call, card, dealt) and self._house_way.stands(dealt, hers + 1)):
             return call_in_words(call, card, dealt, "The dealer")
         cards = "more cards than" if hers >= held else f"{hers + 1} cards to"
         return f"The dealer stands on the {dealt}, with {cards} your {held}."
 
-    def _shortcut(self) -> DealerShortcut:
+    def _shortcut(self) -> DealerShortcut | None:
+        """The dealer's closed form, where it holds. Any other dealer is solved from her steps."""
+        if self.dealer_tie != "fail" or not DealerShortcut.serves(self._house_way):
+            return None
         outcomes = tuple(map(self._outcomes, range(1, self.wave_cards)))
         return DealerShortcut(self._house_way, outcomes)
 
     @property
     def _house_way(self) -> HouseWay:
-        return HouseWay(*self.dealer_stands, self.dealer_higher_to)
+        return HouseWay(*self.dealer_stands, self.dealer_higher_to, self.dealer_cards)
 
     def wagers(self) -> Mapping[str, Wager]:
         wins = [showdown(held, 2) for held in range(self.wave_cards - 1, 2, -1)]
@@ -262,6 +301,8 @@ class CatchAWave(Game):
                 lines |= dict.fromkeys(paid, usual)
             elif usual in paid:
                 lines[usual] = f"{usual}, otherwise"
+        if self.dealer_tie == "push":
+            pays[DEALER_TIES] = 0
         return {"main": Wager(pays | {WRONG: -1, TIE: self.tie_pays}, lines=lines)}
 
     def describe(self) -> list[str]:
@@ -285,8 +326,8 @@ class CatchAWave(Game):
         stands = if_she_stands({held: row[1:] for held, row in paid.items()})
         return [
             CARDS_IN_WORDS,
-            f"A player may bet on up to {self.boxes} boxes. Each box gets one card face up, and so "
-            "does the dealer.",
+            f"A player may bet on up to {self.boxes} boxes. Each box gets one card face up, and "
+            + ("so does the dealer." if self.dealer_face_up else FACE_DOWN),
             "Box by box, the player chooses Stay, Hi or Low, and may stay on the first card. "
             + calls,
             f"Reaching {self.wave_cards} cards catches a wave, which is paid "
@@ -294,7 +335,7 @@ class CatchAWave(Game):
             "If any box has stayed, the dealer plays. She must draw once, calling higher if her "
             f"card is {self.dealer_higher_to} or less and lower otherwise. After that she stands "
             f"on {lowest} to {highest}, calls higher on any lower card and lower on any higher "
-            "one. She has no card limit.",
-            f"If she calls wrong, draws the same rank or finds the shoe empty, {fails}.",
+            f"one. {card_limit(self.dealer_cards)}",
+            when_she_fails(self.dealer_tie, fails, pays.get(DEALER_TIES, Fraction(0))),
             f"If she stands, cards are counted. {stands}.",
         ]

@@ -7,6 +7,27 @@ from analyzer.rules.pays import spell
 from analyzer.rules.words import ranges
 from analyzer.support.wording import either
 
+FACE_DOWN = "the dealer gets one face down, which is not seen until she plays."
+
+
+def card_limit(most_cards: int | None) -> str:
+    """A sentence on the most cards that the dealer takes."""
+    if most_cards is None:
+        return "She has no card limit."
+    return f"Once a right call gives her {most_cards} cards, she stands, whatever the last one is."
+
+
+def when_she_fails(dealer_tie: str, fails: str, tie_pays: Fraction) -> str:
+    """The paragraph on the dealer's wrong call and her tie. `fails` is from `if_she_fails`."""
+    if dealer_tie == "fail":
+        return f"If she calls wrong, draws the same rank or finds the shoe empty, {fails}."
+    tie = "that card is discarded, is not counted as hers, and she makes the same call again"
+    if dealer_tie == "push":
+        tie = f"every box that stayed {result(tie_pays)}"
+    return (
+        f"If she calls wrong or finds the shoe empty, {fails}. If she draws the same rank, {tie}."
+    )
+
 
 def result(pay: Fraction) -> str:
     """What a pay does to a box, as the end of a sentence such as "the box wins 2 to 1"."""

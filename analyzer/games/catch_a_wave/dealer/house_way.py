@@ -11,20 +11,21 @@ class HouseWay(NamedTuple):
 
     lowest: int  # the lowest rank on which she stands
     highest: int  # the highest rank on which she stands
-    higher_to: int  # the highest rank on which she calls higher
+    higher_to: int  # the highest rank on which her first call is higher
+    most_cards: int | None = None  # She stands on any rank once she has so many cards.
 
-    def survives(self, card: int, dealt: int) -> bool:
-        """Whether the dealer's call on `card` is right when the card `dealt` comes."""
-        return is_right(HI if card <= self.higher_to else LOW, card, dealt)
+    def call(self, card: int, hers: int) -> str:
+        """The dealer's call on `card`, when she has `hers` cards."""
+        return HI if (card <= self.higher_to if hers == 1 else card < self.lowest) else LOW
 
-    def stands(self, card: int) -> bool:
-        """Whether the dealer stands on a card that she has drawn."""
-        return self.lowest <= card <= self.highest
+    def stands(self, card: int, hers: int) -> bool:
+        """Whether the dealer stands after a right call, on `card` and with `hers` cards."""
+        return self.lowest <= card <= self.highest or hers == self.most_cards
 
     @lru_cache(maxsize=256)  # noqa: B019 (a few small tuples)
     def opens(self, up: int) -> tuple[bool, ...]:
         """For each rank, deuces first, whether the dealer's first call, on `up`, wins on it."""
-        return tuple(self.survives(up, dealt) for dealt in range(2, 15))
+        return tuple(is_right(self.call(up, 1), up, dealt) for dealt in range(2, 15))
 
     @property
     def low(self) -> slice:

@@ -11,8 +11,8 @@ may be empty.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
-from itertools import combinations, count, islice, pairwise
+from functools import partial, reduce
+from itertools import chain, combinations, count, islice, pairwise, repeat
 from math import comb, perm, prod
 from operator import add
 
@@ -47,19 +47,12 @@ def chances(
     stands on 2, 3, ... cards, and if she stands on more. All the arrivals must have the same first
     and last outcome.
     """
-
-    def deals(ways: int, cards: int) -> Fraction:
-        return Fraction(ways, perm(size, cards)) if ways else Fraction(0)
-
-    by_held: dict[tuple[int, int], list[Arrivals]] = defaultdict(list)
-    for batch in arrivals:
-        by_held[batch.state.held, size - int(batch.left[:, 0].sum())].append(batch)
-
+    deals = partial(_chance, size)
     # Only her first few cards need telling apart by the player's count. The long sum, which is
     # nearly all the work, is taken once for everybody.
     everyone: Weights = defaultdict(fmpz_poly)
     arrived = longer = stands = Fraction(0)
-    for (held, gone), batches in by_held.items():
+    for (held, gone), batches in _by_held(arrivals, size).items():
         weights = _gather(house_way, batches)
         for pair, weight in weights.items():
             everyone[pair] += weight.left_shift(gone)
@@ -80,14 +73,57 @@ def chances(
     yield fails, arrived - stands
 
 
+def limited_chances(
+    house_way: HouseWay,
+    arrivals: Sequence[Arrivals],
+    size: int,
+    outcomes: Callable[[int], Sequence[str]],
+) -> Iterator[tuple[str, Fraction]]:
+    """Yield the same as `chances`, for a dealer with a card limit.
+
+    She stands on a middle card as usual, and also when outer cards alone bring her to the limit.
+    """
+    deals, draws = partial(_chance, size), (house_way.most_cards or 0) - 1
+    for (held, gone), batches in _by_held(arrivals, size).items():
+        to_middle, outer_alone = (
+            _hands(_gather(house_way, batches, ends_in_middle), most_runs=draws // 2 + 2)
+            for ends_in_middle in (True, False)
+        )
+        # These are her chances to stand on 2, 3, ... cards.
+        stands = [deals(sum(_stands_at_once(house_way, batch) for batch in batches), gone + 1)]
+        stands += [deals(int(to_middle[outer]), gone + outer + 1) for outer in range(1, draws)]
+        stands[-1] += deals(int(outer_alone[draws]), gone + draws)
+        fails, *named = outcomes(held)
+        yield from zip(chain(named, repeat(named[-1])), stands, strict=False)
+        yield fails, deals(sum(batch.ways.sum() for batch in batches), gone) - sum(stands)
+
+
+def _chance(size: int, ways: int, cards: int) -> Fraction:
+    """The chance of so many of the ways to deal `cards` cards from a shoe of `size`."""
+    return Fraction(ways, perm(size, cards)) if ways else Fraction(0)
+
+
+def _by_held(arrivals: Sequence[Arrivals], size: int) -> dict[tuple[int, int], list[Arrivals]]:
+    """Some arrivals, by the number of the player's cards and of all the cards gone."""
+    by_held: dict[tuple[int, int], list[Arrivals]] = defaultdict(list)
+    for batch in arrivals:
+        by_held[batch.state.held, size - int(batch.left[:, 0].sum())].append(batch)
+    return by_held
+
+
 def _stands_at_once(house_way: HouseWay, batch: Arrivals) -> int:
     """The ways to arrive, and then to deal a middle card that wins the dealer's first call."""
     wins = np.array(house_way.opens(batch.state.card)[house_way.middle])
     return int(batch.ways @ batch.left[house_way.middle][wins].sum(axis=0).astype(object))
 
 
-def _gather(house_way: HouseWay, batches: Sequence[Arrivals]) -> Weights:
-    """The ways to reach each pair of sides, deal the open run, and pick a middle card to end on."""
+def _gather(
+    house_way: HouseWay, batches: Sequence[Arrivals], ends_in_middle: bool = True
+) -> Weights:
+    """The ways to reach each pair of sides, deal the open run, and pick a middle card to end on.
+
+    Unless her hand `ends_in_middle`, no middle card is picked.
+    """
     terms: dict[Pair, Counter[int]] = defaultdict(Counter)
     for state, left, ways in batches:
         higher = state.card <= house_way.higher_to
@@ -100,7 +136,8 @@ def _gather(house_way: HouseWay, batches: Sequence[Arrivals]) -> Weights:
         order = np.lexsort(outer)
         outer = outer[:, order]
         firsts = np.flatnonzero(np.diff(outer, prepend=-1).any(axis=0))
-        ends = (ways * left[house_way.middle].sum(axis=0).astype(object))[order]
+        middle = left[house_way.middle].sum(axis=0).astype(object) if ends_in_middle else 1
+        ends = (ways * middle)[order]
         for counts, weight in zip(
             outer[:, firsts].T.tolist(), np.add.reduceat(ends, firsts), strict=True
         ):

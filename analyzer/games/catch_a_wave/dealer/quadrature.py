@@ -64,9 +64,16 @@ def means(
     cards = sum(shoes[0]) - int(taken[:, 0].sum())
     starts = _starts(house_way, ups, shoes)
     plan = plan_for(house_way, starts.fullest, max(cards, 1))
-    forest, terms = forest_of(house_way, taken), max(1, *(t.shape[1] - 2 for t in pays.values()))
+    forest, limit = forest_of(house_way, taken), house_way.most_cards
     # Only her short hands are told apart. One of n outer cards takes n + 1.
-    deals = np.array([1 / perm(cards, n + 1) for n in range(min(terms, cards))])
+    lengths = [n + 1 for n in range(max(1, *(t.shape[1] - 2 for t in pays.values())))]
+    if limit:  # Every hand is short, and one more ends on an outer card. None is longer.
+        lengths = [*range(1, limit), limit - 1]
+        pays = {
+            held: tables[:, [*np.minimum(range(limit), tables.shape[1] - 1), 0]]
+            for held, tables in pays.items()
+        }
+    deals, terms = np.array([1 / perm(cards, n) for n in lengths if n <= cards]), len(lengths)
     sums = np.zeros((len(starts.sides), terms, len(forest.low_leaf)))
     sums[:, 0] = -plan.weights.sum()  # The hand with no outer card is counted apart.
     low_terms = _coefficients(forest.low, starts.lows, terms, 1.0)
@@ -81,6 +88,9 @@ def means(
         own = starts.hands[np.equal(helds, held)]
         room, out = np.empty(sums.shape[2]), np.empty((len(own), len(tables), taken.shape[1]))
         kernels.by_column(own, tables, sums, max(cards, 1), columns, room, out)
+        if limit:
+            at_limit = sums[own[:, 0], -1][:, None, forest.pair]
+            out += (tables[:, -2] - tables[:, 0])[:, None] * at_limit
         found[held] = iter(out)
     return (next(found[held]) for held in helds)
 

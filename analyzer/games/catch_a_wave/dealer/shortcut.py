@@ -13,6 +13,8 @@ from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals, Shortcut
 from analyzer.support.arrays import Array
 
+LONGEST_LIMIT = 20  # A later card limit would need too many terms.
+
 
 @dataclass(frozen=True)
 class DealerShortcut(Shortcut):
@@ -26,12 +28,22 @@ class DealerShortcut(Shortcut):
     outcomes: tuple[tuple[str, ...], ...]
     """A box of 1, 2, ... cards has these outcomes: she fails, stands on 2, 3, ..., or on more."""
 
+    @staticmethod
+    def serves(house_way: HouseWay) -> bool:
+        """Whether the closed form holds for a dealer whose ties fail.
+
+        On a card outside her standing ranks, her first call must be the one that she makes later.
+        """
+        is_in_band = house_way.lowest - 1 <= house_way.higher_to <= house_way.highest
+        return is_in_band and (house_way.most_cards or 0) <= LONGEST_LIMIT
+
     def _outcomes(self, held: int) -> tuple[str, ...]:
         return self.outcomes[held - 1]
 
     def exact(self, arrivals: Sequence[Arrivals], size: int) -> Mapping[str, Fraction]:
-        from analyzer.games.catch_a_wave.dealer.polynomials import chances
+        from analyzer.games.catch_a_wave.dealer.polynomials import chances, limited_chances
 
+        pieces = limited_chances if self.house_way.most_cards else chances
         # The long sum is shared by all the hands for which failing, and standing late, end alike.
         alike = defaultdict[tuple[str, str], list[Arrivals]](list)
         for batch in arrivals:
@@ -39,7 +51,7 @@ class DealerShortcut(Shortcut):
             alike[outcomes[0], outcomes[-1]].append(batch)
         totals: dict[str, Fraction] = defaultdict(Fraction)
         for batches in alike.values():
-            for outcome, chance in chances(self.house_way, batches, size, self._outcomes):
+            for outcome, chance in pieces(self.house_way, batches, size, self._outcomes):
                 totals[outcome] += chance
         return totals
 
@@ -84,4 +96,5 @@ class DealerShortcut(Shortcut):
     def check_exact(self, counts: Counts, taken: int) -> None:
         from analyzer.games.catch_a_wave.dealer.polynomials import check_size
 
-        check_size(self.house_way, counts, taken)
+        if not self.house_way.most_cards:  # With a card limit there is no long sum.
+            check_size(self.house_way, counts, taken)

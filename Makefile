@@ -20,6 +20,7 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/against.py
 	$(BIN)/python benchmarks/cliffs.py
 	$(BIN)/python benchmarks/long.py
+	$(BIN)/python benchmarks/dealers.py
 	$(BIN)/python benchmarks/audits.py
 	$(BIN)/python benchmarks/run.py
 

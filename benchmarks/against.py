@@ -13,13 +13,14 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from run import duration, show
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "76cbcf1"
+RELEASE = "5e18039"
 
 WORKER = """
 import sys, time
@@ -120,12 +121,19 @@ def rows(ours, theirs):
         yield work, duration(new), against, f"{ratio:.2f}× as long", f"{target}×", ratio <= target
 
 
-def main():
-    commit = sys.argv[1] if sys.argv[1:] else RELEASE
+@contextmanager
+def unpacked(commit=RELEASE):
+    """A scratch folder that holds a commit's package."""
     archive = subprocess.check_output(["git", "archive", commit, "analyzer"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
+        yield folder
+
+
+def main():
+    commit = sys.argv[1] if sys.argv[1:] else RELEASE
+    with unpacked(commit) as folder:
         sides = Side(ROOT), Side(folder)
         show(["Work", "Now", f"Against {commit}", "Ratio", "Target", "Met"], rows(*sides))
         for side in sides:

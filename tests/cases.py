@@ -42,16 +42,20 @@ def sharks(draw):
 
 
 @st.composite
-def waves(draw):
+def waves(draw, any_dealer=False):
+    """A random Catch a Wave. Unless it may have `any_dealer`, its dealer has a closed form."""
     lowest, highest = draw(st.just([5, 10]) | several(st.integers(2, 14), 2).map(sorted))
-    tie_wins = draw(st.booleans())
+    tie_wins, in_band = draw(st.booleans()), (max(lowest - 1, 2), highest)
     return CatchAWave(
         wave_cards=draw(st.sampled_from([4, 5, 3, 6, 2])),
         wave_pays=draw(pays),
         tie_wins=tie_wins,
         tie_pays=-1 if tie_wins else draw(st.sampled_from([-1, -1, 0, "1/2"])),
         dealer_stands=(lowest, highest),
-        dealer_higher_to=draw(st.integers(max(lowest - 1, 2), highest)),
+        dealer_higher_to=draw(st.integers(*((2, 14) if any_dealer else in_band))),
+        dealer_tie=draw(st.sampled_from(["fail", "push", "redraw"] if any_dealer else ["fail"])),
+        dealer_cards=draw(st.sampled_from([None, None, None, 2, 3, 4, 7])),
+        dealer_face_up=draw(st.sampled_from([True, True, False])),
     )
 
 
@@ -68,7 +72,8 @@ def shoes(draw, least, most):
 def tables(draw, games=None, most=10):
     """A game, and a shoe small enough to walk."""
     game = draw(sharks() | waves() if games is None else games)
-    return game, draw(shoes(flow_of(game).cards_needed(), most))
+    flow = flow_of(game)
+    return game, draw(shoes((flow.with_tails if flow.may_run_out else flow).cards_needed(), most))
 
 
 @dataclass(frozen=True)

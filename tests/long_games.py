@@ -1,10 +1,10 @@
 """Games whose hands are long, written as their authors would, with no help for the solver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from analyzer import Choose, Draw, Game, Rank, Settle, Wager
+from analyzer import CatchAWave, Choose, Draw, Game, Rank, Settle, Wager
 
 SIDES = "Andar", "Bahar"
 
@@ -40,6 +40,14 @@ class CyclingAndarBahar(AndarBahar):
         match = Settle(SIDES[turn])
         onward = rank, 1 - turn
         return Draw(lambda card: match if card == rank else onward, dealer=True, empty=match)
+
+
+class NoShortcut(CatchAWave):
+    """Catch a Wave as a user would write it, with no closed form for its dealer."""
+
+    def step(self, state):
+        step = super().step(state)
+        return replace(step, shortcut=None) if isinstance(step, Draw) else step
 
 
 class Hand(NamedTuple):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache, partial
 from math import prod
+from operator import mul
 from typing import Literal, get_args
 
 import numpy as np
@@ -61,21 +62,17 @@ def _walked_or_cut(flow: Flow, stock: Stock, root: int) -> Engine:
 
     Finding that a walk is too long takes seconds. So where it looks to be, it gets a short trial.
     """
-    front, is_endless = _lattice_front(flow.with_tails, stock, root), _is_endless(flow, stock)
-    is_wide = front and _pairs(front.flow, stock, root) * len(flow.kinds) > MOST_BRANCHES
-    most = TRIAL if is_endless or is_wide else MOST_BRANCHES
+    tailed, is_endless = flow.with_tails, _is_endless(flow, stock)
+    pairs = _pairs(tailed, stock, root)
+    # A hand that is wide before its tails is too much for the walk, though not for the lattice.
+    is_wide = MOST_BRANCHES / len(flow.kinds) < pairs <= MOST_PAIRS and not _is_waste(tailed)
     with suppress(TooLargeError):
-        return SparseEngine(flow, stock, root, most)
+        return SparseEngine(flow, stock, root, TRIAL if is_endless or is_wide else MOST_BRANCHES)
     walk = partial(SparseEngine, flow, stock, root) if is_wide and not is_endless else None
-    return CutEngine(front or SparseEngine(flow.with_tails, stock, root, walks_tails=False), walk)
-
-
-def _lattice_front(flow: Flow, stock: Stock, root: int) -> LatticeEngine | None:
-    """The lattice for a hand as far as its tails, unless that would be too large."""
-    with suppress(TooLargeError):
-        if _pairs(flow, stock, root) <= MOST_PAIRS:
-            return LatticeEngine(flow, stock, root)
-    return None
+    if pairs <= MOST_PAIRS and not _is_waste(tailed):
+        with suppress(TooLargeError):
+            return CutEngine(LatticeEngine(tailed, stock, root), walk)
+    return CutEngine(SparseEngine(tailed, stock, root, walks_tails=False), walk)
 
 
 def _is_endless(flow: Flow, stock: Stock) -> bool:
@@ -91,12 +88,18 @@ def _is_endless(flow: Flow, stock: Stock) -> bool:
 
 def _pairs(flow: Flow, stock: Stock, root: int) -> float:
     """How many pairs of a draw and a set of cards the lattice would have, short of the tails."""
-    nodes, pairs = {root}, 0.0
-    for sets in stock.sets(flow.longest[root])[:-1]:
-        draws = [n for n in flow.through_choices(nodes) - flow.heads if flow.nodes[n].draws]
-        pairs += len(draws) * sets
+    draws = _draws_by_depth(flow, root)
+    return float(sum(map(mul, draws, stock.sets(len(draws)))))
+
+
+@lru_cache(maxsize=64)
+def _draws_by_depth(flow: Flow, root: int) -> list[int]:
+    """How many draws can come after 0, 1, ... cards, short of the tails."""
+    nodes, counts = {root}, []
+    while draws := [n for n in flow.through_choices(nodes) - flow.heads if flow.nodes[n].draws]:
+        counts.append(len(draws))
         nodes = {after for number in draws for after in flow.nodes[number].after}
-    return pairs
+    return counts
 
 
 def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
@@ -110,14 +113,18 @@ def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
     return ""
 
 
-@lru_cache(maxsize=16)
 def is_sparse(flow: Flow) -> bool:
+    """Whether a game is better left to the sparse engine. One with a shortcut never is."""
+    return not flow.heads and _is_waste(flow)
+
+
+@lru_cache(maxsize=16)
+def _is_waste(flow: Flow) -> bool:
     """Whether most of the lattice would be waste, as it pairs every state with every set of cards.
 
-    That is judged once for the rules, on a shoe that never runs short.
+    That is judged once for the rules, on a shoe that never runs short, and short of the tails.
     """
-    if flow.heads:
-        return False
     ample = Stock((LONGEST_HAND,) * len(flow.kinds))
     pairs = int(_pairs(flow, ample, START))
-    return pairs > SMALL_LATTICE and within(flow, ample, min(pairs // BRANCH, MOST_WEIGHED))
+    most = min(pairs // BRANCH, MOST_WEIGHED)
+    return pairs > SMALL_LATTICE and within(flow, ample, most, ends=flow.heads)

@@ -105,10 +105,11 @@ def test_without_its_shortcut_a_game_gives_the_same_answer_on_a_small_shoe():
 
 
 @pytest.mark.slow
-def test_a_long_tail_that_tells_every_rank_apart_is_told_to_have_a_shortcut():
+def test_a_long_tail_with_no_shortcut_is_told_to_ask_for_floats():
     plain = variant(lambda state, step: Draw(step.after, dealer=True, empty=step.empty))
-    with pytest.raises(TooLargeError, match="give those draws a shortcut"):
-        solve(plain, Shoe.decks(8))
+    for engine in (None, "sparse"):
+        with pytest.raises(TooLargeError, match="exact=False"):
+            solve(plain, Shoe.decks(8), engine=engine)
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,10 @@ def apart(exact, floats):
 def test_both_forms_equal_a_walk_for_every_up_card(game, shoe, held):
     for up in range(2, 15):
         walked = Counter()
-        house_way = *game.dealer_stands, game.dealer_higher_to
-        for more, chance in oracle.dealer(up, oracle.cards_of(shoe.counts), *house_way).items():
+        house_way = *game.dealer_stands, game.dealer_higher_to, True, "fail"
+        room = game.dealer_cards and game.dealer_cards - 1
+        cards = oracle.cards_of(shoe.counts)
+        for more, chance in oracle.dealer(up, cards, *house_way, room).items():
             walked[showdown(held, None if more is None else more + 1)] += chance
         exact, floats = both_forms(game, held, up, shoe.counts)
         assert exact == walked

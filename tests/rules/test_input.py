@@ -78,7 +78,7 @@ def test_rules_print_as_the_call_that_makes_them(game):
         (lambda: CatchAWave(wave_pays=-2), "from -1"),
         (lambda: CatchAWave(wave_cards=1), "at least 2"),
         (lambda: CatchAWave(dealer_stands=(10, 5)), "lowest and highest"),
-        (lambda: CatchAWave(dealer_higher_to=3), "from 4 to 10"),
+        (lambda: CatchAWave(dealer_higher_to=15), "not a card"),
         (lambda: CardSharks(levels=(2, 2, 2)), "pays needs one entry for each level"),
         (lambda: CardSharks(levels=()), "at least 1"),
         (lambda: CardSharks(switch=(True,)), "switch needs one entry"),

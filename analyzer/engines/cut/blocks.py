@@ -122,7 +122,7 @@ class Blocks:
 
     def _arrive(self, arrival: Arrival) -> tuple[int, int, Entry]:
         """The depth and the draw at which some hands come to a tail, and their entry there."""
-        draw, real = self.draws.same[arrival.head], (arrival.left >= 0).all(axis=0)
+        draw, real = self.draws.same[arrival.head], np.asarray(arrival.left.min(axis=0) >= 0)
         depth, merge = self.cards - int(arrival.left[:, 0].sum()), self.draws.merges[draw]
         taken = self._counts[:, None] - arrival.left[:, real]
         codes = _dot(self._digits(merge, depth)[0], taken)

@@ -36,13 +36,14 @@ class PutBack:
         self._leaves: dict[int, Array] = {}  # the chance of not coming back to the same draw
         for draw in draws:
             row: Row = defaultdict(lambda: np.zeros(left.shape[1]))
-            self._ends[draw] = ends = defaultdict(lambda: np.zeros(left.shape[1]))
+            ends: Row = defaultdict(lambda: np.zeros(left.shape[1]))
             for kind, share in zip(kinds, shares, strict=True):
                 after = nodes[draw].after[kind]
                 if (ending := nodes[after].ending) is None:
                     row[after] += share
                 else:
                     ends[ending] += share
+            self._ends[draw] = ends
             self._eliminate(draw, row)
 
     def _eliminate(self, draw: int, row: Row) -> None:

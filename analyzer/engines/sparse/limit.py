@@ -28,7 +28,7 @@ def too_large(
     if busiest in flow.tail_draws:
         rule = "the draws have no limit, and tell"
         has_shortcut = all(flow.nodes[head].shortcut for head in flow.heads)
-        remedy = SOONER if has_shortcut else "or give those draws a shortcut"
+        remedy = SOONER if has_shortcut else "or leave engine out, and give exact=False"
     elif busiest in merges:
         rule = f"the last choice is followed by up to {flow.longest[busiest]} draws, which tell"
         remedy = "or leave out a side bet that needs them"

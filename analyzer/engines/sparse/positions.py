@@ -197,7 +197,7 @@ class Positions:
             # A last card is quicker dealt than listed.
             is_last_card = self.flow.longest.get(node) == 1
             if node in self._ends:
-                numbers = numbered(which)
+                numbers = number_off(which)
                 self.arrivals.append((numbers, Arrival(node, layer.stocks[:, stock[which]])))
                 in_a_row[which] = -1
             elif not is_last_card and (deals := tables.lists.at(node)):
@@ -259,10 +259,12 @@ class Positions:
             raise too_large(self.flow, self.tables.merges, nodes, len(self._layers) - 1, self._most)
 
 
-def within(flow: Flow, stock: Stock, branches: int, plain: bool = False) -> bool:
-    """Whether a game and shoe take no more than so many branches."""
+def within(
+    flow: Flow, stock: Stock, branches: int, plain: bool = False, ends: frozenset[int] = frozenset()
+) -> bool:
+    """Whether a game and shoe take no more than so many branches, short of the nodes `ends`."""
     try:
-        Positions(flow, stock, START, plain, branches)
+        Positions(flow, stock, START, plain, branches, ends)
     except TooLargeError:
         return False
     return True

@@ -28,11 +28,14 @@ def advise(
     question = "; ".join(f"{name} {typed}" for name, typed in cards.items() if typed)
     answer = asked.answer(found.kind, f": {question or 'before any card'}")
     if answer.in_markdown:
-        answer.words(repr(found).splitlines()[0])
+        verdict, *rest = repr(found).splitlines()
+        answer.words(verdict)
         answer.table(found.table())
+        answer.words(*rest[len(found.values) :])
     else:
         answer.words(repr(found))
     answer.data |= cards | {"play": found.play, "best": found.best, "values": dict(found.values)}
+    answer.data["error_bound"] = found.error_bound
     if found.kind == "exact":
         answer.data["values_exact"] = {play: in_full(ev) for play, ev in found.values.items()}
     answer.print(found.table())

@@ -30,6 +30,7 @@ def compare(
     from analyzer.command.output import Answer, about_game
     from analyzer.frames.card_labels import CardLabel
     from analyzer.frames.columns import declare_like, rule_text
+    from analyzer.results.bounds import Bound
     from analyzer.results.summary import KINDS
     from analyzer.rules.parameters.values import as_data
 
@@ -43,19 +44,29 @@ def compare(
         for each in named.values()
     ]
     grids = [
-        analyzer.compare(game, varied, shoes=shoes, exact=not floats, workers=workers)
+        analyzer.compare(game, varied, shoes=shoes, exact=o.exact_unless(floats), workers=workers)
         for game, varied, shoes in cases
     ]
     # Several games go by the names that were typed, since two files may hold one game.
     if len(grids) > 1:
         grids = [grid.assign(name=name) for name, grid in zip(named, grids, strict=True)]
+    bound = max(grid.attrs["error_bound"] for grid in grids)
+    if is_cut := any("error_bound" in grid for grid in grids):
+        grids = [
+            grid.assign(error_bound=grid.get("error_bound", grid.attrs["error_bound"]))
+            for grid in grids
+        ]
     grid = declare_like(pd.concat(grids, ignore_index=True), *grids)
-    kind, games = grid["kind"][0], list(map(as_data, grid.pop("game")))
+    grid.attrs["error_bound"] = bound
+    Bound(cut=bound if is_cut else 0).limit(grid)
+    kinds, games = sorted(set(grid["kind"])), list(map(as_data, grid.pop("game")))
+    kind = kinds[-1]  # If any variant is in floats, the answer is.
     answer = Answer(asked.style, about_game(cases[0][0], kind))
-    answer.title(f"Best play: {KINDS[kind]}")
-    answer.table(grid.drop(columns=["cards", "kind"]))
-    if kind == "exact":
-        grid["ev_exact"] = grid["ev_exact"].map(in_full)
+    answer.title(f"Best play: {' and '.join(KINDS[each] for each in kinds)}")
+    answer.table(grid.drop(columns=["cards"] if len(kinds) > 1 else ["cards", "kind"]))
+    answer.bounds(grid)
+    if "ev_exact" in grid:
+        grid["ev_exact"] = grid["ev_exact"].map(in_full, na_action="ignore")
     paths = grid.columns[1 : list(grid).index("shoe")]
 
     def written(value: object) -> object:

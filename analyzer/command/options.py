@@ -39,6 +39,11 @@ Penetration = Annotated[float, Option(help="The share of the shoe in front of th
 Workers = Annotated[int | None, Option(help="Processes. By default, one for each core.")]
 
 
+def exact_unless(floats: bool) -> bool | None:
+    """The `exact` of a call that by default uses floats only where the game needs them."""
+    return False if floats else None
+
+
 def under(panel: str, words: str, *names: str, metavar: str | None = None) -> Any:
     """An option that --help lists under a heading."""
     return Option(*names, help=words, metavar=metavar, rich_help_panel=panel)

@@ -17,6 +17,7 @@ from analyzer.files.csv_files import csv_text, unguarded
 from analyzer.frames.columns import plain_text
 from analyzer.frames.markup import markdown_text
 from analyzer.publishing.markdown_and_html import to_markdown
+from analyzer.results.bounds import Bound, notes_on
 from analyzer.rules.game import Game
 from analyzer.rules.parameters.values import as_data
 from analyzer.rules.rulebook import Rulebook
@@ -50,6 +51,12 @@ class Answer:
         else:
             heading, table = f"{caption}\n", plain_text(rows)
         self.passages.append(heading + table if caption else table)
+
+    def bounds(self, rows: pd.DataFrame) -> None:
+        """Add the largest error bound of some solves, and say what a column of bounds means."""
+        self.data["error_bound"] = rows.attrs["error_bound"]
+        if "error_bound" in rows:
+            self.words(" ".join(notes_on([Bound(cut=self.data["error_bound"])], "Each EV")))
 
     def numbered(self, lines: Iterable[str]) -> None:
         self.passages.append("\n".join(f"{n:>3}. {line}" for n, line in enumerate(lines, 1)))

@@ -32,13 +32,13 @@ def pocket(
         atomic.writable(out, inputs=inputs(asked))
         if check_suffix(out, PICTURES if curve else (*TEXTS, *PICTURES)) in PICTURES:
             need("matplotlib", "plot", "Drawing")
-    (_curve if curve else _sentences)(asked, lines, not floats, out)
+    (_curve if curve else _sentences)(asked, lines, o.exact_unless(floats), out)
     if out:
         # This goes to standard error, so that JSON and CSV stay readable.
         echo(f"Wrote {out}", err=True)
 
 
-def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> None:
+def _sentences(asked: Question, lines: int, exact: bool | None, out: Path | None) -> None:
     """Print the best strategy of at most so many lines, and save or draw it if `out` is given."""
     with o.working("Searching"):
         import pandas as pd
@@ -64,7 +64,7 @@ def _sentences(asked: Question, lines: int, exact: bool, out: Path | None) -> No
     answer.print(rows, **result_data(result), lines=found.lines)
 
 
-def _curve(asked: Question, lines: int, exact: bool, out: Path | None) -> None:
+def _curve(asked: Question, lines: int, exact: bool | None, out: Path | None) -> None:
     """Print the house edge for each number of lines, and plot it if `out` is given."""
     with o.working("Searching"):
         from analyzer.publishing.plots import image
@@ -77,6 +77,7 @@ def _curve(asked: Question, lines: int, exact: bool, out: Path | None) -> None:
     answer = asked.answer(kind, f": {KINDS[kind]}")
     answer.table(found)
     answer.words("The cost is against best play.")
+    answer.bounds(found)
     answer.print(
         found.assign(strategy=sentences.map(" ".join)), curve=found.assign(strategy=sentences)
     )

@@ -56,7 +56,7 @@ def report(
             hands=hands,
             seed=seed,
             study=study,
-            exact=not floats,
+            exact=o.exact_unless(floats),
         )
     echo(f"Wrote {out}")
 

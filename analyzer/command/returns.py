@@ -1,6 +1,7 @@
 """What `solve`, `evaluate` and `simulate` print. Users rely on its JSON keys and CSV columns."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 import pandas as pd
 
@@ -10,11 +11,13 @@ from analyzer.frames.columns import for_readers, pay
 from analyzer.publishing.figures import opening_grid, printed_returns
 from analyzer.publishing.markdown_and_html import to_markdown
 from analyzer.results import summary
+from analyzer.results.bounds import notes_on
 from analyzer.results.result import Result, WagerResult, can_raise
 from analyzer.results.simulation import Simulation
 from analyzer.rules.heading import heading
 from analyzer.strategies.players import Strategy
 from analyzer.strategies.worth import ALL_EQUAL, check_choices, plays_differ
+from analyzer.support.checks import TooLargeError
 from analyzer.support.wording import in_full
 
 
@@ -35,6 +38,8 @@ def print_results(
     _side_by_side(answer, found)
     for each in found:
         answer.title(str(each.shoe))
+        if notes := notes_on([each.widest_bound], "Each EV"):
+            answer.words(" ".join(notes))
         rows[str(each.shoe)], more = _detail(answer, each, which)
         every.append(result_data(each) | more)
     answer.print(pd.concat(rows, names=["shoe"]).reset_index(level=0), results=every)
@@ -43,10 +48,22 @@ def print_results(
 def _figures(figures: Result | WagerResult) -> Data:
     """The headline figures of a result, or of one of its wagers, by their JSON keys."""
     names = "ev", "house_edge", "return_to_player", "hit_frequency", "standard_deviation"
-    raises = "average_stake", "element_of_risk"
+    more = "average_stake", "element_of_risk", "error_bound"
     exact = {"ev_exact": in_full(figures.ev)} if figures.kind == "exact" else {}
-    largest = {"largest_possible_payout": figures.largest_possible_payout}
-    return {name: getattr(figures, name) for name in (*names, *raises)} | exact | largest
+    largest = {"largest_possible_payout": _largest(figures)}
+    return {name: getattr(figures, name) for name in (*names, *more)} | exact | largest
+
+
+def _largest(figures: Result | WagerResult) -> Fraction | None:
+    """The largest possible payout, or None if the game is too large to tell."""
+    try:
+        return figures.largest_possible_payout
+    except TooLargeError:
+        return None
+
+
+def _largest_text(figures: Result | WagerResult) -> str:
+    return "unknown" if (largest := _largest(figures)) is None else pay(largest)
 
 
 def _returns_data(wager: WagerResult) -> pd.DataFrame:
@@ -77,7 +94,7 @@ def result_data(found: Result) -> Data:
 
 def _headline(answer: Answer, found: Result) -> None:
     """Add the figures that a result shows at the prompt, with its largest payout and exact EV."""
-    more = [f"Largest possible payout: {pay(found.largest_possible_payout)}"]
+    more = [f"Largest possible payout: {_largest_text(found)}"]
     if found.kind == "exact":
         more.append(f"Exact EV: {exact_text(found.ev)}")
     if _all_equal(found):
@@ -124,7 +141,7 @@ def _side_by_side(answer: Answer, found: Sequence[Result]) -> None:
         for result, figures in zip(found, group, strict=True):
             names, texts = zip(*summary.of_one(figures, can_raise(rules)).rows, strict=True)
             column = pd.Series(texts, names)
-            column["Largest possible payout"] = pay(figures.largest_possible_payout)
+            column["Largest possible payout"] = _largest_text(figures)
             columns[str(result.shoe)] = column
         answer.table(pd.DataFrame(columns), caption)
 
@@ -136,7 +153,7 @@ def _detail(answer: Answer, found: Result, which: ResultTable) -> tuple[pd.DataF
     if which is ResultTable.OPENING_VALUES:
         rows = found.opening_values()
         # An opening of two cards is read more easily as a grid.
-        grid = opening_grid(rows, "z.4f")
+        grid = opening_grid(rows, f"z.{found.bound.places(4)}f")
         across = "" if grid is None else f", with {grid.columns.name} across".replace("_", " ")
         answer.table(rows if grid is None else grid, f"EV by opening cards{across}: floating point")
         return rows.assign(kind="float"), {"opening_values": rows}

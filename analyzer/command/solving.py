@@ -30,7 +30,10 @@ def evaluate(
     """Price a strategy, such as a chart of your own."""
     with o.working("Evaluating"):
         from analyzer.command.returns import print_results
+        from analyzer.results.solving import set_up
 
+        for shoe in () if floats else asked.shoes:  # A strategy may take long to prepare.
+            set_up(asked.rules, shoe).check_exact()
         found = []
         for shoe in asked.shoes:
             player = strategy_named(strategy, asked.game, shoe, exact=not floats)

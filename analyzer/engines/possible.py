@@ -7,9 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.cards.kinds import Stock
+from analyzer.engines.cut import CutEngine
 from analyzer.engines.picking import engine_for
 from analyzer.rules.flow import START, Flow
 from analyzer.rules.rulebook import Pays
+from analyzer.support.checks import TooLargeError
 
 MOST_TRIES = 50_000
 
@@ -19,14 +21,29 @@ def largest_possible(flow: Flow, stock: Stock, pays: Pays) -> Fraction:
 
     def can_win(amount: Fraction) -> bool:
         found = can_all_win(flow, stock, pays, amount, boxes=1)
-        if found is None:  # The search can't tell, so solve a game that pays only for such a win.
-            wanted = tuple(Fraction(pay >= amount) for pay in pays)
-            return engine_for(flow, stock).analyse(wanted, None, exact=True).mean(wanted) > 0
-        return found
+        return _has_a_chance(flow, stock, pays, amount) if found is None else found
 
     amounts = sorted(set(pays), reverse=True)
     return (
         amounts[0] if can_win(amounts[0]) else amounts[bisect_left(amounts, True, 1, key=can_win)]
+    )
+
+
+def _has_a_chance(flow: Flow, stock: Stock, pays: Pays, amount: Fraction) -> bool:
+    """Whether `amount` or more can be won, by solving a game that pays only for such a win."""
+    wanted, engine = tuple(Fraction(pay >= amount) for pay in pays), engine_for(flow, stock)
+    try:
+        return engine.analyse(wanted, None, exact=True).mean(wanted) > 0
+    except TooLargeError:
+        if not isinstance(engine, CutEngine):
+            raise
+    # Cards that are put back can deal what real ones can't, so the chance must pass its error.
+    best = engine.analyse(wanted, None, exact=False)
+    if best.mean(wanted) > 2 * best.cut_error(wanted):
+        return True
+    raise TooLargeError(
+        f"this game's draws go on too long to tell whether this shoe can deal a win of "
+        f"{float(amount):g}: take that as an upper bound on the payout"
     )
 
 
@@ -51,8 +68,25 @@ def can_all_win(flow: Flow, stock: Stock, pays: Pays, amount: Fraction, boxes: i
         tried.update(onward)
         # The round nearest to a win is tried first.
         stack += sorted(onward, key=lambda r: -steps[r.node])
-    if not stock.put_back and any(node.empty in steps for node in flow.nodes):
+    if any(node.empty in steps for node in flow.nodes) and _may_empty(flow, stock, boxes):
         return None
+    return False
+
+
+def _may_empty(flow: Flow, stock: Stock, boxes: int) -> bool:
+    """Whether a round might empty the shoe. It can't if cards that end a tail are always left."""
+    if stock.put_back:
+        return False
+    flow = flow.with_tails
+    taken = flow.cards_needed(boxes)
+    if boxes > 1 or sum(stock.counts) <= taken:
+        return True
+    for head in flow.heads:
+        nodes = (flow.nodes[number] for number in flow.reachable([head], through_tails=True))
+        steps = (enumerate(node.after) for node in nodes)
+        go_on = {kind for step in steps for kind, after in step if flow.nodes[after].draws}
+        if sum(n for kind, n in enumerate(stock.counts) if kind not in go_on) <= taken:
+            return True
     return False
 
 

@@ -27,6 +27,7 @@ class Price(NamedTuple):
 
     evs: Array  # [player, wager]: per unit of that wager's stake
     best: Analysis | None = None  # best play, if it was priced and the game has a choice
+    cut_error: float = 0.0  # the most that a cut tail adds to the error of any EV, or of their sum
 
 
 class Pricer:
@@ -82,16 +83,17 @@ class Pricer:
         return threaded(self._price, stocks, threads)
 
     def _price(self, stock: Stock) -> Price:
-        engine, evs, best = engine_for(self.flow, stock), [], None
+        engine, evs, best, cut = engine_for(self.flow, stock), [], None, 0.0
         for player in self.players:
             if player and not stock.put_back and (polynomial := self._polynomials.get(player)):
                 evs.append(polynomial.values(stock.counts))
             else:
                 analysis = engine.analyse(self.rules.pays, player, exact=False)
                 evs.append(self._by_wager(analysis))
+                cut = max(map(analysis.cut_error, [self.rules.pays, *self.rules.nets.values()]))
                 if player is None and self.flow.choices:
                     best = analysis
-        return Price(np.array(evs), best)
+        return Price(np.array(evs), best, cut)
 
     def _by_wager(self, analysis: Analysis) -> list[float]:
         """Each wager's EV. The main bet's is the total less the side bets', which saves a pass."""

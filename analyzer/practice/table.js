@@ -88,7 +88,9 @@ function card({ rank, suit, play, right, spent, whose }) {
   face.classList.toggle("red", "♥♦".includes(suit));
   face.classList.toggle("joker", rank.length > 2);
   face.setAttribute("role", "img");
-  face.setAttribute("aria-label", `${rank}${suit}${spent ? ", out of play" : ""}`);
+  face.classList.toggle("down", !rank);
+  const name = rank ? rank + suit : "A card, face down";
+  face.setAttribute("aria-label", spent ? `${name}, out of play` : name);
   const call = make("small", "call", play);
   if (right !== null) call.append(make("b", right ? "right" : "wrong", right ? " ✓" : " ✗"));
   return make("div", spent ? "card spent" : "card", face, call, make("small", "whose", whose));

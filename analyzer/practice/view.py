@@ -20,6 +20,7 @@ from analyzer.rules.round import Box
 
 Data = dict[str, Any]
 TALLEST_STACK = 20  # A raise is drawn with at most this many chips of one value.
+FACE_DOWN = {"rank": "", "suit": "", "play": "", "right": None, "spent": False, "whose": ""}
 
 
 def view(table: Table, notice: str = "") -> Data:
@@ -138,12 +139,22 @@ def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
                     "suit": "★" if event.is_joker else event.suit,
                     "play": "" if dealers and right is None else play,
                     "right": right,
-                    "spent": False,
+                    "spent": bool(step.discarded and step.discarded(shown(step, event))),
                     "whose": "" if step.whose == name else step.whose,
                 }
             )
         play = ""
-    return cards
+    return [*cards, dict(FACE_DOWN)] if dealers and box and _lies_face_down(box) else cards
+
+
+def _lies_face_down(box: Box) -> bool:
+    """Whether the latest choice had a card of the dealer's face down, which she has not turned."""
+    for step, event in reversed([*box.past, (box.step, None)]):
+        if isinstance(step, Choose):
+            return step.face_down
+        if isinstance(step, Draw) and step.dealer and event is not None:
+            break
+    return False
 
 
 def _why(table: Table, number: int) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,12 @@ from analyzer.cards.card import JOKER
 from analyzer.cards.kinds import Stock
 from analyzer.cards.shoe import Shoe
 from analyzer.cards.typed import Cards, read_cards
-from analyzer.engines.engine import Number
+from analyzer.engines.engine import Analysis, Number
 from analyzer.engines.picking import engine_for
 from analyzer.engines.tolerance import tolerance, unit_of
 from analyzer.frames.columns import DECIMAL, PERCENT, Precision, frame
 from analyzer.frames.tabular import aligned
+from analyzer.results.bounds import Bound, notes_on, rounding_error
 from analyzer.results.summary import KINDS
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, State, shoe_for
@@ -37,7 +38,8 @@ class Advice:
 
     `values` has each play's EV, over all wagers, with best play to follow.
 
-    `best` are the plays of equal and highest value, and `play` is the first of them.
+    `best` are the plays of equal and highest value, and `play` is the first of them. Where long
+    draws were cut short, plays count as equal if `error_bound` can't tell them apart.
 
     >>> from analyzer import CardSharks
     >>> advice = advise(CardSharks(), "8 keep")
@@ -48,6 +50,12 @@ class Advice:
     values: dict[str, Number]
     best: tuple[str, ...]
     kind: Precision
+    bound: Bound = field(default=Bound(), compare=False)
+
+    @property
+    def error_bound(self) -> float:
+        """The most by which any of `values` can be wrong, which is 0 if they are exact."""
+        return self.bound.total
 
     @property
     def play(self) -> str:
@@ -62,13 +70,15 @@ class Advice:
             for play, ev in self.values.items()
         ]
         names, formats = ["play", "ev", "cost", "best"], {"ev": DECIMAL, "cost": PERCENT}
-        return frame(rows, self.kind, names, formats=formats, headings={"ev": "EV"})
+        table = frame(rows, self.kind, names, formats=formats, headings={"ev": "EV"})
+        return self.bound.limit(table)
 
     def __repr__(self) -> str:
         equal = f"; {either(self.best, 'and')} are equal" if len(self.best) > 1 else ""
-        rows = [(play, f"{float(ev):+z.9f}") for play, ev in self.values.items()]
+        rows = [(play, self.bound.decimal(ev, sign="+")) for play, ev in self.values.items()]
         values = indent(aligned(rows, left=[True, False], least=9), "  ")
-        return f"{self.play} ({KINDS[self.kind]}{equal})\n{values}"
+        notes = notes_on([self.bound], "Each EV")
+        return "\n".join([f"{self.play} ({KINDS[self.kind]}{equal})", values, *notes])
 
 
 def advise(
@@ -107,22 +117,44 @@ def advise(
 def advice_at(flow: Flow, state: State, left: Shoe, pays: Pays, exact: bool) -> Advice:
     """The advice at the state of a choice, with these cards left in the shoe."""
     choice = flow.node_of(state)
-    values = values_at(flow, choice, flow.stock(left), pays, exact)
-    return advice_from(flow.nodes[choice].plays, values, pays, exact)
+    values, cut = [], 0.0
+    for analysis in _after_each_play(flow, choice, flow.stock(left), pays, exact):
+        values.append(analysis.mean(pays))
+        cut = max(cut, analysis.cut_error(pays))
+    bound = Bound() if exact else Bound(rounding_error(flow, pays), cut)
+    return replace(advice_from(flow.nodes[choice].plays, values, pays, exact, cut=cut), bound=bound)
 
 
 def values_at(flow: Flow, choice: int, left: Stock, pays: Pays, exact: bool) -> list[Number]:
-    """The EV of each play at a choice. What follows each play is solved as a game of its own."""
-    engines = (engine_for(flow, left, root=after) for after in flow.nodes[choice].after)
-    return [engine.analyse(pays, None, exact).mean(pays) for engine in engines]
+    """The EV of each play at a choice."""
+    return [analysis.mean(pays) for analysis in _after_each_play(flow, choice, left, pays, exact)]
+
+
+def _after_each_play(
+    flow: Flow, choice: int, left: Stock, pays: Pays, exact: bool
+) -> Iterator[Analysis]:
+    """Solve what follows each play, as a game of its own."""
+    engines = [engine_for(flow, left, root=after) for after in flow.nodes[choice].after]
+    for engine in engines if exact else ():
+        engine.check_exact()  # No play is solved if another must be refused.
+    while engines:  # Each engine's tables are freed before the next one makes its own.
+        yield engines.pop(0).analyse(pays, None, exact)
 
 
 def advice_from(
-    plays: Sequence[str], values: Sequence[Number], pays: Pays, exact: bool, unit: float = 1
+    plays: Sequence[str],
+    values: Sequence[Number],
+    pays: Pays,
+    exact: bool,
+    unit: float = 1,
+    cut: float = 0,
 ) -> Advice:
-    """The advice that some plays' values give. `unit` is the money that a pay of 1 stands for."""
+    """The advice that some plays' values give. `unit` is the money that a pay of 1 stands for.
+
+    `cut` is the most by which a value can be wrong because a tail was cut short.
+    """
     top = max(values)
-    slack = 0 if exact else tolerance(float(top), unit_of(pays))
+    slack = 0 if exact else tolerance(float(top), unit_of(pays)) + 2 * cut
     best = tuple(play for play, ev in zip(plays, values, strict=True) if ev >= top - slack)
     amounts: dict[str, Number] = {play: unit * ev for play, ev in zip(plays, values, strict=True)}
     return Advice(amounts, best, "exact" if exact else "float")

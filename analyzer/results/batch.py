@@ -10,7 +10,8 @@ from analyzer.cards.labels import is_table, is_written_card
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
 from analyzer.frames.columns import DECIMAL, frame
-from analyzer.results.solving import set_up
+from analyzer.results.bounds import Bound, rounding_error, with_bounds
+from analyzer.results.solving import set_up, threads_for
 from analyzer.rules.game import Game
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
@@ -32,6 +33,7 @@ def solve_many(
 
     Each shoe is solved afresh, unless a strategy is given. Whatever `Shoe` takes will do for a
     shoe, and so will each row of a DataFrame that has a column for each rank or card.
+    `attrs["error_bound"]` holds for every EV. If long draws were cut short, each row has its own.
 
     >>> from analyzer import CardSharks
     >>> solve_many(CardSharks(), [Shoe.decks(4), Shoe.decks(100)]).round(6)
@@ -44,27 +46,30 @@ def solve_many(
     rules = Rulebook(game)
     player = None if strategy is None else player_for(strategy, rules)
     pricer, given, stocks = Pricer(rules, [player]), [], []
-    for number, row in enumerate(listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")):
+    count = cores("threads", threads)
+    rows = listed("shoes", shoes, "[Shoe.decks(4), Shoe.decks(6)]")
+    for number, row in enumerate(tracked(rows, len(rows), "shoes checked", progress)):
         try:
             given.append(row if isinstance(row, Shoe) else Shoe(row))
-            stocks.append(set_up(rules, given[-1], player).stock)
+            engine = set_up(rules, given[-1], player)
+            stocks.append(engine.stock)
         except (TypeError, ValueError) as error:
             raise type(error)(f"shoes[{number}]: {error}") from None
+        count = threads or threads_for(engine, count)
 
-    prices = tracked(
-        pricer.prices(stocks, cores("threads", threads)), len(given), "shoes", progress
-    )
-    table = []
+    prices = tracked(pricer.prices(stocks, count), len(given), "shoes", progress)
+    rounding = max(rounding_error(rules.flow, pays) for pays in (rules.pays, *rules.nets.values()))
+    table, bounds = [], []
     for shoe, price in zip(given, prices, strict=True):
+        bounds.append(Bound(rounding, price.cut_error))
         (evs,) = price.evs.tolist()
         total = sum(float(w.stake) * ev for w, ev in zip(rules.wagers.values(), evs, strict=True))
         table.append((str(shoe), inf if shoe.is_infinite else shoe.size, total, *evs, "float"))
     evs = ["ev", *(f"ev_{name}" for name in rules.wagers)]
     formats = dict.fromkeys(evs, ".6f") | {"ev": DECIMAL}
     headings = {name: "EV" + name[2:].replace("_", " ") for name in evs}
-    return frame(
-        table, "float", ["shoe", "cards", *evs, "kind"], formats=formats, headings=headings
-    )
+    names = ["shoe", "cards", *evs, "kind"]
+    return with_bounds(frame(table, "float", names, formats=formats, headings=headings), bounds)
 
 
 def _rows(table: Any) -> list[Any]:

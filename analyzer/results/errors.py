@@ -16,6 +16,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Analysis, Engine
 from analyzer.engines.tolerance import tolerance, unit_of
 from analyzer.frames.columns import PERCENT, frame
+from analyzer.results.bounds import Bound
 from analyzer.results.simple_chart import complete_chart, follow, improve
 from analyzer.results.solving import set_up
 from analyzer.results.tables import with_cards
@@ -78,7 +79,7 @@ def cost_of_errors(game: Game, chart: Chart, shoe: Shoe | None = None) -> pd.Dat
     names = [*rules.flow.fields, "play", "better_play", *formats]
     table = with_cards(frame(rows, "float", names, formats=formats), rules.flow, rows)
     table.attrs["gap"] = gap
-    return table
+    return Bound(cut=afterwards.cut_error(rules.pays)).limit(table)
 
 
 def _mend(rules: Rulebook, engine: Engine, chart: Chart, simple: Chart) -> tuple[Chart, Analysis]:

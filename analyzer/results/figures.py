@@ -8,6 +8,7 @@ from typing import Any
 
 from analyzer.engines.engine import Number, add
 from analyzer.frames.columns import Precision
+from analyzer.results.bounds import Bound
 from analyzer.support.checks import whole
 
 MOST_DIGITS = 100_000
@@ -44,6 +45,21 @@ class Figures(ABC):
     @abstractmethod
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result."""
+
+    @property
+    def bound(self) -> Bound:
+        """The parts of `error_bound`, which decide how many places are printed."""
+        return Bound()
+
+    @property
+    def error_bound(self) -> float | None:
+        """The most by which `ev` can be wrong: 0 if it is exact, and None if it is simulated.
+
+        >>> from analyzer import CardSharks, solve
+        >>> solve(CardSharks()).error_bound, solve(CardSharks(), exact=False).error_bound < 1e-11
+        (0.0, True)
+        """
+        return None if self.kind == "simulated" else self.bound.total
 
     @property
     def initial_stake(self) -> Fraction:

@@ -17,9 +17,10 @@ from analyzer.frames import summaries
 from analyzer.frames.card_names import kind_names
 from analyzer.frames.columns import Precision
 from analyzer.results import summary
+from analyzer.results.bounds import Bound, rounding_error, widest
 from analyzer.results.figures import Figures, gather
 from analyzer.results.liability import liability_table
-from analyzer.rules.flow import Cell
+from analyzer.rules.flow import Cell, Flow
 from analyzer.rules.heading import heading
 from analyzer.rules.pays import Pay
 from analyzer.rules.rulebook import Pays, Rulebook, no_such_wager
@@ -101,6 +102,16 @@ class Result(Figures):
         """The mean net result of all the wagers, per unit of the main bet."""
         return self._ev
 
+    @cached_property
+    def bound(self) -> Bound:
+        """The parts of `error_bound`, which decide how many places are printed."""
+        return _bound_of(self, self.rules.flow, self.rules.pays, self._cut_error(self.rules.pays))
+
+    @property
+    def widest_bound(self) -> Bound:
+        """One bound that holds for `ev`, and for each wager's own."""
+        return widest(each.bound for each in (self, *self.wagers.values()))
+
     @property
     def initial_stake(self) -> Fraction:
         """What is staked on all the wagers before the first card, per unit of the main bet."""
@@ -153,7 +164,7 @@ class Result(Figures):
         from analyzer.results.tables import strategy_table
 
         chart = self.strategy.chart if isinstance(self.strategy, Solved) else self._chart
-        return strategy_table(self.rules.flow, self.findings.cells, chart)
+        return self._limited(strategy_table(self.rules.flow, self.findings.cells, chart))
 
     def play_values(self) -> pd.DataFrame:
         """Each play's mean EV in each cell, with this strategy to follow. In floats.
@@ -166,7 +177,7 @@ class Result(Figures):
         """
         from analyzer.results.tables import play_values
 
-        return play_values(self.rules.flow, self.findings.cells)
+        return self._limited(play_values(self.rules.flow, self.findings.cells))
 
     def opening_values(self) -> pd.DataFrame:
         """This strategy's `ev` by opening cards, with each opening's `probability`. In floats.
@@ -184,7 +195,7 @@ class Result(Figures):
 
         kinds = self.rules.flow.kinds
         names = kind_names(kinds, self._aces_low, self.shoe.jokers > 0)
-        return opening_table(self.findings.computed, kinds, names)
+        return self._limited(opening_table(self.findings.computed, kinds, names))
 
     def __repr__(self) -> str:
         return summaries.text(self._heading, self._summary())
@@ -195,6 +206,18 @@ class Result(Figures):
     @cached_property
     def _ev(self) -> Number:
         return self.findings.mean(self.rules.pays)
+
+    def _cut_error(self, pays: Pays) -> float:
+        return self.findings.computed.cut_error(pays) if self.kind == "float" else 0.0
+
+    @cached_property
+    def _wagers_cut_errors(self) -> dict[str, float]:
+        return {name: self._cut_error(nets) for name, nets in self.rules.nets.items()}
+
+    def _limited(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of an engine's figures, which even a simulation has, with the EV's places."""
+        cut = self.findings.computed.cut_error(self.rules.pays)
+        return Bound(self.bound.rounding, cut).limit(table)
 
     @property
     def _heading(self) -> str:
@@ -210,13 +233,22 @@ class Result(Figures):
         flow, shoe = self.rules.flow, self.shoe
         if self.kind != "exact" or shoe.is_infinite or flow.heads:
             return None
-        return "combinations", perm(shoe.size, flow.cards_needed())
+        # A dealer who may run out of cards can play from a shoe shorter than her longest hand.
+        return "combinations", perm(shoe.size, min(flow.cards_needed(), shoe.size))
 
     def _summary(self) -> summaries.Summary:
         raised = can_raise(self.rules)
         if len(self.rules.wagers) == 1:
             return summary.of_one(self, raised)
         return summary.of_several(self.rules, self.wagers, self, raised)
+
+
+def _bound_of(figures: Figures, flow: Flow, pays: Pays, cut: float) -> Bound:
+    """The bound on the EV of a result or a wager, which has these pays."""
+    if figures.kind != "float":
+        return Bound()
+    size = add(abs(amount) * chance for amount, chance in figures.distribution.items())
+    return Bound(rounding_error(flow, pays, float(size)), cut)
 
 
 def can_raise(rules: Rulebook) -> bool:
@@ -245,12 +277,17 @@ class WagerResult(Figures):
         # A wager keeps no reference to its result, so that the result's large tables can be freed.
         self.kind, self.rules, self._name = result.kind, result.rules, name
         self._chances, self._deals = result.findings.chances(), result._deals
-        self._stock = result._stock
+        self._stock, self._cut = result._stock, result._wagers_cut_errors[name]
 
     @property
     def distribution(self) -> dict[Fraction, Number]:
         """The probability of each net result."""
         return gather(zip(self.rules.nets[self._name], self._chances, strict=True))
+
+    @cached_property
+    def bound(self) -> Bound:
+        """The parts of `error_bound`, which decide how many places are printed."""
+        return _bound_of(self, self.rules.flow, self.rules.nets[self._name], self._cut)
 
     @property
     def average_stake(self) -> Number:
@@ -284,7 +321,7 @@ class WagerResult(Figures):
             lines = by_terms(lines)
         if grouped:
             lines = in_bands(lines)
-        return return_table(lines, self._deals, self.kind, exact)
+        return self.bound.limit(return_table(lines, self._deals, self.kind, exact))
 
     def __repr__(self) -> str:
         raised = self._name == self.rules.main and can_raise(self.rules)

@@ -1,6 +1,7 @@
 """Solve a game, or price any strategy for it."""
 
 from analyzer.cards.shoe import Shoe
+from analyzer.engines.cut import CutEngine
 from analyzer.engines.engine import Engine
 from analyzer.engines.picking import EngineName, engine_for
 from analyzer.engines.player import Player
@@ -9,7 +10,7 @@ from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.strategies.solved import Solved
-from analyzer.support.checks import flag
+from analyzer.support.checks import TooLargeError, flag
 
 
 def solve(
@@ -17,24 +18,26 @@ def solve(
 ) -> Result:
     """Best play for the sum of the wagers, and what it earns. The shoe defaults to the usual one.
 
-    With `exact=False` the figures are floats, found in milliseconds. The EV is then within 1e-12
-    times one plus a hand's mean win or loss; docs/method.md has the whole bound. `engine` is
-    "recursion", the plain definition, for small shoes; "lattice", for short hands; or "sparse", for
-    long ones. By default one is picked.
+    With `exact=False` the figures are floats, found in milliseconds. The EV is then within the
+    result's `error_bound`: about 1e-12, or 1e-7 for a dealer who draws too long for exact figures.
+    `engine` is "recursion", the plain definition, for small shoes; "lattice", for short hands; or
+    "sparse", for long ones. By default one is picked.
 
     >>> from analyzer import CardSharks
     >>> solve(CardSharks(), Shoe.decks(6)).ev
     Fraction(-2671945566172423, 150315624856472075)
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    return solve_rules(rules, shoe, exact=exact, engine=engine)
+    return solve_rules(rules, shoe, exact=flag("exact", exact), engine=engine)
 
 
 def solve_rules(
-    rules: Rulebook, shoe: Shoe, *, exact: bool = True, engine: EngineName | None = None
+    rules: Rulebook, shoe: Shoe, *, exact: bool | None = True, engine: EngineName | None = None
 ) -> Result:
-    """Do what `solve` does, for a game whose rules are already compiled."""
-    analysis = set_up(rules, shoe, name=engine).analyse(rules.pays, None, flag("exact", exact))
+    """Do what `solve` does, for rules already compiled. `exact` is as for `in_fractions`."""
+    solver = set_up(rules, shoe, name=engine)
+    exact = in_fractions(solver, exact)
+    analysis = solver.analyse(rules.pays, None, exact)
     best = Solved(rules, analysis, shoe)
     return Result(rules, shoe, best, "exact" if exact else "float", analysis)
 
@@ -54,7 +57,7 @@ def evaluate(
     -0.01777621931667...
     """
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    return evaluate_rules(rules, strategy, shoe, exact=exact, engine=engine)
+    return evaluate_rules(rules, strategy, shoe, exact=flag("exact", exact), engine=engine)
 
 
 def evaluate_rules(
@@ -62,12 +65,14 @@ def evaluate_rules(
     strategy: Strategy,
     shoe: Shoe,
     *,
-    exact: bool = True,
+    exact: bool | None = True,
     engine: EngineName | None = None,
 ) -> Result:
     """Do what `evaluate` does, for a game whose rules are already compiled."""
     player = player_for(strategy, rules)
-    analysis = set_up(rules, shoe, player, engine).analyse(rules.pays, player, flag("exact", exact))
+    solver = set_up(rules, shoe, player, engine)
+    exact = in_fractions(solver, exact)
+    analysis = solver.analyse(rules.pays, player, exact)
     analysis.chances()  # The chances are found now, so that a strategy's faults are raised here.
     player.freeze()
     return Result(rules, shoe, strategy, "exact" if exact else "float", analysis)
@@ -81,6 +86,30 @@ def infinite_deck(game: Game) -> Result:
     Fraction(71, 169)
     """
     return solve(game, Shoe.infinite())
+
+
+def in_fractions(engine: Engine, exact: bool | None) -> bool:
+    """Whether to work exactly. Exact work that can't be done is refused.
+
+    None asks for exact work too, but settles for floats if the game's draws are too long for it.
+    """
+    if exact is not None and not flag("exact", exact):
+        return False
+    try:
+        engine.check_exact()
+    except TooLargeError:
+        if exact or not isinstance(engine, CutEngine):
+            raise
+        return False
+    return True
+
+
+def threads_for(engine: Engine, threads: int) -> int:
+    """How many of some threads should price shoes that take an engine like this one.
+
+    A cut takes seconds and much memory, and only the main thread stops at once on Ctrl-C.
+    """
+    return 1 if isinstance(engine, CutEngine) else threads
 
 
 def set_up(

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from analyzer.frames.summaries import MOST_ACROSS, Summary
+from analyzer.results.bounds import notes_on
 from analyzer.results.figures import Figures
 from analyzer.rules.pays import spell
 from analyzer.rules.rulebook import Rulebook
-from analyzer.support.wording import percent
 
 KINDS = {"exact": "exact", "float": "floating point", "simulated": "simulated"}
 
@@ -31,7 +31,7 @@ def bet_title(rules: Rulebook, name: str) -> str:
 
 def of_one(wager: Figures, raised: bool) -> Summary:
     """The summary of one wager. If it can be `raised`, its average stake is shown too."""
-    return Summary(_rows([wager], raised), [RAISES] if raised else [])
+    return Summary(_rows([wager], raised), [RAISES] * raised + notes_on([wager.bound]))
 
 
 def of_several(
@@ -53,9 +53,10 @@ def of_several(
         "Each wager's figures are per unit of its own stake.",
         f"For all wagers, edge and return are shares of the {spell(total.initial_stake)} staked;",
         "amounts are in main bets, and per main bet the house edge is "
-        f"{percent(total.house_edge)}.",
+        f"{total.bound.percent(total.house_edge)}.",
     ]
-    return Summary(rows, [*notes, RAISES] if raised else notes)
+    bounds = [each.bound for each in (*wagers.values(), total)]
+    return Summary(rows, notes + [RAISES] * raised + notes_on(bounds))
 
 
 def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
@@ -64,13 +65,23 @@ def _rows(columns: Sequence[Figures], raised: bool) -> list[list[str]]:
     The edge is taken on the same stake as the return, so that the two add up to 100 %.
     """
     rows = [
-        ["EV", *(f"{float(each.ev):z.9f}" for each in columns)],
-        ["House edge", *(percent(each.house_edge / each.initial_stake) for each in columns)],
-        ["Return to player", *(percent(each.return_to_player) for each in columns)],
-        ["Hit frequency", *(percent(each.hit_frequency) for each in columns)],
-        ["Standard deviation", *(f"{each.standard_deviation:.4f}" for each in columns)],
+        ["EV", *(each.bound.decimal(each.ev) for each in columns)],
+        [
+            "House edge",
+            *(each.bound.percent(each.house_edge / each.initial_stake) for each in columns),
+        ],
+        ["Return to player", *(each.bound.percent(each.return_to_player) for each in columns)],
+        ["Hit frequency", *(each.bound.percent(each.hit_frequency) for each in columns)],
+        [
+            "Standard deviation",
+            *(each.bound.decimal(each.standard_deviation, 4) for each in columns),
+        ],
     ]
     if raised:
-        rows.append(["Average stake", *(f"{float(each.average_stake):.4f}" for each in columns)])
-        rows.append(["Element of risk", *(percent(each.element_of_risk) for each in columns)])
+        rows.append(
+            ["Average stake", *(each.bound.decimal(each.average_stake, 4) for each in columns)]
+        )
+        rows.append(
+            ["Element of risk", *(each.bound.percent(each.element_of_risk) for each in columns)]
+        )
     return rows

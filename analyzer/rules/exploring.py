@@ -176,10 +176,11 @@ class Explorer:
             isinstance(draw.whose, str)
             and (draw.right is None or callable(draw.right))
             and (draw.says is None or callable(draw.says))
+            and (draw.discarded is None or callable(draw.discarded))
         ):
             raise TypeError(
                 f"state {state!r} has a Draw that the practice table can't read: give text as "
-                "whose, and functions of the card as right and says"
+                "whose, and functions of the card as right, says and discarded"
             )
         # A draw that allows for an empty shoe may be in a tail, which has no limit on its length.
         if draw.empty is None:

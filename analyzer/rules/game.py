@@ -72,9 +72,9 @@ class Draw:
     out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
     a draw with a shortcut starts her turn.
 
-    Three more fields are for the practice table alone. `whose` names the hand that gets the card.
-    Given the card, `right` tells whether the player called it rightly, and `says` gives a sentence
-    on it.
+    Four more fields are for the practice table alone. `whose` names the hand that gets the card.
+    Given the card, `right` tells whether the player called it rightly, `says` gives a sentence on
+    it, and `discarded` tells whether it is thrown away.
 
     >>> from analyzer import Rank
     >>> Draw(lambda card: Settle("Win" if card > 8 else "Lose")).after(Rank.KING)
@@ -92,6 +92,7 @@ class Draw:
     whose: str = ""
     right: Callable[[Any], bool] | None = None
     says: Callable[[Any], str] | None = None
+    discarded: Callable[[Any], bool] | None = None
 
     def __post_init__(self) -> None:
         if self.dealers_turn is None:
@@ -108,8 +109,9 @@ class Choose:
     hides nothing from best play, which sees every card that has been dealt.
     `announced` are the plays that a typed hand must spell out, since its cards don't imply them.
 
-    Two more fields are for the practice table alone. `stage` says where the hand stands, as in
+    Three more fields are for the practice table alone. `stage` says where the hand stands, as in
     {"Call": "2 of 6"}. `discards` are the plays that throw away the player's last card.
+    `face_down` says that the dealer's next card already lies on the table, unseen.
 
     >>> from analyzer import Rank
     >>> choice = Choose({"Play": "war", "Fold": Settle("Fold")}, cell={"card": Rank.KING})
@@ -123,6 +125,7 @@ class Choose:
     announced: tuple[str, ...] = ()
     stage: Mapping[str, str | int] | None = None
     discards: tuple[str, ...] = ()
+    face_down: bool = False
 
     def __post_init__(self) -> None:
         for name in ("announced", "discards"):

@@ -10,18 +10,19 @@ import pandas as pd
 
 from analyzer.cards.card import DECK, JOKER
 from analyzer.cards.shoe import Shoe, shoe_of_cards
+from analyzer.engines.engine import add
 from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.picking import EngineName
 from analyzer.engines.shortcuts import by_shortcut, disagreement, small_shoes
 from analyzer.engines.sparse import within
 from analyzer.results.result import Result
 from analyzer.results.simulation import MOST_ROUNDS, Simulation
-from analyzer.results.solving import evaluate_rules, set_up, solve_rules
+from analyzer.results.solving import evaluate_rules, in_fractions, set_up, solve_rules
 from analyzer.rules.flow import Flow
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.checks import TooLargeError, whole
-from analyzer.support.wording import counted
+from analyzer.support.wording import at_most, counted
 
 QUICK = 1_000_000  # On a shoe made up for a check, the recursion takes at most this many branches.
 FALSE_ALARM = 1e-6  # A right game fails against the simulator with at most this chance.
@@ -36,7 +37,8 @@ def check(
 
     The recursion is run on small shoes made up for it, and the rest on the given shoe too. A check
     that can't apply, such as that of a shortcut where there is none, has no row. These test the
-    solving, and can't tell whether the rules are the ones that you meant.
+    solving, and can't tell whether the rules are the ones that you meant. If the game's draws
+    are too long for exact figures from the given shoe, its floats are checked there.
 
     >>> from analyzer import CardSharks
     >>> found = check(CardSharks(levels=(2,), pays=(1,)), hands=10**5)
@@ -65,21 +67,26 @@ def check(
         for name in _fast_engines(rules, small):
             run(f"recursion against {name}", small, partial(_engines, plain, name))
         run("exact against float", small, partial(_floats, partial(solve_rules, rules, small)))
+    exact = True
     try:
         engine = set_up(rules, shoe)
         if isinstance(engine, LatticeEngine):
             engine.check_exact_size()  # Whether the shortcut is right has a row of its own.
         else:
-            engine.check_exact()
+            exact = in_fractions(engine, None)
     except TooLargeError:
         if not made_up:
             raise
         shoe = made_up[0]
-    best = cache(partial(solve_rules, rules, shoe))
-    if not shoe.is_infinite and shoe not in made_up:
+    best = cache(partial(solve_rules, rules, shoe, exact=exact))
+    if exact and not shoe.is_infinite and shoe not in made_up:
         run("exact against float", shoe, partial(_floats, best))
     run("probabilities sum to 1", shoe, lambda: _total(best()))
-    run("simulator against exact", shoe, lambda: _dealt(best(), hands, seed))
+    run(
+        f"simulator against {'exact' if exact else 'float'}",
+        shoe,
+        lambda: _dealt(best(), hands, seed),
+    )
     return pd.DataFrame(rows, columns=["check", "shoe", "holds", "detail"])
 
 
@@ -124,34 +131,36 @@ def _engines(by_recursion: Callable[[], Result], engine: EngineName) -> Verdict:
 def _floats(best: Callable[[], Result]) -> Verdict:
     """Check that the EV and chances in floats are within their stated bound of the exact ones."""
     exact = best()
-    ev = solve_rules(exact.rules, exact.shoe, exact=False).ev
+    floats = solve_rules(exact.rules, exact.shoe, exact=False)
+    ev = floats.ev
     followed = evaluate_rules(exact.rules, exact.strategy, exact.shoe, exact=False)
     pairs = zip(exact.findings.chances(), followed.findings.chances(), strict=True)
     ev_gap, gap = abs(float(ev - exact.ev)), max(abs(float(a - b)) for a, b in pairs)
-    bound = 1e-12 * float(1 + sum(abs(net) * p for net, p in exact.distribution.items()))
     detail = f"the EVs differ by {ev_gap:.0e}, and the probabilities by at most {gap:.0e}"
-    return ev_gap <= bound and gap <= 1e-12, detail
+    return ev_gap <= floats.bound.total and gap <= 1e-12, detail
 
 
-def _total(exact: Result) -> Verdict:
-    """Check that the endings' chances add up to exactly 1, and that none is negative."""
-    chances = exact.findings.chances()
-    if sum(chances) == 1 and min(chances) >= 0:
-        return True, "exactly"
-    return False, f"they sum to {float(sum(chances))}, the least {float(min(chances))}"
+def _total(best: Result) -> Verdict:
+    """Check that the endings' chances add up to 1, and that none is negative."""
+    chances = best.findings.chances()
+    slack, total = 0 if best.kind == "exact" else 1e-12 * len(chances), add(chances)
+    if 1 - slack <= total <= 1 + slack and min(chances) >= 0:
+        return True, "in floats, as the draws are too long for fractions" if slack else "exactly"
+    return False, f"they sum to {float(total)}, the least {float(min(chances))}"
 
 
-def _dealt(exact: Result, hands: int, seed: int) -> Verdict:
-    """Check the simulator against an exact result.
+def _dealt(best: Result, hands: int, seed: int) -> Verdict:
+    """Check the simulator against a solved result.
 
     Each ending's count must lie within Bernstein's bound, which holds for rare endings too.
     """
-    run = Simulation(exact.rules, exact.strategy, exact.shoe, hands, seed)
-    chances = list(map(float, exact.findings.chances()))
+    run = Simulation(best.rules, best.strategy, best.shoe, hands, seed)
+    chances = list(map(float, best.findings.chances()))
     odds = log(2 * len(chances) / FALSE_ALARM)
     holds = all(
         abs(share - p) * hands <= (sqrt(2 * odds * hands * p * (1 - p)) + odds if p else 0)
         for p, share in zip(chances, run.findings.chances(), strict=True)
     )
     dealt = f"{counted(hands, 'hand')}, seed {seed}: EV {run.ev:.5f} ± {run.standard_error:.5f}"
-    return holds, f"{dealt}, against {float(exact.ev):.5f}"
+    proved = f", proved to within {at_most(best.bound.total)}" if best.bound.cut else ""
+    return holds, f"{dealt}, against {best.bound.decimal(best.ev, 5)}{proved}"

@@ -11,19 +11,21 @@ import pandas as pd
 from analyzer.cards.ranks import Rank
 from analyzer.cards.shoe import Shoe
 from analyzer.frames.card_columns import card_column
-from analyzer.frames.columns import DECIMAL, PERCENT, declare, frame
+from analyzer.frames.columns import DECIMAL, PERCENT, Precision, declare, frame
+from analyzer.results.bounds import Bound, with_bounds
 from analyzer.results.result import can_raise
-from analyzer.results.solving import set_up, solve_rules
+from analyzer.results.solving import in_fractions, set_up, solve_rules
 from analyzer.rules.game import Game, check_game, shoe_for
 from analyzer.rules.parameters.paths import rule_at, steps, vary
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.workers import Pinned, Workers
-from analyzer.support.checks import flag, listed, whole
+from analyzer.support.checks import listed, whole
 from analyzer.support.progress import heeds_progress
 
 MOST_VARIANTS = 10_000
 FIGURES = "ev", "house_edge", "hit_frequency", "standard_deviation"
-OWN_COLUMNS = "name", "shoe", "cards", *FIGURES, "element_of_risk", "kind", "ev_exact", "game"
+OWN_COLUMNS = {"name", "shoe", "cards", *FIGURES, "element_of_risk", "kind", "game"}
+OWN_COLUMNS |= {"ev_exact", "error_bound"}
 
 
 @heeds_progress
@@ -32,14 +34,16 @@ def compare(
     rules: Mapping[str, Iterable[Any]] | None = None,
     *,
     shoes: Iterable[Shoe | int] | None = None,
-    exact: bool = True,
+    exact: bool | None = None,
     workers: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
     """Solve every combination of the games, the rules' values and the shoes (or deck counts).
 
     A rule is a field or a part of one: "levels", "pays[1]", "tie_bet.stake". Figures are floats,
-    for all wagers together; `ev_exact` keeps the fraction, and `game` the variant itself.
+    for all wagers together; `ev_exact` keeps the fraction, and `game` the variant itself. By
+    default, a variant whose draws are too long for exact figures is solved in floats. Its `kind`
+    says so, and every row then has an `error_bound`.
 
     >>> from analyzer import CardSharks
     >>> grid = compare(CardSharks(), {"pays[1]": [3, 3.2]}, shoes=[4, 8], workers=1)
@@ -70,22 +74,19 @@ def compare(
         for asked in dealt:
             shoe = shoe_for(game, asked)
             # Every variant is set up first, so that nothing is refused half way.
-            engine = set_up(compiled, shoe)
-            if flag("exact", exact):
-                engine.check_exact()
+            is_exact = in_fractions(set_up(compiled, shoe), exact)
             cards = inf if shoe.is_infinite else shoe.size
             labels.append(
                 {"name": game.name, **_labels(game, changes), "shoe": str(shoe), "cards": cards}
             )
-            cases.append((pinned, shoe))
-    figures = list(Workers(workers, progress).map(partial(_figures, exact), cases, "variants"))
+            cases.append((pinned, shoe, is_exact))
+    figures, bounds = zip(*Workers(workers, progress).map(_figures, cases, "variants"), strict=True)
     rows = [
         label | found | {"game": pinned.game}
-        for found, label, (pinned, _) in zip(figures, labels, cases, strict=True)
+        for found, label, (pinned, *_) in zip(figures, labels, cases, strict=True)
     ]
-    table = frame(
-        rows, "exact" if exact else "float", headings={"ev": "EV", "ev_exact": "EV exact"}
-    )
+    kind: Precision = "exact" if all(is_exact for *_, is_exact in cases) else "float"
+    table = frame(rows, kind, headings={"ev": "EV", "ev_exact": "EV exact"})
     named = list(labels[0])
     for name in named:
         column = [label[name] for label in labels]
@@ -97,7 +98,8 @@ def compare(
     if not table[named].map(str).duplicated().any():
         # These columns tell the rows apart, so the game need not be printed beside them.
         spare["game"] = [name for name in named if name != "cards"]
-    return declare(table, formats | {"ev": DECIMAL, "standard_deviation": ".6f"}, spare=spare)
+    declare(table, formats | {"ev": DECIMAL, "standard_deviation": ".6f"}, spare=spare)
+    return with_bounds(table, bounds)
 
 
 def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -116,13 +118,13 @@ def _labels(game: Game, changes: Mapping[str, Any]) -> dict[str, Any]:
     return labels
 
 
-def _figures(exact: bool, case: tuple[Pinned, Shoe]) -> dict[str, object]:
+def _figures(case: tuple[Pinned, Shoe, bool]) -> tuple[dict[str, object], Bound]:
     """Solve one variant on one shoe, and give the figures for its row. A worker may run this."""
-    pinned, shoe = case
+    pinned, shoe, exact = case
     best = solve_rules(pinned.compiled(), shoe, exact=exact)
     row: dict[str, object] = {name: float(getattr(best, name)) for name in FIGURES}
     if can_raise(best.rules):
         row["element_of_risk"] = float(best.element_of_risk)
     if len(best.wagers) > 1:
         row |= {f"house_edge_{name}": float(w.house_edge) for name, w in best.wagers.items()}
-    return row | {"kind": best.kind} | ({"ev_exact": best.ev} if exact else {})
+    return row | {"kind": best.kind} | ({"ev_exact": best.ev} if exact else {}), best.widest_bound

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.picking import engine_for
 from analyzer.results.result import Result
-from analyzer.results.solving import set_up, solve_rules
+from analyzer.results.solving import in_fractions, set_up, solve_rules
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.parameters.paths import vary
 from analyzer.rules.parameters.values import walk
@@ -21,7 +21,7 @@ from analyzer.rules.pays import LARGEST_PAY, Pay, exact
 from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.strategies.solved import Solved, SolvedPlayer
 from analyzer.studies.pairing import Paired, paired
-from analyzer.support.checks import instance
+from analyzer.support.checks import TooLargeError, instance
 from analyzer.support.wording import percent
 
 if TYPE_CHECKING:
@@ -53,7 +53,11 @@ def find_pay(
     """
     target = -exact("house_edge", house_edge)
     shoe, rules = shoe_for(game, shoe), Rulebook(game)
-    set_up(rules, shoe).check_exact()
+    if not in_fractions(set_up(rules, shoe), None):
+        raise TooLargeError(
+            "this game's draws can go on too long for an exact pay from this shoe: "
+            "use compare, which prices any pays that you list, in floats"
+        )
     value = dict(_numbers(game)).get(pay)
     if value is None or not _is_pay(rules, pay, value):
         known = ", ".join(path for path, value in _numbers(game) if _is_pay(rules, path, value))

@@ -1,7 +1,7 @@
 """Numbers as text: in sentences, and in full where they are too long for `str` or `float`."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from math import inf
 
@@ -9,6 +9,11 @@ from math import inf
 def percent(share: Fraction | float, places: int = 4) -> str:
     """A share as a percentage, such as "2.5000 %"."""
     return f"{float(share * 100):z.{places}f} %"  # The z keeps a rounded zero from being -0.00.
+
+
+def at_most(bound: float) -> str:
+    """An error bound to one digit, and never rounded down: "8e-08" for 7.1e-08."""
+    return f"{float(Context(1, ROUND_CEILING).create_decimal(str(bound))):.0e}" if bound else "0"
 
 
 def counted(number: int, noun: str, commas: bool = True) -> str:

@@ -215,6 +215,7 @@ class CatchAWave(Game):
                     plays,
                     cell={"held": held, "card": card} | ({"dealer": dealer} if dealer else {}),
                     stage={"Cards held": f"{held} of {self.wave_cards}"},
+                    face_down=not self.dealer_face_up,
                 )
             case Calling(_, card, _, call):
                 return Draw(
@@ -230,7 +231,7 @@ class CatchAWave(Game):
                     dealers_turn=True,
                     empty=Settle(self._outcomes(held)[0]),
                 )
-            case DealerDrawing(held, _, hers):
+            case DealerDrawing(held, card, hers):
                 outcomes = self._outcomes(held)
                 return Draw(
                     lambda dealt: self._dealer_turns_over(state, dealt, outcomes),
@@ -239,6 +240,7 @@ class CatchAWave(Game):
                     shortcut=self._shortcut() if hers == 1 else None,
                     empty=Settle(outcomes[0]),
                     says=lambda dealt: self._dealers_card_in_words(state, dealt),
+                    discarded=lambda dealt: dealt == card and self.dealer_tie == "redraw",
                 )
 
     def _turn_over(self, state: Calling, dealt: Rank) -> State:

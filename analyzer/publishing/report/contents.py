@@ -9,6 +9,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.files.strategies import Kept
 from analyzer.frames.columns import PERCENT, declare
 from analyzer.publishing.report.recipe import Recipe, strategy_code
+from analyzer.results.bounds import notes_on, widest
 from analyzer.results.openings import count_openings
 from analyzer.results.result import Findings, can_raise
 from analyzer.results.simple_chart import simple_chart_of
@@ -33,6 +34,7 @@ class Contents:
 
     `best`, `by_chart` and `own` are the results of best play, the simple chart and the user's
     strategy. The last two are None where there is no such strategy. `run` is best play simulated.
+    `bound` holds for every EV of the first three.
     """
 
     game: Game
@@ -41,7 +43,7 @@ class Contents:
     hands: int
     seed: int
     study: Study | None
-    exact: bool
+    exact: bool | None
     strategy: Kept | None
 
     def __post_init__(self) -> None:
@@ -54,6 +56,10 @@ class Contents:
         self.why_no_chart = why_no_chart(rules, best.findings.cells)
         self.chart = None if self.why_no_chart else simple_chart_of(rules, shoe)
         self.by_chart = None if self.chart is None else price(self.chart)
+        results = list(filter(None, (best, self.by_chart, self.own)))
+        self.exact = all(result.kind == "exact" for result in results)
+        self.bound = widest(result.widest_bound for result in results)
+        self.bound_note = " ".join(notes_on([self.bound], "Each computed EV"))
         self.heading = self.title or heading(self.game)
         self.run = Simulation(rules, best.strategy, shoe, hands=self.hands, seed=self.seed)
         self.can_raise = can_raise(rules)
@@ -83,7 +89,7 @@ class Contents:
             if result is not None
         ]
         table = pd.DataFrame(rows, columns=["strategy", "house_edge", "cost"])
-        return declare(table, {"house_edge": PERCENT, "cost": PERCENT})
+        return self.bound.limit(declare(table, {"house_edge": PERCENT, "cost": PERCENT}))
 
     def with_habits(self) -> WithHabits | None:
         """The simple chart with the game's habits that improve it, if any do."""
@@ -107,7 +113,7 @@ class Contents:
             rows.append((wording, float(wager.ev), dealt, error, apart))
         formats = dict.fromkeys(("Computed EV", "Simulated EV", "Standard error"), ".6f")
         formats["Standard errors apart"] = ".2f"
-        return declare(pd.DataFrame(rows, columns=["Wager", *formats]), formats)
+        return self.bound.limit(declare(pd.DataFrame(rows, columns=["Wager", *formats]), formats))
 
     @property
     def liability(self) -> pd.DataFrame:
@@ -123,7 +129,7 @@ class Contents:
             pays = rules.staked(dict.fromkeys(wagers, 1))
             if pays == rules.pays or not rules.flow.cells:
                 return self.best.findings
-            return engine.analyse(pays, None, self.exact)
+            return engine.analyse(pays, None, self.best.kind == "exact")
 
         for_main, rows = best_play(rules.main), []
         for side in list(rules.wagers)[1:]:
@@ -134,12 +140,13 @@ class Contents:
                 edges = [-play.mean(rules.nets[name]) for name in (rules.main, side)]
                 rows.append((wager_title(rules, side), words, *map(float, [*edges, sum(edges)])))
         formats = dict.fromkeys(("Edge on the main bet", "Edge on the side bet", "Both"), PERCENT)
-        return declare(pd.DataFrame(rows, columns=["Side bet", "Play", *formats]), formats)
+        table = pd.DataFrame(rows, columns=["Side bet", "Play", *formats])
+        return self.bound.limit(declare(table, formats))
 
     def openings(self, most: int) -> pd.DataFrame | None:
         """Best play's opening values, or None if there is only one opening or more than `most`."""
         count = count_openings(self.rules.flow, self.rules.flow.stock(self.shoe))
-        return self.best.opening_values() if 1 < count <= most else None
+        return self.bound.limit(self.best.opening_values()) if 1 < count <= most else None
 
     def remake(self, function: str, out: str) -> str:
         """The Python code that makes this report again. `function` is "report" or "workbook"."""

@@ -17,6 +17,7 @@ from analyzer.publishing.figures import WIDEST_GRID, opening_grid, pays_as_odds
 from analyzer.publishing.plots import image, plot_edge_by_depth
 from analyzer.publishing.report.contents import Contents
 from analyzer.publishing.report.templates import templates, whole_words
+from analyzer.results.bounds import Bound
 from analyzer.results.result import WagerResult
 from analyzer.results.summary import KINDS, bet_title, wager_words
 from analyzer.rules.game import Game, shoe_for
@@ -25,7 +26,7 @@ from analyzer.studies.risk import Risk
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import need
-from analyzer.support.wording import in_full, percent
+from analyzer.support.wording import in_full
 
 MOST_LINES = 30  # At most this many opening values are given as a list.
 _WHOSE = {
@@ -47,13 +48,14 @@ def report(
     hands: int = 10**7,
     seed: int = 1,
     study: Study | None = None,
-    exact: bool = True,
+    exact: bool | None = None,
     strategy: Kept | None = None,
 ) -> Path:
     """Write the math report: rules, returns, liability, volatility, strategy and a simulation.
 
     A `study` of the same game and shoe adds a section on counting, and a `strategy` (a pocket
-    strategy, a count or a chart) is shown and priced beside the simple chart.
+    strategy, a count or a chart) is shown and priced beside the simple chart. By default the
+    figures are exact, unless the game's draws are too long for that: then the report says so.
 
     >>> from analyzer.games import RedDog
     >>> "2.7509 %" in report(RedDog(), out="report.html", hands=10**5).read_text("utf-8")
@@ -64,11 +66,15 @@ def report(
         need("matplotlib", "plot", "A report with a counting study")
     contents = Contents(game, shoe_for(game, shoe), title, hands, seed, study, exact, strategy)
     pages = templates()
-    pages.filters |= {"percent": percent, "pay": pay, "odds_table": _odds_table}
+    pages.filters |= {
+        "percent": contents.bound.percent,
+        "pay": pay,
+        "odds_table": partial(_odds_table, contents.bound),
+    }
     pages.filters |= {"whole_words": whole_words, "odds": odds, "in_full": in_full}
     pages.filters["bet_title"] = partial(bet_title, contents.rules)
     pages.filters["wager_words"] = partial(wager_words, contents.rules)
-    pages.filters |= {"with_commas": _with_commas}
+    pages.filters |= {"with_commas": _with_commas, "decimal": contents.bound.decimal}
     pages.globals |= {"Risk": Risk, "kinds": KINDS}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
@@ -100,16 +106,16 @@ def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:
         return None
     if len(table) <= MOST_LINES:
         return "", table
-    grid = opening_grid(table, "z.3f")
+    grid = opening_grid(table, f"z.{contents.bound.places(3)}f")
     if grid is None:
         return None
     down, across = _WHOSE[str(grid.index.name)], _WHOSE[str(grid.columns.name)]
     return f"{down.capitalize()} runs down, and {across} across.", grid.rename_axis("")
 
 
-def _odds_table(wager: WagerResult) -> pd.DataFrame:
+def _odds_table(bound: Bound, wager: WagerResult) -> pd.DataFrame:
     """A wager's return table, with what each line pays beside the true odds against it."""
-    table = wager.return_table(grouped=True)
+    table = bound.limit(wager.return_table(grouped=True))
     # An outcome whose pay the rules work out has a line for each, which its name must tell apart.
     repeated = table.duplicated(
         [name for name in ("outcome", "stake") if name in table], keep=False

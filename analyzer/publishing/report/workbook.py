@@ -25,6 +25,7 @@ from analyzer.frames import columns
 from analyzer.publishing.destination import check_out
 from analyzer.publishing.report.contents import Contents
 from analyzer.publishing.report.same_play import rivals
+from analyzer.results.bounds import Bound
 from analyzer.results.result import Result
 from analyzer.results.summary import KINDS, bet_title, wager_title, wager_words
 from analyzer.results.tables import Line, return_lines
@@ -44,8 +45,7 @@ STALE = "Best play may differ for these pays and stakes: solve again, and make a
 AGAIN = "Solve again"
 STILL_BEST = "'Still best'!$B$4"
 STATIC = "These are values for the original pays. They do not follow a change."
-DECIMAL, PERCENT = {"num_format": "0.000000000"}, {"num_format": "0.0000%"}
-UNITS, ODDS = {"num_format": "0.0000"}, {"num_format": "#,##0.00"}
+ODDS = {"num_format": "#,##0.00"}
 LONGEST_TAB = 31  # letters in a sheet's name
 LONGEST_TEXT = 32_767  # letters in a cell
 LARGEST_NUMBER = 1e307  # This is safely below the largest number that a cell holds.
@@ -84,10 +84,12 @@ def workbook(
     hands: int = 10**7,
     seed: int = 1,
     study: Study | None = None,
-    exact: bool = True,
+    exact: bool | None = None,
     strategy: Kept | None = None,
 ) -> Path:
     """Write the report's tables as XLSX, so that a reviewer can change a pay and see the return.
+
+    The arguments are those of `report`.
 
     >>> from analyzer.games import RedDog
     >>> workbook(RedDog(), out="report.xlsx", hands=10**5).name
@@ -99,7 +101,7 @@ def workbook(
     with new_workbook(out) as book:
         widths = [28, *[16] * max(3, len(best.wagers))]
         summary = _SheetWriter(book, "Summary", contents.heading, widths)
-        tabs = [_returns(book, best, name) for name in best.wagers]
+        tabs = [_returns(book, best, name, contents.bound) for name in best.wagers]
         stakes = _summary(summary, contents, tabs)
         _still_best(book, best.rules, tabs, stakes)
         if len(tabs) > 1:
@@ -120,7 +122,9 @@ def workbook(
         if contents.chart or contents.own:
             _static(book, "Chart cost", "What the simple chart costs", contents.costs)
         if contents.chart:
-            cells = columns.declare(best.strategy_table(), headings={"play": "Usual play"})
+            cells = columns.declare(
+                contents.bound.limit(best.strategy_table()), headings={"play": "Usual play"}
+            )
             _static(book, "Best play", "Best play, cell by cell", cells)
         if isinstance(strategy, PocketStrategy | CountStrategy):
             _text(book, "Strategy", contents.own_name, strategy_text(strategy).splitlines()[1:])
@@ -169,6 +173,12 @@ class _SheetWriter:
         self.row += 1
 
 
+def _styles(bound: Bound) -> list[dict[str, str]]:
+    """The styles of an EV or a chance, of a share, and of an amount, with a bound's places."""
+    texts = bound.decimal(0), bound.percent(0).replace(" ", ""), bound.decimal(0, 4)
+    return [{"num_format": zero} for zero in texts]
+
+
 def _live(cell: _SheetCell) -> _SheetCell:
     """Make a cell show its figure while best play is sure to be the same, or "Solve again"."""
     formula = cell.formula or _number(cell.value)
@@ -212,12 +222,13 @@ def _tab(book: Any, tab: str) -> str:
     return tab if is_plain and is_short and tab.casefold() not in taken else f"Wager {len(taken)}"
 
 
-def _returns(book: Any, best: Result, name: str) -> _ReturnCells:
+def _returns(book: Any, best: Result, name: str, bound: Bound) -> _ReturnCells:
     """Write a wager's return table on a sheet of its own, and say where its parts stand.
 
     A bet that can be raised has its final stake in one more column.
     """
     wager = best.wagers[name]
+    decimal, *_ = _styles(bound)
     *lines, total = wager.return_table(exact=wager.kind == "exact", grouped=False).to_dict(
         "records"
     )
@@ -247,16 +258,16 @@ def _returns(book: Any, best: Result, name: str) -> _ReturnCells:
         cells = [
             line["outcome"],
             _SheetCell(line["pays"], INPUT),
-            _live(_SheetCell(chance, DECIMAL, share)),
+            _live(_SheetCell(chance, decimal, share)),
             _live(_SheetCell(line["1 in N"], ODDS, f'IF(C{r}>0,1/C{r},"")')),
             _live(_SheetCell(1 / chance - 1 if chance else None, ODDS, f'IF(C{r}>0,1/C{r}-1,"")')),
             _live(
-                _SheetCell(line["return"], DECIMAL, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")
+                _SheetCell(line["return"], decimal, f"B{r}*C{r}*G{r}" if raised else f"B{r}*C{r}")
             ),
         ]
         sheet.add([*cells, *last_columns(line).values()])
-    whole = _live(_SheetCell(total["probability"], DECIMAL, f"SUM(C{first}:C{last})"))
-    ev = _live(_SheetCell(total["return"], DECIMAL, f"SUM(F{first}:F{last})"))
+    whole = _live(_SheetCell(total["probability"], decimal, f"SUM(C{first}:C{last})"))
+    ev = _live(_SheetCell(total["return"], decimal, f"SUM(F{first}:F{last})"))
     sheet.add(["Total", None, whole, None, None, ev, *last_columns(total).values()], **TOTAL)
     pays, chances, stakes = (f"'{tab}'!{letter}{first}:{letter}{last}" for letter in "BCG")
     nets = f"{pays}*{stakes}" if raised else pays
@@ -270,8 +281,11 @@ def _returns(book: Any, best: Result, name: str) -> _ReturnCells:
 def _summary(sheet: _SheetWriter, contents: Contents, tabs: list[_ReturnCells]) -> list[str]:
     """Fill the first sheet, and say which of its cells hold the stakes."""
     best = contents.best
+    decimal, share, units = _styles(contents.bound)
     heading = f"{best.shoe}, best play, {KINDS[best.kind]}. Figures are per unit of each wager."
     sheet.note(_claim(heading))
+    if contents.bound_note:
+        sheet.note(f"For the original pays: {contents.bound_note}")
     if contents.why_no_chart:
         sheet.note(_claim(contents.why_no_chart, otherwise=""))
     sheet.note(LIVE)
@@ -285,18 +299,18 @@ def _summary(sheet: _SheetWriter, contents: Contents, tabs: list[_ReturnCells]) 
         largest = f"SUMPRODUCT(MAX({nets}*({chances}>0)+MIN({nets})*({chances}=0)))"
         index = Risk(wager).volatility_index()
         cells: dict[str, Any] = {
-            "EV": _SheetCell(wager.ev, DECIMAL, total_return),
-            "House edge": _SheetCell(wager.house_edge, PERCENT, f"-{ev}"),
-            "Return to player": _SheetCell(wager.return_to_player, PERCENT, f"1+{ev}"),
-            "Hit frequency": _SheetCell(wager.hit_frequency, PERCENT, hits),
-            "Standard deviation": _SheetCell(wager.standard_deviation, UNITS, f"SQRT({spread})"),
-            "Volatility index, 90 %": _SheetCell(index, UNITS, f"NORMSINV(0.95)*{deviation}"),
+            "EV": _SheetCell(wager.ev, decimal, total_return),
+            "House edge": _SheetCell(wager.house_edge, share, f"-{ev}"),
+            "Return to player": _SheetCell(wager.return_to_player, share, f"1+{ev}"),
+            "Hit frequency": _SheetCell(wager.hit_frequency, share, hits),
+            "Standard deviation": _SheetCell(wager.standard_deviation, units, f"SQRT({spread})"),
+            "Volatility index, 90 %": _SheetCell(index, units, f"NORMSINV(0.95)*{deviation}"),
             "Largest payout in best play": _SheetCell(wager.largest_payout, {}, largest),
         }
         if contents.can_raise:
             mean = f"SUMPRODUCT({stakes}*{chances})"
-            cells["Average stake"] = _SheetCell(wager.average_stake, UNITS, mean)
-            cells["Element of risk"] = _SheetCell(wager.element_of_risk, PERCENT, f"-{ev}/{staked}")
+            cells["Average stake"] = _SheetCell(wager.average_stake, units, mean)
+            cells["Element of risk"] = _SheetCell(wager.element_of_risk, share, f"-{ev}/{staked}")
         stake = {"Stake": _SheetCell(best.rules.wagers[name].stake, INPUT)}
         cells = stake | {label: _live(cell) for label, cell in cells.items()}
         wagers.append(cells | {"Largest possible payout": wager.largest_possible_payout})
@@ -305,7 +319,7 @@ def _summary(sheet: _SheetWriter, contents: Contents, tabs: list[_ReturnCells]) 
     sheet.note("The last is under any legal play, and so is the liability. It follows no change.")
     stakes, evs = (xl_range(row, 1, row, len(tabs)) for row in (top, top + 1))
     sheet.row += 1
-    total = _live(_SheetCell(best.ev, DECIMAL, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
+    total = _live(_SheetCell(best.ev, decimal, f"SUMPRODUCT({stakes},{evs})/B{top + 1}"))
     sheet.add(["EV of all wagers", total, " per unit of the main bet"], bold=True)
     if isinstance(best.ev, Fraction):
         sheet.add(["Exact, for the original pays", _exact(best.ev)])

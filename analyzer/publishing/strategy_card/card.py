@@ -8,6 +8,7 @@ from analyzer.frames.grid import Grid
 from analyzer.publishing.destination import check_out
 from analyzer.publishing.figures import winning_lines
 from analyzer.publishing.plots import image
+from analyzer.results.bounds import widest
 from analyzer.results.simple_chart import simple_chart_of
 from analyzer.results.solving import evaluate_rules, solve_rules
 from analyzer.rules.game import Game, shoe_for
@@ -22,7 +23,7 @@ from analyzer.studies.counting.system import CountSystem
 from analyzer.support import atomic
 from analyzer.support.atomic import AnyPath
 from analyzer.support.checks import brief, need
-from analyzer.support.wording import percent
+from analyzer.support.wording import at_most
 
 
 def strategy_card(
@@ -60,12 +61,14 @@ def strategy_card(
         check_plays_differ(rules, best.findings.cells)
     shown = simple_chart_of(rules, shoe) if strategy is None else strategy
     played = shown.strategy if isinstance(shown, CountSystem) else shown
-    edge = percent(evaluate_rules(rules, played, shoe, exact=False).house_edge)
-    least = percent(best.house_edge)
+    priced = evaluate_rules(rules, played, shoe, exact=False)
+    bound = widest([best.bound, priced.bound])
+    edge, least = bound.percent(priced.house_edge), bound.percent(best.house_edge)
+    within = f" In floats, EVs within {at_most(bound.total)}." if bound.cut else ""
     name, dealt = title or heading(game), f"an {shoe}" if shoe.is_infinite else str(shoe)
 
     if isinstance(played, PocketStrategy):
-        footing = f"House edge {edge} for {dealt}; best play, {least}."
+        footing = f"House edge {edge} for {dealt}; best play, {least}.{within}"
         return atomic.write(out, image(draw_wallet_card(name, played.lines, footing), suffix, 600))
     if isinstance(played, CountStrategy):
         grid, marked = Grid(rules.layout, dict(played.chart)), {d.cell for d in played.deviations}
@@ -78,13 +81,14 @@ def strategy_card(
         firsts = {cell: plays[0] for cell, plays in made.items()}
         grid, marked = Grid(rules.layout, dict(played) | firsts, several), set()
         advice = [NOTE, *helped.sentences] if several else helped.sentences
-        edge, how = percent(-helped.ev), ""
+        edge, how = bound.percent(-helped.ev), ""
     else:
         grid, marked, advice, how = played.grid, set(), [], ""
     rival = f"and {least} by best play, which heeds every card of the hand"
     pays = (f"{line}: {odds}." for line, odds in winning_lines(rules.wagers[rules.main]))
     notes = [
-        f"House edge {edge} by this card{how}, {'as by best play' if edge == least else rival}.",
+        f"House edge {edge} by this card{how}, {'as by best play' if edge == least else rival}."
+        + within,
         "   ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in pays),
     ]
     return atomic.write(out, image(draw_page(name, dealt, grid, advice, notes, marked), suffix))

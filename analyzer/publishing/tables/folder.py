@@ -13,7 +13,7 @@ from analyzer.files.charts.writing import chart_rows
 from analyzer.files.csv_files import csv_text
 from analyzer.files.rules import rules_text
 from analyzer.files.strategies import strategy_text
-from analyzer.frames.columns import DECIMAL, PERCENT, PLAIN, declare
+from analyzer.frames.columns import BOUND, DECIMAL, PERCENT, PLAIN, declare
 from analyzer.frames.markup import markdown
 from analyzer.publishing.figures import opening_grid
 from analyzer.publishing.markdown_and_html import to_markdown
@@ -32,6 +32,7 @@ MARK = "<!-- Written by `analyzer tables`. Do not edit. -->"
 # These are the formats and headings of the columns that the pages put together themselves.
 FORMATS = {"house_edge": PERCENT, "cost": PERCENT, "hit_frequency": PERCENT, "seed": PLAIN}
 FORMATS |= {"non_ace": DECIMAL, "ace": DECIMAL, "least": ".4f", "most": ".4f"}
+FORMATS |= {"gain_to_the_house": PERCENT, "error_bound": BOUND}
 HEADINGS = {"exact_ev": "Exact EV", "simulated_ev": "Simulated EV", "non_ace": "Non-ace"}
 
 

@@ -7,13 +7,14 @@ from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
 from analyzer.frames.card_columns import card_column
 from analyzer.frames.columns import declare, frame
+from analyzer.results.bounds import Bound
 from analyzer.results.simple_chart import simple_chart_of
-from analyzer.results.solving import set_up
+from analyzer.results.solving import set_up, threads_for
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.strategies.players import Strategy, player_for
 from analyzer.studies.counting.dealing import check_countable
-from analyzer.support.work import cores
+from analyzer.support.work import cores, tracked
 
 
 def effects_of_removal(
@@ -53,9 +54,18 @@ def effects_of_removal(
     if kinds.need_suits:
         table["card"] = card_column(cards, aces_low)
     fixed = player_for(simple_chart_of(rules, shoe) if strategy is None else strategy, rules)
+    cut = 0.0
     for name, player in (("fixed_chart", fixed), ("solved_again", None)):
-        stocks = [set_up(rules, each, player).stock for each in shoes]
-        prices = Pricer(rules, [player]).prices(stocks, cores("threads", None))
-        full, *others = (price.evs[0] @ stakes for price in prices)
+        stocks, threads, evs = [], cores("threads", None), []
+        for each in shoes:
+            engine = set_up(rules, each, player)
+            stocks.append(engine.stock)
+            threads = threads_for(engine, threads)
+        prices = Pricer(rules, [player]).prices(stocks, threads)
+        for price in tracked(prices, len(stocks), "shoes", show=True):
+            evs.append(price.evs[0] @ stakes)
+            cut = max(cut, price.cut_error)
+        full, *others = evs
         table[name] = [ev - full for ev in others]
-    return declare(table, {"fixed_chart": ".6f", "solved_again": ".6f"})
+    declare(table, {"fixed_chart": ".6f", "solved_again": ".6f"})
+    return Bound(cut=2 * cut).limit(table)  # An effect is the difference of two EVs.

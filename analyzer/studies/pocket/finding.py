@@ -7,8 +7,9 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.frames.columns import PERCENT, declare, frame
 from analyzer.frames.notebook import list_html
+from analyzer.results.bounds import notes_on, with_bounds
 from analyzer.results.result import Result
-from analyzer.results.solving import evaluate_rules, set_up, solve_rules
+from analyzer.results.solving import evaluate_rules, in_fractions, set_up, solve_rules
 from analyzer.results.summary import KINDS
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
@@ -18,8 +19,8 @@ from analyzer.studies.pocket.model import Model
 from analyzer.studies.pocket.regions import Regions
 from analyzer.studies.pocket.search import LineSearch
 from analyzer.studies.pocket.tidying import plainest
-from analyzer.support.checks import flag, whole
-from analyzer.support.wording import counted, percent
+from analyzer.support.checks import whole
+from analyzer.support.wording import counted
 
 MOST_LINES = 30
 
@@ -27,7 +28,7 @@ MOST_LINES = 30
 class FoundStrategy(PocketStrategy):
     """A pocket strategy that was found for a `shoe`. Its `result` is what it earns there."""
 
-    def __init__(self, rules: Rulebook, lines: list[str], shoe: Shoe, exact: bool) -> None:
+    def __init__(self, rules: Rulebook, lines: list[str], shoe: Shoe, exact: bool | None) -> None:
         super().__init__(rules.game, lines)
         self.shoe = shoe
         # The result gets a plain copy, so that it and this strategy don't keep each other alive.
@@ -37,9 +38,10 @@ class FoundStrategy(PocketStrategy):
     @property
     def headline(self) -> str:
         """A sentence that gives the strategy's house edge, how that was found, and the shoe."""
-        edge = f"House edge {percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
+        bound = self.result.bound
+        edge = f"House edge {bound.percent(self.result.house_edge)} ({KINDS[self.result.kind]})"
         whose = ", for all wagers, per main bet" if len(self.result.wagers) > 1 else ""
-        return f"{edge}, for {self.shoe}{whose}."
+        return " ".join([f"{edge}, for {self.shoe}{whose}.", *notes_on([bound])])
 
     def __repr__(self) -> str:
         return f"{super().__repr__()}\n{self.headline}"
@@ -49,12 +51,13 @@ class FoundStrategy(PocketStrategy):
 
 
 def pocket_strategy(
-    game: Game, shoe: Shoe | None = None, *, lines: int = 8, exact: bool = True
+    game: Game, shoe: Shoe | None = None, *, lines: int = 8, exact: bool | None = None
 ) -> FoundStrategy:
     """Search for the best strategy of at most so many plain sentences, and price it.
 
     `.lines` are the sentences, and `.result` what they earn. The search is the same on every run.
-    It is thorough, but proves nothing about what it didn't find.
+    It is thorough, but proves nothing about what it didn't find. By default the result is exact,
+    unless the game's draws are too long for that.
 
     >>> from analyzer import CardSharks
     >>> short = pocket_strategy(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=2)
@@ -67,11 +70,12 @@ def pocket_strategy(
 
 
 def pocket_curve(
-    game: Game, shoe: Shoe | None = None, *, lines: int = 12, exact: bool = True
+    game: Game, shoe: Shoe | None = None, *, lines: int = 12, exact: bool | None = None
 ) -> pd.DataFrame:
     """What each further line is worth: `house_edge`, and `cost` against best play, by `lines`.
 
-    `strategy` is what `pocket_strategy` gives for that many. The figures are exact ones, rounded.
+    `strategy` is what `pocket_strategy` gives for that many. The figures are exact ones, rounded,
+    unless the game's draws are too long for that: then each row has an `error_bound`.
 
     >>> from analyzer import CardSharks
     >>> curve = pocket_curve(CardSharks(levels=(2,), pays=(1,), switch=(False,)), lines=3)
@@ -90,11 +94,12 @@ def pocket_curve(
         )
     formats = {"house_edge": PERCENT, "cost": PERCENT}
     table = frame(rows, best.kind, ["lines", *formats, "strategy"], formats=formats)
-    return declare(table, spare={"strategy": ["house_edge"]})
+    bounds = [strategy.result.bound for *_, strategy in rows]
+    return with_bounds(declare(table, spare={"strategy": ["house_edge"]}), bounds)
 
 
 def _best_by_length(
-    rules: Rulebook, shoe: Shoe, most: int, exact: bool
+    rules: Rulebook, shoe: Shoe, most: int, exact: bool | None
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield each number of lines up to `most`, with the best sentences found for it.
 
@@ -104,8 +109,7 @@ def _best_by_length(
     most = whole("lines", most, 1, MOST_LINES)
     check_choices(rules, "needs no strategy")
     engine = set_up(rules, shoe)
-    if flag("exact", exact):
-        engine.check_exact()
+    in_fractions(engine, exact)  # What can't be priced as asked is refused before the search.
     check_plays_differ(rules, engine.analyse(rules.pays, None, exact=False).cells)
     model = Model(rules, shoe)
     best: tuple[float, list[str]] | None = None

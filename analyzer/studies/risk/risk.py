@@ -37,7 +37,7 @@ class Risk:
         if not isinstance(result, Figures):
             raise TypeError(f"Risk takes a result, such as solve(game), not {result!r}")
         self._mean, self._deviation = float(result.ev), result.standard_deviation
-        self._seed = whole("seed", seed)
+        self._seed, self._bound = whole("seed", seed), result.bound
         self._return = float(result.return_to_player)
         self._staked = float(result.initial_stake)
         self._amounts = list(result.distribution)
@@ -59,7 +59,7 @@ class Risk:
         columns = {"net": net, "probability": chances, "cumulative": chances.cumsum()}
         table = frame(columns, "float", formats={"probability": DECIMAL, "cumulative": DECIMAL})
         table.attrs["method"] = method
-        return table
+        return self._bound.limit(table)
 
     def return_bands(
         self, hands: Iterable[int] = (100, 1000, 10**4, 10**5, 10**6), confidence: float = 0.95

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.auditing import page
-from analyzer.auditing.other_readings import check_other_readings
+from analyzer.auditing.other_meanings import check_other_meanings
 from analyzer.auditing.reading.rows import read_log
 from analyzer.auditing.result import Audit
 from analyzer.cards.shoe import Shoe
@@ -51,7 +51,7 @@ def audit(
         page.check_destination(out, [log] if isinstance(log, str | os.PathLike) else [])
     read = read_log(log, rules, columns, shoe)
     shoe = shoe_for(game, read.shoe)
-    found = Audit(rules, check_other_readings(rules, read, shoe), shoe, threads, progress)
+    found = Audit(rules, check_other_meanings(rules, read, shoe), shoe, threads, progress)
     if out is not None:
         page.write(found, out)
     return found

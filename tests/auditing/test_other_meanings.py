@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from analyzer import CardSharks, CatchAWave, Shoe, audit
-from analyzer.auditing.other_readings import check_other_readings
+from analyzer.auditing.other_meanings import check_other_meanings
 from analyzer.auditing.reading.rows import read_log
 from analyzer.games import DragonTiger
 from analyzer.rules.rulebook import Rulebook
@@ -34,7 +34,7 @@ OTHER_KINDS = [
 
 def notes_added(log, rules=RULES, shoe=TWO_DECKS):
     read = read_log(log, rules)
-    return check_other_readings(rules, read, shoe).notes[len(read.notes) :]
+    return check_other_meanings(rules, read, shoe).notes[len(read.notes) :]
 
 
 @pytest.mark.parametrize(("named", "log"), OTHER_KINDS)

@@ -2,7 +2,7 @@
 
 A log's nets may be the house's, or include the stake. One shoe label may cover many shuffles. Rows
 may have been pasted twice. Such a log is refused with its remedy, and is never read the other way.
-Each reading has a cheap sign that is looked for first, so that a sound log is not traced twice.
+Each meaning has a cheap sign that is looked for first, so that a sound log is not traced twice.
 """
 
 import re
@@ -21,11 +21,11 @@ from analyzer.rules.hands import Impossible
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import counted
 
-# One or two faults may be real, whatever reading they happen to fit.
+# One or two faults may be real, whatever meaning they happen to fit.
 LEAST_FAULTS = 3
 # Extra cards slipped into a shoe overdraw a rank or two, and an unlogged shuffle overdraws many.
 LEAST_RANKS = 3
-# The sign of a wrong net is looked for in so many paid hands, and a reading is judged on so many.
+# The sign of a wrong net is looked for in so many paid hands, and a meaning is judged on so many.
 FIRST_PAID, MOST_JUDGED = 20, 5_000
 # An honest log repeats a run of rows by chance at most once in 10 to this power.
 RARITY = 9
@@ -42,17 +42,17 @@ NETS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
 }
 
 
-class OtherReading(NamedTuple):
+class OtherMeaning(NamedTuple):
     """Another way to read a log: what it would mean, with the remedy, and the log's first rows."""
 
     meaning: str
     rows: list[Row]
 
 
-def check_other_readings(rules: Rulebook, log: Log, shoe: Shoe) -> Log:
-    """Refuse a log if one other reading explains every fault in it, and otherwise return it.
+def check_other_meanings(rules: Rulebook, log: Log, shoe: Shoe) -> Log:
+    """Refuse a log if one other meaning explains every fault in it, and otherwise return it.
 
-    A reading that explains nine faults in ten is named in the log's notes, as the rest may be real.
+    A meaning that explains nine faults in ten is named in the log's notes, as the rest may be real.
     """
     rules.flow.check_shoe(shoe)
     _refuse_rows_pasted_twice(log)
@@ -79,7 +79,7 @@ def _first_rounds(log: Log, hands: int) -> Sequence[Row]:
     return log.rows[:hands]
 
 
-def _other_nets(log: Log, faults: Callable[[Sequence[Row]], int]) -> Iterator[OtherReading]:
+def _other_nets(log: Log, faults: Callable[[Sequence[Row]], int]) -> Iterator[OtherMeaning]:
     """Each other meaning of `net` that mends most of the faults in the first paid hands."""
     paid = (n for n, row in enumerate(log.rows) if row.net is not None and any(row.stakes))
     if len(first := list(islice(paid, FIRST_PAID))) < LEAST_FAULTS:
@@ -93,10 +93,10 @@ def _other_nets(log: Log, faults: Callable[[Sequence[Row]], int]) -> Iterator[Ot
             for row in _first_rounds(log, first[0] + MOST_JUDGED)
         ]
         if 2 * faults(rows[: len(sample)]) <= found:
-            yield OtherReading(meaning, rows)
+            yield OtherMeaning(meaning, rows)
 
 
-def _other_shuffles(rules: Rulebook, log: Log, shoe: Shoe) -> Iterator[OtherReading]:
+def _other_shuffles(rules: Rulebook, log: Log, shoe: Shoe) -> Iterator[OtherMeaning]:
     """The shuffles that may have gone unlogged, if a label has more cards than one shoe gives."""
     if (overdrawn := _overdrawn(rules, log, shoe)) is None:
         return
@@ -104,13 +104,13 @@ def _other_shuffles(rules: Rulebook, log: Log, shoe: Shoe) -> Iterator[OtherRead
     rows = _first_rounds(log, start + MOST_JUDGED)
     label = f"the shoe label that starts at {log.where(start)}"
     if (days := _days(log, len(rows))) is not None:
-        yield OtherReading(
+        yield OtherMeaning(
             f"shoe labels restart each day, so that {label} covers several shoes. "
             "Put the date in each label",
             _shuffled(rows, [(row.shoe, day) for row, day in zip(rows, days, strict=True)]),
         )
     if is_overfull or log.rows[-1].shoe == 0:
-        yield OtherReading(
+        yield OtherMeaning(
             f"the cards went back after each round, as in a continuous shuffler. If so, leave out "
             f"the shoe column. If not, {label} has cards that one shoe of {shoe} can't hold: "
             "give each shuffle its own label, or give the shoe that was used",

@@ -48,10 +48,8 @@ class Accounts:
         """Enter a round's edges, and each of its hands' amounts, fault and mistakes."""
         traced = round_.traced
         number = traced.hands[0].row.round
-        self.cards_left[number], self.edges[number] = (
-            sum(traced.stocks[0].counts),
-            round_.edges or nan,
-        )
+        self.cards_left[number] = sum(traced.stocks[0].counts)
+        self.edges[number] = round_.edges or nan
         for hand, priced in zip(traced.hands, round_.hands, strict=True):
             net = nan if hand.net is None else float(hand.net)
             split = Split.of(net, priced.expected, priced.given_away) if priced else [nan] * 3

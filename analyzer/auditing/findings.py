@@ -9,7 +9,6 @@ import pandas as pd
 
 from analyzer.auditing.accounts import Fault, row_numbers
 from analyzer.auditing.evidence.bets import ALL_BOXES, Bets, Box
-from analyzer.auditing.evidence.chance import TRIALS
 from analyzer.auditing.evidence.favour import Favour
 from analyzer.auditing.evidence.foresight import Foresight
 from analyzer.auditing.evidence.luck import Luck
@@ -33,7 +32,7 @@ ROWS_NAMED = 5  # A finding names this many rows to look at.
 NO_COUNTING = "No sign of counting"
 NO_CHOICE = unanswered("the game gives the player no choice")
 NOTHING_TO_COUNT = unanswered(
-    "no round in it follows another from the same shuffle, so there is nothing to count"
+    "every round that can be tested was dealt from a full shoe, so there is nothing to count"
 )
 ROUNDS_MISSING = unanswered(
     "nothing in it shows that it has every round of each shoe. A counter who sits in only when "
@@ -93,9 +92,7 @@ def on_bets(judge: Judge, bets: Bets, rules: Rulebook, log: Log) -> Finding:
     shoes = len(bets.edges.in_shoes(bets.shoes))
     if shoes < (least := next(n for n in count(LEAST_SHOES) if factorial(n) * judge.level > 1)):
         return too_short(counted(shoes, "shoe") + " dealt about equally far", least)
-    if (found := bets.strongest()) and (trials := judge.trials(found.p_value)) > TRIALS:
-        found = bets.strongest(trials)
-    if found is None:
+    if (found := bets.strongest()) is None:
         same = "at any one point in the shoe, the bets were always the same"
         return (
             Finding(False, 1.0, f"{NO_COUNTING}: {same}.")
@@ -109,10 +106,10 @@ def on_bets(judge: Judge, bets: Bets, rules: Rulebook, log: Log) -> Finding:
         "(0 is no link, and 1 a perfect one)"
     )
     flagged = "The bets follow the cards left, as a counter's would"
-    finding = judge.verdict(found.p_value, seen, flagged, NO_COUNTING)
+    finding = judge.verdict(judge.simulated(found.test), seen, flagged, NO_COUNTING)
     if finding.flagged and found.coefficient <= LEAST_CORRELATION:
         weak = f"more than chance gives, but counting takes over {LEAST_CORRELATION}"
-        finding = Finding(False, found.p_value, f"{NO_COUNTING}: {seen}, which is {weak}.")
+        finding = Finding(False, finding.p_value, f"{NO_COUNTING}: {seen}, which is {weak}.")
     return finding if finding.flagged or log.has_every_round else ROUNDS_MISSING
 
 

@@ -31,10 +31,8 @@ class Inquiry:
         self.tracer, self.rules, self.shoe = tracer, tracer.rules, shoe
         self.players = players = tracer.patrons or [""]
         self.values = values = CardValues(self.rules, shoe, tracer.wagers_bet)
-        self.edges, upsets = (
-            Edges(tracer.wagers_bet, sum(tracer.unseen.full.counts)),
-            Upsets(values),
-        )
+        self.edges = Edges(tracer.wagers_bet, sum(tracer.unseen.full.counts))
+        upsets = Upsets(values)
         self.bets = {player: Bets(self.edges) for player in players}
         self.plays = {player: Plays(tracer.flow) for player in players}
         self.luck = {player: Luck(values, self.rules) for player in players}

@@ -63,11 +63,8 @@ class Audit:
         self.rules, self.game, self.shoe, self.log = rules, rules.game, shoe, log
         threads, tracer = cores("threads", threads), Tracer(rules, log, shoe)
         self._wagers, self._accounts = tracer.wagers_bet, Accounts(tracer)
-        inquiry, pricer = (
-            Inquiry(tracer, shoe),
-            RoundPricer(rules, tracer.unseen.full, self._wagers),
-        )
-        priced = _priced(tracer, pricer, threads)
+        inquiry = Inquiry(tracer, shoe)
+        priced = _priced(tracer, RoundPricer(rules, tracer.unseen.full, self._wagers), threads)
         for round_ in tracked(priced, log.rows[-1].round + 1, "rounds", progress):
             self._accounts.add(round_)
             inquiry.add(round_)

@@ -18,9 +18,8 @@ LEAST_HANDS = 30
 # A log with no plays leaves ties untold, which are about one hand in eight. Past this share, so
 # little is known of the plays that they clear nobody.
 MOST_UNTOLD = 0.2
-TRIALS_AS_FAR = (
-    10  # A p-value at the level for a flag rests on at least this many trials as far out.
-)
+# A p-value at the level for a flag rests on about this many trials that went as far.
+TRIALS_AS_FAR = 10
 
 
 class Finding(NamedTuple):
@@ -69,15 +68,17 @@ class Judge:
             self.untold += readings > 1
             self.unread += not readings
 
-    def trials(self, p_value: float) -> int:
-        """The trials that a p-value needs, which are more for a small one among many patrons."""
-        is_small = p_value < 2 * TRIALS_AS_FAR / TRIALS
-        return max(TRIALS, is_small * ceil(TRIALS_AS_FAR / self.level))
-
     def simulated(self, test: Callable[[int], float]) -> float:
-        """The p-value of a test that takes a number of trials, with as many as it needs."""
-        p_value = test(TRIALS)
-        return test(trials) if (trials := self.trials(p_value)) > TRIALS else p_value
+        """The p-value of a test that takes a number of trials, with as many as it needs.
+
+        Among many patrons, a plainly large p-value needs few trials, and a small one needs more.
+        """
+        if (most := ceil(TRIALS_AS_FAR / self.level)) <= TRIALS + 1:
+            return test(TRIALS)
+        for trials, enough in (TRIALS // 10, 0.1), (TRIALS, 0.002):
+            if (p_value := test(trials)) >= enough:
+                return p_value
+        return test(most)
 
     def too_few(self) -> Finding | None:
         """The finding for too few hands to test, or None if there are enough."""

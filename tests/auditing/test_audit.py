@@ -292,6 +292,7 @@ def test_a_dealer_who_spoils_one_right_call_in_ten_is_found(unlogged):
 @pytest.mark.slow
 def test_a_shoe_that_is_short_of_aces_is_found():
     log = deal_hands(RedDog(), at_random, Shoe([32] * 12 + [20]), hands=2000, seed=1)
+    log = log.drop(columns="dealt_from")
     assert "The ranks dealt don't fit" in audit(RedDog(), log).findings()["detail"][4]
 
 

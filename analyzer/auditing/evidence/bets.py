@@ -8,13 +8,14 @@ bets, and its run of edges, whole.
 
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from analyzer.auditing.evidence.chance import SEED, TRIALS, p_value
+from analyzer.auditing.evidence.chance import SEED, p_value
 from analyzer.auditing.log import Row
 from analyzer.auditing.pricing import PricedRound
 from analyzer.support.arrays import Array
@@ -31,7 +32,8 @@ class Correlation(NamedTuple):
     wager: int
     box: Box
     coefficient: float
-    p_value: float  # The p-value allows for having looked at every spot.
+    # Given a number of trials, this gives a p-value that allows for having looked at every spot.
+    test: Callable[[int], float]
 
 
 class Edges:
@@ -96,7 +98,7 @@ class Bets:
                 self._stakes[wager, row.box or place][number] = stake
             self._stakes[wager, ALL_BOXES][number] = sum(stakes)
 
-    def strongest(self, trials: int = TRIALS) -> Correlation | None:
+    def strongest(self) -> Correlation | None:
         """The correlation of the spot whose bets follow its edge most closely.
 
         It is None if no spot has both bets and edges that differ between shoes at equal depth.
@@ -118,10 +120,13 @@ class Bets:
         if not spots:
             return None
         real = np.einsum("abc,abc->a", bets, edges)
-        highest = float(real.max())
-        by_chance = _shuffled(np.array(bets), np.array(edges), trials).max(axis=0)
-        wager, box = spots[int(real.argmax())]
-        return Correlation(wager, box, highest, p_value(by_chance >= highest - 1e-12))
+        highest, (wager, box) = float(real.max()), spots[int(real.argmax())]
+
+        def test(trials: int) -> float:
+            by_chance = _shuffled(np.array(bets), np.array(edges), trials).max(axis=0)
+            return p_value(by_chance >= highest - 1e-12)
+
+        return Correlation(wager, box, highest, test)
 
 
 def _shuffled(bets: Array, edges: Array, trials: int) -> Array:

@@ -2,7 +2,7 @@
 
 from analyzer.auditing.log import bet_columns
 from analyzer.auditing.reading.cells import amount_in, holds
-from analyzer.auditing.reading.doubts import check_unread
+from analyzer.auditing.reading.doubts import check_series, check_unread, check_won_and_lost
 from analyzer.auditing.reading.headings import NAMES, call_for, key_of
 from analyzer.auditing.reading.table import Cells, misfit
 from analyzer.rules.rulebook import Rulebook
@@ -23,6 +23,8 @@ def find_columns(cells: Cells, rules: Rulebook) -> dict[str, list[int]]:
             found.setdefault(names[key], []).append(c)
     for name, places in found.items():
         _check_one_column(cells, name, places)
+    for name in SPREAD:
+        check_series(cells, found, name)
     if rules.flow.has_dealer and "dealer" not in found:
         call = call_for({**cells.meanings, cells.likely_cards(found): "dealer"})
         raise ValueError(
@@ -67,6 +69,8 @@ def _check_one_column(cells: Cells, name: str, places: list[int]) -> None:
     if len(titles) == 1 or (name in SPREAD and all(title in cells.meanings for title in titles)):
         return
     first, last = titles[0], titles[-1]
+    if name == "net":
+        check_won_and_lost(cells, first, last)
     remedy = f"pass one over, as with {call_for({**cells.meanings, last: None})}"
     raise ValueError(
         f"{cells.name} has two columns for {name}, {first!r} and {last!r}: "

@@ -5,11 +5,12 @@ Nothing here decides what a column is. The refusal shows the call by which the u
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
 from analyzer.auditing.log import bet_columns
-from analyzer.auditing.reading.cells import amount_in, holds, is_nothing, mostly
+from analyzer.auditing.reading.cells import SAMPLE, amount_in, holds, is_nothing, mostly
 from analyzer.auditing.reading.headings import call_for, key_of, words_of
 from analyzer.auditing.reading.table import Cells, cards_among
 from analyzer.auditing.reading.wagers import has_no_main_bet, wager_names
@@ -19,6 +20,7 @@ from analyzer.support.wording import either
 
 # A net that went unread would leave every payout unchecked, so these headings are asked about.
 _LIKE_NET = "net result results outcome win wins won winnings loss profit gain payout paid pnl pl"
+_LIKE_LOSS = {"lost", "loss", "losses", "lose"}
 # With one of these words, a heading such as "Total bet" names no side bet.
 _SUMMARY = {"total", "average", "avg", "min", "minimum", "max", "maximum"}
 
@@ -44,13 +46,70 @@ def check_unread(cells: Cells, found: dict[str, list[int]], rules: Rulebook) -> 
         if amounts:
             titles = either([*map(repr, amounts)])
             problems.append(f"no column is named bet, and the stakes may be under {titles}")
+    names = {cells.titles[places[0]]: name for name, places in found.items()} | settled
+    stakes = [title for title in names if names[title] in bet_columns(rules)]
+    for title in unread:
+        if "net" not in names.values() and not names.get(title) and _loses(cells, title, stakes):
+            names[title] = settled[title] = "net"
+            problems.append(f"column {title!r} may be meant for net")
+    for net in (title for title in names if names[title] == "net"):
+        for title in unread:
+            check_won_and_lost(cells, net, title)
     if settled:
-        named = [title for title in settled if settled[title]]
         raise ValueError(
             f"{cells.name}: {'; '.join(problems)}. Say what each column is, as in "
-            f"{call_for({**cells.meanings, **settled})}"
-            + (f". To pass one over, give {call_for({named[0]: None})}" if named else "")
+            f"{call_for({**cells.meanings, **settled})}. Check each name first: a column may also "
+            "be the round, time, patron or box. None passes it over, as does nothing after the ="
         )
+
+
+def check_series(cells: Cells, found: dict[str, list[int]], name: str) -> None:
+    """Refuse a log in which a heading such as P1 is read as `name`, while P2 is not read."""
+    read = [cells.titles[c] for c in found.get(name, ())]
+    stems = {re.sub(r"\d+", "0", title) for title in read}
+    rest = [title for title in cells.unread(found) if re.sub(r"\d+", "0", title) in stems]
+    # Columns with no heading are all called alike, which shows nothing.
+    if rest and "column 0" not in stems:
+        others = {title: each for title, each in cells.meanings.items() if title not in read}
+        series = {title: name for title in cells.titles if title in (*read, *rest)}
+        raise ValueError(
+            f"{cells.name}: {read[0]!r} is read as {name}, and may go on under "
+            f"{either([*map(repr, rest)])}. Say what each column is, in the order dealt, as in "
+            f"{call_for(others | series)}"
+        )
+
+
+def check_won_and_lost(cells: Cells, one: str, other: str) -> None:
+    """Refuse two columns that hold the wins and the losses, since neither is the whole net."""
+    if one == other or _LIKE_LOSS.isdisjoint(words_of(one) + words_of(other)):
+        return
+    rows = zip(_amounts(cells, one), _amounts(cells, other), strict=True)
+    if {(bool(a), bool(b)) for a, b in rows if a or b} == {(True, False), (False, True)}:
+        raise ValueError(
+            f"{cells.name} has its wins and losses apart, under {one!r} and {other!r}: add a "
+            "column named net, with what was won less what was lost, so that a lost bet of 25 is "
+            f"-25. Then pass these two over, with "
+            f"{call_for({**cells.meanings, one: None, other: None})}"
+        )
+
+
+def _loses(cells: Cells, title: str, stakes: list[str]) -> bool:
+    """Whether a column is minus the row's stakes in a fifth of the rows or more, as a net is."""
+    if not stakes:
+        return False
+    rows = zip(*(_amounts(cells, each) for each in (title, *stakes)), strict=True)
+    lost = [net == -sum(bets) for net, *bets in rows if any(bets)]
+    return 5 * sum(lost) >= len(lost) > 0
+
+
+def _amounts(cells: Cells, title: str) -> list[Any]:
+    """The amounts in a column's first rows, with 0 for a cell that holds none."""
+    column = cells.columns[cells.titles.index(title)][:SAMPLE]
+    amounts: list[Any] = [0] * len(column)
+    for row, cell in enumerate(column):
+        with suppress(ValueError, TypeError):
+            amounts[row] = _stake_in(cell) or 0
+    return amounts
 
 
 def _doubt(title: str, column: Sequence[Any], taken: set[str], rules: Rulebook) -> Doubt | None:

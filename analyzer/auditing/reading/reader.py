@@ -1,5 +1,6 @@
 """Reading a log's columns: each cell as what it says, or a refusal that names its row."""
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -72,7 +73,8 @@ class ColumnReader:
             # A column that fails at its first cell may not be what its heading suggests.
             call = self.call(self.cells.titles[c], None)
             other = f". If the column is something else, say so, as in {call}"
-            is_suspect = not values and NO_VALUE not in str(error)
+            # To pass a column of wagers over would put every stake on the main bet.
+            is_suspect = not values and NO_VALUE not in str(error) and name != "wager"
             raise self.fault(len(values), name, f"{error}{other * is_suspect}") from None
         return values
 
@@ -103,7 +105,11 @@ class ColumnReader:
         """Refuse a row that has no card in a hand that the game always deals."""
         for row, hand in enumerate(hands):
             if all(isinstance(word, str) for word in hand):
-                words = brief(" ".join(map(str, hand)))
+                typed = " ".join(map(str, hand))
+                words = brief(typed)
+                if cards_among(spaced := re.sub(r"[\W_](?<![♠♥♦♣])", " ", typed)) > 1:
+                    problem = f"put spaces between the cards, so that {words} is {brief(spaced)}"
+                    raise self.fault(row, name, problem)
                 problem = (
                     f"{f'{words} holds no card' if hand else 'there are no cards'}: write them as "
                     "in J 9 10, or delete the row if it is a total or a note"
@@ -167,7 +173,7 @@ class ColumnReader:
 
         def wager_in(cell: object) -> str:
             if (name := names.get(key_of(cell).removesuffix("bet"))) is None:
-                raise ValueError(no_such_wager(names, str(cell)))
+                raise ValueError(f"{no_such_wager(names, str(cell))}. Write each name in full")
             return name
 
         if "wager" in self.found:

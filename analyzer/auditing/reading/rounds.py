@@ -49,6 +49,7 @@ def gather(reader: ColumnReader, dealers: Sequence[tuple[Face, ...]]) -> Shoes:
             )
     if not labels[0]:
         _check_one_box(reader, dealers)
+    _check_dealer_on_each(reader, shoes, dealers)
     return shoes
 
 
@@ -102,6 +103,22 @@ def _check_one_box(reader: ColumnReader, dealers: Sequence[tuple[Face, ...]]) ->
         "look like boxes of one round. Add a column named round, or say which column tells the "
         f"rounds apart, as in {reader.call(title, 'round')}",
     )
+
+
+def _check_dealer_on_each(reader: ColumnReader, shoes: Shoes, dealers: Sequence[object]) -> None:
+    """Refuse a log whose habit is to give the dealer's hand on only some of a round's rows.
+
+    A blank or two are slips, which the audit lists among the faults.
+    """
+    dealt = (each.rows for shoe in shoes for each in shoe if any(dealers[n] for n in each.rows))
+    blank = [row for rows in dealt for row in rows if not dealers[row]]
+    if len(blank) > 2:
+        raise reader.fault(
+            blank[0],
+            "dealer",
+            f"it is blank here and in {len(blank) - 1:,} more rows, though the dealer had cards in "
+            "those rounds: copy the dealer's whole hand to each row of its round",
+        )
 
 
 def _is_beyond_chance(alike: int, pairs: int, dealers: Sequence[object]) -> bool:

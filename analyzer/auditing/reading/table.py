@@ -109,13 +109,7 @@ def _cells(
         if any(scores):
             found.append((stream, head[top][1], chain(head[top + 1 :], rows)))
     if not found:
-        first = passed_over[0][1][1] if passed_over else ()
-        starts = f"starts with {brief(list(first[:8]))}" if first else "is empty"
-        raise ValueError(
-            f"{streams[0].name} has no column named player, and {starts}: give it a header "
-            "such as shoe,bet,player,dealer,plays,net. Or say which heading has the player's "
-            f"cards, just as it is written, as in {call_for({'Cards': 'player'})}"
-        )
+        raise _no_header(streams[0].name, [row for _, (_, row) in passed_over], meanings)
     if len(found) > 1:
         raise ValueError(
             f"{found[0][0].name} and {found[1][0].name} both hold a log: put all the hands "
@@ -134,6 +128,21 @@ def _cells(
             )
     _fill(cells, body, stream.separator)
     return cells
+
+
+def _no_header(name: str, rows: list[Sequence[Any]], meanings: Meanings) -> ValueError:
+    """The error that refuses a log with no `player`. It quotes the likeliest header."""
+    # A merged title fills a row too, but with one text.
+    filled = ({brief(cell): None for cell in row if not is_blank(cell)} for row in rows)
+    cells = [*max(filled, key=len, default={})]
+    seen = f"has {', '.join(cells[:30])}{', ...' * (len(cells) > 30)}" if cells else "is empty"
+    others = {title: meaning for title, meaning in meanings.items() if meaning != "player"}
+    return ValueError(
+        f"{name} has no column named player, for the player's cards. It {seen}. Say which heading "
+        "has those cards, just as it is written. For one headed Cards, that is "
+        f"{call_for({**others, 'Cards': 'player'})}. If the log has no header, give it one such "
+        "as shoe,bet,player,dealer,plays,net"
+    )
 
 
 def _is_spacing(cell: object) -> bool:

@@ -37,7 +37,7 @@ NOTHING_TO_COUNT = unanswered(
 ROUNDS_MISSING = unanswered(
     "nothing in it shows that it has every round of each shoe. A counter who sits in only when "
     "the cards are good looks like anyone else in a log of their own hands. Log every round, with "
-    "its number under `round`"
+    "its number in a column named round"
 )
 
 
@@ -47,7 +47,9 @@ def finding_lines(findings: pd.DataFrame) -> list[str]:
     for row in findings.to_dict("records"):
         whose = f", {row['patron']}" if row.get("patron") else ""
         flag = " (flagged)" if row["flagged"] else ""
-        lines.append(f"{row['question'].capitalize()}{whose}{flag}. {row['detail']}")
+        lines.append(
+            f"{row['question'].capitalize()}{whose}{flag}".rstrip(".") + f". {row['detail']}"
+        )
     return lines
 
 

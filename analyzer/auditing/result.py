@@ -111,6 +111,12 @@ class Audit:
             totals["luck"] = round(totals["net"] - others, 2) + 0.0
         return totals
 
+    @property
+    def ledger_covers(self) -> str:
+        """Words to follow the ledger's net if some hands' results are unknown, and otherwise ""."""
+        known, hands = int(np.isfinite(self._accounts.amounts[:, -1]).sum()), len(self.log.rows)
+        return f", for the {known:,} of {hands:,} hands whose result is known" * (known < hands)
+
     def findings(self) -> pd.DataFrame:
         """A row for each `question`, with `flagged`, `p_value` and a sentence of `detail`.
 
@@ -212,7 +218,8 @@ class Audit:
         size = counted(hands, "hand") + f" in {counted(rounds, 'round')}" * (rounds < hands)
         return [
             f"{heading(self.game)}, {self.shoe}: {size}, in floats",
-            ", ".join(f"{k} {n:+z,.2f}" for k, n in self.ledger(cents=True).items()).capitalize(),
+            ", ".join(f"{k} {n:+z,.2f}" for k, n in self.ledger(cents=True).items()).capitalize()
+            + self.ledger_covers,
             *finding_lines(self.findings()),
             *self.notes(),
         ]

@@ -96,7 +96,7 @@ class Judge:
         if self.untold > MOST_UNTOLD * self.hands:
             return unanswered(
                 f"{self.untold:,} {of_all} can have been played in more than one way. "
-                "Log every play, under `plays`"
+                "Log every play, in a column named plays"
             )
         is_swayed = self.unread > MOST_UNTOLD * self.hands
         if is_swayed or (self.unread and at_worst and at_worst() < self.level):

@@ -111,7 +111,7 @@ def _summarize(
     from analyzer.auditing.listings import MOST_FAULTS, MOST_MISTAKES, with_row_lists
 
     answer.words(*found.how_read(), *finding_lines(tables["findings"]))
-    answer.table(totals, "Ledger")
+    answer.table(totals, f"Ledger{found.ledger_covers}")
     for name, rows, caption, most in (
         ("patrons", tables["patrons"], "Ledger by patron", MOST_FAULTS),
         ("causes", with_row_lists(tables["causes"], 5), "Faults by cause", MOST_FAULTS),

@@ -92,7 +92,10 @@ class HandReader:
             phrase, length = _first_phrase(words, self.plays)
             if not plays_meant(phrase, self.plays, self.game.play_synonyms):
                 known = either(self.plays, "and") if self.plays else "none"
-                raise ValueError(f"{phrase!r} is no card, and no play: this game has {known}")
+                joined = ". Put spaces between plays" * any(sign in phrase for sign in "/|-+")
+                raise ValueError(
+                    f"{phrase!r} is no card, and no play: this game has {known}{joined}"
+                )
             phrases.append(phrase)
             words = words[length:]
         return tuple(phrases)

@@ -1,7 +1,9 @@
 """Doing just what a refusal says leads to a log that is read rightly."""
 
+import pandas as pd
 import pytest
 
+from analyzer import CardSharks, audit
 from tests.auditing.test_columns import TIGER, WAR, call_shown, read
 from tests.auditing.test_reading import WAVE
 
@@ -56,3 +58,12 @@ def test_a_log_with_no_player_is_shown_its_own_headings():
     text = "Log,Log,Log,Log\nHand number,Amount wagered,Patron cards,House cards\n1,25,K 7,A 9\n"
     with pytest.raises(ValueError, match="It has 'Hand number', 'Amount wagered', 'Patron cards'"):
         read(text)
+
+
+def test_a_net_that_leaves_hands_out_says_so_where_it_stands():
+    assert (
+        "known" not in repr(audit(CardSharks(), pd.DataFrame({"player": ["2 2"]}))).split("\n")[1]
+    )
+    unknown = audit(CardSharks(), pd.DataFrame({"player": ["2 2", "2 3 4 5 6 7 8 9"], "bet": 10}))
+    assert unknown.hands()["net"].isna().tolist() == [False, True]
+    assert "net -10.00, for the 1 of 2 hands whose result is known" in repr(unknown)

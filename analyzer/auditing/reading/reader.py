@@ -173,7 +173,9 @@ class ColumnReader:
 
         def wager_in(cell: object) -> str:
             if (name := names.get(key_of(cell).removesuffix("bet"))) is None:
-                raise ValueError(f"{no_such_wager(names, str(cell))}. Write each name in full")
+                raise ValueError(
+                    f"{no_such_wager(self.rules.wagers, str(cell))}. Write each name in full"
+                )
             return name
 
         if "wager" in self.found:

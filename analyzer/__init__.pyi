@@ -64,6 +64,10 @@ from .studies.pays import ev_formula as ev_formula
 from .studies.pays import find_pay as find_pay
 from .studies.pocket.finding import pocket_curve as pocket_curve
 from .studies.pocket.finding import pocket_strategy as pocket_strategy
+from .studies.protection.returns import payout_caps as payout_caps
+from .studies.protection.returns import return_range as return_range
+from .studies.protection.threats import glimpse_ev as glimpse_ev
+from .studies.protection.threats import protection as protection
 from .studies.risk import Risk as Risk
 from .support.checks import TooLargeError as TooLargeError
 

@@ -1,7 +1,7 @@
 """How a table's columns are printed. Whoever makes a table says so, and it is kept in `attrs`.
 
-A format is ".2f" for two places, ".2%" for per cent, PAY, PLAIN or BOUND. A column with none is
-printed as its values need, under its own name. A column's name never decides how it is printed.
+A format is ".2f" for two places, ".2%" for per cent, PAY, PLAIN, BOUND or SHARE. A column with none
+is printed as its values need, under its own name. A column's name never decides how it is printed.
 
 pandas hands `attrs` on to every table that is worked out from ours. So a format remembers the
 figures that it was made for. It gives way if they are changed, and shortens if they are rounded.
@@ -33,6 +33,7 @@ Precision = Literal["exact", "float", "simulated"]
 PAY = "pay"  # A pay is printed as short as it can be typed: 6, 6.2 or 19/3.
 PLAIN = "plain"  # Plain digits have no commas, as suits a seed.
 BOUND = "bound"  # An error bound is rounded up, to one digit.
+SHARE = "share"  # A rounded share is printed in per cent, with only the digits that it has.
 PERCENT = ".4%"  # Edges and frequencies are printed in this format.
 DECIMAL = ".9f"  # EVs and probabilities are printed in this format.
 
@@ -58,7 +59,7 @@ class Format(str):
         Made for 0.017776, ".4%" prints 1.7776 %. Fitted to 0.0178 it is ".2%", and prints 1.78 %.
         It doesn't fit 1.7776 at all.
         """
-        if self in (PAY, PLAIN, BOUND):  # These formats add no digit, and so fit any figures.
+        if self in (PAY, PLAIN, BOUND, SHARE):  # These add no digit, and so fit any figures.
             return str(self)
         shown = _figures(column)
         places = _places(shown)
@@ -223,6 +224,8 @@ def _text(value: Any, style: str) -> str:
         return ""
     if style == PAY:
         return pay(value)
+    if style == SHARE:
+        return f"{pay(100 * float(value))} %"
     if style == PLAIN:
         return str(value)
     if style == BOUND:

@@ -1,6 +1,6 @@
 """Picking the cut, and joining the tails to an engine for the rest of the hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from math import ceil, log
@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.cards.kinds import Stock
 from analyzer.engines.cut.blocks import MOST_POSITIONS
 from analyzer.engines.cut.tails import CutTails
-from analyzer.engines.engine import Analysis, Engine, Front
+from analyzer.engines.engine import Analysis, Arrival, Engine, Front
 from analyzer.engines.player import Player
+from analyzer.rules.flow import Flow
 from analyzer.rules.rulebook import Pays
+from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
 AIM, MOST_ERROR = 1e-7, 1e-5  # of the EV
@@ -37,7 +40,7 @@ class CutEngine(Engine):
         self, front: Front, walk: Callable[[], Engine] | None = None, cut: int | None = None
     ) -> None:
         super().__init__(front.flow, front.stock, front.root)
-        self._front, self._make_walk, self._cut = front, walk, cut
+        self.front, self._make_walk, self._cut = front, walk, cut
 
     @cached_property
     def _walk(self) -> Engine:
@@ -61,37 +64,47 @@ class CutEngine(Engine):
 
     def front_for(self, pays: Pays) -> Front:
         """The front, with its tails. The first pays that it is asked about decide the cut."""
-        front = self._front
+        front, floats = self.front, np.array(pays, float)
         if front.tails is None and self._cut is not None:
             front.tails = CutTails(self.flow, self.stock, front.arrivals(), self._cut)
         elif front.tails is None:
-            try:
-                self._raise_the_cut(pays)
-            except BaseException:  # Tails that are not good enough must not be left in place.
-                front.tails = None
-                raise
+            arrivals = front.arrivals()
+            front.tails = raise_the_cut(self.flow, self.stock, arrivals, floats, front.largest_mean)
         return front
 
-    def _raise_the_cut(self, pays: Pays) -> None:
-        front, arrivals, tries = self._front, self._front.arrivals(), list[_Try]()
-        step = LONGEST_STEP
-        while step:
-            cut = step + (tries[-1].cut if tries else 0)
-            front.tails = None  # This frees the last try's memory first.
-            front.tails = tails = CutTails(self.flow, self.stock, arrivals, cut)
-            tries.append(_Try(cut, front.cut_error(pays), tails.blocks.size))
-            step = _next_step(tries)
-        cut, error, _ = tries[-1]
-        if error > MOST_ERROR:
-            kinds = max(len(block.kinds) for block in tails.blocks.layers[-1].values())
-            largest = float(np.abs(np.array(pays, float)).max())
-            raise TooLargeError(
-                f"this game's EV can't be proved to within {MOST_ERROR:.5f}. Its draws go on long, "
-                f"tell {kinds} kinds of card apart and pay up to {largest:g}. With {cut} cards "
-                f"dealt properly the error may still be {error:.1g}, and dealing enough more would "
-                f"pass the limit of {MOST_POSITIONS:,} positions: use simulate, or keep out of the "
-                "state whatever tells cards apart and bears on no pay"
-            )
+
+def raise_the_cut(
+    flow: Flow,
+    stock: Stock,
+    arrivals: Sequence[Arrival],
+    pays: Array,
+    largest_mean: Callable[[list[Array]], float],
+    first: int = LONGEST_STEP,
+) -> CutTails:
+    """The tails of some arrivals, with a cut that is late enough for these pays.
+
+    `largest_mean` carries the arrivals' errors back to the start of the hand. The cut that is tried
+    first is `first`.
+    """
+    tries, step = list[_Try](), first
+    while True:
+        cut = step + (tries[-1].cut if tries else 0)
+        tails = CutTails(flow, stock, arrivals, cut)
+        error = largest_mean(tails.errors(pays))
+        tries.append(_Try(cut, error, tails.blocks.size))
+        if not (step := _next_step(tries)):
+            break
+        del tails  # This frees one try's memory before the next.
+    if error > MOST_ERROR:
+        kinds = max(len(block.kinds) for block in tails.blocks.layers[-1].values())
+        raise TooLargeError(
+            f"this game's EV can't be proved to within {MOST_ERROR:.5f}. Its draws go on long, "
+            f"tell {kinds} kinds of card apart and pay up to {np.abs(pays).max():g}. With {cut} "
+            f"cards dealt properly the error may still be {error:.1g}, and dealing enough more "
+            f"would pass the limit of {MOST_POSITIONS:,} positions: use simulate, or keep out of "
+            "the state whatever tells cards apart and bears on no pay"
+        )
+    return tails
 
 
 def _next_step(tries: list[_Try]) -> int:

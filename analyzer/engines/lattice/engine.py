@@ -80,18 +80,19 @@ class LatticeEngine(Front):
 
     def _tail_values(self, pays: Array) -> TailValues:
         if self.tails:
-            return dict(zip(self._heads, self.tails.values(pays), strict=True))
+            return dict(zip(self.heads, self.tails.values(pays), strict=True))
         return tail_values(self.sweep, pays)
 
     def tail_chances(self, reached: TailValues) -> Array:
         """The chance of each ending by way of a tail, given that of coming to each."""
         if self.tails:
-            never = (np.zeros(self.sweep.layers[place.depth].width) for place in self._heads)
-            return self.tails.chances(list(map(reached.get, self._heads, never)))
+            never = (np.zeros(self.sweep.layers[place.depth].width) for place in self.heads)
+            return self.tails.chances(list(map(reached.get, self.heads, never)))
         return ending_chances(self.sweep, reached)
 
     @cached_property
-    def _heads(self) -> list[Place]:
+    def heads(self) -> list[Place]:
+        """The place of each of `arrivals`."""
         return [
             Place(index, depth, head)
             for index, part in enumerate(self.sweep.parts)
@@ -103,13 +104,13 @@ class LatticeEngine(Front):
         sweep = self.sweep
         return [
             Arrival(head, sweep.left(sweep.parts[part], depth, slice(None)))
-            for part, depth, head in self._heads
+            for part, depth, head in self.heads
         ]
 
     def largest_mean(self, amounts: Sequence[Array]) -> float:
         from analyzer.engines.lattice import floats
 
-        nothing, at_heads = np.zeros(len(self.flow.endings)), zip(self._heads, amounts, strict=True)
+        nothing, at_heads = np.zeros(len(self.flow.endings)), zip(self.heads, amounts, strict=True)
         return floats.best_play(self.sweep, nothing, dict(at_heads), 0, None)[1]
 
     def _exactly_best(self, pays: Pays) -> Playbook:

@@ -138,12 +138,14 @@ class Positions:
         plain: bool = False,
         most: int = MOST_BRANCHES,
         ends: frozenset[int] = frozenset(),
+        unlisted: frozenset[int] = frozenset(),
     ) -> None:
         self.flow, self.tables, self.cards = flow, tables_of(flow, plain), sum(stock.counts)
         self.size, self.branches, self._most = len(flow.endings), 0.0, most
         self.stages: list[Stage] = []
         # The positions at the nodes `ends` are not dealt to. They are listed here, by number.
         self._ends, self.arrivals = ends, list[tuple[slice, Arrival]]()
+        self._unlisted = unlisted  # These draws are dealt one card, even if they have a list.
         self._layers: list[_PositionLayer] = []
         self._listed = defaultdict[Deals, list[tuple[Array, Array]]](list)
 
@@ -195,12 +197,12 @@ class Positions:
         in_a_row = tables.choices_in_a_row[nodes]
         for node, which in _runs(nodes):
             # A last card is quicker dealt than listed.
-            is_last_card = self.flow.longest.get(node) == 1
+            is_dealt = self.flow.longest.get(node) == 1 or node in self._unlisted
             if node in self._ends:
                 numbers = number_off(which)
                 self.arrivals.append((numbers, Arrival(node, layer.stocks[:, stock[which]])))
                 in_a_row[which] = -1
-            elif not is_last_card and (deals := tables.lists.at(node)):
+            elif not is_dealt and (deals := tables.lists.at(node)):
                 self._spend(LIST_STEP * deals.steps * (deals not in self._listed))
                 self._spend(LIST_PRODUCTS * deals.sets * len(nodes[which]))
                 number_off(which)
@@ -242,7 +244,7 @@ class Positions:
         for index, which in _runs(merge):
             if index:
                 left[:, which] = merged(left[:, which], tables.different[index])
-        stocks, index_of = _distinct(left)
+        stocks, index_of = distinct(left)
         stock[goes_on] = index_of[code]
 
         layer = _PositionLayer(tables, stocks, nodes, stock)
@@ -277,7 +279,7 @@ def _runs(values: Array) -> Iterator[tuple[int, slice]]:
     return zip(values[starts].tolist(), map(slice, starts.tolist(), ends), strict=False)
 
 
-def _distinct(stocks: Array) -> tuple[Array, Array]:
+def distinct(stocks: Array) -> tuple[Array, Array]:
     """The different columns of counts, and each column's index among them.
 
     A column is read as one number, with a digit for each kind, which is quicker to sort.

@@ -21,6 +21,7 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/cliffs.py
 	$(BIN)/python benchmarks/long.py
 	$(BIN)/python benchmarks/dealers.py
+	$(BIN)/python benchmarks/protection.py
 	$(BIN)/python benchmarks/audits.py
 	$(BIN)/python benchmarks/run.py
 

@@ -49,6 +49,7 @@ def test_every_command_answers_or_says_why_not(run, name):
         "simulate --hands 1000",
         "compare",
         "liability --limit 10",
+        "protection --caps 2",
         "count --shoes 1 --penetration 0.2",
     ]
     lines = [

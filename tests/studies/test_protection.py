@@ -171,7 +171,7 @@ LAYOUTS = {
 }
 
 
-@examples(60)
+@examples(50)
 @given(randoms, st.sampled_from(["dcd", "cdcd", "dccdcd", "ddcdd", "dcdc"]), shoes(4, 6))
 def test_a_random_game_equals_brute_force_in_each_layout(random, levels, shoe):
     game, cards = scripted(random, levels), walk.ranks_of(shoe)

@@ -1,5 +1,6 @@
 """Everything that a report says, worked out once for the page and the workbook."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,7 +25,9 @@ from analyzer.strategies.habits import WithHabits, helpful_habits
 from analyzer.strategies.pocket import PocketStrategy
 from analyzer.strategies.worth import why_no_chart
 from analyzer.studies.counting.study import Study
-from analyzer.support.checks import brief, instance, whole
+from analyzer.studies.protection.returns import return_range_of
+from analyzer.studies.protection.threats import protection_of
+from analyzer.support.checks import TooLargeError, brief, instance, whole
 from analyzer.support.wording import counted
 
 
@@ -120,6 +123,19 @@ class Contents:
         """A table of the most that a round can cost, with one unit as the limit of every wager."""
         table = self.best.liability(1).drop(columns="limit")
         return table.assign(wager=[wager_words(self.rules, name) for name in table["wager"]])
+
+    def return_range(self) -> pd.DataFrame | None:
+        """Each wager's least and greatest return, or None if the game is too large for that."""
+        with suppress(TooLargeError):
+            table = return_range_of(self.rules, self.shoe, self.best.kind == "exact")
+            return table.assign(wager=[wager_title(self.rules, name) for name in table["wager"]])
+        return None
+
+    def threats(self) -> pd.DataFrame | None:
+        """The table of `protection`, or None if the game is too large for it."""
+        with suppress(TooLargeError):
+            return protection_of(self.rules, self.shoe)
+        return None
 
     def side_bets(self) -> pd.DataFrame:
         """The house's edges with each side bet in turn staked as the main bet is, and no other."""

@@ -12,6 +12,7 @@ from analyzer.cards.shoe import Shoe
 from analyzer.files.strategies import Kept
 from analyzer.frames.amounts import odds
 from analyzer.frames.columns import declare, pay
+from analyzer.publishing import protection
 from analyzer.publishing.destination import check_out
 from analyzer.publishing.figures import WIDEST_GRID, opening_grid, pays_as_odds
 from analyzer.publishing.plots import image, plot_edge_by_depth
@@ -75,7 +76,7 @@ def report(
     pages.filters["bet_title"] = partial(bet_title, contents.rules)
     pages.filters["wager_words"] = partial(wager_words, contents.rules)
     pages.filters |= {"with_commas": _with_commas, "decimal": contents.bound.decimal}
-    pages.globals |= {"Risk": Risk, "kinds": KINDS}
+    pages.globals |= {"Risk": Risk, "kinds": KINDS, "protection": protection}
     plot = study and b64encode(image(plot_edge_by_depth(study), "svg")).decode()
     page = pages.get_template("page.html").render(
         c=contents, plot=plot, openings=_openings(contents), liability=_liability(contents)

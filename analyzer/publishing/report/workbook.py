@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import chain
 from math import inf
 from pathlib import Path
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -22,6 +23,7 @@ from analyzer.files.charts.writing import write_sheet
 from analyzer.files.strategies import Kept, strategy_text
 from analyzer.files.xlsx_files import new_workbook
 from analyzer.frames import columns
+from analyzer.publishing import protection
 from analyzer.publishing.destination import check_out
 from analyzer.publishing.report.contents import Contents
 from analyzer.publishing.report.same_play import rivals
@@ -128,6 +130,7 @@ def workbook(
             _static(book, "Best play", "Best play, cell by cell", cells)
         if isinstance(strategy, PocketStrategy | CountStrategy):
             _text(book, "Strategy", contents.own_name, strategy_text(strategy).splitlines()[1:])
+        _protection(book, contents)
         dealt = f"{hands:,} simulated hands, seed {seed}"
         _static(book, "Simulation", dealt, contents.confirmation)
         if study:
@@ -385,6 +388,16 @@ def _result_now(
     return "+".join(terms)
 
 
+def _protection(book: Any, contents: Contents) -> None:
+    """Write the range of returns and the threats, each on a sheet, unless the game is too large."""
+    if contents.rules.flow.choices and (ranges := contents.return_range()) is not None:
+        title = f"Returns over all legal play: {KINDS[ranges.attrs['kind']]}"
+        _static(book, "Range of returns", title, ranges, [protection.RANGE])
+    if (threats := contents.threats()) is not None:
+        words = [*protection.advice(contents.rules, threats), protection.KEY]
+        _static(book, "Protection", f"Game protection: {KINDS['float']}", threats, words)
+
+
 def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
     """Write a sheet of plain text, with a line in each row."""
     sheet = _SheetWriter(book, name, title, [120])
@@ -392,9 +405,13 @@ def _text(book: Any, name: str, title: str, lines: Iterable[str]) -> None:
         sheet.add([line], text_wrap=True)
 
 
-def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
-    """Write a table on a sheet of its own, as values that follow no change of pay."""
-    sheet = _SheetWriter(book, name, title, [20] * len(table.columns))
+def _static(
+    book: Any, name: str, title: str, table: pd.DataFrame, words: Iterable[str] = ()
+) -> None:
+    """Write a table on a sheet, as values that follow no change of pay, with any words below."""
+    widths = [20] * len(table.columns)
+    widths[0] = max([20, *(len(cell) for cell in table.iloc[:, 0] if isinstance(cell, str))])
+    sheet = _SheetWriter(book, name, title, widths)
     sheet.note(STATIC)
     sheet.header([columns.heading_of(table, column) for column in table])
     styles = (columns.format_of(table, column) for _, column in table.items())
@@ -402,10 +419,16 @@ def _static(book: Any, name: str, title: str, table: pd.DataFrame) -> None:
     looks[0]["align"] = "left"
     for row in table.itertuples(index=False):
         sheet.add(map(_SheetCell, row, looks))
+    for paragraph in words:
+        sheet.row += 1
+        for line in wrap(paragraph, 90):
+            sheet.add([line])
 
 
 def _excel(style: str) -> str:
     """A column's format as a spreadsheet writes it: ".2%" is "#,##0.00%"."""
+    if style == columns.SHARE:
+        return "0.0#####%"
     if not style.startswith("."):
         return "General"
     digits = "#,##0." + "0" * int(style[1:-1])

@@ -29,6 +29,7 @@ from analyzer.publishing.tables.game_page import (
     game_page,
     number,
     pockets_for,
+    protection_for,
     setting,
 )
 
@@ -74,6 +75,7 @@ def page(files: Files, counting: Path) -> GamePage:
         tie_gain=files.table(f"{usual.name}-tie-example-gain", tie_stake_gain(with_tie)),
         three=three_edges(files, list(settings.values()), list(published.TIE_EDGES.values())),
         even_8=[result.wagers["tie"].house_edge for result in on_an_even_8],
+        protection=protection_for(files, usual.name, usual.best, with_tie),
         counting=verdict.quoted(counting, game),
     )
 

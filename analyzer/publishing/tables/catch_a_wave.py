@@ -23,7 +23,13 @@ from analyzer import (
 from analyzer.games.catch_a_wave import published
 from analyzer.publishing.tables import verdict
 from analyzer.publishing.tables.folder import Files, own_table
-from analyzer.publishing.tables.game_page import GamePage, game_page, pockets_for, setting
+from analyzer.publishing.tables.game_page import (
+    GamePage,
+    game_page,
+    pockets_for,
+    protection_for,
+    setting,
+)
 
 HANDS, ROUNDS, SEED = 20_000_000, 6000, 1
 OTHER_RULES: dict[str, dict[str, Any]] = {
@@ -67,6 +73,7 @@ def page(files: Files, counting: Path) -> GamePage:
         rules=files.table("catch-a-wave-rules", _what_rules_are_worth(usual.best)),
         boxes=files.table("catch-a-wave-8-decks-boxes", boxes),
         first_cards=comb(len(Rank) + game.boxes - 2, game.boxes - 1),
+        protection=protection_for(files, "catch-a-wave-8-decks", usual.best, game),
         counting=verdict.quoted(counting, game),
     )
 

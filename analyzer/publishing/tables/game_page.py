@@ -6,11 +6,23 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analyzer import Chart, PocketStrategy, Result, evaluate, pocket_curve, simple_chart
+from analyzer import (
+    Chart,
+    Game,
+    PocketStrategy,
+    Result,
+    evaluate,
+    pocket_curve,
+    protection,
+    return_range,
+    simple_chart,
+)
 from analyzer.games.published import Figure
+from analyzer.publishing.protection import KEY, RANGE, advice
 from analyzer.publishing.tables.folder import Files, own_table
 from analyzer.results.figures import Figures
-from analyzer.results.summary import wager_words
+from analyzer.results.summary import KINDS, wager_title, wager_words
+from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import percent
 
 VOLATILITY = "house_edge", "hit_frequency", "standard_deviation"
@@ -135,6 +147,26 @@ def house_edges(settings: Sequence[PageSetting]) -> pd.DataFrame:
                 (each.label, strategy, edge, float(each.best.ev - result.ev), *rest, result.ev)
             )
     return own_table(rows, ["game", "strategy", "house_edge", "cost", *VOLATILITY[1:], "exact_ev"])
+
+
+def protection_for(files: Files, name: str, best: Result, with_sides: Game) -> dict[str, object]:
+    """Add a game's threats and range of returns to `files`, and return them with their words.
+
+    `with_sides` is the game with any side bets, which the range covers too.
+    """
+    threats, ranges = protection(best.game, best.shoe), return_range(with_sides, best.shoe)
+    # The last places of a glimpse's EV depend on where a tail was cut.
+    files.table(f"{name}-protection", threats.round(6))
+    files.table(f"{name}-return-range", ranges)
+    rules = Rulebook(with_sides)
+    return {
+        "name": name,
+        "threats": threats,
+        "advice": advice(best.rules, threats),
+        "key": KEY,
+        "ranges": ranges.assign(wager=[wager_title(rules, each) for each in ranges["wager"]]),
+        "range_words": f"{RANGE} They are {KINDS[ranges.attrs['kind']]}",
+    }
 
 
 def pockets_for(files: Files, name: str, best: Result, shown: tuple[int, ...]) -> Pockets:

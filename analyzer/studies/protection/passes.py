@@ -5,7 +5,7 @@ A glimpse comes only with a card, so the value of a choice that starts the hand 
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from analyzer.engines.picking import engine_for
 from analyzer.engines.sparse.positions import Positions, tables_of
 from analyzer.rules.flow import START, Flow
 from analyzer.studies.protection.dealer import AfterCard, OneCardLater
-from analyzer.studies.protection.sums import BLIND, Glimpse, Sums, Values
+from analyzer.studies.protection.sums import BLIND, Glimpse, Sums, Values, rivals
 from analyzer.support.arrays import Array
 from analyzer.support.checks import TooLargeError
 
@@ -79,6 +79,7 @@ class _Lattice:
     def __init__(self, engine: LatticeEngine) -> None:
         self.flow, self.arrivals = engine.flow, engine.arrivals()
         self._sweep, self._heads = engine.sweep, engine.heads
+        self._rivals_at = cache(partial(rivals, self.flow))
 
     def ev(self, pays: Array, tails: Sequence[AfterCard], glimpse: Glimpse) -> float:
         ev = 0.0
@@ -122,7 +123,7 @@ class _Lattice:
         values = {node: np.empty(width) for node in entered}
         for columns, _ in sweep.chunks(part, depth):
             shares = sweep.left(part, depth, columns).clip(min=0) / cards
-            sums = Sums(flow, shares, partial(worth, columns))
+            sums = Sums(self._rivals_at, shares, partial(worth, columns))
             for node in entered:
                 values[node][columns] = sums.value(node, glimpse)
         return values

@@ -8,6 +8,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.engine import Number
 from analyzer.frames.columns import PAY, PERCENT, Precision, frame
+from analyzer.results.bounds import Bound
 from analyzer.results.solving import set_up
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.pays import Pay, exact
@@ -44,7 +45,8 @@ def return_range_of(rules: Rulebook, shoe: Shoe, may_be_exact: bool = True) -> p
     rows.sort(key=lambda row: list(rules.wagers).index(row[0]))
     formats = dict.fromkeys(("least", "most"), PERCENT)
     headings = {"least": "Least return", "most": "Greatest return"}
-    return frame(rows, solver.kind, ["wager", *formats], formats=formats, headings=headings)
+    table = frame(rows, solver.kind, ["wager", *formats], formats=formats, headings=headings)
+    return Bound(cut=solver.cut_error).limit(table)
 
 
 def payout_caps(game: Game, caps: Iterable[Pay], shoe: Shoe | None = None) -> pd.DataFrame:
@@ -70,7 +72,7 @@ def payout_caps(game: Game, caps: Iterable[Pay], shoe: Shoe | None = None) -> pd
         edges[cap] = 0 - solver.best(pays)
     rows = [(float(cap), float(edges[cap])) for cap in most]
     formats = {"cap": PAY, "house_edge": PERCENT}
-    return frame(rows, solver.kind, list(formats), formats=formats)
+    return Bound(cut=solver.cut_error).limit(frame(rows, solver.kind, [*formats], formats=formats))
 
 
 class _Solver:
@@ -78,6 +80,7 @@ class _Solver:
 
     def __init__(self, rules: Rulebook, shoe: Shoe, may_be_exact: bool = True) -> None:
         self._engine = set_up(rules, shoe)
+        self.cut_error = 0.0  # This is the largest of any solve so far.
         is_quick = shoe.is_infinite or not self._engine.flow.heads
         self.kind: Precision = "exact" if may_be_exact and is_quick else "float"
         try:
@@ -88,4 +91,6 @@ class _Solver:
 
     def best(self, pays: Pays) -> Number:
         """Best play's EV for some pays."""
-        return self._engine.analyse(pays, None, self.kind == "exact").mean(pays)
+        analysis = self._engine.analyse(pays, None, self.kind == "exact")
+        self.cut_error = max(self.cut_error, analysis.cut_error(pays))
+        return analysis.mean(pays)

@@ -12,7 +12,7 @@ from analyzer.support.checks import brief
 
 Sees = Literal["card", "paint"] | Callable[[Any], Hashable]
 
-Groups = list[tuple[int, ...]]
+Groups = tuple[tuple[int, ...], ...]
 """Each group has the kinds that a glimpse doesn't tell apart."""
 
 PAINT = Kinds.by([*(Rank.JACK <= card.rank <= Rank.KING for card in DECK), False])
@@ -54,4 +54,4 @@ def groups_of(kinds: Kinds, sight: Kinds) -> Groups:
     groups: dict[int | None, list[int]] = {}
     for kind, card in enumerate(kinds.examples):
         groups.setdefault(sight.of(card), []).append(kind)
-    return list(map(tuple, groups.values()))
+    return tuple(map(tuple, groups.values()))

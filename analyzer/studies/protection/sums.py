@@ -13,6 +13,9 @@ from analyzer.support.arrays import Array
 Terms = tuple[tuple[int, int], ...]
 """A partial sum is named by its terms: each a kind of card, and the node to which it leads."""
 
+Rivals = frozenset[Terms]
+"""The partial sums of a choice's plays over one group, of which the largest is taken."""
+
 
 class Glimpse(NamedTuple):
     """What the player may learn of each next card, and the chance of learning it."""
@@ -25,39 +28,46 @@ class Glimpse(NamedTuple):
         return (1 - self.chance) * blind + self.chance * sighted
 
 
-BLIND = Glimpse([], 0.0)
+BLIND = Glimpse((), 0.0)
+
+
+def rivals(flow: Flow, number: int, groups: Groups) -> list[Rivals]:
+    """The partial sums of a node's plays, for each group. A draw is taken for one play.
+
+    A play that leads straight to another choice has all of that choice's plays. One that settles is
+    like a draw that leads every card to the same ending.
+    """
+    ways = (n for n in flow.through_choices([number]) if not flow.nodes[n].plays)
+    plays = [flow.nodes[n].after or (n,) * len(flow.kinds) for n in ways]
+    return [frozenset(tuple((k, after[k]) for k in group) for after in plays) for group in groups]
 
 
 class Sums:
     """Values draws and choices in many shoes at once. Sums that are alike are worked out once.
 
     `shares[kind, shoe]` is the chance of the next card. `worth(kind, node)` is the value, in each
-    shoe, of the node to which a card of that kind has led.
+    shoe, of the node to which a card of that kind has led. `rivals_at` is `rivals` for the flow.
     """
 
-    def __init__(self, flow: Flow, shares: Array, worth: Callable[[int, int], Array]) -> None:
-        self._flow, self._shares, self._worth = flow, shares, worth
+    def __init__(
+        self,
+        rivals_at: Callable[[int, Groups], list[Rivals]],
+        shares: Array,
+        worth: Callable[[int, int], Array],
+    ) -> None:
+        self._rivals_at, self._shares, self._worth = rivals_at, shares, worth
         self._sums: dict[Terms, Array] = {}
-        self._largest: dict[frozenset[Terms], Array] = {}
+        self._largest: dict[Rivals, Array] = {}
 
     def value(self, number: int, glimpse: Glimpse) -> Array:
         """The value of a node, with a chance of a glimpse if it is a choice."""
-        nodes, kinds = self._flow.nodes, tuple(range(len(self._shares)))
-        # A play that leads straight to another choice has all of that choice's plays. One that
-        # settles is like a draw that leads every card to the same ending.
-        plays = [
-            nodes[n].after or (n,) * len(kinds)
-            for n in self._flow.through_choices([number])
-            if not nodes[n].plays
-        ]
-        if len(plays) == 1 or not glimpse.chance:
-            return self._best(plays, kinds)
-        sighted = _total([self._best(plays, group) for group in glimpse.groups])
-        return sighted if glimpse.chance == 1 else glimpse.mix(self._best(plays, kinds), sighted)
+        (whole,) = self._rivals_at(number, (tuple(range(len(self._shares))),))
+        if len(whole) == 1 or not glimpse.chance:
+            return self._best(whole)
+        sighted = _total(list(map(self._best, self._rivals_at(number, glimpse.groups))))
+        return sighted if glimpse.chance == 1 else glimpse.mix(self._best(whole), sighted)
 
-    def _best(self, plays: list[tuple[int, ...]], group: tuple[int, ...]) -> Array:
-        """The largest of some plays' partial sums over a group."""
-        sums = frozenset(tuple((kind, after[kind]) for kind in group) for after in plays)
+    def _best(self, sums: Rivals) -> Array:
         if sums not in self._largest:
             self._largest[sums] = reduce(np.maximum, map(self._sum, sums))
         return self._largest[sums]

@@ -15,14 +15,15 @@ from analyzer.cards.ranks import RANKS, Rank
 from analyzer.cards.shoe import Shoe
 from analyzer.engines.pricing import Pricer
 from analyzer.frames.columns import SHARE, frame
-from analyzer.results.solving import solve_rules
+from analyzer.results.solving import set_up, solve_rules, threads_for
 from analyzer.rules.game import Game, shoe_for
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.protection.passes import glimpser
 from analyzer.studies.protection.sight import COLOUR, PAINT, Sees, groups_of, sight_of
 from analyzer.studies.protection.sums import Glimpse
-from analyzer.support.work import cores
+from analyzer.support.work import cores, tracked
 
+SHORT_SHOE = "Shoe lacks four"
 ROUNDING = 1e-12  # An EV in floats that is this near to 0 is taken for 0.
 CLOSE = 1e-5  # A break-even chance is found once a step changes it by less than this share.
 
@@ -99,7 +100,7 @@ def protection_of(rules: Rulebook, shoe: Shoe) -> pd.DataFrame:
     if short := _short_shoes(rules, shoe):
         # Of ranks that are equal but for rounding, the lowest is named.
         worst = next(rank for rank in short if short[rank] >= max(short.values()) - ROUNDING)
-        rows.append((f"Shoe lacks four {_plural(worst)}", short[worst], nan))
+        rows.append((f"{SHORT_SHOE} {_plural(worst)}", short[worst], nan))
     formats = {"ev": ".2%", "break_even": SHARE}
     headings = {"ev": "Player's EV", "break_even": "Break-even share"}
     return frame(rows, "float", ["threat", *formats], formats=formats, headings=headings)
@@ -112,7 +113,6 @@ def _by_chance(
     flow = rules.flow
     for sight in sights:
         flow = flow.split(sight)
-    # One who sees each of the rules' kinds can act on all that any other sight tells of a card.
     groups = [groups_of(flow.kinds, sight) for sight in sights]
     ev = glimpser(flow, flow.stock(shoe), np.array(rules.pays, float), Glimpse(groups[0], most))
     return [partial(lambda each, chance: ev(Glimpse(each, chance)), each) for each in groups]
@@ -151,7 +151,10 @@ def _short_shoes(rules: Rulebook, shoe: Shoe) -> dict[Rank, float]:
             stocks[rank] = flow.stock(short)
     different = list(dict.fromkeys(stocks.values()))
     stakes = [float(wager.stake) for wager in rules.wagers.values()]
-    prices = Pricer(rules, [None]).prices(different, cores("threads", None))
+    threads = threads_for(set_up(rules, shoe), cores("threads", None))
+    prices = tracked(
+        Pricer(rules, [None]).prices(different, threads), len(different), "shoes", True
+    )
     evs = [float(price.evs[0] @ stakes) for price in prices]
     return {rank: evs[different.index(stock)] for rank, stock in stocks.items()}
 

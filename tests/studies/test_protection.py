@@ -27,6 +27,7 @@ from analyzer import (
     solve,
 )
 from analyzer.engines.cut import CutEngine
+from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.sparse import SparseEngine
 from analyzer.frames.columns import plain_text
 from analyzer.games import CasinoWar, DragonTiger, HiLo, RedDog, RideTheBus
@@ -163,7 +164,7 @@ def test_random_rules_equal_brute_force(table):
 
 
 LAYOUTS = {
-    "as picked": passes.engine_for,
+    "lattice": lambda flow, stock: LatticeEngine(flow.with_tails, stock),
     "sparse": SparseEngine,
     "sparse to the tails": lambda flow, stock: CutEngine(
         SparseEngine(flow.with_tails, stock, walks_tails=False)
@@ -182,6 +183,15 @@ def test_a_random_game_equals_brute_force_in_each_layout(random, levels, shoe):
     assert_returns_equal_brute_force(game, shoe, cards)
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_hands_first_choice_is_blind_and_a_run_of_draws_is_glimpsed(layout, monkeypatch):
+    monkeypatch.setattr(passes, "engine_for", LAYOUTS[layout])
+    for game, text in (RideTheBus(), "2s 7h Jd As"), (CasinoWar(), "2 2 9 K K"):
+        shoe, cards = tiny(text)
+        assert glimpse_ev(game, shoe) == near(brute(game, cards, chance=1))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_shoe_that_runs_out_at_a_choice_leaves_nothing_to_glimpse(layout, monkeypatch):
     monkeypatch.setattr(passes, "engine_for", LAYOUTS[layout])

@@ -11,15 +11,15 @@ may be empty.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import partial, reduce
-from itertools import chain, combinations, count, islice, pairwise, repeat
-from math import comb, perm, prod
-from operator import add
+from functools import cache, partial, reduce
+from itertools import chain, compress, count, islice, product, repeat
+from math import perm, prod
+from operator import add, sub
 
 import numpy as np
 from flint import fmpz_poly
 
-from analyzer.cards.shoe import Counts, less
+from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.rules.shortcut import Arrivals
 from analyzer.support.checks import TooLargeError
@@ -125,30 +125,38 @@ def _gather(
     Unless her hand `ends_in_middle`, no middle card is picked.
     """
     terms: dict[Pair, Counter[int]] = defaultdict(Counter)
+    first_runs = cache(_first_runs)
     for state, left, ways in batches:
         higher = state.card <= house_way.higher_to
-        own = range(13)[house_way.low if higher else house_way.high]
-        opens = house_way.opens(state.card)
-        usable = [rank for rank in own if opens[rank]]
-        runs = [run for n in range(len(usable) + 1) for run in combinations(usable, n)]
-        outer = left.copy()
-        outer[house_way.middle] = 0
+        own, other = (house_way.low, house_way.high)[:: 1 if higher else -1]
+        opens = house_way.opens(state.card)[own]
+        middle = left[house_way.middle].sum(axis=0).astype(object) if ends_in_middle else 1
+        # Hands that leave the same two sides are added up first.
+        outer = np.vstack([left[own], -np.sort(-left[other], axis=0), np.zeros_like(left[0])])
         order = np.lexsort(outer)
         outer = outer[:, order]
         firsts = np.flatnonzero(np.diff(outer, prepend=-1).any(axis=0))
-        middle = left[house_way.middle].sum(axis=0).astype(object) if ends_in_middle else 1
-        ends = (ways * middle)[order]
-        for counts, weight in zip(
-            outer[:, firsts].T.tolist(), np.add.reduceat(ends, firsts), strict=True
-        ):
-            for run in runs:
-                rest, dealt = tuple(counts), weight
-                for rank in run:
-                    rest, dealt = less(rest, rank), dealt * rest[rank]
-                if dealt:
-                    sides = _side(rest[house_way.low]), _side(rest[house_way.high])
-                    terms[sides, higher][len(run)] += dealt
+        weights = np.add.reduceat((ways * middle)[order], firsts)
+        for counts, weight in zip(outer[:-1, firsts].T.tolist(), weights, strict=True):
+            far = tuple(counts[len(opens) :])
+            for (near, cards), deals in first_runs(tuple(counts[: len(opens)]), opens).items():
+                terms[(near, far) if higher else (far, near), higher][cards] += weight * deals
     return {pair: fmpz_poly([by[n] for n in range(max(by) + 1)]) for pair, by in terms.items()}
+
+
+def _first_runs(counts: Counts, usable: Sequence[bool]) -> Counter[tuple[Side, int]]:
+    """The ways to deal one run of a side's usable ranks, by the side left and the run's cards.
+
+    The empty run is among them.
+
+    >>> dict(_first_runs((2, 1), (True, True)))
+    {((2, 1), 0): 1, ((2, 0), 1): 1, ((1, 1), 1): 2, ((1, 0), 2): 2}
+    """
+    runs = Counter[tuple[Side, int]]()
+    choices = (range(2 if count and can else 1) for count, can in zip(counts, usable, strict=True))
+    for taken in product(*choices):
+        runs[_side(list(map(sub, counts, taken))), sum(taken)] += prod(compress(counts, taken))
+    return runs
 
 
 def _side(counts: Sequence[int]) -> Side:
@@ -169,22 +177,24 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
         for power, piece in _pieces(weight):
             partners[pair[few], starts_low != few][power].append((pair[1 - few], piece))
 
+    # A chain has m runs a side, or one more on the side that she starts on. So m runs of one side
+    # go with m - 1, m or m + 1 of the other, and what they are multiplied by is gathered first.
     total = zero = fmpz_poly()
     these_before: dict[Side, fmpz_poly] = {}
-    sums_before: dict[Side, fmpz_poly] = {}
+    gathered: dict[Side, fmpz_poly] = {}  # for the last m, but for its term from m + 1
+    other_before: dict[Side, fmpz_poly] = {}
     for m, these, those in zip(count(), _runs(sides[few], runs), _runs(sides[1 - few], runs)):
-        # Each side has m runs, or the one that she starts on has m - 1.
         step = zero
-        for (side, own), others in partners.items():
-            summed = _weighted_sum(others, those)
-            if own:
-                step += (these[side].left_shift(1) + these_before.get(side, zero)) * summed
-            else:
-                step += these[side] * (summed.left_shift(1) + sums_before.get(side, zero))
-                sums_before[side] = summed
+        for side in sides[few]:
+            same, other = (_weighted_sum(partners[side, own], those) for own in (True, False))
+            if m:
+                step += these_before[side] * (gathered[side] + same.left_shift(2))
+            gathered[side] = (same + other).left_shift(1) + other_before.get(side, zero)
+            other_before[side] = other
         total += step.left_shift(2 * m)
         these_before = these
-    return total.right_shift(1)
+    last = sum((these_before[side] * gathered[side] for side in sides[few]), zero)
+    return (total + last.left_shift(2 * runs)).right_shift(3)
 
 
 def _pieces(weight: fmpz_poly) -> Iterator[tuple[int, fmpz_poly]]:
@@ -200,17 +210,18 @@ def _weighted_sum(partners: Partners, runs: dict[Side, fmpz_poly]) -> fmpz_poly:
         products = (weight * runs[side] for side, weight in partners[power])
         return reduce(add, products).left_shift(power)
 
-    return reduce(add, map(term, partners))
+    return reduce(add, map(term, partners)) if partners else fmpz_poly()
 
 
 def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]]:
     """For m = 0, 1, ...: each side's deals of m non-empty runs, divided by x^m.
 
-    Only the fullest sides are worked out from the definition. Rook polynomials obey a three-term
-    recurrence in the count of a rank, which gives a side from two fuller ones at little cost.
+    Only the fullest sides are worked out from the definition: a first run, and then m - 1 more from
+    what it leaves. Rook polynomials obey a three-term recurrence in the count of a rank, which
+    gives any other side from two fuller ones at little cost.
     """
     top = [max(column) for column in zip(*wanted, strict=True)]
-    fullest: dict[Side, list[fmpz_poly]] = {}
+    fullest: dict[Side, Partners] = {}
     # Each side is entered after the two that it is found from.
     steps: dict[Side, tuple[int, Side, Side]] = {}
 
@@ -219,7 +230,7 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
             return
         short = next((i for i, n in enumerate(side) if n < top[i] - 1), None)
         if short is None:
-            fullest[side] = list(_differences(side, runs))
+            fullest[side] = defaultdict(list)
             return
         one, two = (_side((*side[:short], side[short] + n, *side[short + 1 :])) for n in (1, 2))
         plan(one)
@@ -228,33 +239,21 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
 
     for side in wanted:
         plan(side)
-    before: dict[Side, fmpz_poly] = defaultdict(fmpz_poly)
-    for m in range(runs):
-        now = {side: polynomials[m] for side, polynomials in fullest.items()}
+    while unplanned := [side for side in fullest if not fullest[side] and any(side)]:
+        for side in unplanned:
+            for (rest, cards), deals in _first_runs(side, [True] * len(side)).items():
+                if cards:
+                    fullest[side][cards - 1].append((rest, fmpz_poly(deals)))
+                    plan(rest)
+    before = dict.fromkeys([*fullest, *steps], fmpz_poly(1))  # There is one way to deal no run.
+    yield before
+    for m in range(1, runs):
+        now = {side: _weighted_sum(first, before) for side, first in fullest.items()}
         for side, (n, one, two) in steps.items():
             change = (now[two] - now[one] - m * before[one]).right_shift(1)
             now[side] = (change + (n - m) * now[one]) // n
         yield now
         before = now
-
-
-def _differences(side: Side, runs: int) -> Iterator[fmpz_poly]:
-    """For m = 0, 1, ...: one side's deals of m non-empty runs, divided by x^m.
-
-    The deals of t runs that may be empty are a product over the ranks. Taking differences in t
-    leaves out those with an empty run.
-    """
-
-    def rooks(t: int, n: int) -> fmpz_poly:
-        return fmpz_poly([comb(t, k) * perm(n, k) for k in range(min(t, n) + 1)])
-
-    ranks = Counter(side).items()
-    row = [
-        prod((rooks(t, n) ** same for n, same in ranks), start=fmpz_poly(1)) for t in range(runs)
-    ]
-    for m in range(runs):
-        yield row[0].right_shift(m)
-        row = [after - before for before, after in pairwise(row)]
 
 
 def check_size(house_way: HouseWay, counts: Counts, taken: int) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
 from itertools import chain, compress, count, islice, product, repeat
-from math import perm, prod
+from math import factorial, perm, prod
 from operator import add, sub
 
 import numpy as np
@@ -177,24 +177,31 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
         for power, piece in _pieces(weight):
             partners[pair[few], starts_low != few][power].append((pair[1 - few], piece))
 
-    # A chain has m runs a side, or one more on the side that she starts on. So m runs of one side
-    # go with m - 1, m or m + 1 of the other, and what they are multiplied by is gathered first.
+    # A chain has as many runs on each side, or one more on the side that she starts on. So m runs
+    # of one side go with m - 1, m or m + 1 of the other. Those three are gathered, as each comes,
+    # and then multiplied just once. The m! (m - 1)! orders that they share are put in last.
     total = zero = fmpz_poly()
     these_before: dict[Side, fmpz_poly] = {}
-    gathered: dict[Side, fmpz_poly] = {}  # for the last m, but for its term from m + 1
-    other_before: dict[Side, fmpz_poly] = {}
+    gathered, others_before = dict.fromkeys(sides[few], zero), dict.fromkeys(sides[few], zero)
+
+    def chains(m: int) -> fmpz_poly:
+        products = sum((deals * gathered[side] for side, deals in these_before.items()), zero)
+        return (products * (factorial(m) * factorial(max(m - 1, 0)))).left_shift(2 * m)
+
     for m, these, those in zip(count(), _runs(sides[few], runs), _runs(sides[1 - few], runs)):
-        step = zero
+        own, others = (
+            {side: _weighted_sum(partners[side, starts_here], those) for side in sides[few]}
+            for starts_here in (True, False)
+        )
+        if m:
+            for side in sides[few]:
+                gathered[side] += (m * max(m - 1, 1) * own[side]).left_shift(2)
+            total += chains(m - 1)
         for side in sides[few]:
-            same, other = (_weighted_sum(partners[side, own], those) for own in (True, False))
-            if m:
-                step += these_before[side] * (gathered[side] + same.left_shift(2))
-            gathered[side] = (same + other).left_shift(1) + other_before.get(side, zero)
-            other_before[side] = other
-        total += step.left_shift(2 * m)
-        these_before = these
-    last = sum((these_before[side] * gathered[side] for side in sides[few]), zero)
-    return (total + last.left_shift(2 * runs)).right_shift(3)
+            as_many = max(m, 1) * (own[side] + others[side])
+            gathered[side] = as_many.left_shift(1) + others_before[side]
+        these_before, others_before = {side: these[side] for side in sides[few]}, others
+    return (total + chains(runs - 1)).right_shift(1)
 
 
 def _pieces(weight: fmpz_poly) -> Iterator[tuple[int, fmpz_poly]]:
@@ -214,8 +221,9 @@ def _weighted_sum(partners: Partners, runs: dict[Side, fmpz_poly]) -> fmpz_poly:
 
 
 def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]]:
-    """For m = 0, 1, ...: each side's deals of m non-empty runs, divided by x^m.
+    """For m = 0, 1, ...: each side's deals of m non-empty runs, divided by m! x^m.
 
+    The runs can come in any of m! orders, and leaving that factor out keeps the numbers short.
     Only the fullest sides are worked out from the definition: a first run, and then m - 1 more from
     what it leaves. Rook polynomials obey a three-term recurrence in the count of a rank, which
     gives any other side from two fuller ones at little cost.
@@ -248,9 +256,9 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
     before = dict.fromkeys([*fullest, *steps], fmpz_poly(1))  # There is one way to deal no run.
     yield before
     for m in range(1, runs):
-        now = {side: _weighted_sum(first, before) for side, first in fullest.items()}
+        now = {side: _weighted_sum(first, before) // m for side, first in fullest.items()}
         for side, (n, one, two) in steps.items():
-            change = (now[two] - now[one] - m * before[one]).right_shift(1)
+            change = (now[two] - now[one] - before[one]).right_shift(1)
             now[side] = (change + (n - m) * now[one]) // n
         yield now
         before = now

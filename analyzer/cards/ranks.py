@@ -1,6 +1,7 @@
 """The thirteen ranks."""
 
 from enum import IntEnum
+from functools import cached_property
 from numbers import Integral
 
 from analyzer.cards.spellings import RANK_SIGNS, RANK_SPELLINGS, SUIT_AT_END
@@ -41,7 +42,7 @@ class Rank(IntEnum):
     __ne__ = object.__ne__
     __hash__ = int.__hash__
 
-    @property
+    @cached_property
     def aces_low(self) -> int:
         """The rank as a number from 1 to 13, for games in which the ace is lowest."""
         return 1 if self is Rank.ACE else int(self)

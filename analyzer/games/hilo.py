@@ -101,11 +101,10 @@ class HiLo(Game):
             case Holding(run, card):
                 return self._choice(run, card)
             case Calling(run, wins):
-                winners = _ranks(wins)
                 paid = Cashing(run.right, run.ways) if self._is_last(run) else None
                 return Draw(
-                    lambda card: (paid or Holding(run, card)) if card in winners else WRONG,
-                    right=winners.__contains__,
+                    lambda card: (paid or Holding(run, card)) if card.aces_low in wins else WRONG,
+                    right=lambda card: card.aces_low in wins,
                     says=lambda card: _call_in_words(wins, card, is_last=paid is not None),
                 )
             case Cashing():

@@ -15,6 +15,7 @@ CALLS = {
     4: tuple(SUITS.values()),
 }
 ANY = "any"  # A cell has this label for a field that has no bearing on the call.
+WRONG = {call: Settle(f"Wrong on call {call}") for call in CALLS}
 
 
 class Riding(NamedTuple):
@@ -83,7 +84,7 @@ class RideTheBus(Game):
         nets = [amount - 1 for amount in self.returns]
         pays = {"All calls right": nets[3]}
         pays |= {f"Cash out after call {call}": nets[call - 1] for call in (3, 2, 1)}
-        return {"main": Wager(pays | {f"Wrong on call {call}": -1 for call in (4, 3, 2, 1)})}
+        return {"main": Wager(pays | {WRONG[call].outcome: -1 for call in (4, 3, 2, 1)})}
 
     def describe(self) -> list[str]:
         first, second, third, last = map(spell, self.returns)
@@ -115,7 +116,7 @@ def _turn_over(ride: Riding, play: str, card: Card) -> Riding | Settle:
     """The state that follows when a card is dealt to a call."""
     call, ranks = ride
     if play != _true_call(ride, card):
-        return Settle(f"Wrong on call {call}")
+        return WRONG[call]
     if call < 3:
         return Riding(call + 1, tuple(sorted((*ranks, card.rank))))
     return Riding(4) if call == 3 else Settle("All calls right")

@@ -9,6 +9,7 @@ that only `wagers` reads, has the same flow.
 from copy import copy
 from typing import Any, NamedTuple
 
+from analyzer.cards.noticing import USES
 from analyzer.rules.checking import checked
 from analyzer.rules.exploring import Explorer, check_lookups
 from analyzer.rules.flow import Flow
@@ -56,16 +57,15 @@ def _compile(game: Game) -> Flow:
     If they can't, the flow keeps the reason, to give when a shoe has a joker.
     """
     explorer, aces_low = Explorer(game), game.aces_low is True
-    flow = explorer.without_jokers()
-    try:
-        flow = checked(explorer.with_jokers(), aces_low)
-    except Exception as error:  # A fault that is not the joker's is raised again below.
-        flow.no_jokers = str(error)
+    with USES.watched():
+        flow = explorer.without_jokers()
+        try:
+            flow = checked(explorer.with_jokers(), aces_low)
+        except Exception as error:  # A fault that is not the joker's is raised again below.
+            flow.no_jokers = str(error)
     if not flow.kinds.allow_jokers:
         checked(flow, aces_low)
-    # The games that come with the library are probed by its tests instead.
-    if not game.__class__.__module__.startswith("analyzer.games."):
-        check_lookups(game, flow)
+    check_lookups(game, flow, explorer.suspects)
     return flow
 
 

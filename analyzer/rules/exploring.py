@@ -7,6 +7,7 @@ from itertools import islice
 
 from analyzer.cards.card import DECK, DECK_INDEX, JOKER, Card, Face, JokerError
 from analyzer.cards.kinds import BY_RANK, Kinds
+from analyzer.cards.noticing import USES, hides_uses
 from analyzer.cards.probe import Probe
 from analyzer.cards.ranks import RANKS
 from analyzer.cards.stand_ins import Disguise, NextCard
@@ -22,8 +23,11 @@ MOST_STATES = 500_000
 MOST_PLAYS = 100
 
 
-def check_lookups(game: Game, flow: Flow) -> None:
-    """Refuse steps that look a card up by its text, and so would never find it."""
+def check_lookups(game: Game, flow: Flow, suspects: set[int]) -> None:
+    """Refuse steps that look a card up by its text, and so would never find it.
+
+    `suspects` has the ids of the states whose steps were seen to use a card in a way that might.
+    """
     cards = (*DECK, JOKER) if flow.kinds.allow_jokers else DECK
 
     def step_and_deal(state: State, disguise: Disguise) -> object:
@@ -31,7 +35,8 @@ def check_lookups(game: Game, flow: Flow) -> None:
             return NextCard(step.after, cards if step.suits else RANKS)
         return step
 
-    probe, states = Probe(), [node.state for node in flow.nodes]
+    states = [node.state for node in flow.nodes]
+    probe, states = Probe(), [s for s in states if id(s) in suspects or hides_uses(s)]
     for state in tracked(states, len(states), "states checked", show=True):
         if not isinstance(state, Settle):
             probe.refuse_lookups_by_text(partial(step_and_deal, state), f"state {state!r}")
@@ -117,6 +122,7 @@ class Explorer:
         self.shortcuts: dict[Hashable, Shortcut] = {}
         self.fields: tuple[str, ...] = ()
         self.suited = False
+        self.suspects: set[int] = set()  # the ids of the states whose steps added to `USES`
         self._number_all([game.start()], None, depth=0)
 
     def without_jokers(self) -> Flow:
@@ -154,7 +160,10 @@ class Explorer:
         """Step a state, and make its node. `known` is where a draw's first cards lead."""
         state, depth = self.states[number], self.depths[number]
         try:
+            uses = USES.count
             step = step_of(self.game, state)
+            if USES.count != uses:
+                self.suspects.add(id(state))
             if isinstance(step, Settle):
                 return Node(state, ending=self.endings.setdefault(step, len(self.endings)))
             if isinstance(step, Choose):
@@ -185,7 +194,11 @@ class Explorer:
         # A draw that allows for an empty shoe may be in a tail, which has no limit on its length.
         if draw.empty is None:
             depth += 1
-        after = known + self._number_all(map(draw.after, faces[len(known) :]), state, depth)
+        uses = USES.count
+        onward = list(map(draw.after, faces[len(known) :]))
+        if USES.count != uses:
+            self.suspects.add(id(state))
+        after = known + self._number_all(onward, state, depth)
         empty = None if draw.empty is None else self._number_all([draw.empty], state, depth)[0]
         shortcut = draw.shortcut
         # Draws with equal shortcuts share one, so that one call prices them all.

@@ -19,7 +19,7 @@ from analyzer.cards.card import Card, Suit
 from analyzer.cards.ranks import Rank
 
 # Most values are of these plain types, so they are tested for first.
-_PARTLESS = frozenset({int, bool, str, Fraction, Rank, Card, Suit, type(None)})
+_PARTLESS = frozenset({int, bool, str, range, Fraction, Rank, Card, Suit, type(None)})
 
 
 def identity(value: Any) -> Hashable:

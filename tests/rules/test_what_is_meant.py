@@ -25,6 +25,7 @@ from analyzer import (
     solve,
     solve_many,
 )
+from analyzer.cards.probe import Probe
 from analyzer.games import SHIPPED, CasinoWar, HiLo, RedDog
 from analyzer.rules.exploring import check_lookups
 from analyzer.rules.rulebook import Rulebook
@@ -183,7 +184,61 @@ def test_a_lookup_hides_no_text_in_a_strategy():
 
 @pytest.mark.parametrize("game", [HiLo(calls=2) if g is HiLo else g() for g in SHIPPED.values()])
 def test_no_shipped_game_looks_a_card_up_by_its_text(game):
-    check_lookups(game, Rulebook(game).flow)
+    flow = Rulebook(game).flow
+    check_lookups(game, flow, suspects={id(node.state) for node in flow.nodes})
+
+
+class Keeps(Asks):
+    """One card, of which the state keeps a part for the next step to test."""
+
+    def __init__(self, keep, wins, suits):
+        self.keep, self.wins, self.suits = keep, wins, suits
+
+    def step(self, state):
+        if state == "deal":
+            return Draw(lambda card: Held((self.keep(card),)), suits=self.suits)
+        return self.end(state.cards[0])
+
+
+@dataclass(frozen=True)
+class Boxed:
+    kept: object
+
+
+@pytest.mark.parametrize(
+    ("keep", "wins", "suits"),
+    [
+        (lambda card: card.suit, lambda suit: suit in "hd", True),
+        (lambda card: Boxed(card.suit), lambda box: box.kept in "hd", True),
+        (lambda card: frozenset({card}), lambda hand: "K" in hand, False),
+        (lambda card: frozenset({card}), lambda hand: bool(hand & TEXT), False),
+        (lambda card: (card, card), lambda pair: pair in {("K", "K")}, False),
+    ],
+)
+def test_text_is_refused_where_a_step_asks_nothing_of_the_card_itself(keep, wins, suits):
+    with pytest.raises(ValueError, match="would never"):
+        solve(Keeps(keep, wins, suits))
+
+
+def test_a_game_is_probed_whatever_its_module():
+    game = type("Shipped", (Asks,), {"__module__": "analyzer.games.new"})
+    with pytest.raises(ValueError, match="would never"):
+        solve(game(lambda card: card in TEXT))
+
+
+def test_only_steps_that_may_miss_a_card_are_probed(monkeypatch):
+    probed = []
+    monkeypatch.setattr(Probe, "refuse_lookups_by_text", lambda _, code, at: probed.append(at))
+    solve(Asks(lambda card: card > 10 or card == 2, later=True))
+    assert not probed
+    solve(Asks(lambda card: card > 13 and card in PAINT, later=True))
+    assert probed == [f"state {Held((Rank.ACE,))!r}"]
+
+
+def test_cards_stop_counting_their_uses_when_the_rules_fail():
+    with pytest.raises(ZeroDivisionError):
+        solve(Asks(lambda card: card / 0))
+    assert Rank.__hash__ is int.__hash__
 
 
 def low_on(cards, looks=False):

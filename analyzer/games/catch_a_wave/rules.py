@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from analyzer.cards.ranks import Rank
@@ -40,6 +41,9 @@ DEALER_TIES = "Dealer ties"
 DealerTie = Literal["fail", "push", "redraw"]
 MOST_WAVE_CARDS, MOST_DEALER_CARDS = 30, 60
 MOST_COUNTED = 20  # The dealer's cards are counted so far, unless the player holds as many.
+
+# Cards that end a hand alike share one Settle, so that the rules are read sooner.
+_settle = lru_cache(maxsize=256)(Settle)
 
 
 def showdown(held: int, hers: int | None) -> str:
@@ -246,9 +250,9 @@ class CatchAWave(Game):
     def _turn_over(self, state: Calling, dealt: Rank) -> State:
         """The state that follows when a card is dealt to the player's call."""
         if not is_right(state.call, state.card, dealt, self.tie_wins):
-            return Settle(TIE if dealt == state.card else WRONG)
+            return _settle(TIE if dealt == state.card else WRONG)
         held = state.held + 1
-        return Settle(WAVE) if held == self.wave_cards else Holding(held, dealt, state.dealer)
+        return _settle(WAVE) if held == self.wave_cards else Holding(held, dealt, state.dealer)
 
     def _dealer_turns_over(
         self, state: DealerDrawing, dealt: Rank, outcomes: Sequence[str]
@@ -259,9 +263,9 @@ class CatchAWave(Game):
         if dealt == card and self.dealer_tie != "fail":
             return state if self.dealer_tie == "redraw" else Settle(DEALER_TIES)
         if not is_right(house_way.call(card, hers), card, dealt):
-            return Settle(outcomes[0])
+            return _settle(outcomes[0])
         if house_way.stands(dealt, hers + 1):
-            return Settle(outcomes[min(hers, len(outcomes) - 1)])
+            return _settle(outcomes[min(hers, len(outcomes) - 1)])
         return DealerDrawing(held, dealt, min(hers + 1, self.dealer_cards or len(outcomes)))
 
     def _dealers_card_in_words(self, state: DealerDrawing, dealt: Rank) -> str:

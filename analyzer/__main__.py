@@ -1,5 +1,7 @@
 """The entry point of the `analyzer` command, where errors become messages."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -16,6 +18,11 @@ def main() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # SIGTERM unwinds as Ctrl-C does, so that drafts are removed and workers are stopped.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Libraries make many objects as they load, and keep them. So the garbage collector is to run
+    # seldom, and not to search them all again as the process ends.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         # On Windows, Typer would otherwise expand $, %, ~ and * in a title, a play or a rule.
         app(prog_name="analyzer", windows_expand_args=False)
@@ -24,6 +31,7 @@ def main() -> None:
         sys.exit(2)
     finally:
         signal.signal(signal.SIGTERM, before)
+        gc.set_threshold(*thresholds)
 
 
 if __name__ == "__main__":

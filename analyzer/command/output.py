@@ -13,7 +13,6 @@ from analyzer import __version__
 from analyzer.cards.card import DECK, SUITS
 from analyzer.cards.shoe import Shoe
 from analyzer.command.options import Style
-from analyzer.files.csv_files import csv_text, unguarded
 from analyzer.frames.columns import plain_text
 from analyzer.frames.markup import markdown_text
 from analyzer.publishing.markdown_and_html import to_markdown
@@ -69,6 +68,8 @@ class Answer:
         if self.style is Style.JSON:
             echo(json.dumps(_plain(self.data | more), indent=2, default=_other))
         elif self.style is Style.CSV:
+            from analyzer.files.csv_files import csv_text, unguarded  # This loads XlsxWriter.
+
             data = self.data | more
             added = {key: data[key] for key in ("kind", "seed") if key in data and key not in rows}
             rows = rows.assign(**added)

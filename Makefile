@@ -18,6 +18,7 @@ notebooks: .venv/has-dev
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/against.py
+	$(BIN)/python benchmarks/compiled.py
 	$(BIN)/python benchmarks/cliffs.py
 	$(BIN)/python benchmarks/long.py
 	$(BIN)/python benchmarks/dealers.py

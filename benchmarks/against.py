@@ -44,11 +44,9 @@ for line in sys.stdin:
 
 SOLVE = "solve(wave)"
 FASTER = [  # work, code, repeats, target
-    ("Exact Catch a Wave, fresh", SOLVE, 5, 1),
     ("Exact Catch a Wave, dealt down", "solve(wave, dealt[0])", 3, 1),
     ("Exact Card Sharks", "solve(sharks, Shoe.decks(8))", 15, 1),
     ("Floats, 20 shoes of Card Sharks", "solve_many(sharks, dealt, threads=1, **quiet)", 15, 1),
-    ("Floats, 20 shoes of Catch a Wave", "solve_many(wave, dealt, threads=1, **quiet)", 15, 1),
     (
         "Floats, 20 pays of Card Sharks",
         "[solve(CardSharks(pays=(1, n)), exact=False).ev for n in range(20)]",

@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from itertools import chain
 from multiprocessing import get_context
 from statistics import median
@@ -79,21 +78,11 @@ def floats(name):
     game = getattr(a, GAMES[name])()
     eight, eighty = ([dealt_down(decks, n) for n in range(60)] for decks in (8, 80))
     a.solve_many(game, [a.Shoe.decks(7)])
-    each = in_turn(
+    return in_turn(
         60,
         lambda n: a.solve(game, eight[n], exact=False).ev,
         lambda n: a.solve(game, eighty[n], exact=False).ev,
     )
-    # Two processes share no lock, so they show the most that this machine's two cores can give.
-    alone = partial(a.solve_many, game, threads=1, progress=False)
-    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
-        list(pool.map(alone, [eighty, eighty]))
-        return each + in_turn(
-            15,
-            lambda _: alone(eight),
-            lambda _: a.solve_many(game, eight, threads=2, progress=False),
-            lambda _: list(pool.map(alone, [eight[:30], eight[30:]])),
-        )
 
 
 def simulator():
@@ -174,13 +163,11 @@ def main():
         ("Card Sharks", "Storm in floats", storm, 1300),
         ("Catch a Wave", "the recursion", baseline, 3000),
     ):
-        (eight, eighty, one, two, halves), peak = apart(floats, name)
+        (eight, eighty), peak = apart(floats, name)
         peaks.append(peak)
         rows += [
             faster(f"{name}, float, a shoe", eight, *peer),
             within(f"{name}, float, 80 decks", eighty, "8 decks", eight, 1.1),
-            faster(f"{name}, 60 shoes, two threads", two, "one thread", one, 1.7),
-            faster(f"{name}, the same in two processes", halves, "one thread", one),
         ]
     (ours, loop), _ = apart(simulator)
     rows.append(faster("Simulator, a hand by a chart", ours, "a Python loop", loop, 100))

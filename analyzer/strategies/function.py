@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from time import perf_counter
+from time import thread_time
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -29,7 +29,9 @@ MOST_AT_ONCE = 50  # At most this many of them come from one batch of hands.
 # This many questions are put again, over all the cells, to find a function that plays at random.
 # A function that is seen to draw random numbers gets more, since it may stray but seldom.
 REPEATS, MORE_REPEATS = 2_000, 100_000
-SECONDS_EACH = 2e-5  # A function that is slower than this is asked fewer times.
+# A function that is slower than this is asked fewer times. It is processor time, so that a busy
+# machine asks as often as an idle one.
+SECONDS_EACH = 2e-5
 
 
 class _Cards(NamedTuple):
@@ -237,10 +239,10 @@ class FunctionPlayer(Player):
         Probe().refuse_lookups_by_text(ask, "the strategy")
         self._examined.add(cell)
         share = self._repeats // len(self.layout.cells)
-        end = perf_counter() + share * SECONDS_EACH
+        end = thread_time() + share * SECONDS_EACH
         for _ in range(1 + share):
             self._ask_again(cell, cards, play)
-            if self._varies_at or perf_counter() > end:
+            if self._varies_at or thread_time() > end:
                 break
 
     def _ask_again(self, cell: Cell, cards: _Cards | _NoCards, play: int) -> None:

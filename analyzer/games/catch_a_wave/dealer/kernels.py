@@ -19,62 +19,72 @@ from analyzer.support.jit import jit, jit_sums
 
 
 @jit
-def sides_at_nodes(tree: Tree, shoes: Array, x: Array, room: Array, sides: Array) -> None:
-    """Fill `sides[shoe, branch]` with each side's values at the nodes `x`.
+def rank_factors(ranks: Array, x: Array, factors: Array) -> None:
+    """Fill `factors[rank, j]`, by which a rank multiplies a side, at the nodes `x`.
 
-    `shoes[shoe]` has two rows: each rank's count, and whether the dealer's first call wins on it.
+    Each of `ranks` is a count, and whether the dealer's first call wins on it.
 
     Multiplying by a rank adds C(m + j, m) T[m, j] times the side's entry m to its entry m + j.
     T[0] is a, and T[m, j] = T[m - 1, j] + T[m - 1, j + 1], as in Pascal's triangle. So all is
-    positive. These factors are kept in `room[gone, j]`, for each number of cards gone.
+    positive.
     """
-    nodes, runs, size = np.uint64(len(x)), room.shape[1] - 1, sides.shape[2]
-    for shoe in range(len(shoes)):
-        ready = -1
+    nodes, runs = len(x), factors.shape[1]
+    for rank in range(len(ranks)):
+        count, is_open = ranks[rank, 0], ranks[rank, 1]
+        for q in range(nodes):
+            a = 1.0
+            for j in range(runs):  # The open run may hold one more of this rank.
+                more = a * (count - j) * x[q]
+                factors[rank, j, q], a = a + more * is_open, more
+            for m in range(1, runs):
+                here, share = m * nodes + q, 1 / m
+                for j in range(runs - m):  # The two multipliers build up the binomials.
+                    own, next_ = factors[rank, j, here - nodes], factors[rank, j + 1, here - nodes]
+                    factors[rank, j, here] = (own * (m + j) + next_ * (j + 1)) * share
+
+
+@jit
+def sides_at_nodes(tree: Tree, rows: Array, factors: Array, sides: Array) -> None:
+    """Fill `sides[shoe, branch]` with each side's values at the nodes, from those at its root.
+
+    `rows[shoe, rank, gone]` says which of the `factors` is that rank's, with so many cards gone.
+    """
+    nodes, size = np.uint64(sides.shape[2] // factors.shape[1]), np.uint64(sides.shape[2])
+    for shoe in range(len(rows)):
         for branch in range(1, len(tree.rank)):
-            rank = tree.rank[branch]
-            for gone in range(len(room) if rank != ready else 0):
-                count, t = max(shoes[shoe, 0, rank] - gone, 0), room[gone]
-                for q in range(nodes):
-                    t[0, q] = 1.0
-                for j in range(runs):  # The open run may hold one more of this rank.
-                    for q in range(nodes):
-                        t[j + 1, q] = t[j, q] * max(count - j, 0) * x[q]
-                        t[j, q] += t[j + 1, q] * shoes[shoe, 1, rank]
-                for m in range(1, runs):
-                    start, share = np.uint64(m) * nodes, 1 / m
-                    for j in range(runs - m):
-                        # These factors build up the binomials.
-                        own, next_ = (m + j) * share, (j + 1) * share
-                        for here in range(start - nodes, start):
-                            t[j, here + nodes] = t[j, here] * own + t[j + 1, here] * next_
-            ready = rank
             old, new = sides[shoe, tree.parent[branch]], sides[shoe, branch]
-            new[:] = 0
-            for j in range(runs):
-                factors, shift = room[tree.gone[branch], j], np.uint64(j) * nodes
-                for i in range(np.uint64(size) - shift):
-                    new[shift + i] += factors[i] * old[i]
+            t = factors[rows[shoe, tree.rank[branch], tree.gone[branch]]]
+            for i in range(size):
+                new[i] = t[0, i] * old[i]
+            for j in range(1, len(t), 2):  # Two at a time take fewer passes over `new`.
+                shift = np.uint64(j) * nodes
+                for i in range(nodes):
+                    new[shift + i] += t[j, i] * old[i]
+                for i in range(nodes, size - shift):
+                    new[shift + i] += t[j, i] * old[i] + t[j + 1, i - nodes] * old[i - nodes]
 
 
 @jit
 def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, sides: Array) -> None:
     """Fill `sides[shoe, branch, m, n]`, the coefficient of x^n, times `scale` for each card.
 
-    `term` holds the old side times C(t, k) a[k], for one k after another.
+    `shoes[shoe]` has two rows: each rank's count, and whether the dealer's first call wins on it.
+    `term` holds the old side times C(t, k) a[k], for one k after another. The other side's m runs
+    take m cards or more, so the last m coefficients are never wanted, and are left as they are.
     """
     runs, length = term.shape
     for shoe in range(len(shoes)):
+        sides[shoe, 0, 0, 0] = 1
         for branch in range(1, len(tree.rank)):
             rank, parent = tree.rank[branch], tree.parent[branch]
             count, is_open = shoes[shoe, 0, rank] - tree.gone[branch], shoes[shoe, 1, rank]
             for m in range(runs):
-                for n in range(m, length):
+                for n in range(m, length - m):
                     term[m, n] = sides[shoe, branch, m, n] = sides[shoe, parent, m, n]
             for k in range(min(count, runs)):
                 mark, share = (count - k) * scale, 1 / (k + 1)
                 for m in range(runs - 1, k - 1, -1):
-                    for n in range(length - 1, m - 1, -1):
+                    for n in range(length - m - 1, m - 1, -1):
                         same = term[m, n - 1] * mark if n > m else 0.0
                         fewer = term[m - 1, n - 1] * mark if m > k else 0.0
                         term[m, n] = ((m - k) * same + m * fewer) * share
@@ -136,7 +146,9 @@ def by_column(
                 for_any[i] = (longer - fails) * sums[shoe, 0, i]
                 for n in range(1, tables.shape[1] - 2):
                     for_any[i] += (tables[table, n + 1] - longer) * sums[shoe, n, i]
-            for_first = (tables[table, 1] - fails) / cards
+            for_first, row = (tables[table, 1] - fails) / cards, out[hand, table]
+            for i in range(len(pair)):  # This is apart so that the next loop can use vectors.
+                row[i] = for_any[pair[i]]
             for i in range(len(pair)):
                 at_once = (winning - winning_gone[up, i]) * for_first
-                out[hand, table, i] = fails + ((middle - gone[i]) * for_any[pair[i]] + at_once)
+                row[i] = fails + ((middle - gone[i]) * row[i] + at_once)

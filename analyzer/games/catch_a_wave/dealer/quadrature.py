@@ -26,8 +26,9 @@ NEGLIGIBLE = 3e-15
 # All of a shoe's layers ask for the same answers. So many are kept, which is enough for a shoe on
 # each thread.
 KEPT = 64
+MOST_GONE = 7  # Layers with up to so many cards gone share one `Starts`.
 
-_low_room, _high_room = Scratch(), Scratch()
+_factors, _low_room, _high_room = Scratch(), Scratch(), Scratch()
 
 
 class SumPlan(NamedTuple):
@@ -46,6 +47,10 @@ class Starts(NamedTuple):
     highs: Array
     sides: Array  # the distinct shoes, each as one of `lows` and one of `highs`
     hands: Array  # each one's row of `sides`, up card from 0, middle cards, and winning ones
+    ranks: Array  # the distinct outer ranks, as cards go: each one's count, and whether it is open
+    needed: list[int]  # [cards gone]: how many of `ranks` can be met by then
+    low_rows: Array  # [side, rank, cards gone]: its row of `ranks`
+    high_rows: Array
 
 
 def means(
@@ -61,8 +66,8 @@ def means(
     fails; stands on 2, 3, ... cards; stands on more.
     """
     helds, ups, shoes = zip(*hands, strict=True)
-    cards = sum(shoes[0]) - int(taken[:, 0].sum())
-    starts = _starts(house_way, ups, shoes)
+    gone = sum(taken[:, 0].tolist())
+    cards, starts = sum(shoes[0]) - gone, _starts(house_way, ups, shoes, max(gone, MOST_GONE))
     plan = plan_for(house_way, starts.fullest, max(cards, 1))
     forest, limit = forest_of(house_way, taken), house_way.most_cards
     # Only her short hands are told apart. One of n outer cards takes n + 1.
@@ -78,14 +83,17 @@ def means(
     sums[:, 0] = -plan.weights.sum()  # The hand with no outer card is counted apart.
     low_terms = _coefficients(forest.low, starts.lows, terms, 1.0)
     high_terms = _coefficients(forest.high, starts.highs, terms, 1.0)
-    low = _values(forest.low, starts.lows, plan, plan.weights, _low_room)
-    high = _values(forest.high, starts.highs, plan, 1, _high_room)
+    size, ranks = plan.runs * len(plan.nodes), starts.ranks[: starts.needed[gone]]
+    factors = _factors.take(len(ranks), plan.runs, size)
+    kernels.rank_factors(ranks, plan.nodes, factors)
+    low = _values(forest.low, starts.low_rows, factors, plan.weights, _low_room)
+    high = _values(forest.high, starts.high_rows, factors, 1, _high_room)
     leaves = forest.low_leaf, forest.high_leaf
     kernels.pair_sums((low, high), (low_terms, high_terms), starts.sides, leaves, deals, sums)
 
     found, columns = {}, (forest.pair, forest.middle_gone, forest.winning_gone)
     for held, tables in pays.items():
-        own = starts.hands[np.equal(helds, held)]
+        own = starts.hands[np.equal(helds, held)] if len(pays) > 1 else starts.hands
         room, out = np.empty(sums.shape[2]), np.empty((len(own), len(tables), taken.shape[1]))
         kernels.by_column(own, tables, sums, max(cards, 1), columns, room, out)
         if limit:
@@ -96,7 +104,9 @@ def means(
 
 
 @lru_cache(maxsize=KEPT)
-def _starts(house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...]) -> Starts:
+def _starts(
+    house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...], most_gone: int
+) -> Starts:
     """Some up cards and their shoes, with each different side listed once.
 
     All that matters of a rank is its count, and whether the dealer's first call wins on it. Many up
@@ -113,46 +123,55 @@ def _starts(house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...]
         for row, up, (shoe, wins) in zip(rows, ups, starts, strict=True)
     ]
     fullest = tuple(map(max, zip(*shoes, strict=True)))
-    return Starts(fullest, lows, highs, sides, np.array(hands, np.int64))
+    ranks = _ranks(lows, highs, most_gone)
+    return Starts(fullest, lows, highs, sides, np.array(hands, np.int64), *ranks)
 
 
-def _values(tree: Tree, shoes: Array, plan: SumPlan, weights: Array | int, room: Scratch) -> Array:
+def _ranks(lows: Array, highs: Array, most_gone: int) -> tuple[Array, list[int], Array, Array]:
+    """The last four fields of `Starts`. Ranks that come to the same count share their factors."""
+    sides = [side.transpose(0, 2, 1) for side in (lows, highs)]
+    whole, which = _distinct(tuple(rank) for side in sides for rank in side.reshape(-1, 2).tolist())
+    found: dict[tuple[int, int], int] = {}
+    rows, needed, listed = [], [], whole.tolist()
+    for gone in range(most_gone + 1):
+        rows.append([found.setdefault((max(n - gone, 0), wins), len(found)) for n, wins in listed])
+        needed.append(len(found))
+    each, split = np.array(rows, np.int64).T[which], lows.size // 2
+    low_rows = each[:split].reshape(*sides[0].shape[:2], most_gone + 1)
+    high_rows = each[split:].reshape(*sides[1].shape[:2], most_gone + 1)
+    ranks = np.array(list(found), np.int64).reshape(-1, 2)
+    return ranks, needed, np.ascontiguousarray(low_rows), np.ascontiguousarray(high_rows)
+
+
+def _values(tree: Tree, rows: Array, factors: Array, weights: Array | int, room: Scratch) -> Array:
     """Each shoe's side at each branch, as its values at the nodes, times their weights."""
-    nodes = len(plan.nodes)
-    values = room.take(len(shoes), len(tree.rank), plan.runs * nodes)
-    values[:, 0, :nodes], values[:, 0, nodes:] = weights, 0
-    factors = np.empty((tree.gone.max() + 1, plan.runs + 1, plan.runs * nodes))
-    kernels.sides_at_nodes(tree, shoes, plan.nodes, factors, values)
+    _, runs, size = factors.shape
+    values = room.take(len(rows), len(tree.rank), size)
+    values[:, 0, : size // runs], values[:, 0, size // runs :] = weights, 0
+    kernels.sides_at_nodes(tree, rows, factors, values)
     return values
 
 
 def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
     """Each shoe's side at each branch, as its first coefficients, times `scale` for each card."""
     sides = np.zeros((len(shoes), len(tree.rank), (terms + 1) // 2, terms))
-    sides[:, 0, 0, 0] = 1
     kernels.first_coefficients(tree, shoes, scale, np.zeros(sides.shape[2:]), sides)
     return sides
 
 
 @lru_cache(maxsize=KEPT)
 def _chains(low: Counts, high: Counts, length: int) -> Array:
-    """At [m, n], the ways to draw n outer cards in m runs a side, over (outer cards + 1) ** n."""
+    """At [m, n], the ways to draw n outer cards in m or more runs a side, over a scale ** n.
+
+    The scale is one more than the number of outer cards. The dealer's first call is taken as sure.
+    """
     sides, scale = [], 1 / (sum(low) + sum(high) + 1)
     for counts in (low, high):
         branches = np.arange(len(counts) + 1)
         trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
         sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)[0, -1])
-    return np.array([np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)])
-
-
-def _survival(low: Counts, high: Counts, length: int, cards: int) -> Array:
-    """At [m, n], the dealer's chance to draw n outer cards in m runs a side.
-
-    Her first call is taken to be sure.
-    """
-    each = (sum(low) + sum(high) + 1) / (cards - np.arange(length))
-    survival: Array = _chains(low, high, length) * np.cumprod(np.append(1, each))
-    return survival
+    ways = [np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)]
+    return np.cumsum(ways[::-1], axis=0)[::-1].copy()
 
 
 def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
@@ -167,35 +186,28 @@ def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> SumPlan:
     More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
     fullest shoe, counted length by length, bound those of all the others.
     """
-    standing = _most_standing(house_way, fullest, cards)
-    with_so_many_runs_or_more = standing.sum(axis=1)[::-1].cumsum()
-    runs = max(int((with_so_many_runs_or_more >= NEGLIGIBLE).sum()), 1)
-    nodes, weights = _smallest_rule(np.minimum(standing.sum(axis=0), 1), cards)
-    return SumPlan(nodes, weights, runs)
-
-
-def _most_standing(house_way: HouseWay, fullest: Counts, cards: int) -> Array:
-    """At [m, n], a bound on the dealer's chance to stand after n outer cards in m runs a side.
-
-    The table ends at a length that she is all but sure not to reach.
-    """
     low, high = fullest[house_way.low], fullest[house_way.high]
-    longest = min(sum(low) + sum(high), cards - 1)
-    length = min(40, longest)
-    survival = _survival(low, high, length, cards)
-    while length < longest and survival[:, -1].sum() >= NEGLIGIBLE:
-        length = min(2 * length, longest)
-        survival = _survival(low, high, length, cards)
-    middle_next = sum(fullest[house_way.middle]) / (cards - np.arange(length + 1))
-    standing: Array = survival * np.minimum(1, middle_next)
-    return standing
+    outer = sum(low) + sum(high)
+    longest, length = min(outer, cards - 1), 40
+    while True:  # This finds a length that she is all but sure not to reach.
+        length = min(length, longest)
+        chains, left = _chains(low, high, length), np.arange(cards + 1.0, cards - length - 1, -1)
+        each = (outer + 1) / left[:-1]
+        each[0] = 1
+        deals = each.cumprod()  # These turn the chains of each length into chances.
+        if length == longest or chains[0, -1] * deals[-1] < NEGLIGIBLE:
+            break
+        length *= 2
+    deals *= np.minimum(sum(fullest[house_way.middle]) / left[1:], 1)  # She then stands.
+    runs = max(int(np.count_nonzero(chains.dot(deals) >= NEGLIGIBLE)), 1)
+    return SumPlan(*_smallest_rule(np.minimum(chains[0] * deals, 1), cards), runs)
 
 
 def _smallest_rule(standing: Array, cards: int) -> tuple[Array, Array]:
     """Nodes and weights that miss next to nothing, if standing[n] bounds her hands of length n."""
     length = len(standing) - 1
     for size in range(4, length // 2 + 1, 4):
-        if standing @ _missed(cards, size, length) < NEGLIGIBLE:
+        if standing.dot(_missed(cards, size, length)) < NEGLIGIBLE:
             return gauss_rule(cards, size)
     return gauss_rule(cards, length // 2 + 1)  # This rule counts every length in full.
 

@@ -2,22 +2,25 @@
 
 1. A short game with no choice: its list of deals, for all the shoes at once.
 2. A player who never varies, where enough shoes will repay its making: one polynomial.
-3. Anything else: an engine for each shoe, which the players share.
+3. Anything else: an engine for each shoe, which the players share. If such a player has no
+   polynomial, the lattice runs only the plays that they make.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from analyzer.cards.kinds import Kinds, Stock
-from analyzer.engines.engine import Analysis
+from analyzer.engines.engine import Analysis, Number
+from analyzer.engines.lattice import LatticeEngine
 from analyzer.engines.picking import engine_for
 from analyzer.engines.player import Player
 from analyzer.engines.sparse.deals import Deals
 from analyzer.engines.sparse.positions import tables_of
-from analyzer.rules.flow import START
-from analyzer.rules.rulebook import Rulebook
+from analyzer.rules.flow import START, Flow
+from analyzer.rules.rulebook import Pays, Rulebook
 from analyzer.support.arrays import Array
 from analyzer.support.work import threaded
 
@@ -33,7 +36,7 @@ class Price(NamedTuple):
 class Pricer:
     """A pricer of shoe after shoe for the same players, among whom None stands for best play.
 
-    `thousands` says that enough shoes will come to repay making a polynomial for a fixed chart.
+    `thousands` says that enough shoes will come to repay the work of preparing a fixed chart.
 
     >>> from analyzer import CardSharks, Shoe
     >>> pricer = Pricer(Rulebook(CardSharks()), [None])
@@ -51,6 +54,7 @@ class Pricer:
         flow = self.flow
         self._deals = None if flow.choices else tables_of(flow, False).lists.at(START)
         self._polynomials = {}
+        self._plays = {p: _fixed_plays(flow, p) for p in filter(None, players) if thousands}
         if thousands and flow.choices and not flow.heads:
             # The import is late because it loads Numba.
             from analyzer.engines.lattice.polynomial import polynomial_of
@@ -68,7 +72,7 @@ class Pricer:
         alone = cls(rules, [chart], thousands=True)
         if alone._polynomials.get(chart):
             return [cls(rules, [None]), alone]
-        return [cls(rules, [None, chart])]
+        return [cls(rules, [None, chart], thousands=True)]
 
     def stocks(self, counts: Array, kinds: Kinds) -> list[Stock]:
         """A stock for each shoe of `counts[kind, shoe]`, regrouped from `kinds` to the flow's."""
@@ -87,20 +91,24 @@ class Pricer:
         for player in self.players:
             if player and not stock.put_back and (polynomial := self._polynomials.get(player)):
                 evs.append(polynomial.values(stock.counts))
+            elif (
+                player and isinstance(engine, LatticeEngine) and (plays := self._plays.get(player))
+            ):
+                evs.append(self._by_wager(partial(engine.chart_mean, plays)))
             else:
                 analysis = engine.analyse(self.rules.pays, player, exact=False)
-                evs.append(self._by_wager(analysis))
+                evs.append(self._by_wager(analysis.mean))
                 cut = max(map(analysis.cut_error, [self.rules.pays, *self.rules.nets.values()]))
                 if player is None and self.flow.choices:
                     best = analysis
         return Price(np.array(evs), best, cut)
 
-    def _by_wager(self, analysis: Analysis) -> list[float]:
+    def _by_wager(self, mean: Callable[[Pays], Number]) -> list[float]:
         """Each wager's EV. The main bet's is the total less the side bets', which saves a pass."""
         rules, sides = self.rules, []
-        main = float(analysis.mean(rules.pays))
+        main = float(mean(rules.pays))
         for name, wager in list(rules.wagers.items())[1:]:
-            sides.append(float(analysis.mean(rules.nets[name])))
+            sides.append(float(mean(rules.nets[name])))
             main -= float(wager.stake) * sides[-1]
         return [main, *sides]
 
@@ -109,6 +117,12 @@ class Pricer:
         nets = np.array(list(self.rules.nets.values()), float)[:, deals.endings]
         evs = nets @ deals.chances(np.transpose([stock.counts for stock in stocks]))
         return map(Price, np.stack([evs.T] * len(self.players), axis=1))
+
+
+def _fixed_plays(flow: Flow, player: Player) -> bytes | None:
+    """A player's play at each node, or None unless every choice has one that never varies."""
+    plays = [player.fixed_play(n) if node.plays else 0 for n, node in enumerate(flow.nodes)]
+    return None if None in plays else bytes(play or 0 for play in plays)
 
 
 def wager_evs(rules: Rulebook, player: Player | None, counts: Array, kinds: Kinds) -> Array:

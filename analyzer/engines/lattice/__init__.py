@@ -14,9 +14,9 @@ gone, and each group is worked as whole arrays. Each word has one meaning throug
 
 Read `layers`, `program` and `sweep`, and then the two passes: `backward` finds the playbook, and
 `forward` follows it to the endings. `referee` keeps play exact beside a shortcut. `engine` puts
-them together. The rest is for speed alone: `assembly`, `folding` and `floats` are the backward pass
-again, compiled; `doubts` proves ties for the referee; `polynomial` prices a fixed chart; and
-`kept` looks up the value of a play.
+them together. The rest is for speed alone: `assembly`, `folding`, `stages` and `floats` are the
+backward pass again, compiled; `doubts` proves ties for the referee; `polynomial` prices a fixed
+chart; and `kept` looks up the value of a play.
 """
 
 from analyzer.engines.lattice.engine import LatticeEngine

@@ -46,6 +46,7 @@ STORE = 7  # nothing: `first` is handed up as entry `target`, which a card of ki
 THROUGH = 8  # first + second + the chance of kind `which` × the register `target`
 AFTER_CARD = 9  # first, a draw, with one card fewer of those that bring ending `target`
 TAIL_AFTER_CARD = 10  # the value of tail `target` of the last layer, after a card of kind `which`
+ACTIONS = 11
 
 
 class Instruction(NamedTuple):
@@ -62,7 +63,7 @@ class Instruction(NamedTuple):
 class Assembly(NamedTuple):
     """One layer's instructions, with the number of registers that they need."""
 
-    instructions: Array  # a record for each, with the fields of `Instruction`
+    instructions: Array  # a row for each, with the fields of `Instruction`
     registers: int
     base: int  # the ending from whose pay the values are measured, or NO_BASE
 
@@ -85,8 +86,7 @@ def assemble(
     base = max(bases, key=bases.__getitem__, default=NO_BASE)
     zero_endings = {ending for ending, first in enumerate(alike) if first == base != NO_BASE}
     writer = _InstructionWriter(program, at_choices, *_without_zeros(program, zero_endings))
-    records = np.dtype([(name, np.uint32) for name in Instruction._fields])
-    return Assembly(np.array(writer.instructions, records), writer.registers, base)
+    return Assembly(np.array(writer.instructions, np.uint32), writer.registers, base)
 
 
 Holder = int | None
@@ -103,6 +103,9 @@ def _without_zeros(
         read: list[Holder] = []
         if isinstance(operation, Choice):
             read = [holders[play] for play in operation.plays]
+            if len(read) == 1:
+                holders.append(read[0])  # There is nothing to choose.
+                continue
         elif isinstance(operation, AfterCard):
             read = [holders[operation.operation]]
         elif isinstance(operation, Through):
@@ -114,7 +117,11 @@ def _without_zeros(
                 continue
         holders.append(index)
         reads[index] = read
-    return holders, reads
+    wanted = {holders[operation] for _, operation in program.entries}
+    for index in reversed(reads):
+        if index in wanted:
+            wanted.update(reads[index])
+    return holders, {index: read for index, read in reads.items() if index in wanted}
 
 
 class _InstructionWriter:
@@ -168,9 +175,7 @@ class _InstructionWriter:
                 )
 
     def _choose(self, choice: int, plays: list[int]) -> int:
-        """Each play in turn challenges the best so far. A lone play is set against itself."""
-        if len(plays) == 1:
-            return self._write(LARGER, plays[0], plays[0], 0, choice)
+        """Each play in turn challenges the best so far."""
         best = self._write(self.at_choices, plays[0], plays[1], 1, choice)
         for play in range(2, len(plays)):
             so_far, best = best, self._write(self.at_choices, best, plays[play], play, choice)

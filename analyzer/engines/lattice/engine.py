@@ -64,6 +64,12 @@ class LatticeEngine(Front):
     def best_with_values(self, pays: Pays) -> Analysis:
         return _BestInFloats(self, pays, 0, KeptValues(self.sweep, *self.in_floats(pays)))
 
+    def chart_mean(self, plays: bytes, pays: Pays) -> float:
+        """The EV of a player who never varies, given their play by node, for one of many shoes."""
+        from analyzer.engines.lattice import floats
+
+        return floats.chart_mean(self.sweep, *self.in_floats(pays), plays)
+
     def playbook_of(self, player: Player) -> tuple[Playbook, Player | None]:
         """A player's playbook, and the player too if a forward pass must yet ask for plays."""
         known, here = player.repeats, (self.flow, self.stock, self.root)

@@ -4,6 +4,7 @@ One kernel serves every game. It reads a layer's instructions, and carries out e
 columns at a time, in loops simple enough for the processor's vector units.
 """
 
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -21,14 +22,14 @@ from analyzer.engines.lattice.assembly import (
     TAIL_AFTER_CARD,
     THROUGH,
     ZERO,
-    assemble,
 )
 from analyzer.engines.lattice.kept import KeptValues
 from analyzer.engines.lattice.layers import BLOCK
-from analyzer.engines.lattice.sweep import Place, Playbook, Sweep
+from analyzer.engines.lattice.stages import stages_of
+from analyzer.engines.lattice.sweep import Playbook, Sweep
 from analyzer.engines.lattice.tails import TailValues
 from analyzer.engines.tolerance import TOLERANCE, unit_of
-from analyzer.support.arrays import Array, Scratch
+from analyzer.support.arrays import MOST_KEPT, Array, Scratch
 from analyzer.support.jit import jit
 
 # Small values would lose their digits if they were measured from a pay of more units than this.
@@ -42,12 +43,13 @@ _layers, _registers = (Scratch(), Scratch()), Scratch()
 
 
 class Columns(NamedTuple):
-    """A layer, and the shoe that it is dealt from."""
+    """A layer, and the shoes that it is dealt from."""
 
-    counts: Array
+    counts: Array  # [part, kind]
     taken: Array
     into: Array
     feeders: Array
+    shares: tuple[float, float]  # 1 over the cards left, and the cards left over one fewer
 
 
 class LastLayer(NamedTuple):
@@ -60,10 +62,9 @@ class LastLayer(NamedTuple):
 class LayerPays(NamedTuple):
     """The pays, and the bases from which the kernel measures one layer's values."""
 
-    pays: Array  # by ending
+    pays: Array  # by ending, and last a zero, which is the pay of NO_BASE
     unit: float
-    base: float  # from which this layer's values are measured
-    base_above: float  # from which the layer above measures its values
+    bases: Array  # as in `Stage`
 
 
 def best_play(
@@ -83,6 +84,16 @@ def mean(sweep: Sweep, pays: Array, tails: TailValues, playbook: Playbook) -> fl
     return _backward(sweep, pays, tails, playbook, [FOLLOW] * len(sweep.layers))
 
 
+def chart_mean(sweep: Sweep, pays: Array, tails: TailValues, plays: bytes) -> float:
+    """The EV of some pays for a player who never varies, and whose `plays` are given by node.
+
+    This is best play in a game with no other plays. Its instructions are slow to write, and then
+    several times as quick as following a playbook.
+    """
+    actions = [LARGER] * len(sweep.layers)
+    return _backward(sweep, pays, tails, sweep.blank_playbook(0), actions, plays=plays)
+
+
 def _backward(
     sweep: Sweep,
     pays: Array,
@@ -90,62 +101,80 @@ def _backward(
     playbook: Playbook,
     at_choices: list[int],
     kept: KeptValues | None = None,
+    plays: bytes | None = None,
 ) -> float:
     """Run the kernel over every layer, and give the EV. `at_choices` has each layer's action."""
-    unit, firsts = unit_of(pays.tolist()), dict[float, int]()
+    listed, layers = pays.tolist(), sweep.layers
+    unit, firsts = unit_of(listed), dict[float, int]()
     alike = tuple(
         firsts.setdefault(pay, ending) if abs(pay) <= LARGEST_BASE * unit else NO_BASE
-        for ending, pay in enumerate(pays.tolist())
+        for ending, pay in enumerate(listed)
     )
-    total, largest = 0.0, float(np.abs(pays).max())
-    for index, part in enumerate(sweep.parts):
-        below, counts = _nothing, np.array(part.counts, np.int32)
-        programs = part.programs
-        folds = len(programs) > 2 and at_choices[len(programs) - 2] == LARGER
-        folds = folds and largest <= LARGEST_FOLDED * unit
-        code = [
-            assemble(programs[depth], None, alike, at_choices[depth])
-            for depth in range(len(programs) - (2 if folds else 0))
-        ]
-        last = LastLayer(_nothing, sweep.layers[0].into)
-        if folds:
-            code.append(assemble(programs[-2], programs[-1], alike, LARGER))
-            priced = [tails[Place(index, len(code), head)] for head in programs[-1].tails]
-            last = LastLayer(_stacked(priced), sweep.layers[len(code)].into)
-        held = _registers.take(max(each.registers for each in code), BLOCK + PADDING)
+    may_fold, pays = max(map(abs, listed)) <= LARGEST_FOLDED * unit, np.array([*listed, 0.0])
+    total, rows = 0.0, [0] * len(layers)  # `rows` has each layer's next row of the playbook.
+    for first in range(0, len(sweep.parts), together := _together(sweep)):
+        group = slice(first, first + together)
+        stages, heads, choices = stages_of(
+            sweep.programs[group], alike, tuple(at_choices), may_fold, plays, first
+        )
+        counts = np.array([part.counts for part in sweep.parts[group]], np.int32)
+        held = _registers.take(max(stage.registers for stage in stages), BLOCK + PADDING)
         held[ZERO] = 0
-        bases = [0.0 if each.base == NO_BASE else float(pays[each.base]) for each in code]
-        for depth in reversed(range(len(code))):
-            program, layer = programs[depth], sweep.layers[depth]
-            entering = _layers[depth % 2].take(len(program.entries), layer.into.shape[1])
+        priced = [_stacked([tails[place] for place in places]) for places in heads]
+        below = _nothing
+        for depth, stage in reversed(list(enumerate(stages))):
+            layer, cards = layers[depth], sweep.parts[first].cards_left(depth)
+            shares = 1 / max(cards, 1), cards / max(cards - 1, 1)
+            entering = _layers[depth % 2].take(stage.entries[-1], layer.into.shape[1])
             _run(
-                code[depth].instructions,
+                stage.instructions,
+                stage.starts,
                 held,
-                Columns(counts, layer.taken, layer.into, layer.feeders),
-                LayerPays(pays, unit, bases[depth], bases[depth - 1] if depth else 0.0),
-                _stacked([tails[Place(index, depth, head)] for head in program.tails]),
-                last,
+                Columns(counts, layer.taken, layer.into, layer.feeders, shares),
+                LayerPays(pays, unit, stage.bases),
+                priced[depth],
+                LastLayer(priced[depth + 1], layers[min(depth + 1, sweep.deepest)].into),
                 below,
                 entering,
-                playbook[index][depth],
+                playbook.stacked[depth][rows[depth] :],
             )
             below = entering
             if kept and depth:
-                kept.keep(index, depth, entering, bases[depth - 1])
-        total += float(below[0, 0]) * part.ways / part.out_of
+                for part, (start, stop) in enumerate(pairwise(stage.entries)):
+                    if start < stop:
+                        base = pays[stage.bases[part, 1]]
+                        kept.keep(first + part, depth, entering[start:stop], base)
+        rows = [row + count for row, count in zip_longest(rows, choices, fillvalue=0)]
+        for value, each in zip(below[:, 0].tolist(), sweep.parts[group], strict=True):
+            total += value * each.ways / each.out_of
     return total
+
+
+def _together(sweep: Sweep) -> int:
+    """How many parts to run in one call: as many as have room for their last layers' values."""
+    entries = max(len(programs[-1].entries) for programs in sweep.programs)
+    return max(MOST_KEPT // (entries * sweep.layers[-1].into.shape[1]), 1)
 
 
 def _stacked(tails: list[Array]) -> Array:
     """Some tails' values as one array of [tail, column]."""
-    if len(tails) == 1:
-        return tails[0][None]  # This makes no copy.
-    return np.array(tails) if tails else _nothing
+    if len(tails) < 2:
+        return tails[0][None] if tails else _nothing
+    # A shortcut often yields the rows of one array, which then need no copy.
+    whole, step = tails[0].base, tails[0].nbytes
+    is_wide = len(tails[0]) > 4 * BLOCK  # Narrow rows are copied sooner than they are checked.
+    if is_wide and isinstance(whole, np.ndarray) and whole.flags.carray and whole.dtype == float:
+        start = whole.ctypes.data
+        starts = [row.ctypes.data for row in tails if row.strides == (whole.itemsize,)]
+        if starts == list(range(start, start + whole.nbytes, step)) and len(starts) == len(tails):
+            return whole.reshape(len(tails), -1)
+    return np.array(tails)
 
 
 @jit
 def _run(
     instructions: Array,
+    starts: Array,
     held: Array,
     columns: Columns,
     prices: LayerPays,
@@ -155,30 +184,31 @@ def _run(
     entering: Array,
     made: Array,
 ) -> None:
-    """Run one layer: fill in `entering`, its entries' values, from `below`, the next layer's.
+    """Run one stage: fill in `entering`, its entries' values, from `below`, the next layer's.
 
     Indexes are unsigned, which spares each of them a test for counting from the end.
     """
-    counts, taken, into, feeders = columns
-    pays, unit, base, base_above = prices
-    cards = 0
-    for kind in range(len(counts)):
-        cards += counts[kind] - taken[kind, 0]
-    one_card, one_fewer = 1 / max(cards, 1), cards / max(cards - 1, 1)
+    counts, taken, into, feeders, shares = columns
+    pays, unit, bases = prices
+    one_card, one_fewer = shares
     last_tails, into_last = last
-    for block in range(feeders.shape[1] - 1):
+    blocks = feeders.shape[1] - 1
+    for turn in range(len(counts) * blocks):
+        part, block = turn // blocks, turn % blocks
+        base, base_above = pays[bases[part, 0]], pays[bases[part, 1]]
         start = np.uint64(block * BLOCK)
         width = np.uint64(min(BLOCK, taken.shape[1] - block * BLOCK))
-        for each in instructions:
+        for step in range(starts[part], starts[part + 1]):
+            each = instructions[step]
             action, out, first, second = each.action, each.out, each.first, each.second
             which, target = each.which, each.target
             if action == ENDS:
-                count, pay = counts[which], (pays[target] - base) * one_card
+                count, pay = counts[part, which], (pays[target] - base) * one_card
                 for i in range(width):
                     left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
                     held[out, i] = held[first, i] + held[second, i] + left * pay
             elif action == GOES_ON:
-                count = counts[which]
+                count = counts[part, which]
                 for i in range(width):
                     left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
                     onward = left * one_card * below[target, start + i]
@@ -207,7 +237,7 @@ def _run(
                 ):
                     entering[target, j] = held[first, into[which, j] - start] + rebase
             elif action == THROUGH:
-                count = counts[which]
+                count = counts[part, which]
                 for i in range(width):
                     left = np.int32(max(np.int32(count - taken[which, start + i]), np.int32(0)))
                     onward = left * one_card * held[target, i]

@@ -1,7 +1,9 @@
 """A game's programs laid over one shoe's layers: what every pass works on."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +21,11 @@ MOST_POSITIONS = 150_000_000
 MOST_BLOCKS = 16  # NumPy works on so many blocks at once, so that their values stay in cache.
 MOST_VALUES = 20_000_000  # A long program takes fewer blocks, to hold no more values than this.
 
-Playbook = list[list[Array]]
-"""A playbook has each play made, as [part][depth][choice, column], by its index at the choice."""
+
+class Playbook(list[list[Array]]):
+    """Each play made, as [part][depth][choice, column], by its index at the choice."""
+
+    stacked: list[Array]  # [depth]: the same tables, with one part's choices after another's
 
 
 class Place(NamedTuple):
@@ -66,6 +71,7 @@ class Sweep:
                     Part(kind, programs, less(counts, kind), counts[kind], sum(counts))
                 )
         self.deepest = max(len(part.programs) for part in self.parts) - 1
+        self.programs = tuple(tuple(part.programs) for part in self.parts)
         self._check_size()
 
     @cached_property
@@ -74,12 +80,7 @@ class Sweep:
 
     def _check_size(self) -> None:
         """Count positions as states times the sets of cards that this shoe can really deal."""
-        widths = self.stock.sets(self.deepest)
-        positions = sum(
-            max(len(program.choices), len(program.entries)) * width
-            for part in self.parts
-            for program, width in zip(part.programs, widths, strict=False)
-        )
+        positions = sum(map(mul, _states(self.programs), self.stock.sets(self.deepest)))
         if positions > MOST_POSITIONS:
             raise TooLargeError(
                 f"this game and shoe have about {positions / 1e6:,.0f} million positions, and the "
@@ -93,20 +94,20 @@ class Sweep:
 
     def blank_playbook(self, layers: int = LONGEST_HAND + 1) -> Playbook:
         """A playbook of zeros, with room for the plays of the first so many layers."""
-        shapes = [
-            [
-                (len(program.choices), self.layers[n].width if n < layers else 0)
-                for n, program in enumerate(part.programs)
+        playbook = Playbook([] for _ in self.parts)
+        playbook.stacked = []
+        for depth, layer in enumerate(self.layers):
+            counts = [
+                (tables, len(part.programs[depth].choices))
+                for tables, part in zip(playbook, self.parts, strict=True)
+                if depth < len(part.programs)
             ]
-            for part in self.parts
-        ]
-        # The room is allocated once, since each allocation hands the GIL to another thread.
-        room = np.zeros(sum(count * width for part in shapes for count, width in part), np.int8)
-        playbook: Playbook = [[] for _ in shapes]
-        for tables, part in zip(playbook, shapes, strict=True):
-            for count, width in part:
-                tables.append(room[: count * width].reshape(count, width))
-                room = room[count * width :]
+            rows, row = sum(count for _, count in counts), 0
+            room = np.zeros((rows, layer.width if depth < layers else 0), np.int8)
+            playbook.stacked.append(room)
+            for tables, count in counts:
+                tables.append(room[row : row + count])
+                row += count
         return playbook
 
     def chunks(self, part: Part, depth: int) -> Iterator[Chunk]:
@@ -131,3 +132,10 @@ class Sweep:
             seen = seen.copy()
             seen[part.opening] += 1
         return Hands(self.flow.kinds, self.stock, seen)
+
+
+@lru_cache(maxsize=128)
+def _states(parts: tuple[tuple[Program, ...], ...]) -> list[int]:
+    """How many states some parts have between them, in each layer."""
+    counts = ([max(len(each.choices), len(each.entries)) for each in part] for part in parts)
+    return list(map(sum, zip_longest(*counts, fillvalue=0)))

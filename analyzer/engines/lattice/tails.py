@@ -36,8 +36,7 @@ def _batches(sweep: Sweep) -> Iterator[_Batch]:
         return
     require_agreement(flow, exact=False)
     shoes = [rank_counts(flow, part.counts) for part in sweep.parts]
-    programs = tuple(tuple(part.programs) for part in sweep.parts)
-    for depth, shortcut, places in _tails_by_layer(flow, programs):
+    for depth, shortcut, places in _tails_by_layer(flow, sweep.programs):
         starts = [(flow.nodes[place.node].state, shoes[place.part]) for place in places]
         yield _Batch(shortcut, places, starts, by_rank(flow, sweep.layers[depth].taken))
 

@@ -100,6 +100,13 @@ class Side:
             return float(subprocess.run([sys.executable, "-c", code], check=True, **options).stdout)
 
 
+def waves():
+    """A wave is the release's warm exact solve of Catch a Wave. Each is timed when asked for."""
+    with unpacked() as folder:
+        release = Side(folder)
+        yield from iter(lambda: median(release.time(SOLVE) for _ in range(3)), None)
+
+
 def in_turn(repeats, *works):
     return map(median, zip(*([work() for work in works] for _ in range(repeats)), strict=True))
 

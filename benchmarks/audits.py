@@ -5,6 +5,7 @@ python benchmarks/audits.py
 
 from itertools import accumulate
 
+from against import waves
 from run import in_turn, show, timed, within
 
 import analyzer as a
@@ -43,11 +44,8 @@ def rows():
     yield dealt_down("Four boxes of it", wave, 4, None)
     yield dealt_down("Card Sharks", a.CardSharks(), 1, None)
     long = log_of(wave, 200_000)
-    a.solve(wave)
-    ours, exact = in_turn(
-        3, lambda _: a.audit(wave, long[:20_000], **QUIET), lambda _: a.solve(wave)
-    )
-    yield within("Catch a Wave, 20,000 fresh hands", ours, "an exact solve", exact, 10)
+    (ours,) = in_turn(3, lambda _: a.audit(wave, long[:20_000], **QUIET))
+    yield within("Catch a Wave, 20,000 fresh hands", ours, "a wave", next(waves()), 10)
     longer, _ = timed(lambda: a.audit(wave, long, **QUIET))
     yield within("Catch a Wave, 200,000 fresh hands", longer, "20,000", ours, 10)
 

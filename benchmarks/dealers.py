@@ -7,10 +7,9 @@ a new process, so its time includes reading its rules, but not the imports.
 """
 
 from dataclasses import replace
-from statistics import median
 from time import process_time
 
-from against import SOLVE, Side, unpacked
+from against import waves
 from run import apart, show, within
 
 import analyzer as a
@@ -39,13 +38,6 @@ def solving(game, exact):
     best = a.solve(game, exact=exact)
     assert best.ev
     return process_time() - start, best.error_bound
-
-
-def waves():
-    """Time the release's wave afresh each time that one is asked for, beside the work at hand."""
-    with unpacked() as folder:
-        release = Side(folder)
-        yield from iter(lambda: median(release.time(SOLVE) for _ in range(3)), None)
 
 
 def rows():

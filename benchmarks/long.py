@@ -1,4 +1,4 @@
-"""Long games, in waves: a wave is one warm exact solve of Catch a Wave at 8 decks. About a minute.
+"""Long games, in waves, as in against.py. About a minute.
 
     python benchmarks/long.py
 
@@ -7,9 +7,9 @@ Each game is solved in a new process, so its time includes reading its rules, bu
 
 import sys
 from pathlib import Path
-from statistics import median
 from time import process_time
 
+from against import waves
 from run import apart, duration, show, within
 
 import analyzer as a
@@ -37,11 +37,10 @@ def solving(game, times):
 
 
 def rows():
-    for name, game, target in GAMES:
-        (_, *waves), _ = apart(solving, a.CatchAWave, 4)
+    for (name, game, target), wave in zip(GAMES, waves(), strict=False):
         (first, again), peak = apart(solving, game, 2)
         yield (
-            *within(name, first, "a wave", median(waves), target),
+            *within(name, first, "a wave", wave, target),
             duration(again),
             f"{peak:.0f} MB",
         )

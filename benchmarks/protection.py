@@ -2,13 +2,13 @@
 
     python benchmarks/protection.py
 
-A wave is as in dealers.py. Each call is made once in a new process, on the game's usual shoe. Its
+A wave is as in against.py. Each call is made once in a new process, on the game's usual shoe. Its
 time includes reading the rules, but not the imports.
 """
 
 from time import process_time
 
-from dealers import waves
+from against import waves
 from run import GAMES, apart, show, within
 
 import analyzer as a

@@ -208,12 +208,12 @@ def overpaid(rounds, seed):
 
 
 def three_patrons(rounds, seed):
-    """Catch a Wave, newest first and past midnight. Chen counts at box 4, between two who don't."""
+    """Catch a Wave, newest first and past midnight. P102 counts at box 4, between two who don't."""
     log = table(rounds, seed, boxes=3, bet=[after_a_loss, one_to_eight, flat])
     start = datetime(2025, 3, 7, 21, 30)
     log.insert(0, "time", [str(start + timedelta(seconds=50 * n)) for n in log["round"]])
     log.insert(3, "box", [2, 4, 5] * rounds)
-    log.insert(4, "patron", ["Abara", "Chen", "Novak"] * rounds)
+    log.insert(4, "patron", ["P101", "P102", "P103"] * rounds)
     return log[::-1].reset_index(drop=True)
 
 

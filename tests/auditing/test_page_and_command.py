@@ -166,9 +166,9 @@ def test_a_glimpser_is_shown_with_no_mistakes_and_no_expected_win(run):
 def test_a_counter_comes_first_on_the_page_and_is_plotted_alone():
     audit(CatchAWave(), casino.three_patrons(400, seed=1), out="page.html")
     page = words_of("page.html")
-    assert "Chen is flagged on “Do the bets follow the cards left?”" in page
-    assert re.findall("Patron: (.*)", page) == ["Chen", "Abara", "Novak"]
-    assert re.search(r"Bets against edge\s+Chen\s", page)
+    assert "P102 is flagged on “Do the bets follow the cards left?”" in page
+    assert re.findall("Patron: (.*)", page) == ["P102", "P101", "P103"]
+    assert re.search(r"Bets against edge\s+P102\s", page)
 
 
 def test_a_logs_own_shoe_stands_unless_an_option_gives_one(run):

@@ -53,7 +53,7 @@ def test_a_glimpser_is_told_from_a_hunch_player():
 
 def test_each_patron_has_the_players_questions():
     findings = audit(WAVE, casino.three_patrons(10, seed=1)).findings()
-    assert set(findings.query("question == 'bets'")["patron"]) == {"Abara", "Chen", "Novak"}
+    assert set(findings.query("question == 'bets'")["patron"]) == {"P101", "P102", "P103"}
     assert not findings["flagged"].any()
 
 
@@ -83,7 +83,7 @@ def test_every_overpaying_dealer_is_flagged_for_the_rules_alone():
 @pytest.mark.slow
 def test_a_counter_is_found_by_name_among_three_patrons_newest_first():
     findings = audit(WAVE, casino.three_patrons(400, seed=1)).findings().query("flagged")
-    assert findings[["patron", "question"]].to_numpy().tolist() == [["Chen", "bets"]]
+    assert findings[["patron", "question"]].to_numpy().tolist() == [["P102", "bets"]]
     assert "box 2" not in findings["detail"].item()
 
 

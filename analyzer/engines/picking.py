@@ -66,13 +66,17 @@ def _walked_or_cut(flow: Flow, stock: Stock, root: int) -> Engine:
     pairs = _pairs(tailed, stock, root)
     # A hand that is wide before its tails is too much for the walk, though not for the lattice.
     is_wide = MOST_BRANCHES / len(flow.kinds) < pairs <= MOST_PAIRS and not _is_waste(tailed)
-    with suppress(TooLargeError):
-        return SparseEngine(flow, stock, root, TRIAL if is_endless or is_wide else MOST_BRANCHES)
+    is_trial = is_endless or is_wide
+    try:
+        return SparseEngine(flow, stock, root, TRIAL if is_trial else MOST_BRANCHES)
+    except TooLargeError as error:
+        # Where the draws have a limit, the author may be able to shorten the walk.
+        why = "" if is_trial or flow.heads else str(error)
     walk = partial(SparseEngine, flow, stock, root) if is_wide and not is_endless else None
     if pairs <= MOST_PAIRS and not _is_waste(tailed):
         with suppress(TooLargeError):
-            return CutEngine(LatticeEngine(tailed, stock, root), walk)
-    return CutEngine(SparseEngine(tailed, stock, root, walks_tails=False), walk)
+            return CutEngine(LatticeEngine(tailed, stock, root), walk, why=why)
+    return CutEngine(SparseEngine(tailed, stock, root, walks_tails=False), walk, why=why)
 
 
 def _is_endless(flow: Flow, stock: Stock) -> bool:

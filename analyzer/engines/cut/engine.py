@@ -33,14 +33,19 @@ class CutEngine(Engine):
     """Serves, in floats, a game whose tails are too long to walk.
 
     `front` is an engine for the hand up to its tails. `walk` makes one for the whole hand, if that
-    may yet be possible, in case exact figures are asked for. A test may fix the `cut`.
+    may yet be possible, in case exact figures are asked for. `why` may say which rule prevents
+    that. A test may fix the `cut`.
     """
 
     def __init__(
-        self, front: Front, walk: Callable[[], Engine] | None = None, cut: int | None = None
+        self,
+        front: Front,
+        walk: Callable[[], Engine] | None = None,
+        cut: int | None = None,
+        why: str = "",
     ) -> None:
         super().__init__(front.flow, front.stock, front.root)
-        self.front, self._make_walk, self._cut = front, walk, cut
+        self.front, self._make_walk, self._cut, self._why = front, walk, cut, why
 
     @cached_property
     def _walk(self) -> Engine:
@@ -49,7 +54,8 @@ class CutEngine(Engine):
                 return self._make_walk()
         raise TooLargeError(
             "this game's draws can go on too long for exact figures from this shoe: exact=False, "
-            f"or --float in the command, gives its EV to about {AIM:.7f}, with a proven error_bound"
+            f"or --float in the command, aims for its EV to about {AIM:.7f}, with a proven "
+            f"error_bound{self._why and f'. As for exact figures, {self._why}'}"
         )
 
     def check_exact(self) -> None:

@@ -32,6 +32,7 @@ def trials(game, logs):
     return tally
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", HONEST)
 def test_an_honest_log_is_not_flagged(kind):
     game, deal = HONEST[kind]

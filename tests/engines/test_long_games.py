@@ -71,6 +71,7 @@ def test_a_long_game_is_kept_from_the_lattice_even_where_that_could_serve():
         assert isinstance(engine, SparseEngine) == is_sparse
 
 
+@pytest.mark.slow
 def test_every_answer_serves_blackjack():
     game = Blackjack()
     best, chart = solve(game, DECK, exact=False), simple_chart(game, DECK)
@@ -157,6 +158,7 @@ def real_cards(random, size):
     return tuple(cards), Shoe(Counter(cards))
 
 
+@pytest.mark.slow
 @examples(40)
 @given(randoms, st.sampled_from([None, 3, 6, 9]))
 def test_a_random_game_with_a_long_dealer_equals_the_walk(random, most_cards):

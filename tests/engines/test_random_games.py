@@ -124,6 +124,7 @@ def test_a_random_game_equals_the_walk(random, levels, shoe):
     assert_every_engine_gives(expected, game, shoe)
 
 
+@pytest.mark.slow
 @examples(80)
 @given(randoms, st.sampled_from(["dcd", "cdcd", "ddc", "dcdcd"]), st.integers(0, 2))
 def test_a_random_suited_game_equals_a_walk_over_real_decks(random, levels, jokers):

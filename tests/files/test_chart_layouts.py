@@ -287,6 +287,7 @@ def test_plays_in_full_may_share_a_name_or_our_sentences(note):
     assert load(f"{note}\n{RANGES}", SHARKS) == published_strategy().chart
 
 
+@pytest.mark.slow
 def test_the_reports_words_are_no_legend_for_its_chart():
     file = workbook(SHORT_WAVE, Shoe.decks(1), out="report.xlsx", hands=100, exact=False)
     assert load_chart(file, SHORT_WAVE) == simple_chart(SHORT_WAVE, Shoe.decks(1))

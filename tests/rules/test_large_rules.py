@@ -90,7 +90,7 @@ def test_ctrl_c_stops_the_reading(deals):
     dealt = []
 
     def on_deal(_, card):
-        dealt.append(card)
+        dealt.append(hash(card))  # Only a step that hashes its card is probed.
         if len(dealt) == deals:
             raise KeyboardInterrupt
 

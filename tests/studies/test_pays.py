@@ -107,6 +107,7 @@ def test_equal_pays_are_told_apart_under_the_results_own_play(high):
     assert formula.subs({"high": 7, "low": 5}) == evaluate(other, best.strategy, shoe).ev
 
 
+@pytest.mark.slow
 def test_a_pay_beside_a_cap_and_pays_in_a_list_have_their_symbols():
     assert ev_formula(solve(HiLo(calls=2, cap=5))) == sympy.Symbol("payback") - 1
     formula = ev_formula(solve(RedDog(spread_pays=[5, 4, 2, 1])))

@@ -30,6 +30,7 @@ def processes(workers, *held):
     return set(Workers(workers, progress=False).map(partial(process, *held), range(4), "tasks"))
 
 
+@pytest.mark.slow
 def test_the_callers_n_jobs_is_obeyed_unless_a_number_is_given():
     with parallel_config(n_jobs=1):
         assert processes(None) == {os.getpid()}
@@ -120,6 +121,7 @@ def assert_priced_at(game, ev):
     assert flat["units_per_100"] == pytest.approx(flat["perfect"])
 
 
+@pytest.mark.slow
 def test_workers_price_the_callers_rules_however_they_were_changed(own):
     module = own.module
     assert os.getpid() not in processes(2, Rulebook(module.Over()))

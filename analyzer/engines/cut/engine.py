@@ -52,10 +52,11 @@ class CutEngine(Engine):
         with suppress(TooLargeError):
             if self._make_walk:
                 return self._make_walk()
+        reason = f". As for exact figures, {self._why}" if self._why else ""
         raise TooLargeError(
             "this game's draws can go on too long for exact figures from this shoe: exact=False, "
             f"or --float in the command, aims for its EV to about {AIM:.7f}, with a proven "
-            f"error_bound{self._why and f'. As for exact figures, {self._why}'}"
+            f"error_bound{reason}"
         )
 
     def check_exact(self) -> None:

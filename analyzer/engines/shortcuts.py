@@ -5,7 +5,7 @@ card, every tie, every pair of kinds, and the way to every state of the tail tha
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
@@ -64,29 +64,34 @@ def disagreement(flow: Flow, exact: bool) -> str:
     if the sums differ are the cases tried one by one.
     """
     price = _exactly if exact else _in_floats
+    for shortcut, cases, walked in _trials(flow):
+        if fault := _difference(flow, cases, walked, price(flow, shortcut, cases), exact):
+            for one in ({case: 1} for case in cases):
+                priced = price(flow, shortcut, one)
+                if alone := _difference(flow, one, _by_steps(flow, one), priced, exact):
+                    return alone
+            return fault
+    return ""
+
+
+@lru_cache(maxsize=16)
+def _trials(flow: Flow) -> list[tuple[Shortcut, Weighted, Chances]]:
+    """Each shortcut's cases for each size of shoe, and the chances that the steps give for them."""
+    trials: list[tuple[Shortcut, Weighted, Chances]] = []
     for shortcut, heads in by_shortcut(flow, sorted(flow.heads)):
         by_size, random = defaultdict[int, dict[Case, int]](dict), Random(1)
         for shoe, head in product(small_shoes(flow), heads):
             by_size[sum(shoe)][head, shoe] = random.randrange(1_000, 2_000)
-        for cases in by_size.values():
-            if fault := _difference(flow, shortcut, cases, price):
-                alone = (_difference(flow, shortcut, {case: 1}, price) for case in cases)
-                return next(filter(None, alone), fault)
-    return ""
+        trials += [(shortcut, cases, _by_steps(flow, cases)) for cases in by_size.values()]
+    return trials
 
 
-def _difference(
-    flow: Flow,
-    shortcut: Shortcut,
-    cases: Weighted,
-    price: Callable[[Flow, Shortcut, Weighted], Chances],
-) -> str:
-    """How a shortcut differs from the steps over some weighted cases, in words, or ""."""
-    walked, priced = _by_steps(flow, cases), price(flow, shortcut, cases)
+def _difference(flow: Flow, cases: Weighted, walked: Chances, priced: Chances, exact: bool) -> str:
+    """How a shortcut's chances differ from the steps' over some cases, in words, or ""."""
     allowed = FLOAT_ERROR * sum(cases.values())
-    for outcome in walked | dict(priced):
+    for outcome in {**walked, **priced}:
         ours, its = walked.get(outcome, 0), priced.get(outcome, 0)
-        agree = ours == its if price is _exactly else abs(float(ours) - float(its)) <= allowed
+        agree = ours == its if exact else abs(float(ours) - float(its)) <= allowed
         if not agree:
             head, shoe = next(iter(cases))
             examples = flow.kinds.examples

@@ -27,8 +27,8 @@ def jit(function: F) -> F:
 
 
 def jit_sums(function: F) -> F:
-    """Compile a kernel as `jit` does, but let it take its sums in whatever order is quickest."""
-    return _compiled(function, fastmath={"reassoc"})
+    """Compile a kernel as `jit` does, but let it reorder its sums and fuse them with products."""
+    return _compiled(function, fastmath={"reassoc", "contract"})
 
 
 def _compiled(function: F, **options: Any) -> F:

@@ -90,7 +90,7 @@ def test_a_solutions_tables_go_with_it():
     try:
         best = solve(SHORT_TIE)
         best.strategy_table(), best.return_table("tie")
-        table = weakref.ref(best.findings.playbook()[0][-1])
+        table = weakref.ref(best.findings.playbook().layers[-1])
         del best
         assert table() is None
     finally:

@@ -161,7 +161,7 @@ def best_in_integers(sweep: Sweep, pays: Sequence[Fraction]) -> Playbook:
     playbook = sweep.blank_playbook()
 
     def first_best(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        best, made = values[0], playbook[place.part][place.depth][choice.number, columns]
+        best, made = values[0], playbook.at(place.part, place.depth)[choice.number, columns]
         for play in range(1, len(values)):
             np.maximum(made, (values[play] > best) * np.int8(play), out=made)
             best = np.maximum(best, values[play])

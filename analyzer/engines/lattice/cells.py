@@ -46,7 +46,7 @@ def cell_figures(
         }
 
     def add_up(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        made = playbook[place.part][place.depth][choice.number, columns]
+        made = playbook.at(place.part, place.depth)[choice.number, columns]
         if place in orders:
             weight = (
                 orders[place][columns].astype(float) * chances[place.part][place.depth][columns]
@@ -55,7 +55,7 @@ def cell_figures(
             for play in range(made.min(), made.max() + 1):
                 shares[play] = weight.sum() if made.min() == made.max() else weight @ (made == play)
             sums.add(nodes[place.node].cell, [weight @ value for value in values], shares.tolist())
-        return follow(afterwards[place.part][place.depth][choice.number, columns], values)
+        return follow(afterwards.at(place.part, place.depth)[choice.number, columns], values)
 
     backward(sweep, floats, add_up)
     return sums.figures(reached, unit_of(floats.float_pays))
@@ -76,7 +76,7 @@ def values_at(
     tables = {place: np.zeros(sweep.layers[place.depth].width) for place in asked}
 
     def keep(place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
-        value = follow(playbook[place.part][place.depth][choice.number, columns], values)
+        value = follow(playbook.at(place.part, place.depth)[choice.number, columns], values)
         if place in tables:
             tables[place][columns] = value
         return value

@@ -97,7 +97,7 @@ class _Resolver:
 
     def decide(self, place: Place, choice: Choice, columns: slice, values: list[Array]) -> Array:
         """Resolve a choice's doubts in some columns, and give the tallies of the plays made."""
-        made = self.playbook[place.part][place.depth][choice.number]
+        made = self.playbook.at(place.part, place.depth)[choice.number]
         if doubt := self.doubts.get((place, columns.start)):
             for play in range(1, len(values)):
                 rivalled = doubt.columns[doubt.close[play] & (made[doubt.columns] < play)]
@@ -130,7 +130,7 @@ class _Resolver:
             return found
         if node.plays:
             choice = sweep.parts[part].programs[depth].choices[number]
-            after = node.after[self.playbook[part][depth][choice, column]]
+            after = node.after[self.playbook.at(part, depth)[choice, column]]
             return self.tails(Place(part, depth, after), column)
         left = tuple(sweep.left(sweep.parts[part], depth, slice(column, column + 1))[:, 0].tolist())
         if node.shortcut:

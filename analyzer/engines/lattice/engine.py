@@ -183,7 +183,7 @@ class _InFloats(Analysis):
         """The plays at a choice, for some sets of cards gone from its part's shoe."""
         choice = self._sweep.parts[place.part].programs[place.depth].choices[place.node]
         columns = find_columns(self._sweep.layers, taken)
-        plays: Array = self._playbook[place.part][place.depth][choice, columns]
+        plays: Array = self._playbook.at(place.part, place.depth)[choice, columns]
         return plays
 
 

@@ -4,7 +4,7 @@ One kernel serves every game. It reads a layer's instructions, and carries out e
 columns at a time, in loops simple enough for the processor's vector units.
 """
 
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -111,10 +111,10 @@ def _backward(
         for ending, pay in enumerate(listed)
     )
     may_fold, pays = max(map(abs, listed)) <= LARGEST_FOLDED * unit, np.array([*listed, 0.0])
-    total, rows = 0.0, [0] * len(layers)  # `rows` has each layer's next row of the playbook.
+    total = 0.0
     for first in range(0, len(sweep.parts), together := _together(sweep)):
         group = slice(first, first + together)
-        stages, heads, choices = stages_of(
+        stages, heads = stages_of(
             sweep.programs[group], alike, tuple(at_choices), may_fold, plays, first
         )
         counts = np.array([part.counts for part in sweep.parts[group]], np.int32)
@@ -136,7 +136,7 @@ def _backward(
                 LastLayer(priced[depth + 1], layers[min(depth + 1, sweep.deepest)].into),
                 below,
                 entering,
-                playbook.stacked[depth][rows[depth] :],
+                playbook.at(first, depth),
             )
             below = entering
             if kept and depth:
@@ -144,7 +144,6 @@ def _backward(
                     if start < stop:
                         base = pays[stage.bases[part, 1]]
                         kept.keep(first + part, depth, entering[start:stop], base)
-        rows = [row + count for row, count in zip_longest(rows, choices, fillvalue=0)]
         for value, each in zip(below[:, 0].tolist(), sweep.parts[group], strict=True):
             total += value * each.ways / each.out_of
     return total

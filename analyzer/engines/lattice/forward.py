@@ -52,7 +52,7 @@ def forward(
     for index, part in enumerate(sweep.parts):
         entering = np.ones((1, 1), np.int32)
         for depth in range(len(part.programs)):
-            layer = _LayerPass(sweep, index, depth, playbook[index][depth], goal, ask)
+            layer = _LayerPass(sweep, index, depth, playbook.at(index, depth), goal, ask)
             for chunk in sweep.chunks(part, depth):
                 layer.run(chunk, entering)
             entering = layer.leaving
@@ -143,15 +143,15 @@ def _add(waiting: dict[int, Array], index: int, orders: Array) -> None:
 def prepare(sweep: Sweep, player: Player) -> tuple[Playbook, Player | None]:
     """A playbook of the plays that a player gives at once, and the player too if some remain."""
     playbook, complete = sweep.blank_playbook(), True
-    for part, tables in zip(sweep.parts, playbook, strict=True):
+    for index, part in enumerate(sweep.parts):
         for depth, program in enumerate(part.programs):
-            hands = None
+            hands, table = None, playbook.at(index, depth)
             for node, number in program.choices.items():
                 if (play := player.fixed_play(node)) is not None:
-                    tables[depth][number] = play
+                    table[number] = play
                 elif player.answers_anywhere:
                     hands = hands or sweep.hands(part, depth)
-                    tables[depth][number] = player.plays(node, hands)
+                    table[number] = player.plays(node, hands)
                 else:
                     complete = False
     return playbook, None if complete else player

@@ -57,12 +57,13 @@ class _Referee:
         best: Array = reduce(np.maximum, values)
         least = best - MARGIN * (np.abs(best) + self.hidden_size)
         close = [value >= least for value in values]
-        made = self.playbook[place.part][place.depth][choice.number, columns]
-        rivals = np.zeros_like(made)
-        for play in range(len(values)):  # For now, the first play that is close is made.
-            made += (rivals == 0) & ~close[play]
-            rivals += close[play]
-        if len(doubtful := np.flatnonzero(rivals > 1)):
+        made = self.playbook.at(place.part, place.depth)[choice.number, columns]
+        found, is_doubtful = close[0], np.zeros(len(made), bool)
+        for later in close[1:]:  # For now, the first play that is close is made.
+            made += (~found).view(np.int8)
+            is_doubtful |= found & later
+            found = found | later
+        if len(doubtful := np.flatnonzero(is_doubtful)):
             self._note(place, columns, doubtful, np.array([each[doubtful] for each in close]))
         return best
 

@@ -39,7 +39,6 @@ class Stages(NamedTuple):
 
     layers: list[Stage]
     tails: list[list[Place]]  # [depth][row]
-    choices: list[int]  # [depth]: the number of rows
 
 
 @lru_cache(maxsize=128)
@@ -66,8 +65,7 @@ def stages_of(
         [Place(n, depth, head) for n, program in enumerate(layer, first) for head in program.tails]
         for depth, layer in enumerate(programs)
     ]
-    choices = [sum(len(program.choices) for program in layer) for layer in programs]
-    return Stages([_joined(code, programs, n) for n in range(max(map(len, code)))], tails, choices)
+    return Stages([_joined(code, programs, n) for n in range(max(map(len, code)))], tails)
 
 
 @lru_cache(maxsize=1024)

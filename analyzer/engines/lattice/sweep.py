@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from operator import mul
 from typing import NamedTuple
 
@@ -22,10 +22,20 @@ MOST_BLOCKS = 16  # NumPy works on so many blocks at once, so that their values 
 MOST_VALUES = 20_000_000  # A long program takes fewer blocks, to hold no more values than this.
 
 
-class Playbook(list[list[Array]]):
-    """Each play made, as [part][depth][choice, column], by its index at the choice."""
+class Playbook:
+    """Each play made, by its index at the choice. `widths` has each layer's number of columns."""
 
-    stacked: list[Array]  # [depth]: the same tables, with one part's choices after another's
+    def __init__(self, parts: tuple[tuple[Program, ...], ...], widths: list[int]) -> None:
+        self._rows = _choice_rows(parts)
+        # Each layer has a table of [choice, column], with one part's choices after another's.
+        self.layers = [
+            np.zeros((rows[-1], width), np.int8)
+            for rows, width in zip(self._rows, widths, strict=True)
+        ]
+
+    def at(self, part: int, depth: int) -> Array:
+        """One layer's plays as [choice, column], starting from one part's first choice."""
+        return self.layers[depth][self._rows[depth][part] :]
 
 
 class Place(NamedTuple):
@@ -94,21 +104,9 @@ class Sweep:
 
     def blank_playbook(self, layers: int = LONGEST_HAND + 1) -> Playbook:
         """A playbook of zeros, with room for the plays of the first so many layers."""
-        playbook = Playbook([] for _ in self.parts)
-        playbook.stacked = []
-        for depth, layer in enumerate(self.layers):
-            counts = [
-                (tables, len(part.programs[depth].choices))
-                for tables, part in zip(playbook, self.parts, strict=True)
-                if depth < len(part.programs)
-            ]
-            rows, row = sum(count for _, count in counts), 0
-            room = np.zeros((rows, layer.width if depth < layers else 0), np.int8)
-            playbook.stacked.append(room)
-            for tables, count in counts:
-                tables.append(room[row : row + count])
-                row += count
-        return playbook
+        return Playbook(
+            self.programs, [layer.width * (n < layers) for n, layer in enumerate(self.layers)]
+        )
 
     def chunks(self, part: Part, depth: int) -> Iterator[Chunk]:
         """Cut a layer's columns into chunks that are small enough to work on at once."""
@@ -139,3 +137,10 @@ def _states(parts: tuple[tuple[Program, ...], ...]) -> list[int]:
     """How many states some parts have between them, in each layer."""
     counts = ([max(len(each.choices), len(each.entries)) for each in part] for part in parts)
     return list(map(sum, zip_longest(*counts, fillvalue=0)))
+
+
+@lru_cache(maxsize=128)
+def _choice_rows(parts: tuple[tuple[Program, ...], ...]) -> list[list[int]]:
+    """In each layer, each part's first row of a playbook, and then the number of them."""
+    counts = ([len(program.choices) for program in part] for part in parts)
+    return [[0, *accumulate(layer)] for layer in zip_longest(*counts, fillvalue=0)]

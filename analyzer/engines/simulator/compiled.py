@@ -142,17 +142,18 @@ def _book(flow: Flow, stock: Stock, player: Player) -> Book:
     ask_everywhere(sweep, playbook, ask)
     first_play = np.zeros((len(flow.nodes), len(sweep.layers)), np.int64)
     start = 0
-    for part, tables in zip(sweep.parts, playbook, strict=True):
-        for depth, table in enumerate(tables):
-            for node, choice in part.programs[depth].choices.items():
+    for depth, table in enumerate(playbook.layers):
+        for part in sweep.parts:
+            choices = part.programs[depth].choices if depth < len(part.programs) else {}
+            for node, choice in choices.items():
                 first_play[node, depth] = start + choice * table.shape[1]
-            start += table.size
+            start += len(choices) * table.shape[1]
     into = [
         np.zeros((0, len(flow.kinds)), np.uint32),
         *(layer.into.T for layer in sweep.layers[1:]),
     ]
     return Book(
-        plays=np.concatenate([table.ravel() for tables in playbook for table in tables]),
+        plays=np.concatenate([table.ravel() for table in playbook.layers]),
         first_play=first_play,
         into=np.ascontiguousarray(np.vstack(into)),
         first_column=np.cumsum([len(columns) for columns in into]),

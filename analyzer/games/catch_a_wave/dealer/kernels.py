@@ -43,7 +43,7 @@ def rank_factors(ranks: Array, x: Array, factors: Array) -> None:
                     factors[rank, j, here] = (own * (m + j) + next_ * (j + 1)) * share
 
 
-@jit
+@jit_sums
 def sides_at_nodes(tree: Tree, rows: Array, factors: Array, sides: Array) -> None:
     """Fill `sides[shoe, branch]` with each side's values at the nodes, from those at its root.
 
@@ -52,21 +52,18 @@ def sides_at_nodes(tree: Tree, rows: Array, factors: Array, sides: Array) -> Non
     nodes, size = np.uint64(sides.shape[2] // factors.shape[1]), np.uint64(sides.shape[2])
     for shoe in range(len(rows)):
         for branch in range(1, len(tree.rank)):
-            old, new = sides[shoe, tree.parent[branch]], sides[shoe, branch]
-            t = factors[rows[shoe, tree.rank[branch], tree.gone[branch]]]
+            parent, row = tree.parent[branch], rows[shoe, tree.rank[branch], tree.gone[branch]]
             for i in range(size):
-                new[i] = t[0, i] * old[i]
-            for j in range(1, len(t), 2):  # Two at a time take fewer passes over `new`.
+                sides[shoe, branch, i] = factors[row, 0, i] * sides[shoe, parent, i]
+            for j in range(1, factors.shape[1]):
                 shift = np.uint64(j) * nodes
-                for i in range(nodes):
-                    new[shift + i] += t[j, i] * old[i]
-                for i in range(nodes, size - shift):
-                    new[shift + i] += t[j, i] * old[i] + t[j + 1, i - nodes] * old[i - nodes]
+                for i in range(size - shift):
+                    sides[shoe, branch, shift + i] += factors[row, j, i] * sides[shoe, parent, i]
 
 
 @jit
 def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, sides: Array) -> None:
-    """Fill `sides[shoe, branch, m, n]`, the coefficient of x^n, times `scale` for each card.
+    """Fill `sides[shoe, m, n, branch]`, the coefficient of x^n, times `scale` for each card.
 
     `shoes[shoe]` has two rows: each rank's count, and whether the dealer's first call wins on it.
     `term` holds the old side times C(t, k) a[k], for one k after another. The other side's m runs
@@ -80,7 +77,7 @@ def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, side
             count, is_open = shoes[shoe, 0, rank] - tree.gone[branch], shoes[shoe, 1, rank]
             for m in range(runs):
                 for n in range(m, length - m):
-                    term[m, n] = sides[shoe, branch, m, n] = sides[shoe, parent, m, n]
+                    term[m, n] = sides[shoe, m, n, branch] = sides[shoe, m, n, parent]
             for k in range(min(count, runs)):
                 mark, share = (count - k) * scale, 1 / (k + 1)
                 for m in range(runs - 1, k - 1, -1):
@@ -88,7 +85,7 @@ def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, side
                         same = term[m, n - 1] * mark if n > m else 0.0
                         fewer = term[m - 1, n - 1] * mark if m > k else 0.0
                         term[m, n] = ((m - k) * same + m * fewer) * share
-                        sides[shoe, branch, m, n] += term[m, n] + same * is_open
+                        sides[shoe, m, n, branch] += term[m, n] + same * is_open
 
 
 @jit_sums
@@ -117,7 +114,7 @@ def pair_sums(
             for m in range(n // 2 + 1):
                 for j in range(m, n - m + 1):
                     for pair in range(len(lows)):
-                        ways = low_terms[a, lows[pair], m, j] * high_terms[b, highs[pair], m, n - j]
+                        ways = low_terms[a, m, j, lows[pair]] * high_terms[b, m, n - j, highs[pair]]
                         sums[shoe, n, pair] += ways * deals[n]
 
 

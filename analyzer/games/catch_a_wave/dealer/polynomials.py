@@ -172,10 +172,10 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
     runs = min(runs, most_runs or runs)
     # The sum is linear in each side, so the side with more forms is added up before multiplying.
     few = int(len(sides[1]) < len(sides[0]))
-    partners: dict[tuple[Side, bool], Partners] = defaultdict(lambda: defaultdict(list))
+    weighted: dict[tuple[Side, bool], dict[Side, fmpz_poly]] = defaultdict(dict)
     for (pair, starts_low), weight in weights.items():
-        for power, piece in _pieces(weight):
-            partners[pair[few], starts_low != few][power].append((pair[1 - few], piece))
+        weighted[pair[few], starts_low != few][pair[1 - few]] = weight
+    partners = {key: _partners(weighted[key]) for key in product(sides[few], (True, False))}
 
     # A chain has as many runs on each side, or one more on the side that she starts on. So m runs
     # of one side go with m - 1, m or m + 1 of the other. Those three are gathered, as each comes,
@@ -195,27 +195,35 @@ def _hands(weights: Weights, most_runs: int | None = None) -> fmpz_poly:
         )
         if m:
             for side in sides[few]:
-                gathered[side] += (m * max(m - 1, 1) * own[side]).left_shift(2)
+                gathered[side] += own[side] * fmpz_poly([0, 0, m * max(m - 1, 1)])
             total += chains(m - 1)
         for side in sides[few]:
-            as_many = max(m, 1) * (own[side] + others[side])
-            gathered[side] = as_many.left_shift(1) + others_before[side]
+            as_many = (own[side] + others[side]) * fmpz_poly([0, max(m, 1)])
+            gathered[side] = as_many + others_before[side]
         these_before, others_before = {side: these[side] for side in sides[few]}, others
     return (total + chains(runs - 1)).right_shift(1)
 
 
-def _pieces(weight: fmpz_poly) -> Iterator[tuple[int, fmpz_poly]]:
-    """A weight as short polynomials, each times a power of x."""
-    terms = weight.coeffs()
-    lowest = next((power for power, term in enumerate(terms) if term), len(terms))
-    for power in range(lowest, len(terms), SHORT):
-        yield power, fmpz_poly(terms[power : power + SHORT])
+def _partners(weights: dict[Side, fmpz_poly]) -> Partners:
+    """Some sides' weights as short polynomials, by the power of x that is taken out of each.
+
+    Putting a power back costs as much as a product, so they share: x^9 and x^7 + x^8 give up x^4.
+    """
+    partners: Partners = {}
+    for side, weight in sorted(weights.items(), key=lambda each: -each[1].degree()):
+        while terms := weight.coeffs():
+            lowest = next(power for power, term in enumerate(terms) if term)
+            least = max(len(terms) - SHORT, 0)
+            power = next((power for power in partners if least <= power <= lowest), least)
+            partners.setdefault(power, []).append((side, weight.right_shift(power)))
+            weight = fmpz_poly(terms[:power])
+    return partners
 
 
 def _weighted_sum(partners: Partners, runs: dict[Side, fmpz_poly]) -> fmpz_poly:
     def term(power: int) -> fmpz_poly:
-        products = (weight * runs[side] for side, weight in partners[power])
-        return reduce(add, products).left_shift(power)
+        total = reduce(add, (weight * runs[side] for side, weight in partners[power]))
+        return total.left_shift(power) if power else total
 
     return reduce(add, map(term, partners)) if partners else fmpz_poly()
 
@@ -238,7 +246,7 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
             return
         short = next((i for i, n in enumerate(side) if n < top[i] - 1), None)
         if short is None:
-            fullest[side] = defaultdict(list)
+            fullest[side] = {}
             return
         one, two = (_side((*side[:short], side[short] + n, *side[short + 1 :])) for n in (1, 2))
         plan(one)
@@ -249,17 +257,19 @@ def _runs(wanted: Collection[Side], runs: int) -> Iterator[dict[Side, fmpz_poly]
         plan(side)
     while unplanned := [side for side in fullest if not fullest[side] and any(side)]:
         for side in unplanned:
+            rests = {}
             for (rest, cards), deals in _first_runs(side, [True] * len(side)).items():
                 if cards:
-                    fullest[side][cards - 1].append((rest, fmpz_poly(deals)))
+                    rests[rest] = fmpz_poly(deals).left_shift(cards - 1)
                     plan(rest)
+            fullest[side] = _partners(rests)
     before = dict.fromkeys([*fullest, *steps], fmpz_poly(1))  # There is one way to deal no run.
     yield before
     for m in range(1, runs):
-        now = {side: _weighted_sum(first, before) // m for side, first in fullest.items()}
+        now = {side: _weighted_sum(first, before) / m for side, first in fullest.items()}
         for side, (n, one, two) in steps.items():
-            change = (now[two] - now[one] - before[one]).right_shift(1)
-            now[side] = (change + (n - m) * now[one]) // n
+            change = now[one] * fmpz_poly([-1, n - m]) - before[one]
+            now[side] = (now[two] + change).right_shift(1) / n
         yield now
         before = now
 

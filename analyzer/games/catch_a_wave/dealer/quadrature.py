@@ -154,8 +154,8 @@ def _values(tree: Tree, rows: Array, factors: Array, weights: Array | int, room:
 
 def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
     """Each shoe's side at each branch, as its first coefficients, times `scale` for each card."""
-    sides = np.zeros((len(shoes), len(tree.rank), (terms + 1) // 2, terms))
-    kernels.first_coefficients(tree, shoes, scale, np.zeros(sides.shape[2:]), sides)
+    sides = np.zeros((len(shoes), (terms + 1) // 2, terms, len(tree.rank)))
+    kernels.first_coefficients(tree, shoes, scale, np.zeros(sides.shape[1:3]), sides)
     return sides
 
 
@@ -169,7 +169,7 @@ def _chains(low: Counts, high: Counts, length: int) -> Array:
     for counts in (low, high):
         branches = np.arange(len(counts) + 1)
         trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
-        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)[0, -1])
+        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)[0, ..., -1])
     ways = [np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)]
     return np.cumsum(ways[::-1], axis=0)[::-1].copy()
 

@@ -23,8 +23,8 @@ FASTER = [  # work, code, repeats, target
     ("A warm exact Catch a Wave", SOLVE, 3, 1.5),
     ("Floats, 20 shoes of Catch a Wave", "solve_many(wave, dealt, threads=1, **quiet)", 7, 1.3),
     (
-        "A counting study of Catch a Wave",
-        "count_study(wave, shoes=1, seed=1, workers=1, **quiet)",
+        "A counting study of Catch a Wave, 4 shoes",
+        "count_study(wave, shoes=4, seed=1, workers=1, **quiet)",
         3,
         1.5,
     ),

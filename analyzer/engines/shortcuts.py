@@ -16,7 +16,7 @@ import numpy as np
 from analyzer.cards.kinds import BY_RANK, Stock
 from analyzer.cards.shoe import Counts
 from analyzer.rules.flow import Flow
-from analyzer.rules.shortcut import Arrivals, Shortcut
+from analyzer.rules.shortcut import Arrivals, Shortcut, Tails
 from analyzer.support.arrays import Array
 
 SMALL, LARGEST = 6, 9  # cards in a test's shoe
@@ -156,9 +156,9 @@ def _in_floats(flow: Flow, shortcut: Shortcut, cases: Weighted) -> Chances:
             chances[outcome] += weight * chance
     # The shortcut's mean pays must follow from those chances. Any gap is reported as an outcome.
     pays = {outcome: 1 / number for number, outcome in enumerate(sorted(flow.tail_endings), 1)}
-    values = zip(cases.values(), shortcut.values(starts, nothing, pays), strict=True)
+    values = zip(cases.values(), shortcut.mean_pays([Tails(starts, nothing)], pays), strict=True)
     mean = sum(pays.get(outcome, 0) * chance for outcome, chance in chances.items())
-    chances["values() unlike floats()"] = sum(weight * float(v[0]) for weight, v in values) - mean
+    chances["mean_pays() unlike floats()"] = sum(times * float(v[0]) for times, v in values) - mean
     return chances
 
 

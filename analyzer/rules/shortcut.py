@@ -19,6 +19,13 @@ class Arrivals(NamedTuple):
     ways: Array  # the ordered deals, as Python integers, that lead to each composition
 
 
+class Tails(NamedTuple):
+    """The tails that start after one number of cards, as `Shortcut.floats` takes them."""
+
+    starts: Sequence[tuple[Any, Counts]]
+    taken: Array
+
+
 class Shortcut(ABC):
     """A shortcut prices a tail in closed form, by ranks.
 
@@ -53,12 +60,15 @@ class Shortcut(ABC):
         the shoe holds may be given any finite numbers.
         """
 
-    def values(
-        self, starts: Sequence[tuple[Any, Counts]], taken: Array, pays: Mapping[str, float]
-    ) -> Iterator[Array]:
-        """The mean pay in each column of `floats`. Overriding this is optional, and for speed."""
-        for outcomes, chances in self.floats(starts, taken):
-            yield np.einsum("o,oc->c", [pays.get(outcome, 0.0) for outcome in outcomes], chances)
+    def mean_pays(self, layers: Sequence[Tails], pays: Mapping[str, float]) -> Iterator[Array]:
+        """The mean pay in each column of `floats`, for each start of one layer after another.
+
+        Overriding this is optional, and for speed: the shoes are all of one size, so the layers
+        can share their work.
+        """
+        for layer in layers:
+            for outcomes, chances in self.floats(*layer):
+                yield np.einsum("o,oc->c", [pays.get(name, 0.0) for name in outcomes], chances)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
         """A value that is equal for two tails only if all their chances are.

@@ -18,7 +18,7 @@ from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
 from analyzer.games.catch_a_wave.dealer.quadrature import plan_for
 from analyzer.games.catch_a_wave.rules import DealerDrawing, showdown
-from analyzer.rules.shortcut import Arrivals
+from analyzer.rules.shortcut import Arrivals, Tails
 from tests import oracle
 from tests.cases import examples, shoes, waves
 
@@ -54,6 +54,25 @@ def test_both_forms_equal_a_walk_for_every_up_card(game, shoe, held):
 @given(waves(), shoes(13, 200), st.integers(2, 14))
 def test_floats_hold_on_large_and_lopsided_shoes(game, shoe, up):
     assert apart(*both_forms(game, 5, up, shoe.counts)) < 1e-13
+
+
+@examples(40)
+@given(waves(), shoes(8, 120), st.integers(2, 14), st.randoms(use_true_random=False))
+def test_layers_priced_together_equal_each_priced_exactly(game, shoe, up, random):
+    game, cards = replace(game, wave_cards=7), oracle.cards_of(shoe.counts)
+    states = [DealerDrawing(held, Rank(up), 1) for held in range(1, 7)]
+    shortcut = game.step(states[0]).shortcut
+    pays = {name: random.random() for names in shortcut.outcomes for name in names}
+    layers, expected = [], []
+    for state in states:
+        hand = random.sample(list(cards), state.held)
+        taken = np.array([[hand.count(rank)] for rank in range(2, 15)], np.int8)
+        layers.append(Tails([(state, shoe.counts)], taken))
+        left = Arrivals(state, np.array(shoe.counts)[:, None] - taken, np.ones(1, object))
+        chances = shortcut.exact([left], shoe.size - state.held)
+        expected.append(sum(pays[name] * chance for name, chance in chances.items()))
+    found = np.concatenate(list(shortcut.mean_pays(layers, pays)))
+    assert found == pytest.approx(expected, abs=1e-13)
 
 
 @pytest.mark.parametrize("outer", [2, 5, 20])
@@ -134,8 +153,10 @@ def side(counts, opens, most_runs):
 def test_the_plan_leaves_out_less_than_is_promised(house_way, fullest, gone, up, sixty_digits):
     counts = [count - out for count, out in zip(fullest, gone, strict=True)]
     cards, opens = sum(counts), house_way.opens(up)
-    plan = plan_for(house_way, tuple(fullest), cards)
-    rule = true_rule(cards, len(plan.nodes))
+    plan = plan_for(house_way, tuple(fullest), [sum(fullest), cards])
+    rule = true_rule(sum(fullest), len(plan.nodes))
+    rule = [(x, w * x ** sum(gone) * perm(sum(fullest), sum(gone))) for x, w in rule]
+    assert plan.weights[1] == pytest.approx([float(w) for _, w in rule], rel=1e-11, abs=0)
     most_runs = min(sum(counts[house_way.low]), sum(counts[house_way.high]))
     lows, highs = (
         side(counts[band], opens[band], most_runs) for band in (house_way.low, house_way.high)

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.cards.shoe import Counts
 from analyzer.engines.lattice.program import Program
 from analyzer.engines.lattice.sweep import Place, Sweep
 from analyzer.engines.shortcuts import by_rank, by_shortcut, rank_counts, require_agreement
 from analyzer.rules.flow import Flow
-from analyzer.rules.game import State
-from analyzer.rules.shortcut import Shortcut
+from analyzer.rules.shortcut import Shortcut, Tails
 from analyzer.support.arrays import Array
 
 TailValues = dict[Place, Array]
@@ -21,47 +20,56 @@ TailValues = dict[Place, Array]
 
 
 class _Batch(NamedTuple):
-    """One call's worth of a shortcut: the tails of one layer."""
+    """One shortcut's tails, layer by layer, and the place of each."""
 
     shortcut: Shortcut
+    layers: list[Tails]
     places: list[Place]
-    starts: list[tuple[State, Counts]]
-    taken: Array
 
 
 def _batches(sweep: Sweep) -> Iterator[_Batch]:
-    """The calls to shortcuts that price all of a sweep's tails."""
+    """All of a sweep's tails, gathered by their shortcut."""
     flow = sweep.flow
     if not flow.heads:
         return
     require_agreement(flow, exact=False)
     shoes = [rank_counts(flow, part.counts) for part in sweep.parts]
-    for depth, shortcut, places in _tails_by_layer(flow, sweep.programs):
-        starts = [(flow.nodes[place.node].state, shoes[place.part]) for place in places]
-        yield _Batch(shortcut, places, starts, by_rank(flow, sweep.layers[depth].taken))
+    for shortcut, by_depth in _places(flow, sweep.programs):
+        layers = [
+            Tails(
+                [(flow.nodes[head].state, shoes[part]) for part, _, head in places],
+                by_rank(flow, sweep.layers[depth].taken),
+            )
+            for depth, places in by_depth.items()
+        ]
+        yield _Batch(shortcut, layers, list(chain(*by_depth.values())))
 
 
 @lru_cache(maxsize=16)
-def _tails_by_layer(
+def _places(
     flow: Flow, parts: tuple[tuple[Program, ...], ...]
-) -> list[tuple[int, Shortcut, list[Place]]]:
-    """The places of the tails, gathered by their depth and their shortcut."""
-    found = []
-    for depth in range(max(map(len, parts))):
-        places: dict[int, list[Place]] = defaultdict(list)
-        for index, programs in enumerate(parts):
-            for head in programs[depth].tails if depth < len(programs) else ():
+) -> list[tuple[Shortcut, dict[int, list[Place]]]]:
+    """The places of the tails, gathered by their shortcut and then by their depth."""
+    places = defaultdict[int, list[Place]](list)
+    for index, programs in enumerate(parts):
+        for depth, program in enumerate(programs):
+            for head in program.tails:
                 places[head].append(Place(index, depth, head))
-        for shortcut, heads in by_shortcut(flow, list(places)):
-            found.append((depth, shortcut, [place for head in heads for place in places[head]]))
+    found = []
+    for shortcut, heads in by_shortcut(flow, list(places)):
+        by_depth: dict[int, list[Place]] = {}
+        for place in (place for head in heads for place in places[head]):
+            by_depth.setdefault(place.depth, []).append(place)
+        found.append((shortcut, by_depth))
     return found
 
 
 def ending_chances(sweep: Sweep, reached: TailValues) -> Array:
     """The chance of each ending by way of a tail, given that of coming to each tail's columns."""
     endings, chances = sweep.flow.tail_endings, np.zeros(len(sweep.flow.endings))
-    for shortcut, places, starts, taken in _batches(sweep):
-        for place, (outcomes, rows) in zip(places, shortcut.floats(starts, taken), strict=True):
+    for shortcut, layers, places in _batches(sweep):
+        answers = chain.from_iterable(shortcut.floats(*layer) for layer in layers)
+        for place, (outcomes, rows) in zip(places, answers, strict=True):
             for outcome, by_column in zip(outcomes, rows, strict=True):
                 # An outcome in which the steps never end has no chance.
                 if outcome in endings and place in reached:
@@ -74,6 +82,6 @@ def tail_values(sweep: Sweep, pays: Array) -> TailValues:
     named = {outcome: float(pays[ending]) for outcome, ending in sweep.flow.tail_endings.items()}
     return {
         place: values
-        for shortcut, places, starts, taken in _batches(sweep)
-        for place, values in zip(places, shortcut.values(starts, taken, named), strict=True)
+        for shortcut, layers, places in _batches(sweep)
+        for place, values in zip(places, shortcut.mean_pays(layers, named), strict=True)
     }

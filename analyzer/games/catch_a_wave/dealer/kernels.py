@@ -8,7 +8,7 @@ C(t, m). Each rank multiplies it by the sum over k of C(t, k) a[k], where
 a[k] = falling(count, k) x^k.
 
 The callers make every array. That keeps these loops plain, and so quick to compile. Each call does
-a whole layer, since threads must take turns at the Python between the calls.
+a layer or more, since threads must take turns at the Python between the calls.
 """
 
 import numpy as np
@@ -94,13 +94,14 @@ def pair_sums(
     terms: tuple[Array, Array],
     sides: Array,
     leaves: tuple[Array, Array],
+    weights: Array,
     deals: Array,
     sums: Array,
 ) -> None:
     """Fill `sums[shoe, n, pair of leaves]`: the ways to draw n outer cards, over all such deals.
 
     Each tuple is low, then high, and so is `sides[shoe]`. But n = 0 is for any number of outer
-    cards, and takes low values that are already weighted.
+    cards, and sums the values by their `weights`.
     """
     (low, high), (low_terms, high_terms), (lows, highs) = values, terms, leaves
     for shoe in range(len(sides)):
@@ -108,7 +109,7 @@ def pair_sums(
         for pair in range(len(lows)):
             total = 0.0
             for i in range(np.uint64(low.shape[2])):
-                total += low[a, lows[pair], i] * high[b, highs[pair], i]
+                total += weights[i] * low[a, lows[pair], i] * high[b, highs[pair], i]
             sums[shoe, 0, pair] += total
         for n in range(1, len(deals)):
             for m in range(n // 2 + 1):

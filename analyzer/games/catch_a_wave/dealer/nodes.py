@@ -13,6 +13,8 @@ for two more n.
 
 Such nodes are known, because 1 / falling(N, n + 1) is the integral of y**(N - 1 - n) exp(-y) / N!
 over y > 0. With x = 1 / y, that is what a generalised Gauss-Laguerre rule integrates.
+
+The same nodes serve a shoe with d cards fewer, with the weights w * x**d * falling(N, d).
 """
 
 from functools import lru_cache

@@ -18,15 +18,12 @@ from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer import kernels
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
 from analyzer.games.catch_a_wave.dealer.nodes import gauss_rule
-from analyzer.games.catch_a_wave.dealer.trees import Tree, forest_of
+from analyzer.games.catch_a_wave.dealer.trees import Leaves, Tree, forest_of
+from analyzer.rules.shortcut import Tails
 from analyzer.support.arrays import Array, Scratch, numbered
 
 # This error is allowed three times: for long hands, for many runs, and for too few nodes.
 NEGLIGIBLE = 3e-15
-# All of a shoe's layers ask for the same answers. So many are kept, which is enough for a shoe on
-# each thread.
-KEPT = 64
-MOST_GONE = 7  # Layers with up to so many cards gone share one `Starts`.
 
 _factors, _low_room, _high_room = Scratch(), Scratch(), Scratch()
 
@@ -35,7 +32,7 @@ class SumPlan(NamedTuple):
     """How much of the sum over the dealer's hands to work out."""
 
     nodes: Array
-    weights: Array
+    weights: Array  # [layer, node]
     runs: int  # Hands with so many runs a side, or more, are left out.
 
 
@@ -48,62 +45,76 @@ class Starts(NamedTuple):
     sides: Array  # the distinct shoes, each as one of `lows` and one of `highs`
     hands: Array  # each one's row of `sides`, up card from 0, middle cards, and winning ones
     ranks: Array  # the distinct outer ranks, as cards go: each one's count, and whether it is open
-    needed: list[int]  # [cards gone]: how many of `ranks` can be met by then
     low_rows: Array  # [side, rank, cards gone]: its row of `ranks`
     high_rows: Array
 
 
 def means(
-    house_way: HouseWay,
-    hands: Sequence[tuple[int, int, Counts]],
-    taken: Array,
-    pays: Mapping[int, Array],
+    house_way: HouseWay, layers: Sequence[Tails], pays: Mapping[int, Array]
 ) -> Iterator[Array]:
-    """The mean pays as [table, column], for each hand of (player's cards, up card, shoe).
+    """The mean pays as [table, column], for each start of one layer after another.
 
-    A column of `taken` counts the cards gone from the shoe, and every column has as many. `pays`
-    has some tables for each number of the player's cards, as [table, ending]. The endings are: she
-    fails; stands on 2, 3, ... cards; stands on more.
+    `pays` has some tables for each number of the player's cards, as [table, ending]. The endings
+    are: she fails; stands on 2, 3, ... cards; stands on more.
+
+    The layers have many of the same sides, so those are worked out once, at nodes that serve all.
     """
-    helds, ups, shoes = zip(*hands, strict=True)
-    gone = sum(taken[:, 0].tolist())
-    cards, starts = sum(shoes[0]) - gone, _starts(house_way, ups, shoes, max(gone, MOST_GONE))
-    plan = plan_for(house_way, starts.fullest, max(cards, 1))
-    forest, limit = forest_of(house_way, taken), house_way.most_cards
-    # Only her short hands are told apart. One of n outer cards takes n + 1.
-    lengths = [n + 1 for n in range(max(1, *(t.shape[1] - 2 for t in pays.values())))]
-    if limit:  # Every hand is short, and one more ends on an outer card. None is longer.
-        lengths = [*range(1, limit), limit - 1]
-        pays = {
-            held: tables[:, [*np.minimum(range(limit), tables.shape[1] - 1), 0]]
-            for held, tables in pays.items()
-        }
-    deals, terms = np.array([1 / perm(cards, n) for n in lengths if n <= cards]), len(lengths)
-    sums = np.zeros((len(starts.sides), terms, len(forest.low_leaf)))
-    sums[:, 0] = -plan.weights.sum()  # The hand with no outer card is counted apart.
-    low_terms = _coefficients(forest.low, starts.lows, terms, 1.0)
-    high_terms = _coefficients(forest.high, starts.highs, terms, 1.0)
-    size, ranks = plan.runs * len(plan.nodes), starts.ranks[: starts.needed[gone]]
-    factors = _factors.take(len(ranks), plan.runs, size)
-    kernels.rank_factors(ranks, plan.nodes, factors)
-    low = _values(forest.low, starts.low_rows, factors, plan.weights, _low_room)
-    high = _values(forest.high, starts.high_rows, factors, 1, _high_room)
-    leaves = forest.low_leaf, forest.high_leaf
-    kernels.pair_sums((low, high), (low_terms, high_terms), starts.sides, leaves, deals, sums)
+    hands = [(state.card, shoe) for layer in layers for state, shoe in layer.starts]
+    ups, shoes = zip(*dict.fromkeys(hands), strict=True)
+    gone = [sum(layer.taken[:, 0].tolist()) for layer in layers]
+    starts, sizes = _starts(house_way, ups, shoes, max(gone)), [sum(shoes[0]) - n for n in gone]
+    plan = plan_for(house_way, starts.fullest, [max(cards, 1) for cards in sizes])
+    forest = forest_of(house_way, (layer.taken for layer in layers))
+    helds = [[state.held for state, _ in layer.starts] for layer in layers]
+    lengths = [_short_lengths(house_way, [pays[held] for held in set(each)]) for each in helds]
 
-    found, columns = {}, (forest.pair, forest.middle_gone, forest.winning_gone)
-    for held, tables in pays.items():
-        own = starts.hands[np.equal(helds, held)] if len(pays) > 1 else starts.hands
-        room, out = np.empty(sums.shape[2]), np.empty((len(own), len(tables), taken.shape[1]))
-        kernels.by_column(own, tables, sums, max(cards, 1), columns, room, out)
-        if limit:
-            at_limit = sums[own[:, 0], -1][:, None, forest.pair]
-            out += (tables[:, -2] - tables[:, 0])[:, None] * at_limit
-        found[held] = iter(out)
-    return (next(found[held]) for held in helds)
+    factors = _factors.take(len(starts.ranks), plan.runs, plan.runs * len(plan.nodes))
+    kernels.rank_factors(starts.ranks, plan.nodes, factors)
+    values = (
+        _values(forest.low, starts.low_rows, factors, _low_room),
+        _values(forest.high, starts.high_rows, factors, _high_room),
+    )
+    terms = (
+        _coefficients(forest.low, starts.lows, max(map(len, lengths)), 1.0),
+        _coefficients(forest.high, starts.highs, max(map(len, lengths)), 1.0),
+    )
+
+    found: list[Array] = []
+    rows, weights = starts.hands[numbered(hands)], np.tile(plan.weights, plan.runs)
+    for n, (leaves, cards) in enumerate(zip(forest.layers, sizes, strict=True)):
+        deals = np.array([1 / perm(cards, length) for length in lengths[n] if length <= cards])
+        sums = np.zeros((len(starts.sides), len(lengths[n]), len(leaves.low)))
+        sums[:, 0] = -plan.weights[n].sum()  # The hand with no outer card is counted apart.
+        kernels.pair_sums(values, terms, starts.sides, leaves[:2], weights[n], deals, sums)
+        own, by_held = rows[len(found) : len(found) + len(helds[n])], {}
+        for held in set(helds[n]):
+            these = own[np.equal(helds[n], held)]
+            by_held[held] = iter(_by_column(house_way, these, pays[held], sums, cards, leaves))
+        found += [next(by_held[held]) for held in helds[n]]
+    return iter(found)
 
 
-@lru_cache(maxsize=KEPT)
+def _short_lengths(house_way: HouseWay, pays: list[Array]) -> list[int]:
+    """The cards that the dealer draws, in each of the short hands that some pays tell apart."""
+    if limit := house_way.most_cards:  # Every hand is short, and one more ends on an outer card.
+        return [*range(1, limit), limit - 1]
+    return [n + 1 for n in range(max(1, *(tables.shape[1] - 2 for tables in pays)))]
+
+
+def _by_column(
+    house_way: HouseWay, hands: Array, tables: Array, sums: Array, cards: int, leaves: Leaves
+) -> Array:
+    """Some hands' mean pays as [hand, table, column], from their layer's `sums`."""
+    if limit := house_way.most_cards:  # No hand is longer, so that ending gets the pay of failing.
+        tables = tables[:, [*np.minimum(range(limit), tables.shape[1] - 1), 0]]
+    room, out = np.empty(sums.shape[2]), np.empty((len(hands), len(tables), len(leaves.pair)))
+    kernels.by_column(hands, tables, sums, max(cards, 1), leaves[2:], room, out)
+    if limit:
+        at_limit = sums[hands[:, 0], -1][:, None, leaves.pair]
+        out += (tables[:, -2] - tables[:, 0])[:, None] * at_limit
+    return out
+
+
 def _starts(
     house_way: HouseWay, ups: tuple[int, ...], shoes: tuple[Counts, ...], most_gone: int
 ) -> Starts:
@@ -127,27 +138,26 @@ def _starts(
     return Starts(fullest, lows, highs, sides, np.array(hands, np.int64), *ranks)
 
 
-def _ranks(lows: Array, highs: Array, most_gone: int) -> tuple[Array, list[int], Array, Array]:
-    """The last four fields of `Starts`. Ranks that come to the same count share their factors."""
+def _ranks(lows: Array, highs: Array, most_gone: int) -> tuple[Array, Array, Array]:
+    """The last three fields of `Starts`. Ranks that come to the same count share their factors."""
     sides = [side.transpose(0, 2, 1) for side in (lows, highs)]
     whole, which = _distinct(tuple(rank) for side in sides for rank in side.reshape(-1, 2).tolist())
     found: dict[tuple[int, int], int] = {}
-    rows, needed, listed = [], [], whole.tolist()
+    rows, listed = [], whole.tolist()
     for gone in range(most_gone + 1):
         rows.append([found.setdefault((max(n - gone, 0), wins), len(found)) for n, wins in listed])
-        needed.append(len(found))
     each, split = np.array(rows, np.int64).T[which], lows.size // 2
     low_rows = each[:split].reshape(*sides[0].shape[:2], most_gone + 1)
     high_rows = each[split:].reshape(*sides[1].shape[:2], most_gone + 1)
     ranks = np.array(list(found), np.int64).reshape(-1, 2)
-    return ranks, needed, np.ascontiguousarray(low_rows), np.ascontiguousarray(high_rows)
+    return ranks, np.ascontiguousarray(low_rows), np.ascontiguousarray(high_rows)
 
 
-def _values(tree: Tree, rows: Array, factors: Array, weights: Array | int, room: Scratch) -> Array:
-    """Each shoe's side at each branch, as its values at the nodes, times their weights."""
+def _values(tree: Tree, rows: Array, factors: Array, room: Scratch) -> Array:
+    """Each shoe's side at each branch, as its values at the nodes."""
     _, runs, size = factors.shape
     values = room.take(len(rows), len(tree.rank), size)
-    values[:, 0, : size // runs], values[:, 0, size // runs :] = weights, 0
+    values[:, 0, : size // runs], values[:, 0, size // runs :] = 1, 0
     kernels.sides_at_nodes(tree, rows, factors, values)
     return values
 
@@ -159,7 +169,6 @@ def _coefficients(tree: Tree, shoes: Array, terms: int, scale: float) -> Array:
     return sides
 
 
-@lru_cache(maxsize=KEPT)
 def _chains(low: Counts, high: Counts, length: int) -> Array:
     """At [m, n], the ways to draw n outer cards in m or more runs a side, over a scale ** n.
 
@@ -169,7 +178,8 @@ def _chains(low: Counts, high: Counts, length: int) -> Array:
     for counts in (low, high):
         branches = np.arange(len(counts) + 1)
         trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
-        sides.append(_coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)[0, ..., -1])
+        terms = _coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)
+        sides.append(terms[0, :, :, -1])
     ways = [np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)]
     return np.cumsum(ways[::-1], axis=0)[::-1].copy()
 
@@ -180,34 +190,44 @@ def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:
     return np.array(list(dict.fromkeys(listed)), np.int64), numbered(listed)
 
 
-def plan_for(house_way: HouseWay, fullest: Counts, cards: int) -> SumPlan:
-    """A plan that serves every shoe of `cards` cards that has no more of a rank than `fullest`.
+def plan_for(house_way: HouseWay, fullest: Counts, sizes: list[int]) -> SumPlan:
+    """A plan that serves every shoe of these sizes that has no more of a rank than `fullest`.
 
     More cards of a rank, or a freer first call, can only add to her hands. So the hands of the
     fullest shoe, counted length by length, bound those of all the others.
     """
     low, high = fullest[house_way.low], fullest[house_way.high]
-    outer = sum(low) + sum(high)
+    outer, cards = sum(low) + sum(high), max(sizes)
     longest, length = min(outer, cards - 1), 40
     while True:  # This finds a length that she is all but sure not to reach.
         length = min(length, longest)
-        chains, left = _chains(low, high, length), np.arange(cards + 1.0, cards - length - 1, -1)
-        each = (outer + 1) / left[:-1]
-        each[0] = 1
-        deals = each.cumprod()  # These turn the chains of each length into chances.
-        if length == longest or chains[0, -1] * deals[-1] < NEGLIGIBLE:
+        chains, left = _chains(low, high, length), np.add.outer(sizes, 1.0 - np.arange(length + 2))
+        left[left < 1] = np.inf  # A hand that would run out of cards has no chance.
+        each = (outer + 1) / left[:, :-1]
+        each[:, 0] = 1
+        deals = each.cumprod(axis=1)  # These turn the chains of each length into chances.
+        if length == longest or chains[0, -1] * deals[:, -1].max() < NEGLIGIBLE:
             break
         length *= 2
-    deals *= np.minimum(sum(fullest[house_way.middle]) / left[1:], 1)  # She then stands.
-    runs = max(int(np.count_nonzero(chains.dot(deals) >= NEGLIGIBLE)), 1)
-    return SumPlan(*_smallest_rule(np.minimum(chains[0] * deals, 1), cards), runs)
+    deals *= np.minimum(sum(fullest[house_way.middle]) / left[:, 1:], 1)  # She then stands.
+    runs = max(int(np.count_nonzero((chains @ deals.T).max(axis=1) >= NEGLIGIBLE)), 1)
+
+    # To the largest shoe's rule, a hand from a shoe with d cards fewer is d cards longer.
+    fewer = [cards - size for size in sizes]
+    standing = np.zeros((len(sizes), length + max(fewer) + 1))
+    for row, d, chances in zip(standing, fewer, np.minimum(chains[0] * deals, 1), strict=True):
+        row[d : d + length + 1] = chances
+    nodes, weights = _smallest_rule(standing[:, :cards], cards)
+    shifts = np.outer(cards + 1 - np.arange(max(fewer) + 1), nodes)
+    shifts[0] = weights
+    return SumPlan(nodes, shifts.cumprod(axis=0)[fewer], runs)
 
 
 def _smallest_rule(standing: Array, cards: int) -> tuple[Array, Array]:
-    """Nodes and weights that miss next to nothing, if standing[n] bounds her hands of length n."""
-    length = len(standing) - 1
+    """Nodes and weights that miss next to nothing, if each row bounds her hands by their length."""
+    length = standing.shape[1] - 1
     for size in range(4, length // 2 + 1, 4):
-        if standing.dot(_missed(cards, size, length)) < NEGLIGIBLE:
+        if standing.dot(_missed(cards, size, length)).max() < NEGLIGIBLE:
             return gauss_rule(cards, size)
     return gauss_rule(cards, length // 2 + 1)  # This rule counts every length in full.
 

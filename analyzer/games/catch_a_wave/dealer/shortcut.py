@@ -10,7 +10,7 @@ import numpy as np
 
 from analyzer.cards.shoe import Counts
 from analyzer.games.catch_a_wave.dealer.house_way import HouseWay
-from analyzer.rules.shortcut import Arrivals, Shortcut
+from analyzer.rules.shortcut import Arrivals, Shortcut, Tails
 from analyzer.support.arrays import Array
 
 LONGEST_LIMIT = 20  # A later card limit would need too many terms.
@@ -61,26 +61,22 @@ class DealerShortcut(Shortcut):
         # An outcome's chance is the mean of a table that pays 1 for it alone.
         helds = {state.held for state, _ in starts}
         outcomes = {held: self._outcomes(held) for held in helds}
-        means = self._means(starts, taken, {held: np.eye(len(outcomes[held])) for held in helds})
+        tables = {held: np.eye(len(outcomes[held])) for held in helds}
+        means = self._means([Tails(starts, taken)], tables)
         for (state, _), chances in zip(starts, means, strict=True):
             yield outcomes[state.held], chances
 
-    def values(
-        self, starts: Sequence[tuple[Any, Counts]], taken: Array, pays: Mapping[str, float]
-    ) -> Iterator[Array]:
+    def mean_pays(self, layers: Sequence[Tails], pays: Mapping[str, float]) -> Iterator[Array]:
         tables = {
-            held: np.array([[pays.get(outcome, 0.0) for outcome in self._outcomes(held)]])
-            for held in {state.held for state, _ in starts}
+            held: np.array([[pays.get(outcome, 0.0) for outcome in outcomes]])
+            for held, outcomes in enumerate(self.outcomes, 1)
         }
-        return (means[0] for means in self._means(starts, taken, tables))
+        return (means[0] for means in self._means(layers, tables))
 
-    def _means(
-        self, starts: Sequence[tuple[Any, Counts]], taken: Array, tables: Mapping[int, Array]
-    ) -> Iterator[Array]:
+    def _means(self, layers: Sequence[Tails], tables: Mapping[int, Array]) -> Iterator[Array]:
         from analyzer.games.catch_a_wave.dealer.quadrature import means
 
-        hands = [(state.held, state.card, counts) for state, counts in starts]
-        return means(self.house_way, hands, taken, tables)
+        return means(self.house_way, layers, tables)
 
     def alike(self, state: Any, counts: Counts) -> Hashable:
         """A key that two tails share only if their chances are equal.

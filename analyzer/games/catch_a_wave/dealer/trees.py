@@ -1,10 +1,11 @@
-"""The ways in which a layer's columns differ on the dealer's two sides.
+"""The ways in which some layers' columns differ on the dealer's two sides.
 
 A side's polynomial is a product over its ranks. So columns that have taken the same 2s and 3s share
 the product that far, and a side's columns form a tree, with a level for each rank. With the columns
 (0, 1), (0, 2) and (1, 1), the root has two branches, and the first of those has two leaves.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,16 +24,22 @@ class Tree(NamedTuple):
     gone: Array
 
 
-class Forest(NamedTuple):
-    """A layer's low and high trees, with each column's pair of leaves and its middle cards gone."""
+class Leaves(NamedTuple):
+    """One layer's columns, each as its pair of leaves and its middle cards gone."""
 
-    low: Tree
-    high: Tree
-    low_leaf: Array  # [pair]: the distinct pairs of leaves
-    high_leaf: Array
+    low: Array  # [pair]: the distinct pairs of leaves
+    high: Array
     pair: Array  # [column]
     middle_gone: Array  # [column]
     winning_gone: Array  # [up card, column]: the middle cards gone that win her first call
+
+
+class Forest(NamedTuple):
+    """The low and high trees that some layers share, and each layer's leaves."""
+
+    low: Tree
+    high: Tree
+    layers: list[Leaves]
 
 
 class _Packed(bytes):
@@ -42,22 +49,27 @@ class _Packed(bytes):
         return len(self)
 
 
-def forest_of(house_way: HouseWay, taken: Array) -> Forest:
-    """The forest of the columns `taken[rank, column]`. It depends on no shoe, and so is kept."""
-    return _forest(house_way, _Packed(taken.astype(np.int8, copy=False).tobytes()))
+def forest_of(house_way: HouseWay, layers: Iterable[Array]) -> Forest:
+    """The forest of some layers' `taken[rank, column]`. It depends on no shoe, and so is kept."""
+    return _forest(house_way, *(_Packed(np.ascontiguousarray(taken, np.int8)) for taken in layers))
 
 
 @lru_cache(maxsize=16)
-def _forest(house_way: HouseWay, packed: bytes) -> Forest:
-    taken = np.frombuffer(packed, np.int8).reshape(len(RANKS), -1)
+def _forest(house_way: HouseWay, *packed: bytes) -> Forest:
+    layers = [np.frombuffer(each, np.int8).reshape(len(RANKS), -1) for each in packed]
+    taken = np.hstack(layers)
     (low, lows), (high, highs) = tree_of(taken[house_way.low]), tree_of(taken[house_way.high])
+    ends = np.cumsum([layer.shape[1] for layer in layers])
+    each = zip(layers, np.split(lows, ends), np.split(highs, ends), strict=False)
+    return Forest(low, high, [_leaves(house_way, *layer) for layer in each])
+
+
+def _leaves(house_way: HouseWay, taken: Array, lows: Array, highs: Array) -> Leaves:
     keys = lows * (highs.max() + 1) + highs
     _, first, pair = np.unique(keys, return_index=True, return_inverse=True)
     wins = [list(house_way.opens(up)[house_way.middle]) for up in RANKS]
     middle = taken[house_way.middle]
-    return Forest(
-        low,
-        high,
+    return Leaves(
         lows[first].astype(np.uint32),
         highs[first].astype(np.uint32),
         pair.astype(np.uint32),

@@ -53,7 +53,7 @@ FASTER = [  # work, code, repeats, target
         15,
         1,
     ),
-    ("A study of 100 shoes", "count_study(sharks, seed=1, workers=1, **quiet)", 3, 1.3),
+    ("A study of 100 shoes", "count_study(sharks, seed=1, workers=1, **quiet)", 3, 1),
     (
         "2 million hands by a function of the cell",
         "simulate(sharks, by_cell, hands=2_000_000, seed=1, threads=1, **quiet)",

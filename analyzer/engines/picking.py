@@ -110,11 +110,16 @@ def _lattice_obstacle(flow: Flow, stock: Stock) -> str:
     """What keeps the lattice from serving this game and shoe, in words, or "" if nothing does."""
     if stock.put_back:
         return "an infinite shoe"
-    if any(not flow.nodes[head].shortcut for head in flow.heads):
+    if not _has_every_shortcut(flow):
         return "a tail with no shortcut"
     if flow.heads and flow.kinds.allow_jokers and stock.counts[-1]:
         return "jokers together with a shortcut"
     return ""
+
+
+@lru_cache(maxsize=16)
+def _has_every_shortcut(flow: Flow) -> bool:
+    return all(flow.nodes[head].shortcut for head in flow.heads)
 
 
 def is_sparse(flow: Flow) -> bool:

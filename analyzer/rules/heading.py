@@ -1,7 +1,6 @@
 """What a game is called at the head of anything that people read."""
 
 from contextlib import suppress
-from dataclasses import MISSING
 from typing import Any
 
 from analyzer.rules.game import Game
@@ -40,7 +39,7 @@ def _goes_without_saying(cls: type, rules: dict[str, Any], rule: str) -> bool:
     with suppress(Exception):
         if default is value or default == value:
             return True
-        if default is not MISSING:
+        if not default:  # Only a blank default, such as None, is filled in from the other rules.
             others = {name: each for name, each in rules.items() if name != rule}
             return bool(getattr(cls(**others), rule) == value)
     return False

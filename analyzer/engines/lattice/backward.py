@@ -132,7 +132,7 @@ def _layer(
     entering = np.empty((len(program.entries), *arithmetic.shape, layer.into.shape[1]), dtype)
 
     for columns, feeders in sweep.chunks(part, depth):
-        left = sweep.left(part, depth, columns).clip(min=0)
+        left = np.maximum(sweep.left(part, depth, columns), 0)
         chances = arithmetic.chances(left, cards).astype(dtype, copy=False)
         onward = below[..., columns].astype(dtype, copy=False)
         values: list[Array] = []

@@ -38,6 +38,9 @@ class Layer:
     highest: Array  # [column]: the kind of the set's last card
     parent: Array  # [column]: the column above that is the set without that card
 
+    def __post_init__(self) -> None:
+        self.taken.flags.writeable = False  # Layers are shared, and are shown to games' shortcuts.
+
     @property
     def width(self) -> int:
         return len(self.parent)

@@ -88,6 +88,18 @@ def first_coefficients(tree: Tree, shoes: Array, scale: float, term: Array, side
                         sides[shoe, m, n, branch] += term[m, n] + same * is_open
 
 
+@jit
+def chains_of_runs(low: Array, high: Array, chains: Array) -> None:
+    """Fill `chains[m, n]`: the ways to draw n outer cards in m or more runs from each side."""
+    runs, length = chains.shape
+    for m in range(runs - 1, -1, -1):
+        for n in range(2 * m, length):
+            ways = chains[m + 1, n] if m + 1 < runs else 0.0
+            for j in range(m, n - m + 1):
+                ways += low[m, j] * high[m, n - j]
+            chains[m, n] = ways
+
+
 @jit_sums
 def pair_sums(
     values: tuple[Array, Array],

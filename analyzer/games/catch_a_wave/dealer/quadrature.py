@@ -179,9 +179,10 @@ def _chains(low: Counts, high: Counts, length: int) -> Array:
         branches = np.arange(len(counts) + 1)
         trunk, shoe = Tree(branches - 1, branches - 1, 0 * branches), [counts, [1] * len(counts)]
         terms = _coefficients(trunk, np.array([shoe], np.int64), length + 1, scale)
-        sides.append(terms[0, :, :, -1])
-    ways = [np.convolve(a, b)[: length + 1] for a, b in zip(*sides, strict=True)]
-    return np.cumsum(ways[::-1], axis=0)[::-1].copy()
+        sides.append(terms[0, :, :, -1].copy())
+    chains = np.zeros_like(sides[0])
+    kernels.chains_of_runs(sides[0], sides[1], chains)
+    return chains
 
 
 def _distinct(items: Iterable[Hashable]) -> tuple[Array, list[int]]:

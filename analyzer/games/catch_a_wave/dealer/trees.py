@@ -42,21 +42,28 @@ class Forest(NamedTuple):
     layers: list[Leaves]
 
 
-class _Packed(bytes):
-    """A key that is far quicker to compare than it would be to hash in full."""
+class _Layer:
+    """A layer's `taken[rank, column]` as a key, which is found without hashing every column."""
+
+    def __init__(self, taken: Array) -> None:
+        self.taken = taken.copy() if taken.flags.writeable else taken
 
     def __hash__(self) -> int:
-        return len(self)
+        return self.taken.size
+
+    def __eq__(self, other: object) -> bool:
+        theirs = getattr(other, "taken", ())
+        return self.taken is theirs or np.array_equal(self.taken, theirs)
 
 
 def forest_of(house_way: HouseWay, layers: Iterable[Array]) -> Forest:
     """The forest of some layers' `taken[rank, column]`. It depends on no shoe, and so is kept."""
-    return _forest(house_way, *(_Packed(np.ascontiguousarray(taken, np.int8)) for taken in layers))
+    return _forest(house_way, *map(_Layer, layers))
 
 
 @lru_cache(maxsize=16)
-def _forest(house_way: HouseWay, *packed: bytes) -> Forest:
-    layers = [np.frombuffer(each, np.int8).reshape(len(RANKS), -1) for each in packed]
+def _forest(house_way: HouseWay, *keys: _Layer) -> Forest:
+    layers = [key.taken for key in keys]
     taken = np.hstack(layers)
     (low, lows), (high, highs) = tree_of(taken[house_way.low]), tree_of(taken[house_way.high])
     ends = np.cumsum([layer.shape[1] for layer in layers])

@@ -1,4 +1,4 @@
-"""A whole command against a compiled peer, and its parts against the release. Under three minutes.
+"""A whole command against a compiled peer, and its parts against the release. About three minutes.
 
     python benchmarks/compiled.py [COMMIT]
 
@@ -20,7 +20,7 @@ from run import GAMES, dealt_down, duration, faster, show, timed, within
 import analyzer as a
 
 FASTER = [  # work, code, repeats, target
-    ("A warm exact Catch a Wave", SOLVE, 3, 1.5),
+    ("A warm exact Catch a Wave", SOLVE, 7, 1.5),
     ("Floats, 20 shoes of Catch a Wave", "solve_many(wave, dealt, threads=1, **quiet)", 7, 1.3),
     (
         "A counting study of Catch a Wave, 4 shoes",
@@ -58,7 +58,7 @@ def command(name, scratch, target=None):
     output("c++", "-std=c++17", "-O2", "-o", peer, ROOT / "benchmarks" / f"{stem}.cpp")
     ev, answers = float(a.solve(getattr(a, GAMES[name])(), a.Shoe.decks(8)).ev), []
     ours, theirs = by_the_clock(
-        3,
+        7,
         lambda: output(sys.executable, "-m", "analyzer", *words),
         lambda: answers.append(float(output(peer))),
     )
@@ -77,7 +77,7 @@ def threads(name, pool):
         lambda: list(pool.map(many, [shoes[:30], shoes[30:]])),
     )
     list(by_the_clock(1, *works))  # The first calls load the kernels.
-    one, two, apart = by_the_clock(5, *works)
+    one, two, apart = by_the_clock(11, *works)
     against = f"two processes, {duration(apart)}; one thread, {duration(one)}"
     ratio = f"{apart / two:.2f}× their gain"
     return (

@@ -16,8 +16,12 @@ def main() -> None:
             # Windows would write a file or a pipe in a code page that has no suit signs.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    # SIGTERM unwinds as Ctrl-C does, so that drafts are removed and workers are stopped.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Being killed, or losing the terminal, unwinds as Ctrl-C does: logs are saved, drafts are
+    # removed and workers are stopped. Windows has no SIGHUP, and `nohup` has it ignored.
+    stops = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+    stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in stops:
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
     # Libraries make many objects as they load, and keep them. So the garbage collector is to run
     # seldom, and not to search them all again as the process ends.
     thresholds = gc.get_threshold()
@@ -30,7 +34,8 @@ def main() -> None:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
         gc.set_threshold(*thresholds)
 
 

@@ -10,7 +10,7 @@ from threading import Event
 import pandas as pd
 import pytest
 
-from analyzer import CardSharks, Shoe, count_study, simple_chart, simulate, solve
+from analyzer import CardSharks, Shoe, audit, count_study, deal_hands, simple_chart, simulate, solve
 from analyzer.results import simulation
 from analyzer.studies.counting.dealing import Dealer
 from analyzer.support.work import tracked
@@ -66,6 +66,25 @@ def test_a_bar_comes_while_the_first_item_is_still_awaited(monkeypatch):
 
     monkeypatch.setattr(sys, "stderr", Terminal())
     assert list(tracked(map(drawn.wait, [30]), 1, "shoes", True)) == [True]
+
+
+def test_a_resumed_studys_bar_says_how_many_shoes_were_kept(monkeypatch):
+    count_study(SMALL, DECK, shoes=2, seed=1, workers=1, path="s.db")
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    count_study(SMALL, DECK, shoes=5, seed=1, workers=1, path="s.db")
+    assert "2/5 shoes, 2 kept from before" in terminal.getvalue()
+
+
+def test_an_audit_shows_its_ledger_and_its_findings_as_tables():
+    hands = deal_hands(SMALL, simple_chart(SMALL), DECK, hands=20, seed=1).assign(patron="<b>")
+    hands.loc[0, "net"] += 5
+    ledger, findings = re.findall("(?s)<table.*?</table>", audit(SMALL, hands)._repr_html_())
+    assert f">{hands['net'].sum():+.2f}<" in ledger
+    cells = re.findall("<td.*?>(.*?)</td>", findings)
+    assert cells[:2] == ["Did any hand break the rules?", "Flagged"]
+    assert "&lt;b&gt;: Do the bets follow the cards left?" in cells
 
 
 def test_a_simulation_counts_to_the_hands_asked_for(monkeypatch):

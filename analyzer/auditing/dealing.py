@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -37,12 +38,14 @@ class LogBook:
         stakes: Iterable[Stakes],
         paid: Iterable[Fraction],
     ) -> None:
-        """Log a finished round, with each box's number from 0, its bets and its net.
+        """Log a round's settled boxes, given each box's number from 0, its bets and its net.
 
         Call it before `end_hand`.
         """
         self.rounds += 1
         for box, number, bets, net in zip(round_.boxes, numbers, stakes, paid, strict=True):
+            if not box.ending:
+                continue
             labels = self.dealing.shuffles, self.rounds, number + 1
             hand = _spaced(box.cards), _spaced(round_.dealer), _spaced(box.plays)
             self._rows.append((*labels, *map(float, bets), *hand, float(net)))
@@ -70,10 +73,10 @@ class LogBook:
         return table.drop(columns=[name for name in says_nothing if says_nothing[name]])
 
 
-def due(rules: Rulebook, box: Box, stakes: Stakes) -> list[Fraction]:
-    """What each of a settled box's wagers has won."""
-    ending = rules.flow.ending_of(box.state)
-    return [bet * nets[ending] for bet, nets in zip(stakes, rules.nets.values(), strict=True)]
+def _net(rules: Rulebook, box: Box, stakes: Stakes) -> Fraction:
+    """What a settled box's wagers have won together."""
+    ending, wagers = rules.flow.ending_of(box.state), zip(stakes, rules.nets.values(), strict=True)
+    return sum((bet * nets[ending] for bet, nets in wagers), Fraction(0))
 
 
 def _spaced(words: Sequence[object]) -> str:
@@ -123,7 +126,6 @@ def deal_hands(
         if not dealing.gone:  # The shoe is freshly shuffled, so the count starts again.
             counted = CountedShoe(flow.kinds, full, iter(dealing.deal, None))
         round_ = play_round(game, flow, player, counted, len(boxes))
-        dues = (due(rules, box, bet) for box, bet in zip(round_.boxes, boxes, strict=True))
-        book.enter(round_, range(len(boxes)), boxes, (sum(each, Fraction(0)) for each in dues))
+        book.enter(round_, range(len(boxes)), boxes, map(partial(_net, rules), round_.boxes, boxes))
         dealing.end_hand()
     return book.table()

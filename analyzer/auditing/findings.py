@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
-from math import ceil, factorial, log2, nan
+from math import ceil, factorial, isnan, log2, nan
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from analyzer.auditing.log import Log
 from analyzer.auditing.verdicts import Finding, Judge, how_often, too_short, unanswered
 from analyzer.cards.card import JOKER
 from analyzer.cards.ranks import RANKS
+from analyzer.frames.tabular import LEFT, HtmlCell, html_table
 from analyzer.results.summary import wager_words
 from analyzer.rules.flow import Cell
 from analyzer.rules.rulebook import Rulebook
@@ -29,6 +30,14 @@ LEAST_CORRELATION = 0.15
 LEAST_SHOES = 7
 ROWS_NAMED = 5  # A finding names this many rows to look at.
 
+QUESTIONS = {
+    "rules": "Did any hand break the rules?",
+    "bets": "Do the bets follow the cards left?",
+    "plays": "Do the plays follow the cards left?",
+    "luck": "Is the result more than luck would explain?",
+    "cards": "Is there a sign of a faulty deal?",
+    "foresight": "Does the player seem to know the next card?",
+}
 NO_COUNTING = "No sign of counting"
 NO_CHOICE = unanswered("the game gives the player no choice")
 NOTHING_TO_COUNT = unanswered(
@@ -41,6 +50,13 @@ ROUNDS_MISSING = unanswered(
 )
 
 
+def answer(question: str, flagged: bool, p_value: float) -> str:
+    """A finding in a word or two. Of the questions that can be answered, only one has no test."""
+    if flagged:
+        return "Flagged"
+    return "Can't tell" if isnan(p_value) and question != "rules" else "Not flagged"
+
+
 def finding_lines(findings: pd.DataFrame) -> list[str]:
     """A line of text for each row of `Audit.findings()`, as a prompt and the command show it."""
     lines = []
@@ -51,6 +67,19 @@ def finding_lines(findings: pd.DataFrame) -> list[str]:
             f"{row['question'].capitalize()}{whose}{flag}".rstrip(".") + f". {row['detail']}"
         )
     return lines
+
+
+def findings_html(findings: pd.DataFrame) -> str:
+    """The rows of `Audit.findings()` as a table for a notebook, in which the flags stand out."""
+    rows = []
+    for row in findings.to_dict("records"):
+        question = QUESTIONS[row["question"]]
+        asked = f"{row['patron']}: {question}" if row.get("patron") else question
+        said = answer(row["question"], row["flagged"], row["p_value"])
+        look = f"{LEFT};white-space:nowrap" + ";background:#b3400b;color:#fff" * row["flagged"]
+        rows.append([HtmlCell(asked, LEFT), HtmlCell(said, look), HtmlCell(row["detail"], LEFT)])
+    header = [HtmlCell(name, LEFT, is_heading=True) for name in ("Question", "Answer", "Why")]
+    return html_table(header, rows, style="table-layout:auto")
 
 
 def _money(amount: float) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analyzer.auditing import listings
+from analyzer.auditing.findings import QUESTIONS, answer
 from analyzer.auditing.log import bet_column, edge_column
 from analyzer.auditing.result import Audit
 from analyzer.frames.amounts import money
@@ -23,15 +24,6 @@ from analyzer.support.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-QUESTIONS = {
-    "rules": "Did any hand break the rules?",
-    "bets": "Do the bets follow the cards left?",
-    "plays": "Do the plays follow the cards left?",
-    "luck": "Is the result more than luck would explain?",
-    "cards": "Is there a sign of a faulty deal?",
-    "foresight": "Does the player seem to know the next card?",
-}
 
 
 def check_destination(out: AnyPath, inputs: Iterable[AnyPath | None]) -> None:
@@ -54,6 +46,7 @@ def write(found: Audit, out: AnyPath) -> Path:
         heading=heading(found.game),
         listings=listings,
         questions=QUESTIONS,
+        answer=answer,
         findings=findings,
         flagged=flagged,
         by_patron=dict(list(findings.groupby("patron", sort=False))),

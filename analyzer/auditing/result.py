@@ -12,13 +12,14 @@ import pandas as pd
 from analyzer.auditing import notes
 from analyzer.auditing.accounts import AMOUNTS, Accounts
 from analyzer.auditing.evidence.chance import SEED, TRIALS
-from analyzer.auditing.findings import finding_lines
+from analyzer.auditing.findings import finding_lines, findings_html
 from analyzer.auditing.inquiry import Inquiry
 from analyzer.auditing.log import Log, bet_column, edge_column
 from analyzer.auditing.pricing import PricedRound, RoundPricer
 from analyzer.auditing.tracing import Tracer
 from analyzer.auditing.verdicts import FLAGGED_UNDER, Finding
 from analyzer.cards.shoe import Shoe
+from analyzer.frames import summaries
 from analyzer.frames.columns import PAY, PERCENT, declare, frame
 from analyzer.results.tables import with_cards
 from analyzer.rules.heading import heading
@@ -212,23 +213,22 @@ class Audit:
             *notes.on_flags(len(self.patrons)),
         ]
 
-    def _lines(self) -> list[str]:
-        """The audit in words, as a prompt or a notebook shows it."""
+    def _heading(self) -> str:
         hands, rounds = len(self.log.rows), self.log.rows[-1].round + 1
         size = counted(hands, "hand") + f" in {counted(rounds, 'round')}" * (rounds < hands)
-        return [
-            f"{heading(self.game)}, {self.shoe}: {size}, in floats",
-            ", ".join(f"{k} {n:+z,.2f}" for k, n in self.ledger(cents=True).items()).capitalize()
-            + self.ledger_covers,
-            *finding_lines(self.findings()),
-            *self.notes(),
-        ]
+        return f"{heading(self.game)}, {self.shoe}: {size}, in floats"
 
     def __repr__(self) -> str:
-        return "\n".join(self._lines())
+        totals = ", ".join(f"{k} {n:+z,.2f}" for k, n in self.ledger(cents=True).items())
+        lines = [self._heading(), totals.capitalize() + self.ledger_covers]
+        return "\n".join([*lines, *finding_lines(self.findings()), *self.notes()])
 
     def _repr_html_(self) -> str:
-        return "".join(f"<p>{escape(line)}</p>" for line in self._lines())
+        totals = [[k.capitalize(), f"{n:+z,.2f}"] for k, n in self.ledger(cents=True).items()]
+        covers = [f"These are the totals{self.ledger_covers[1:]}."] if self.ledger_covers else []
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes())
+        ledger = summaries.html(self._heading(), summaries.Summary(totals, covers))
+        return f"{ledger}{findings_html(self.findings())}<ul>{notes}</ul>"
 
 
 def _is_blank(cells: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated
@@ -15,10 +15,10 @@ from analyzer.command.setting import Setting
 from analyzer.command.strategies import kept_named
 from analyzer.support import atomic
 from analyzer.support.checks import need, whole
-from analyzer.support.wording import counted
+from analyzer.support.wording import counted, either
 
 if TYPE_CHECKING:
-    from analyzer.auditing.dealing import LogBook
+    from analyzer.practice.table import Table
 
 _table, _teaching = partial(o.under, "Table"), partial(o.under, "Teaching")
 
@@ -54,6 +54,11 @@ def play(
     if log:
         check_suffix(log, (".csv",))
         atomic.writable(log, inputs=inputs(setting, strategy))
+        if _is_taken(log):
+            raise ValueError(
+                f"{log} is there already, and may hold an earlier session: "
+                "name a new file for --log"
+            )
     with o.working("Setting up the table"):
         import asyncio
         import webbrowser
@@ -84,36 +89,44 @@ def play(
         if not no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    with _logging(table.book, log) if log else nullcontext() as save, suppress(KeyboardInterrupt):
+    with _logging(table, log) if log else nullcontext() as save, suppress(KeyboardInterrupt):
         asyncio.run(serve(Session(table, save), port, announce))
     echo("The table is closed.", err=True)
 
 
+def _is_taken(log: Path) -> bool:
+    return log.exists() and log.stat().st_size > 0
+
+
 @contextmanager
-def _logging(book: "LogBook", log: Path) -> Iterator[Callable[[], None]]:
+def _logging(table: "Table", log: Path) -> Iterator[Callable[[], None]]:
     """Yield the function that saves the session's log, and save it once more on leaving.
 
-    The file is made at once, so that no other table can take its name. It is removed again if no
-    round was played.
+    No file is made until there is a hand to put in it.
     """
     from analyzer.auditing.log import FORMAT, LOG_FORMAT
     from analyzer.files.csv_files import UTF8_MARK, csv_text
 
-    def save() -> None:
-        hands = book.table().assign(**{LOG_FORMAT: FORMAT})
-        atomic.write(log, UTF8_MARK + csv_text([hands.columns, *hands.itertuples(index=False)]))
+    @cache
+    def path() -> Path:
+        """The log's name, with a number added if another table has taken it in the meantime."""
+        free, number = log, 1
+        while _is_taken(free):
+            number += 1
+            free = log.with_stem(f"{log.stem}-{number}")
+        return free
 
-    try:
-        log.touch(exist_ok=False)
-    except FileExistsError:
-        raise ValueError(
-            f"{log} is there already, and may hold an earlier session: name a new file for --log"
-        ) from None
+    def save() -> None:
+        hands = table.book.table().assign(**{LOG_FORMAT: FORMAT})
+        atomic.write(path(), UTF8_MARK + csv_text([hands.columns, *hands.itertuples(index=False)]))
+
     try:
         yield save
     finally:
-        if book.rounds:
-            save()  # The save after the last round may have failed.
-            echo(f"Wrote {counted(book.rounds, 'round')} to {log}", err=True)
-        else:
-            log.unlink(missing_ok=True)
+        unfinished = [f"box {number}" for number in table.close()]
+        if table.book.rounds:
+            save()
+            echo(f"Wrote {counted(table.book.rounds, 'round')} to {path()}", err=True)
+        if unfinished:
+            where = f" on {either(unfinished, 'and')}" if table.game.boxes > 1 else ""
+            echo(f"The log leaves out the unfinished play{where}.", err=True)

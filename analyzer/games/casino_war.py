@@ -85,9 +85,6 @@ class CasinoWar(Game):
         }
 
     def describe(self) -> list[str]:
-        tie = f"The Tie bet pays {spell(self.tie_pays)} to 1 if the first two cards tie."
-        if self.tie_stake:
-            tie += f" An analysis stakes {spell(self.tie_stake)} on it per unit of the main bet."
         return [
             "The player and the dealer get one card each, and the higher wins 1 to 1. Suits mean "
             "nothing, and the ace is highest.",
@@ -95,7 +92,7 @@ class CasinoWar(Game):
             "again.",
             f"At war, a win nets 1 first bet, a second tie nets {spell(self.second_tie_nets)}, and "
             "a loss costs 2.",
-            tie,
+            f"The Tie bet pays {spell(self.tie_pays)} to 1 if the first two cards tie.",
         ]
 
 

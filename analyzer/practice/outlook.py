@@ -17,13 +17,33 @@ class Outlook:
         # These are the least and the most that any plays and any cards can bring each wager.
         self.least = {wager: self._back(nets, min, min) for wager, nets in rules.nets.items()}
         self.most = {wager: self._back(nets, max, max) for wager, nets in rules.nets.items()}
-        self._least_stake = self._back([Fraction(e.stake) for e in self.flow.endings], min, min)
+        stakes = [Fraction(ending.stake) for ending in self.flow.endings]
+        self._least_stake = self._back(stakes, min, min)
         # The safest plays make sure of this much on the main bet, whatever the cards.
         self._sure = self._back(rules.nets[rules.main], max, min)
+        # No play commits the main bet to more than this.
+        self._dearest = max(*stakes, -min(rules.nets[rules.main]), Fraction(1))
 
     def committed(self, node: int) -> Fraction:
         """What the main bet must have on the felt: its stake, or a loss that may pass that."""
         return max(Fraction(1), self._least_stake[node], -self._sure[node])
+
+    def most_within(self, node: int, funds: Fraction) -> Fraction:
+        """The most that the main bet can come to, if no more than `funds` can be committed to it.
+
+        The cheapest play is always allowed, as it is at the table.
+        """
+        flow, most = self.flow, self.most[self.rules.main]
+        if funds >= self._dearest:
+            return most[node]
+        within: dict[int, Fraction] = {}
+        for number in flow.order:
+            onward = flow.onward(number)
+            if flow.nodes[number].plays:
+                limit = max(funds, min(map(self.committed, onward)))
+                onward = tuple(after for after in onward if self.committed(after) <= limit)
+            within[number] = max((within[after] for after in onward), default=most[number])
+        return within[node]
 
     def next_card_endings(self, choice: int) -> list[int]:
         """The endings that the very next card can bring, after any play."""
@@ -32,9 +52,12 @@ class Outlook:
         endings = {nodes[after].ending for draw in draws for after in draw.after}
         return sorted(ending for ending in endings if ending is not None)
 
-    def is_open(self, wager: str, node: int) -> bool:
-        """Whether a wager's result is still to be decided."""
-        return self.least[wager][node] < self.most[wager][node]
+    def decided(self, wager: str, node: int) -> Fraction | None:
+        """A wager's result, or None if a play or a card may yet change it."""
+        if (ending := self.flow.nodes[node].ending) is not None:
+            return self.rules.nets[wager][ending]
+        least = self.least[wager].get(node)  # Nothing is known part of the way down a tail.
+        return least if least == self.most[wager].get(node) else None
 
     def stopping(self, node: int) -> Fraction | None:
         """The main bet's result if the hand is over, or the best that a play can end it with.

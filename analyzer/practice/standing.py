@@ -1,5 +1,6 @@
 """The rows of text that say where the hand stands, in its game's words, and where the shoe does."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
@@ -20,17 +21,27 @@ def standing(table: Table) -> list[Row]:
     """How far the hand has come, what its main bet is sure of and may win, and its side bets."""
     if not table.playing:
         return []
-    outlook, choice, stakes = table.outlook, table.choice, table.stakes(table.turn)
     main, *sides = table.wagers
     rows = _stage(table)
-    if bet := stakes.get(main):
-        least, stopping = outlook.least[main][choice], outlook.stopping(choice)
-        secured, most = least if stopping is None else stopping, outlook.most[main][choice]
-        rows += [
-            ("Secured", _paid(bet * secured) if secured >= 0 else "Nothing yet"),
-            ("Can still win", _paid(bet * most) if most > 0 else "Nothing"),
-        ]
-    return rows + [row for side in sides for row in _side_bet(table, side, stakes.get(side, 0))]
+    if bet := table.at_stake.get(main):
+        funds = table.on_spot(table.turn, main) + table.balance
+        most = table.outlook.most_within(table.choice, funds / bet)
+        rows += _secured(table, bet)
+        rows.append(("Can still win", _paid(bet * most) if most > 0 else "Nothing"))
+    return rows + [row for side in sides for row in _side_bet(table, side)]
+
+
+def _secured(table: Table, bet: int) -> list[Row]:
+    """What no play can lose of the main bet, and any greater win that stopping now would bring."""
+    outlook, rows = table.outlook, []
+    if (least := outlook.least[table.wagers[0]][table.choice]) >= 0:
+        rows.append(("Secured", _paid(bet * least)))
+    plays = table.rules.flow.nodes[table.choice].plays
+    stops = {play: outlook.stopping(table.after(play)) or Fraction(0) for play in plays}
+    play = max(stops, key=stops.__getitem__)
+    if stops[play] > max(least, Fraction(0)):
+        rows.append((f"{play} brings", _paid(bet * stops[play])))
+    return rows or [("Secured", "Nothing yet")]
 
 
 def _stage(table: Table) -> list[Row]:
@@ -42,60 +53,63 @@ def _stage(table: Table) -> list[Row]:
     return [(str(label), str(text)) for label, text in rows]
 
 
-def _side_bet(table: Table, wager: str, stake: int) -> list[Row]:
-    """A side bet's result if that is known already, and otherwise what the next card may win it."""
-    outlook, choice, name = table.outlook, table.choice, table.labels.titles[wager]
-    if not outlook.is_open(wager, choice):
-        return [(f"{name} bet", _paid(stake * outlook.most[wager][choice]))] if stake else []
+def _side_bet(table: Table, wager: str) -> list[Row]:
+    """What the next card may win a side bet, unless that bet is decided already."""
+    outlook, choice, stake = table.outlook, table.choice, table.at_stake.get(wager)
+    if outlook.decided(wager, choice) is not None:
+        return []
     nets = table.rules.nets[wager]
     pays = sorted({nets[n] for n in outlook.next_card_endings(choice) if nets[n] > 0})
     texts = [f"{odds(pay)} ({_paid(stake * pay) if stake else 'no bet'})" for pay in pays]
-    return [(f"{name} pays now", " or ".join(texts))] if pays else []
+    return [(f"{table.labels.titles[wager]} pays now", " or ".join(texts))] if pays else []
 
 
 def terms(table: Table, play: str) -> str:
     """What a play puts up, and what it brings the main bet where the rules fix that."""
-    outlook, after = table.outlook, table.after(play)
-    main, stakes = table.wagers[0], table.stakes(table.turn)
-    if not (bet := stakes.get(main)):
+    outlook, after, stakes = table.outlook, table.after(play), table.at_stake
+    if not (bet := stakes.pop(table.wagers[0], 0)):
         return ""
-    results = [bet * net for net in outlook.results(after)]
-    if if_right := _if_right(table, play, bet):
-        brings = if_right
+    results = outlook.results(after)
+    if both_sides := _if_right_and_if_wrong(table, after, bet):
+        brings = both_sides
     elif len(results) == 1:
-        won = to_the_cent(results[0])
+        won = to_the_cent(bet * results[0])
         brings = f"{'Wins' if won > 0 else 'Loses'} {money(abs(won))}" if won else "Pushes"
-    elif len(results) > 2:
-        brings = f"{_paid(results[-1])} to {_paid(results[0])}"
     else:
-        brings = " or ".join(map(_paid, results))
+        brings = _any_of(results, bet)
     # A play that ends the hand also decides any side bet that is still open.
     if table.rules.flow.nodes[after].ending is not None:
         for side, stake in stakes.items():
-            if side != main and outlook.is_open(side, table.choice):
-                brings += (
-                    f", {table.labels.titles[side]} {_paid(stake * outlook.most[side][after])}"
-                )
+            brings += f", {table.labels.titles[side]} {_paid(stake * outlook.most[side][after])}"
     more = table.raise_for(play)
     return ": ".join(filter(None, [f"{money(more)} more" if more else "", brings]))
 
 
-def _if_right(table: Table, play: str, bet: int) -> str:
-    """What a call lets the player stop with, if that is the same on each card that it wins on."""
-    flow = table.rules.flow
-    node = flow.nodes[table.after(play)]
-    draw = step_of(table.game, node.state)
-    if not isinstance(draw, Draw) or draw.right is None:
+def _if_right_and_if_wrong(table: Table, call: int, bet: int) -> str:
+    """A line for what the player can stop with after a right call, and one for a wrong call.
+
+    `call` is the node that draws the card. If the hand must go on either way, there are no lines.
+    """
+    flow, outlook = table.rules.flow, table.outlook
+    draw = step_of(table.game, flow.nodes[call].state)
+    if not isinstance(draw, Draw) or draw.right is None or draw.call:
         return ""
-    cards = (*DECK, JOKER) if flow.kinds.allow_jokers else DECK
-    onward = [after_card(draw, card) for card in cards if draw.right(shown(draw, card))]
-    amounts = {table.outlook.stopping(flow.node_of(state)) for state in onward}
-    match list(amounts):
-        case []:
-            return "Can't be right"
-        case [Fraction() as amount]:
-            return f"{_paid(bet * amount)} if right"
-    return ""
+    sides: dict[str, set[int]] = {"right": set(), "wrong": set()}
+    for card in (*DECK, JOKER) if flow.kinds.allow_jokers else DECK:
+        side = "right" if draw.right(shown(draw, card)) else "wrong"
+        sides[side].add(flow.node_of(after_card(draw, card)))
+    lines = []
+    for side, nodes in sides.items():
+        stops = [stop for stop in map(outlook.stopping, nodes) if stop is not None]
+        brings = _any_of(set(stops), bet) if len(stops) == len(nodes) else "Play on"
+        lines.append(f"{brings} if {side}" if nodes else f"Can't be {side}")
+    return "" if all(line.startswith("Play on") for line in lines) else "\n".join(lines)
+
+
+def _any_of(nets: Iterable[Fraction], bet: int) -> str:
+    """What a bet wins at some nets: each amount if there are one or two, or else their range."""
+    amounts = [_paid(bet * net) for net in sorted(nets, reverse=True)]
+    return f"{amounts[-1]} to {amounts[0]}" if len(amounts) > 2 else " or ".join(amounts)
 
 
 def _paid(amount: Fraction) -> str:
@@ -132,7 +146,7 @@ def shuffle_notice(table: Table) -> str:
     """The news of a shuffle, from the round that reached the cut card to the next deal, or ""."""
     shoe = table.dealing
     is_new = shoe.cut and shoe.last_shoe and not shoe.gone
-    return "The cut card came out, and the shoe has been shuffled." if is_new else ""
+    return "Cut card out: the shoe has been shuffled." if is_new else ""
 
 
 def own_edge(table: Table, wager: str) -> str:
@@ -144,7 +158,7 @@ def own_edge(table: Table, wager: str) -> str:
     is_side, choices = wager != table.wagers[0], table.rules.flow.choices
     if not table.shows_edge and choices:
         return ""
-    is_moved = is_side and any(table.outlook.is_open(wager, choice) for choice in choices)
+    is_moved = is_side and any(table.outlook.decided(wager, choice) is None for choice in choices)
     return f"Edge: {_edge(table, {wager})}{', if you play for it alone' if is_moved else ''}"
 
 

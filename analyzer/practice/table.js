@@ -14,6 +14,8 @@ const SILENT =
   "No answer from Python yet. While it runs, your session is safe, and the table will carry on " +
   "as soon as it answers.";
 const GONE = "This table has lost its kernel. Run the cell again for a new one.";
+const CLOSED = "The table has closed. Run analyzer play again for a new one.";
+const NEAR_MISS = 24; // A click within this many pixels of a spot was meant for the spot.
 
 // ---- Elements
 
@@ -138,16 +140,16 @@ function rules(view) {
   return page;
 }
 
+// On a phone the news of a shuffle takes the title's place, since the felt has no room to give.
 function head(view, reading) {
-  const sign = make("div", "sign", make("h3", "", view.title), make("p", "limits", view.limits));
-  const balance = figures("balance", [["Balance", view.balance]]);
-  return make("div", "head", sign, balance, toggle("Rules", "rules", "/", reading));
-}
-
-function strip(view) {
+  const variant = make("small", "variant", view.title.slice(view.name.length));
+  variant.title = view.title;
+  const title = make("h3", "", make("span", "", view.name), variant);
+  const sign = make("div", "sign", title, make("p", "limits", view.limits));
   const shuffle = make("p", "shuffle", view.shuffle);
   shuffle.setAttribute("role", "status");
-  return make("div", "strip", figures("standing", view.standing), shuffle);
+  const balance = figures("balance", [["Balance", view.balance]]);
+  return make("div", "head", sign, shuffle, balance, toggle("Rules", "rules", "/", reading));
 }
 
 function talk(view, waiting) {
@@ -164,7 +166,7 @@ function tray(view) {
     return button;
   });
   const takeBack = control("take-back", "Take back", ["put_down"], "Backspace", "Take back");
-  takeBack.setAttribute("aria-pressed", !view.chips.some(({ picked }) => picked));
+  takeBack.setAttribute("aria-pressed", view.taking_back);
   return make("div", "tray", ...chips, takeBack);
 }
 
@@ -209,20 +211,50 @@ function guide(view) {
   return make("div", "guide", ...sections);
 }
 
-// The stage has a fixed height, so that the buttons never move. The felt scrolls if it must.
+// The stage has a fixed height, so that the buttons never move. The felt gives way.
 function layout(view, waiting, reading) {
-  const middle = make("div", "cloth", felt(view), strip(view), ...(reading ? [rules(view)] : []));
+  const strip = make("div", "strip", figures("standing", view.standing));
+  const middle = make("div", "cloth", felt(view), strip, ...(reading ? [rules(view)] : []));
   const stage = make("div", "stage", head(view, reading), middle, talk(view, waiting), rail(view));
+  stage.classList.toggle("taking-back", view.taking_back);
   return make("div", "layout", stage, guide(view), books(view));
 }
 
-// Scroll the felt, if need be, to show the last card of the box in play.
-function showLastCard(root) {
+// A felt that overflows is drawn smaller, and stays so, lest the spots move between two bets.
+// If that is not enough, it scrolls to the last card of the box in play.
+function fitFelt(root) {
   const felt = root.querySelector(".felt");
+  if (felt.scrollHeight > felt.clientHeight) root.classList.add("tight");
   const last = root.querySelector(".turn .cards .card:last-child");
   if (!last) return;
   const [room, at] = [felt.getBoundingClientRect(), last.getBoundingClientRect()];
   felt.scrollTop += Math.max(at.bottom - room.bottom, 0) + Math.min(at.top - room.top, 0);
+}
+
+// Whether a click is on the felt, and well clear of the cards and the spots.
+function isOnBareFelt({ target, clientX: x, clientY: y }) {
+  const felt = target.closest(".felt");
+  const isNear = (place) => {
+    const { left, right, top, bottom } = place.getBoundingClientRect();
+    return Math.max(left - x, x - right, top - y, y - bottom) < NEAR_MISS;
+  };
+  return felt && !target.closest(".card") && ![...felt.querySelectorAll(".place")].some(isNear);
+}
+
+// Fit the table again when its room changes. In JupyterLab that room is the notebook's pane.
+function keepFitted(el, root) {
+  const fit = () => {
+    const pane = el.closest(".jp-Notebook");
+    if (pane) observer.observe(pane);
+    if (pane?.clientHeight) el.style.setProperty("--hilo-pane", `${pane.clientHeight - 8}px`);
+    const room = `${root.clientWidth} ${root.querySelector(".stage").clientHeight}`;
+    if (room !== root.dataset.room) root.classList.remove("tight");
+    root.dataset.room = room;
+    fitFelt(root);
+  };
+  const observer = new ResizeObserver(fit);
+  observer.observe(root); // The table may not be in the notebook yet.
+  return observer;
 }
 
 // ---- The line to Python
@@ -236,14 +268,20 @@ function connect(model, changed) {
   let looks = 0; // the number of looks sent since the last answer
   let lookTimer, glanceTimer;
   // Any text in `waiting` is shown in place of the dealer's message.
-  const line = { waiting: "", send, close, pending };
+  const line = { waiting: "", ended: false, send, close, pending };
 
   function pending() {
     return unanswered.map(({ action }) => action[0]).filter((name) => name !== "look");
   }
 
   function say(text) {
-    if (line.waiting !== GONE) line.waiting = text;
+    if (!line.ended) line.waiting = text;
+    changed();
+  }
+
+  function end(text) {
+    stopWaiting();
+    Object.assign(line, { waiting: text, ended: true });
     changed();
   }
 
@@ -253,7 +291,7 @@ function connect(model, changed) {
     try {
       model.send(message)?.catch(() => say(SILENT));
     } catch {
-      kernelChanged(null, "dead"); // Jupyter has closed the table's channel.
+      end(GONE); // Jupyter has closed the table's channel.
     }
   }
 
@@ -284,14 +322,14 @@ function connect(model, changed) {
   }
 
   function send(action) {
-    if (line.waiting === GONE) return;
+    if (line.ended) return;
     // After a silence the player may try again. If the first try did arrive, Python refuses this.
     if (line.waiting === SILENT) unanswered = [];
     const isMove = (name) => MOVES.includes(name);
     // A second move is dropped, since it would be made on a card that is not yet seen.
     if (isMove(action[0]) && pending().some(isMove)) return;
     post(action);
-    if (line.waiting !== GONE) startWaiting();
+    if (!line.ended) startWaiting();
     changed();
   }
 
@@ -307,22 +345,22 @@ function connect(model, changed) {
     say("");
   }
 
-  function kernelChanged(_kernel, status) {
-    if (!["restarting", "autorestarting", "dead"].includes(status)) return;
-    stopWaiting();
-    say(GONE);
+  function kernelChanged(kernel, status) {
+    if (kernel.isDisposed || ["restarting", "autorestarting", "dead"].includes(status)) end(GONE);
   }
 
   function close() {
     stopWaiting();
     model.off("change:view", answered);
-    kernelStatus?.disconnect(kernelChanged);
+    kernelSignals.forEach((signal) => signal?.disconnect(kernelChanged));
   }
 
   model.on("change:view", answered);
-  // JupyterLab tells of a restart at once. Elsewhere it shows when an action goes unanswered.
-  const kernelStatus = model.widget_manager?.kernel?.statusChanged;
-  kernelStatus?.connect(kernelChanged);
+  model.on("table:closed", () => end(CLOSED));
+  // JupyterLab tells of a restart or a shutdown. Elsewhere it shows when an action goes unanswered.
+  const kernel = model.widget_manager?.kernel;
+  const kernelSignals = [kernel?.statusChanged, kernel?.disposed];
+  kernelSignals.forEach((signal) => signal?.connect(kernelChanged));
   return line;
 }
 
@@ -334,7 +372,7 @@ function render({ model, el }) {
   root.setAttribute("role", "group");
   el.append(root);
 
-  const line = connect(model, draw);
+  const [line, observer] = [connect(model, draw), keepFitted(el, root)];
   let reading = false; // whether the rules lie over the felt
   let inUse = false; // whether the player has clicked here since the focus was last elsewhere
 
@@ -343,9 +381,10 @@ function render({ model, el }) {
     const hadFocus = root.contains(document.activeElement);
     const wasInUse = inUse;
     update(root, make("div", "", layout(view, waiting, reading)));
-    showLastCard(root);
+    fitFelt(root);
     root.setAttribute("aria-label", `${view.title} practice table`);
-    root.dataset.state = [SILENT, GONE].includes(waiting) ? "lost" : waiting ? "working" : "live";
+    root.dataset.state = line.ended || waiting === SILENT ? "lost" : waiting ? "working" : "live";
+    if (line.ended) root.querySelectorAll(":not(.head) > button").forEach((b) => (b.disabled = true));
     root.dataset.unanswered = line.pending().length;
     const focused = document.activeElement;
     if (hadFocus && (!root.contains(focused) || focused.disabled)) {
@@ -367,16 +406,16 @@ function render({ model, el }) {
 
   let lastClicked = null;
   let lastClickAt = 0;
-  root.addEventListener("click", ({ target, detail, timeStamp }) => {
+  root.addEventListener("click", (event) => {
+    const { target, detail, timeStamp } = event;
     const button = target.closest("button");
     // The browser counts a run of deliberate clicks as one long double-click, so time them here.
     const double = detail > 1 && timeStamp - lastClickAt < PATIENCE.doubleClick;
     lastClickAt = timeStamp;
     // Only a spot takes a double-click as two: elsewhere the second would land on the next play.
     const again = double && !(button?.matches(".spot") && button === lastClicked);
-    const bare = target.closest(".felt") && !target.closest(".place, .card");
     if (!again && button) send(JSON.parse(button.dataset.action));
-    else if (!again && bare && inUse) send(["put_down"]);
+    else if (!again && inUse && isOnBareFelt(event)) send(["put_down"]);
     if (!again) lastClicked = button;
     inUse = true;
   });
@@ -396,7 +435,8 @@ function render({ model, el }) {
   );
 
   function actionFor(key) {
-    if (key === "Escape") return reading ? ["rules"] : ["put_down"];
+    if (key === "Escape" && reading) return ["rules"];
+    if (key === "Escape" && model.get("view").taking_back) return ["scroll", 0];
     if (key === "ArrowLeft") return ["scroll", -1];
     if (key === "ArrowRight") return ["scroll", 1];
     const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
@@ -410,8 +450,8 @@ function render({ model, el }) {
   root.addEventListener("keydown", (event) => {
     if (isChord(event)) return;
     const cell = el.closest(".jp-Cell");
-    if (event.key === "Escape" && cell) return cell.focus();
     const action = actionFor(event.key);
+    if (event.key === "Escape" && !action) return cell?.focus();
     const presses = event.key === "Enter" || event.key === " ";
     if (action || presses) event.stopPropagation();
     if (action || (event.key === "Enter" && event.repeat)) event.preventDefault();
@@ -425,6 +465,7 @@ function render({ model, el }) {
   draw();
   return () => {
     line.close();
+    observer.disconnect();
     window.removeEventListener("keydown", shareKeys, true);
   };
 }

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
 
-from analyzer.auditing.dealing import LogBook, due
+from analyzer.auditing.dealing import LogBook
 from analyzer.auditing.dealing_shoe import DealingShoe
 from analyzer.auditing.ledger import Stakes
 from analyzer.cards.shoe import Shoe
@@ -37,7 +37,7 @@ class Table:
 
     The coach keeps the `count`, which is by default a counting strategy's own, and marks the plays
     of the `strategy`. Values and mistakes are always measured against best play. Each wager is
-    paid to the nearest cent, as soon as its box is settled.
+    paid to the nearest cent, as soon as it is decided.
     """
 
     def __init__(
@@ -78,7 +78,8 @@ class Table:
         self.tutor = None if strategy is None else Tutor(strategy, self.rules, shoe)
         self.outlook, self.labels = Outlook(self.rules), Labels(self.rules)
         self.bought = self.bankroll  # all the money bought in, with rebuys
-        self.chip: int | None = self.chips[0]
+        self.chip = self.chips[0]
+        self.taking_back = False  # While this is true, touching a spot removes a chip.
         self.bets: dict[Spot, list[int]] = {}
         self.last_bets: dict[Spot, list[int]] = {}
         self.net = Fraction(0)
@@ -105,13 +106,15 @@ class Table:
     def balance(self) -> Fraction:
         """The money that is not on the felt."""
         left = self.bought + self.net
-        for box in {box for box, _ in self.bets}:
-            if won := self.result(box):  # This box is paid, while others play on.
-                left += sum(won.values())
-            else:
-                left -= self.raises.get(box, 0)
-                left -= sum(sum(self.bets.get((box, wager), [])) for wager in self.wagers)
+        for box, wager in self.bets:
+            # A wager that is decided has been paid, though the round goes on.
+            left += self.result(box).get(wager, -self.on_spot(box, wager))
         return left
+
+    def on_spot(self, box: int, wager: str) -> Fraction:
+        """The money that was put on a spot this round, with any raise."""
+        raised = self.raises.get(box, 0) if wager == self.wagers[0] else 0
+        return Fraction(sum(self.bets.get((box, wager), [])) + raised)
 
     def ledger(self) -> dict[str, float]:
         """The account of the finished rounds, to the cent.
@@ -164,29 +167,40 @@ class Table:
 
     def raise_for(self, play: str) -> Fraction:
         """What a play adds to the money that the box in play has on the felt."""
-        bet = self.stakes(self.turn).get(self.wagers[0], 0)
+        main = self.wagers[0]
+        bet = self.at_stake.get(main, 0)
         needed = to_the_cent(bet * self.outlook.committed(self.after(play)))
-        return max(needed - bet - self.raises.get(self.turn, 0), Fraction(0))
+        return max(needed - self.on_spot(self.turn, main), Fraction(0))
 
     def stakes(self, box: int) -> dict[str, int]:
         """The money that a box was dealt in with, by wager."""
         return {wager: sum(chips) for (at, wager), chips in self.last_bets.items() if at == box}
 
+    @property
+    def at_stake(self) -> dict[str, int]:
+        """The stakes of the box in play, less those of the wagers that are already decided."""
+        paid = self.result(self.turn)
+        return {wager: bet for wager, bet in self.stakes(self.turn).items() if wager not in paid}
+
     def pick(self, chip: int) -> None:
         """Pick up a chip from the tray."""
         if chip not in self.chips:
             raise Refused(f"There is no {chip} chip.")
-        self.chip = chip
+        self.chip, self.taking_back = chip, False
 
     def scroll(self, step: int) -> None:
-        """Pick up the chip `step` places along the tray, or the smallest if none is held."""
-        place = 0 if self.chip is None else self.chips.index(self.chip) + step
-        self.chip = self.chips[min(max(place, 0), len(self.chips) - 1)]
+        """Pick up the chip `step` places along the tray."""
+        place = self.chips.index(self.chip) + step
+        self.pick(self.chips[min(max(place, 0), len(self.chips) - 1)])
 
     def put_down(self) -> None:
-        """Put down the chip in hand, so that touching a spot takes a chip back."""
-        if not self.playing:
-            self.chip = None
+        """Put down the chip in hand, so that touching a spot takes a chip back.
+
+        The chip is picked up again at the deal, or once no bet is left to take back.
+        """
+        if not self.bets:
+            raise Refused("There is no bet to take back.")
+        self.taking_back = not self.playing
 
     def touch(self, box: int, wager: str) -> None:
         """Add the chip in hand to a spot; with none in hand, take back the spot's last."""
@@ -194,20 +208,24 @@ class Table:
         if box not in range(self.game.boxes) or wager not in self.wagers:
             raise Refused("There is no such spot.")
         chips = self.bets.get((box, wager), [])
-        if self.chip is None and not chips:
-            raise Refused("Pick up a chip first.")
-        if self.chip is not None and sum(chips) + self.chip > self.maximum:
+        if self.taking_back:
+            if not chips:
+                raise Refused("That spot has nothing to take back. Pick a chip to bet on it.")
+            self.bets[box, wager] = chips[:-1]
+            self.bets = {spot: stack for spot, stack in self.bets.items() if stack}
+            self.taking_back = bool(self.bets)
+            return
+        if sum(chips) + self.chip > self.maximum:
             raise Refused(f"The maximum is {money(self.maximum)} a spot.")
-        if self.chip is not None and self.chip > self.balance:
+        if self.chip > self.balance:
             raise Refused("You don't have that much left.")
-        self._clear_cards()
-        self.bets[box, wager] = chips[:-1] if self.chip is None else [*chips, self.chip]
-        self.bets = {spot: stack for spot, stack in self.bets.items() if stack}
+        self._start_afresh()
+        self.bets[box, wager] = [*chips, self.chip]
 
     def clear(self) -> None:
         """Take back all the bets, and clear the last round's cards."""
         self._between_hands()
-        self._clear_cards()
+        self._start_afresh()
         self.bets = {}
 
     def rebet(self) -> None:
@@ -217,7 +235,7 @@ class Table:
             raise Refused("There is no last hand to repeat.")
         if sum(map(sum, self.last_bets.values())) > self.bought + self.net:
             raise Refused("You don't have enough left to repeat those bets.")
-        self._clear_cards()
+        self._start_afresh()
         self.bets = dict(self.last_bets)
 
     def rebuy(self) -> None:
@@ -225,7 +243,7 @@ class Table:
         self._between_hands()
         if not self.broke:
             raise Refused("You still have enough for a bet.")
-        self._clear_cards()
+        self._start_afresh()
         self.bought += self.bankroll
 
     def deal(self) -> None:
@@ -236,7 +254,7 @@ class Table:
         if self.problem:
             raise Refused(self.problem)
         with self._whole_or_not_at_all():
-            self._clear_cards()
+            self._start_afresh()
             numbers = sorted({box for box, _ in self.bets})
             self.last_bets = dict(self.bets)
             self.round = Round(self.game, self.dealing.deal, len(numbers))
@@ -255,6 +273,14 @@ class Table:
             self.raises[self.turn] = self.raises.get(self.turn, 0) + self.raise_for(play)
             self.round.play(play)
             self._moved()
+
+    def close(self) -> list[int]:
+        """Log what is settled of an unfinished round, and give the boxes that are not, from 1."""
+        if not self.playing:
+            return []
+        if any(box.ending for box in self.boxes.values()):
+            self._log()
+        return [number + 1 for number, box in self.boxes.items() if not box.ending]
 
     def ask_edge(self) -> None:
         """Show the edge and the count, or hide them again."""
@@ -276,12 +302,12 @@ class Table:
         return self.rules.flow.node_of(self.boxes[self.turn].state)
 
     def result(self, box: int) -> dict[str, Fraction]:
-        """What each of a box's wagers won, to the cent. It is empty until the box is settled."""
-        if box not in self.boxes or self.boxes[box].ending is None:
+        """What each of a box's wagers won, to the cent, for those that are decided."""
+        if box not in self.boxes:
             return {}
-        dues = due(self.rules, self.boxes[box], self._each_stake(box))
-        paid = zip(self.wagers, map(to_the_cent, dues), strict=True)
-        return {wager: won for wager, won in paid if wager in self.stakes(box)}
+        node, stakes = self.rules.flow.node_of(self.boxes[box].state), self.stakes(box)
+        nets = {w: self.outlook.decided(w, node) for w in self.wagers if w in stakes}
+        return {w: to_the_cent(stakes[w] * net) for w, net in nets.items() if net is not None}
 
     def after(self, play: str) -> int:
         """The node that a play leads the box in play to."""
@@ -330,26 +356,34 @@ class Table:
         assert self.round is not None
         self.advice, self.taught = None, Lesson(None, "")
         if box := self.round.turn:
-            left, pays = self.dealing.left(), self.rules.staked(self.stakes(self.turn))
+            left, pays = self.dealing.left(), self.rules.staked(self.at_stake)
             self.advice = advice_at(self.rules.flow, box.state, left, pays, exact=False)
             if self.tutor:
                 own = [*box.cards, *self.round.dealer[: box.dealers]]
                 self.taught = self.tutor.lesson(self.choice, self.dealing.left(own), own)
             return
-        paid = [sum(self.result(box).values(), Fraction(0)) for box in self.boxes]
-        self.won = sum(paid, Fraction(0))
-        stakes = [self._each_stake(box) for box in self.boxes]
-        self.coach.settle(self.dealing.before_hand, stakes, self.won)
-        self.book.enter(self.round, self.boxes, stakes, paid)
+        self.won = sum(map(self._paid, self.boxes), Fraction(0))
+        self.coach.settle(self.dealing.before_hand, map(self._each_stake, self.boxes), self.won)
+        self._log()
         self.net, self.bets = self.net + self.won, {}
         self.dealing.end_hand()
+
+    def _paid(self, box: int) -> Fraction:
+        return sum(self.result(box).values(), Fraction(0))
+
+    def _log(self) -> None:
+        assert self.round is not None
+        stakes, paid = map(self._each_stake, self.boxes), map(self._paid, self.boxes)
+        self.book.enter(self.round, self.boxes, stakes, paid)
 
     def _between_hands(self) -> None:
         if self.playing:
             raise Refused("Finish the hand first.")
 
-    def _clear_cards(self) -> None:
+    def _start_afresh(self) -> None:
+        """Clear the last round from the felt, and have the chip in hand."""
         self.round, self.boxes, self.raises, self.remark = None, {}, {}, ""
+        self.taking_back = False
 
 
 def to_the_cent(amount: Fraction | float) -> Fraction:

@@ -5,7 +5,6 @@ from typing import Any
 
 from analyzer.cards.card import Card
 from analyzer.frames.amounts import money
-from analyzer.practice.labels import payout
 from analyzer.practice.standing import (
     own_edge,
     shoe_notes,
@@ -17,6 +16,7 @@ from analyzer.practice.table import Table
 from analyzer.rules.game import Choose, Draw, shown
 from analyzer.rules.heading import heading
 from analyzer.rules.round import Box
+from analyzer.support.wording import either
 
 Data = dict[str, Any]
 TALLEST_STACK = 20  # A raise is drawn with at most this many chips of one value.
@@ -26,8 +26,10 @@ FACE_DOWN = {"rank": "", "suit": "", "play": "", "right": None, "spent": False, 
 def view(table: Table, notice: str = "") -> Data:
     """All that the page draws. A `notice` takes the place of the dealer's usual message."""
     longest = max(table.boxes.values(), key=lambda box: box.dealers, default=None)
+    held = None if table.taking_back else table.chip
     return {
         "title": heading(table.game),
+        "name": table.game.name,
         "limits": f"{table.shoe} · Min {money(table.minimum)} · Max {money(table.maximum)}",
         "rules": table.labels.rules,
         "dealer_name": table.labels.dealer or "Dealer",
@@ -36,12 +38,12 @@ def view(table: Table, notice: str = "") -> Data:
         "pay_tables": _pay_tables(table),
         "balance": money(table.balance),
         "playing": table.playing,
+        "taking_back": table.taking_back,
         "dealer": _cards(table, longest, dealers=True) if table.rules.flow.has_dealer else None,
         "boxes": [_box(table, box) for box in range(table.game.boxes)],
         "standing": [list(row) for row in standing(table)],
         "chips": [
-            {"value": chip, "label": money(chip), "picked": chip == table.chip}
-            for chip in table.chips
+            {"value": chip, "label": money(chip), "picked": chip == held} for chip in table.chips
         ],
         "buttons": _plays(table) if table.playing else _between_hands(table),
         "coaching": table.coaching,
@@ -86,10 +88,10 @@ def _prompt(table: Table) -> str:
         return f"{_verdict(table)} You don't have enough left to bet. Rebuy to play on.".strip()
     if table.round:
         return _verdict(table)
+    if table.taking_back:
+        return "Taking back: click a bet to remove its last chip. Pick a chip to bet again."
     if table.bets and table.problem:
         return table.problem
-    if table.chip is None:
-        return "Click a bet to take back its last chip, or pick up a chip."
     return "Deal when you are ready." if table.bets else "Place your bets."
 
 
@@ -98,7 +100,12 @@ def _verdict(table: Table) -> str:
     if not table.round:
         return ""
     word = "win" if table.won > 0 else "lose"
-    return f"You {word} {money(abs(table.won))}." if table.won else "You break even."
+    verdict = f"You {word} {money(abs(table.won))}" if table.won else "You break even"
+    nets = [net for box in table.boxes for net in table.result(box).values()]
+    won, lost = sum(net for net in nets if net > 0), -sum(net for net in nets if net < 0)
+    if won and lost:
+        verdict += f" in all: {money(won)} won, and {money(lost)} lost"
+    return f"{verdict}."
 
 
 def _strategy(table: Table) -> list[Data]:
@@ -109,18 +116,26 @@ def _strategy(table: Table) -> list[Data]:
 
 
 def _quote(table: Table) -> str:
-    """What the coach quotes from the strategy for the box in play, with the line's number."""
+    """What the coach says of the choice: that plays are equal, or what the strategy has there."""
     _, quote, line = table.taught
+    if (equal := table.recommended)[1:]:
+        plays = "All these plays" if equal[2:] and _all_are_equal(table) else either(equal, "and")
+        return f"{plays} are worth the same. {quote}".strip()
     if not line:
         return quote
     where = f"Box {table.turn + 1}, line" if table.game.boxes > 1 else "Line"
     return f"{where} {line}: {quote}"
 
 
+def _all_are_equal(table: Table) -> bool:
+    """Whether the choice is between plays of one value, so that none is to be starred."""
+    return table.advice is not None and 1 < len(table.recommended) == len(table.advice.values)
+
+
 def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
     """A box's own cards, or the dealer's, each with the play that drew it.
 
-    A card of the dealer's shows a play only if it answers the call of a lone box.
+    A card of the dealer's shows her own call, or else one of a lone box's that it answers.
     """
     cards: list[Data] = []
     play, name = "", table.labels.dealer if dealers else table.labels.player
@@ -131,15 +146,17 @@ def _cards(table: Table, box: Box | None, dealers: bool) -> list[Data]:
                 cards[-1]["spent"] = True
             continue
         if isinstance(step, Draw) and isinstance(event, Card) and step.dealer == dealers:
-            is_shared = dealers and len(table.boxes) > 1
-            right = None if is_shared or not step.right else bool(step.right(shown(step, event)))
+            spent = bool(step.discarded and step.discarded(shown(step, event)))
+            is_shared = dealers and len(table.boxes) > 1 and not step.call
+            judge = None if is_shared or spent else step.right
+            right = bool(judge(shown(step, event))) if judge else None
             cards.append(
                 {
                     "rank": "Joker" if event.is_joker else str(event.rank),
                     "suit": "★" if event.is_joker else event.suit,
-                    "play": "" if dealers and right is None else play,
+                    "play": step.call or ("" if dealers and right is None else play),
                     "right": right,
-                    "spent": bool(step.discarded and step.discarded(shown(step, event))),
+                    "spent": spent,
                     "whose": "" if step.whose == name else step.whose,
                 }
             )
@@ -158,7 +175,7 @@ def _lies_face_down(box: Box) -> bool:
 
 
 def _why(table: Table, number: int) -> str:
-    """What the game says of the card just dealt, and how the bets that matter were paid."""
+    """What the game says of the card just dealt, and how each bet was paid."""
     if (box := table.boxes.get(number)) is None:
         return ""
     sentences = []
@@ -166,9 +183,7 @@ def _why(table: Table, number: int) -> str:
         case [(Draw() as draw, Card() as card)] if draw.says:
             sentences.append(str(draw.says(shown(draw, card))))
     if box.ending:
-        stakes, won = table.stakes(number), table.result(number)
-        told = [w for w in won if w == table.wagers[0] or won[w] != -stakes[w]] or list(won)
-        sentences += [payout(table.rules, wager, box.ending, stakes[wager]) for wager in told]
+        sentences += table.labels.payouts(box.ending, table.stakes(number))
     elif isinstance(box.step, Draw):
         sentences.append("Waiting for the dealer.")
     return " ".join(sentences)
@@ -191,7 +206,7 @@ def _spot(table: Table, box: int, wager: str) -> Data:
     number, won = table.wagers.index(wager), table.result(box)
     chips, more = table.bets.get((box, wager), []), 0 if number else table.raises.get(box, 0)
     # Settled chips leave the felt, unless the bet was raised: there was no time to see that.
-    if won:
+    if wager in won:
         chips = table.last_bets[box, wager] if more else []
     raised = _in_chips(table, more, chips)
     name = table.labels.titles[wager]
@@ -261,6 +276,7 @@ def _plays(table: Table) -> list[Data]:
             "reason": "" if table.covers(play) else f"Takes {more} more, and you have {left}",
         }
         if table.coaching:
-            button |= {"value": money(value, True), "best": play in table.recommended}
+            is_starred = play in table.recommended and not _all_are_equal(table)
+            button |= {"value": money(value, True), "best": is_starred}
         buttons.append(button)
     return buttons

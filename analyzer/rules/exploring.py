@@ -183,13 +183,14 @@ class Explorer:
             raise JokerError("a joker has no rank, and this Draw without suits=True asks for one")
         if not (
             isinstance(draw.whose, str)
+            and isinstance(draw.call, str)
             and (draw.right is None or callable(draw.right))
             and (draw.says is None or callable(draw.says))
             and (draw.discarded is None or callable(draw.discarded))
         ):
             raise TypeError(
                 f"state {state!r} has a Draw that the practice table can't read: give text as "
-                "whose, and functions of the card as right, says and discarded"
+                "whose and call, and functions of the card as right, says and discarded"
             )
         # A draw that allows for an empty shoe may be in a tail, which has no limit on its length.
         if draw.empty is None:

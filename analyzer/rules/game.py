@@ -72,9 +72,9 @@ class Draw:
     out. A `shortcut` prices the rest of such a hand quickly. Unless `dealers_turn` says otherwise,
     a draw with a shortcut starts her turn.
 
-    Four more fields are for the practice table alone. `whose` names the hand that gets the card.
-    Given the card, `right` tells whether the player called it rightly, `says` gives a sentence on
-    it, and `discarded` tells whether it is thrown away.
+    Five more fields are for the practice table alone. `whose` names the hand that gets the card,
+    and `call` is the dealer's own call on it. Given the card, `right` tells whether it was called
+    rightly, `says` gives a sentence on it, and `discarded` tells whether it is thrown away.
 
     >>> from analyzer import Rank
     >>> Draw(lambda card: Settle("Win" if card > 8 else "Lose")).after(Rank.KING)
@@ -90,6 +90,7 @@ class Draw:
     shortcut: Shortcut | None = None
     empty: State = None
     whose: str = ""
+    call: str = ""
     right: Callable[[Any], bool] | None = None
     says: Callable[[Any], str] | None = None
     discarded: Callable[[Any], bool] | None = None

@@ -49,11 +49,11 @@ def announce(text: str) -> None:
 
 @contextmanager
 def progress_bar(
-    total: int | None, unit: str, show: bool, delay: float = 1
+    total: int | None, unit: str, show: bool, delay: float = 1, kept: int = 0
 ) -> Iterator[Callable[[int], None]]:
     """Show a bar, and yield a function that is to be told how many are done so far.
 
-    With no total, the bar is only a counter.
+    With no total, the bar is only a counter. It starts from any that are `kept` from before.
 
     The bar comes after `delay` seconds and its clock runs, even while nothing is finished.
     """
@@ -64,7 +64,9 @@ def progress_bar(
 
     where: dict[str, Any] = {"file": _CellLine(), "ncols": 90} if _in_notebook() else {}
     look: dict[str, Any] = {"unit": f" {unit}", "bar_format": BAR if total else COUNTER}
-    so_far, ended = 0, Event()
+    if kept:
+        look |= {"initial": kept, "unit": f" {unit}, {kept:,} kept from before"}
+    so_far, ended = kept, Event()
 
     def reached(done: int) -> None:
         nonlocal so_far

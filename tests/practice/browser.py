@@ -38,7 +38,7 @@ FLAWS = """() => {
     const range = document.createRange();
     range.selectNode(texts.currentNode);
     const owner = texts.currentNode.parentElement;
-    if (owner.matches(".face i, .spot .chip")) continue; // these may be covered
+    if (owner.matches(".face i, .spot .chip, .variant")) continue; // these may be cut short
     for (const at of range.getClientRects()) marks.push({ at, owner });
   }
   for (const owner of document.querySelectorAll(".face")) {
@@ -61,6 +61,15 @@ FLAWS = """() => {
   }
   return flaws;
 }"""
+
+# What a player needs, but would have to scroll the felt or the buttons to see.
+OUT_OF_VIEW = """() => [...document.querySelectorAll(".felt, .actions")].flatMap((part) => {
+  const room = part.getBoundingClientRect();
+  return [...part.querySelectorAll(".card, .verdict, .spot, .caption, .action")].filter((each) => {
+    const at = each.getBoundingClientRect();
+    return at.top < room.top - 1 || at.bottom > Math.min(room.bottom, innerHeight) + 1;
+  }).map((each) => `${each.className}: ${each.textContent}`);
+})"""
 
 
 @contextmanager

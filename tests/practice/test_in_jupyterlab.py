@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.practice.browser import FLAWS, PATIENCE, chromium, picture
+from tests.practice.browser import FLAWS, OUT_OF_VIEW, PATIENCE, chromium, picture
 
 pytestmark = pytest.mark.slow
 
@@ -29,6 +29,8 @@ NOTEBOOKS = {
     "wave": "practice_table(CatchAWave(), seed=39)",
     "sharks": f"practice_table(CardSharks(tie_bet={TIE}), seed=22)",
     "restart": "practice_table(CatchAWave(), seed=1)",
+    "shutdown": "practice_table(CatchAWave(), seed=1)",
+    "low": "practice_table(CatchAWave(), seed=23)",
     "focus": "practice_table(CatchAWave(), seed=1)",
     "interrupt": f"{SLOW_FIRST_CARD}practice_table(CatchAWave(), seed=1)",
 }
@@ -138,7 +140,7 @@ def test_catch_a_wave_with_the_mouse(table):
     for box in ("Box 1", "Box 3"):
         click(table, box)
     shows(table, ".total", ["30", "", "30", ""])
-    table.locator(".felt").click(position={"x": 6, "y": 130})
+    table.locator(".felt").click(position={"x": 6, "y": 20})
     shows(table, picked, [])
     click(table, "Box 3")
     shows(table, ".total", ["30", "", "25", ""])
@@ -224,8 +226,36 @@ def test_keys_are_lit_only_while_they_work_and_escape_returns_to_the_notebook(ta
     page, key = table.page, table.locator(".spot kbd").first
     assert not key.is_visible()
     click(table, "Box 1")
-    assert key.is_visible()
+    click(table, "Rules")
+    page.keyboard.press("Escape")  # The first closes the rules.
+    assert (table.locator(".rules").count(), key.is_visible()) == (0, True)
     page.keyboard.press("Escape")
     assert not key.is_visible()
     page.keyboard.press("b")  # the notebook's key for a new cell
     page.locator(".jp-Cell").nth(1).wait_for()
+
+
+@pytest.mark.parametrize("table", ["shutdown"], indirect=True)
+def test_a_kernel_that_is_shut_down_is_noticed(table):
+    from playwright.sync_api import expect
+
+    click(table, "Box 1")
+    click(table, "Deal")
+    table.page.get_by_role("menuitem", name="Kernel").click()
+    table.page.locator(".lm-Menu-item[data-command='kernelmenu:shutdown']").click()
+    expect(table.locator(".message")).to_contain_text("lost its kernel", timeout=30_000)
+    assert table.get_by_role("button", name="Stay").is_disabled()
+
+
+@pytest.mark.parametrize("table", ["low"], indirect=True)
+def test_the_stage_fits_the_notebooks_pane(table):
+    page, stage = table.page, table.locator(".stage")
+    page.set_viewport_size({"width": 1366, "height": 650})
+    table.focus()
+    for key in "1234?dllhllhsss":
+        page.keyboard.press(key)
+        answered(table)
+        stage.evaluate("stage => stage.scrollIntoView()")
+        assert page.evaluate(OUT_OF_VIEW) == []
+    assert stage.bounding_box()["height"] <= page.locator(".jp-Notebook").bounding_box()["height"]
+    picture(page, "jupyter-low-window")

@@ -10,32 +10,12 @@ import pytest
 from analyzer import CardSharks, CatchAWave, Shoe, pocket_strategy
 from analyzer.games import SHIPPED, DragonTiger, HiLo, RedDog
 from tests.cases import RIPPLE, TIE
-from tests.practice.browser import FLAWS, Player, chromium, picture
+from tests.practice.browser import FLAWS, picture
 
 pytestmark = pytest.mark.slow
 
 WIDTHS = [360, 600, 700, 1280]
 SCREENS = [(360, 640), (1366, 657)]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def sit(browser):
-    players = []
-
-    def seated(*arguments, **options):
-        players.append(Player(browser, *arguments, **options))
-        return players[-1]
-
-    yield seated
-    for player in players:
-        player.page.close()
-        assert not player.errors
 
 
 def reads_well(player, name):
@@ -195,7 +175,7 @@ def test_a_box_that_has_lost_gives_up_its_chips_at_once(sit):
 
 def test_only_a_deliberate_click_puts_the_chip_down(sit):
     player = sit(RIPPLE, Shoe.decks(2))
-    page, bare = player.page, {"x": 6, "y": 100}
+    page, bare = player.page, {"x": 6, "y": 20}
     page.locator(".felt").click(position=bare)  # to focus the table
     page.get_by_text("Box 1").click()
     page.locator("input").click()
@@ -205,6 +185,31 @@ def test_only_a_deliberate_click_puts_the_chip_down(sit):
     assert player.answer() == [["put_down"]]
     player.click("5 chip", "Box 1", "Box 1", "Take back", "Box 1")
     assert player.sees(".total")[0] == "5"
+
+
+def test_a_click_that_just_misses_a_spot_does_nothing(sit):
+    player = sit(RedDog())
+    player.click("Bet")
+    at = player.page.locator(".place").bounding_box()
+    for x, y in ((at["width"] / 2, -8), (-8, 30), (at["width"] + 8, 30)):
+        player.page.mouse.click(at["x"] + x, at["y"] + y)
+        player.page.clock.run_for(1000)
+    assert player.answer() == []
+
+
+@pytest.mark.parametrize("ending", ["d", "Escape"])
+def test_taking_back_is_plain_to_see_and_ends_at_the_deal(sit, ending):
+    player = sit(DragonTiger())
+
+    def colour():
+        return player.page.locator(".talk").evaluate("talk => getComputedStyle(talk).background")
+
+    usual = colour()
+    player.click("5 chip", "Dragon", "Take back")
+    assert player.sees(".message")[0].startswith("Taking back")
+    assert colour() != usual
+    player.press(f"{ending} 2")
+    assert (player.sees(".total")[1], colour()) == ("5", usual)
 
 
 def test_the_wheel_picks_a_chip_only_over_the_chips(sit):

@@ -3,24 +3,20 @@
 import asyncio
 import queue
 import re
+import signal
 from contextlib import suppress
 from threading import Thread
 
 import pytest
 
-from analyzer import CatchAWave, Shoe
+from analyzer import CatchAWave, Shoe, audit
 from analyzer.practice.server import serve
 from analyzer.practice.session import Session
 from tests.cases import RIPPLE
-from tests.practice.browser import PATIENCE, chromium, table_of
+from tests.practice.browser import PATIENCE, table_of
+from tests.practice.practising import started
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture
@@ -126,3 +122,22 @@ def test_a_failed_request_leaves_the_buttons_working(windows, arrives):
     assert table.turn == arrives
     press(page, "s")
     assert table.turn == arrives + 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP], ids=["Ctrl-C", "terminal closed"])
+def test_a_closed_table_says_so_and_logs_the_box_that_was_settled(browser, tmp_path, stop):
+    log = tmp_path / "session.csv"
+    with started(f"catch-a-wave --seed 23 --log {log.as_posix()}") as (process, address):
+        page = browser.new_page()
+        page.goto(address.geturl())
+        page.locator(".hilo").wait_for()
+        press(page, "1 2 3 d l")
+        assert page.locator(".result").first.inner_text() == "Lost 1"
+        process.send_signal(stop)
+        _, said = process.communicate(timeout=60)
+    page.get_by_text("The table has closed.").wait_for(timeout=30_000)
+    assert button(page, "Stay").is_disabled()
+    page.close()
+    assert "leaves out the unfinished play on box 2 and box 3." in said
+    hands = audit(CatchAWave(), log).hands()
+    assert hands[["plays", "net", "fault"]].to_numpy().tolist() == [["Low", -1, ""]]

@@ -4,13 +4,10 @@ import json
 import queue
 import signal
 import socket
-import subprocess
 import sys
 import webbrowser
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -20,26 +17,9 @@ from analyzer.practice import server
 from analyzer.practice.session import ACTIONS, Session
 from analyzer.practice.standing import shoe_notes
 from analyzer.practice.table import Table
+from tests.practice.practising import started
 
 COUNT = [1, 1, 1, 1, 1, 1, 0, -1, -1, -1, -1, -1, -1]
-
-
-@contextmanager
-def started(line):
-    with subprocess.Popen(
-        [sys.executable, "-m", "analyzer", "play", "--no-browser", *line.split()],
-        cwd=Path(__file__).parents[2],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # a background job's is off
-    ) as process:
-        try:
-            yield process, urlsplit(process.stdout.readline().strip())
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")
@@ -218,7 +198,7 @@ def test_a_log_that_fails_to_save_is_reported_and_saved_on_closing(run, monkeypa
     log = tmp_path / "session.csv"
 
     async def serve(session, port, announce):
-        log.chmod(0o444)
+        log.touch(0o444)
         assert "log is not saved" in play_a_hand(session)["message"]
         log.chmod(0o644)
 
@@ -227,9 +207,28 @@ def test_a_log_that_fails_to_save_is_reported_and_saved_on_closing(run, monkeypa
     assert len(audit(DragonTiger(), log).hands()) == 1
 
 
-def test_a_session_with_no_hand_leaves_no_log(served, tmp_path):
-    served(f"dragon-tiger --log {(tmp_path / 'session.csv').as_posix()}")
+def test_a_session_with_no_hand_leaves_no_log_however_it_ends(run, monkeypatch, tmp_path):
+    async def serve(session, port, announce):
+        assert not list(tmp_path.iterdir())  # The process may be killed at this point.
+
+    monkeypatch.setattr(server, "serve", serve)
+    run(f"play dragon-tiger --log {(tmp_path / 'session.csv').as_posix()}")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_log_may_replace_an_empty_file_but_not_another_tables(run, monkeypatch, tmp_path):
+    log = tmp_path / "session.csv"
+    log.touch()
+
+    async def serve(session, port, announce):
+        log.write_text("another table's hands")
+        play_a_hand(session)
+        play_a_hand(session)
+
+    monkeypatch.setattr(server, "serve", serve)
+    run(f"play dragon-tiger --log {log.as_posix()}")
+    assert log.read_text() == "another table's hands"
+    assert len(audit(DragonTiger(), tmp_path / "session-2.csv").hands()) == 2
 
 
 def test_the_widget_gives_its_balance_and_ledger():

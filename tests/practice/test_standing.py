@@ -83,7 +83,7 @@ def test_a_wrong_call_that_wins_is_explained():
     table = stacked(CardSharks(levels=(1, 1)), "3s 9h 4d")
     for play in ("Keep", "Hi", "Keep"):
         table.play(play)
-    assert terms(table) == {"Hi": "+30 if right", "Low": "+30 if right"}
+    assert terms(table) == dict.fromkeys(("Hi", "Low"), "+30 if right\n+10 if wrong")
     table.play("Hi")
     assert cards(table) == ["3", "9 Hi right", "4 Hi wrong"]
     assert why(table) == (
@@ -97,15 +97,18 @@ def test_cashing_out_says_what_it_pays_now_though_a_call_cannot_lose():
     table.play("Red")
     assert terms(table) == {
         "Cash out": "Wins 25",
-        "Higher": "+50 if right",
-        "Lower": "Can't be right",
+        "Higher": "+50 if right\nCan't be wrong",
+        "Lower": "Can't be right\n−25 if wrong",
     }
-    assert dict(standing(table))["Secured"] == "+25"
+    assert standing(table)[-2:] == [("Cash out brings", "+25"), ("Can still win", "+475")]
 
 
 def test_each_hilo_call_shows_what_it_then_pays():
     table = stacked(HiLo(calls=2), "4s 9h")
-    assert terms(table) == {"Higher or same": "+2.87 if right", "Lower or same": "+22.18 if right"}
+    assert terms(table) == {
+        "Higher or same": "+2.87 if right\n−10 if wrong",
+        "Lower or same": "+22.18 if right\n−10 if wrong",
+    }
     table.play("Lower or same")
     assert why(table) == "Your call needed A to 4, and the 9 came. The bet loses."
 
@@ -134,7 +137,8 @@ def test_a_war_says_what_it_puts_up_and_brings():
     table.play("War")
     assert [spot["total"] for spot in view(table)["boxes"][0]["spots"]] == ["20", ""]
     assert why(table) == (
-        "Your K beats the dealer's 3. The Main bet, now 20, pays 1 to 2. The Tie bet pays 10 to 1."
+        "Your K beats the dealer's 3. The Main bet, now 20, wins 1 bet of 10. "
+        "The Tie bet pays 10 to 1."
     )
     table.rebet()
     assert view(table)["boxes"][0]["spots"][0]["total"] == "10"
@@ -216,7 +220,11 @@ def test_the_manuals_game_shows_each_payout_beforehand():
     assert terms(table) == {"Stand": "+15 or −10", "Raise": "10 more: +30 or −20"}
     assert "higher than both" in view(table)["rules"][1]
     table.play("Raise")
-    assert (why(table), table.won) == ("The bet, now 20, pays 1.5 to 1.", 30)
+    assert why(table) == "Your Q beats the dealer's 9. The bet, now 20, pays 1.5 to 1."
+    assert table.won == 30
+    table = stacked(names["BeatTwo"](), "Qs Qh")
+    table.play("Stand")
+    assert why(table) == "Your Q does not beat the dealer's Q. The bet loses."
 
 
 class Declaring(Totals):
@@ -251,6 +259,7 @@ def test_declarations_change_the_table_and_nothing_else():
         ({"discards": "Hit"}, "needs a tuple"),
         ({"says": "A card came."}, "functions of the card"),
         ({"whose": 1}, "text as whose"),
+        ({"call": len}, "text as whose and call"),
     ],
 )
 def test_a_declaration_of_the_wrong_type_is_refused(wrong, remedy):
@@ -268,7 +277,8 @@ def test_a_raise_puts_chips_on_the_spot():
         def step(self, state):
             if state == 0:
                 return Choose({"Stand": Settle("Short"), "Raise": 1}, cell={"call": 1})
-            return Choose({"Stand": Settle("Win", stake=2)}, cell={"call": 2})
+            plays = {"Stand": Settle("Win", stake=2), "Fold": Settle("Short", stake=2)}
+            return Choose(plays, cell={"call": 2})
 
     table = stacked(Doubling(), "")
     table.play("Raise")
@@ -277,9 +287,12 @@ def test_a_raise_puts_chips_on_the_spot():
     assert table.balance == 999 - 20
 
 
-def test_a_cash_out_is_secured():
-    game = CardSharks(levels=(2,), pays=(3,), cash_out=(0.25, None))
-    assert dict(standing(at_a_choice(game)))["Secured"] == "+2.50"
+def test_what_is_secured_and_a_greater_cash_out_are_both_shown():
+    table = stacked(CardSharks(levels=(1, 1), cash_out=(None, 1.5)), "3s 9h")
+    table.play("Keep")
+    table.play("Hi")
+    rows = dict(standing(table))
+    assert (rows["Secured"], rows["Cash out brings"]) == ("+10", "+15")
 
 
 def test_a_hand_that_waits_for_the_dealer_has_nothing_secured():
@@ -291,9 +304,19 @@ def test_a_hand_that_waits_for_the_dealer_has_nothing_secured():
     assert standing(at_a_choice(RIPPLE)) == rows
 
 
-def test_a_side_bet_that_has_won_says_so():
-    assert dict(standing(at_a_choice(CasinoWar(), tie=5)))["Tie bet"] == "+50"
-    assert "Tie bet" not in dict(standing(at_a_choice(CasinoWar())))
+def test_a_side_bet_that_has_won_is_paid_once():
+    table = stacked(CasinoWar(), "8s 8h 3d Kc", main=10, tie=5)
+    assert (table.balance, table.result(0)) == (999 - 10 + 50, {"tie": 50})
+    assert table.advice.values == stacked(CasinoWar(), "8s 8h").advice.values
+    table.play("War")
+    assert table.balance == 999 - 20 + 50 == 999 + table.book.table()["net"].sum()
+
+
+def test_a_card_that_the_dealer_redraws_is_neither_right_nor_wrong():
+    table = stacked(replace(RIPPLE, dealer_tie="redraw", dealer_stands=(2, "A")), "4s 9c 4h 7d")
+    table.play("Stay")
+    calls = [(card["play"], card["right"]) for card in view(table)["dealer"]]
+    assert calls == [("", None), ("Hi", None), ("Hi", True)]
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,19 @@ def test_with_the_chip_put_down_a_click_takes_back_the_last_one():
     assert (table.bets, table.balance) == ({(0, "main"): [5]}, 95)
 
 
+def test_taking_back_lasts_only_while_there_is_a_bet_to_take():
+    table = new()
+    with pytest.raises(Refused, match="no bet to take back"):
+        table.put_down()
+    for empty_the_felt in (table.clear, lambda: table.touch(0, "main")):
+        table.clear()
+        bet(table, 5)
+        table.put_down()
+        empty_the_felt()
+        table.touch(0, "main")
+        assert table.bets == {(0, "main"): [5]}
+
+
 def test_the_limits_and_the_bankroll_are_kept():
     table = new(bankroll=40)
     bet(table, 1)

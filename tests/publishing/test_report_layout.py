@@ -23,6 +23,7 @@ OVERFLOWS = """() => {
     const range = document.createRange();
     range.selectNode(texts.currentNode);
     const text = range.getBoundingClientRect();
+    if (!text.width) continue; // A phone hides a return table's header.
     let box = texts.currentNode.parentElement;
     for (; box && !scrolls(box); box = box.parentElement) {
       const isBox = getComputedStyle(box).display !== "inline";
@@ -39,6 +40,19 @@ OVERFLOWS = """() => {
   }
   return document.documentElement.scrollWidth > width ? ["the page scrolls", ...flaws] : flaws;
 }"""
+
+
+# Each table's kind, whether it is cut off, whether it says so, and whether its names stay in view.
+SCROLLING = """() => [...document.querySelectorAll(".scroll, .charts")].map((room) => {
+  room.scrollLeft = 9999;
+  const name = room.querySelector("tbody tr > *").getBoundingClientRect();
+  return [
+    room.className.trim().split(" ").pop(),
+    room.scrollLeft > 1,
+    parseFloat(getComputedStyle(room, "::before").paddingBottom) > 10,
+    !name.width || name.left >= room.getBoundingClientRect().left - 1,
+  ];
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -60,11 +74,20 @@ def overflows(browser, html):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_no_text_overflows_its_box(browser, name):
+def test_no_text_overflows_its_box_and_no_table_is_cut_off_in_silence(browser, name):
     page = report(SHIPPED[name](), out="report.html", hands=1000).read_text("utf-8")
     assert overflows(browser, page) == {}
     squeezed = "<style>table { table-layout: fixed; width: 90px !important }</style></head>"
     assert overflows(browser, page.replace("</head>", squeezed)).keys() == WIDTHS.keys()
+
+    for width in (360, 720):
+        screen = browser.new_page(viewport={"width": width, "height": 900})
+        screen.set_content(page)
+        for kind, is_cut_off, says_so, shows_names in screen.evaluate(SCROLLING):
+            assert (says_so, shows_names) == (is_cut_off, True), (kind, width)
+            # On a phone, the return tables and the charts fit.
+            assert width > 360 or not is_cut_off or kind in ("grid", "figures"), kind
+        screen.close()
 
 
 def test_lines_of_one_outcome_are_told_apart_and_a_large_pay_has_its_commas():
@@ -73,3 +96,5 @@ def test_lines_of_one_outcome_are_told_apart_and_a_large_pay_has_its_commas():
     assert ">Cash out<" not in page
     assert "4,778,539.91 to 1" in page
     assert "4778539" not in page
+    assert all(f"returning {amount} for 1" in page for amount in ("6.435", "2.145", "1.8386"))
+    assert ">0.8386 to 1<" in page

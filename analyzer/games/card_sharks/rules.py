@@ -260,8 +260,6 @@ class CardSharks(Game):
                 f"call it pays {plain} to 1, or on aces {ace} to 1. The same rank on a switch is "
                 "not a tie."
             )
-            if stake := self.tie_bet.stake:
-                text[-1] += f" An analysis stakes {spell(stake)} on it per unit of the main bet."
         return text
 
 

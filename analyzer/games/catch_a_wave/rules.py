@@ -236,13 +236,15 @@ class CatchAWave(Game):
                     empty=Settle(self._outcomes(held)[0]),
                 )
             case DealerDrawing(held, card, hers):
-                outcomes = self._outcomes(held)
+                outcomes, call = self._outcomes(held), self._house_way.call(card, hers)
                 return Draw(
                     lambda dealt: self._dealer_turns_over(state, dealt, outcomes),
                     dealer=True,
                     dealers_turn=True,
                     shortcut=self._shortcut() if hers == 1 else None,
                     empty=Settle(outcomes[0]),
+                    call=call,
+                    right=lambda dealt: is_right(call, card, dealt),
                     says=lambda dealt: self._dealers_card_in_words(state, dealt),
                     discarded=lambda dealt: dealt == card and self.dealer_tie == "redraw",
                 )

@@ -10,7 +10,7 @@ import pandas as pd
 
 from analyzer.cards.shoe import Shoe
 from analyzer.files.strategies import Kept
-from analyzer.frames.amounts import odds
+from analyzer.frames.amounts import odds, rounded
 from analyzer.frames.columns import declare, pay
 from analyzer.publishing import protection
 from analyzer.publishing.destination import check_out
@@ -121,7 +121,7 @@ def _odds_table(bound: Bound, wager: WagerResult) -> pd.DataFrame:
     repeated = table.duplicated(
         [name for name in ("outcome", "stake") if name in table], keep=False
     )
-    returns = (1 + table["pays"][repeated]).map("{:,.2f}".format)
+    returns = (1 + table["pays"][repeated]).map(rounded)
     table.loc[repeated, "outcome"] = [
         f"{name}, returning {amount} for 1"
         for name, amount in zip(table["outcome"][repeated], returns, strict=True)
@@ -129,6 +129,6 @@ def _odds_table(bound: Bound, wager: WagerResult) -> pd.DataFrame:
     table["pays"] = pays_as_odds(table)
     chances = table["probability"].iloc[:-1]
     against = [(1 - chance) / chance if chance else inf for chance in chances]
-    true = [f"{odds:z,.2f} to 1" if odds < inf else "" for odds in against]
+    true = [f"{rounded(odds, 2)} to 1" if odds < inf else "" for odds in against]
     table.insert(3 if "stake" in table else 2, "true_odds", [*true, ""])
     return table

@@ -34,7 +34,10 @@ def _table(table: pd.DataFrame, look: str = "") -> Markup:
 
     (header, *rows), left = printed(table)
     content = html([header, *(list(map(typeset, row, left)) for row in rows)], left)
-    return Markup(f'<div class="scroll figures {look}">{content}</div>')
+    # On a phone, a return table has each column's heading beside its figure.
+    columns = enumerate(header if look == "totalled" else [], 1)
+    style = "".join(f"--column-{n}:'{escape(heading)}';" for n, heading in columns)
+    return Markup(f'<div class="scroll figures {look}" style="{style}">{content}</div>')
 
 
 def whole_words(text: str) -> Markup:

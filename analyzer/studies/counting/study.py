@@ -82,7 +82,7 @@ def count_study(
     store = Store(path, plan, any_seed=seed is None)
     if missing := store.prepare(shoes):
         try:
-            _deal(store, missing, jobs, progress)
+            _deal(store, missing, shoes, jobs, progress)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(_what_is_saved(store, shoes)) from None
         with store.open() as file:
@@ -90,14 +90,15 @@ def count_study(
     return Study(shoes, wager, spread, plan=store.plan, store=store)
 
 
-def _deal(store: Store, numbers: list[int], jobs: Workers, progress: bool) -> None:
-    """Deal the shoes with these numbers, and save each as it comes."""
+def _deal(store: Store, numbers: list[int], shoes: int, jobs: Workers, progress: bool) -> None:
+    """Deal those of the study's shoes that have these numbers, and save each as it comes."""
+    kept = shoes - len(numbers)
     with (
-        progress_bar(len(numbers), "shoes", progress, delay=0) as reached,
+        progress_bar(shoes, "shoes", progress, delay=0, kept=kept) as reached,
         # The results are closed, so that the workers stop if saving is interrupted.
         closing(jobs.map(Dealer(store.plan).deal, numbers, "shoes")) as dealt,
     ):
-        for done, (number, table) in enumerate(zip(numbers, dealt, strict=True), 1):
+        for done, (number, table) in enumerate(zip(numbers, dealt, strict=True), kept + 1):
             with store.open() as file:
                 file.write(number, table)
             reached(done)

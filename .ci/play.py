@@ -97,7 +97,7 @@ def play_hand(page, whim, reloads):
     while legal := page.locator("""[data-action^='["play"']""").all():
         if reloads:
             check_reload(page)
-        best = page.locator(".action.best").all()
+        best = page.locator(".action.best").all() or legal  # None is starred if all are equal.
         button = whim.choice(best if whim.random() < 0.8 else legal)
         turns = ["turn" in box.get_attribute("class").split() for box in boxes]
         plays[turns.index(True) if len(boxes) > 1 else 0].append(action_of(button)[1])

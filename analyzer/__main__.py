@@ -21,7 +21,7 @@ def main() -> None:
     stops = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
     stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
     for stop in stops:
-        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+        signal.signal(stop, _unwind)
     # Libraries make many objects as they load, and keep them. So the garbage collector is to run
     # seldom, and not to search them all again as the process ends.
     thresholds = gc.get_threshold()
@@ -37,6 +37,11 @@ def main() -> None:
         for stop in stops:
             signal.signal(stop, signal.SIG_DFL)
         gc.set_threshold(*thresholds)
+
+
+def _unwind(number: int, _frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # A closing terminal sends its signal twice.
+    sys.exit(128 + number)
 
 
 if __name__ == "__main__":

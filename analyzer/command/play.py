@@ -127,6 +127,8 @@ def _logging(table: "Table", log: Path) -> Iterator[Callable[[], None]]:
         if table.book.rounds:
             save()
             echo(f"Wrote {counted(table.book.rounds, 'round')} to {path()}", err=True)
+        else:
+            echo("No hand was finished, so no log was made.", err=True)
         if unfinished:
             where = f" on {either(unfinished, 'and')}" if table.game.boxes > 1 else ""
-            echo(f"The log leaves out the unfinished play{where}.", err=True)
+            echo(f"The unfinished play{where} is not logged, nor any side bet on it.", err=True)

@@ -8,6 +8,7 @@ import numpy as np
 from analyzer.auditing.dealing_shoe import DealingShoe
 from analyzer.cards.card import DECK, JOKER, Card
 from analyzer.frames.amounts import money, odds
+from analyzer.practice.outlook import Prospect
 from analyzer.practice.table import Table, to_the_cent
 from analyzer.rules.game import Choose, Draw, after_card, shown, step_of
 from analyzer.strategies.count import true_count
@@ -18,30 +19,42 @@ Row = tuple[str, str]  # a label and its text
 
 
 def standing(table: Table) -> list[Row]:
-    """How far the hand has come, what its main bet is sure of and may win, and its side bets."""
+    """How far the hand has come, what the bets still at stake may bring, and its side bets."""
     if not table.playing:
         return []
-    main, *sides = table.wagers
     rows = _stage(table)
-    if bet := table.at_stake.get(main):
-        funds = table.on_spot(table.turn, main) + table.balance
-        most = table.outlook.most_within(table.choice, funds / bet)
-        rows += _secured(table, bet)
-        rows.append(("Can still win", _paid(bet * most) if most > 0 else "Nothing"))
-    return rows + [row for side in sides for row in _side_bet(table, side)]
+    if table.at_stake:
+        rows += [*_secured(table), _can_still_win(table)]
+    return rows + [row for side in table.wagers[1:] for row in _side_bet(table, side)]
 
 
-def _secured(table: Table, bet: int) -> list[Row]:
-    """What no play can lose of the main bet, and any greater win that stopping now would bring."""
-    outlook, rows = table.outlook, []
-    if (least := outlook.least[table.wagers[0]][table.choice]) >= 0:
-        rows.append(("Secured", _paid(bet * least)))
+def _prospect(table: Table) -> tuple[Prospect, int]:
+    """The prospect of the bets that the box in play has at stake, and their total."""
+    return table.outlook.of(table.at_stake), sum(table.at_stake.values())
+
+
+def _secured(table: Table) -> list[Row]:
+    """The win that no play can lose, and any greater one that stopping now would bring."""
+    (prospect, total), rows = _prospect(table), []
+    if (least := prospect.least[table.choice]) >= 0:
+        rows.append(("Secured", _paid(total * least)))
     plays = table.rules.flow.nodes[table.choice].plays
-    stops = {play: outlook.stopping(table.after(play)) or Fraction(0) for play in plays}
+    stops = {play: prospect.stopping(table.after(play)) or Fraction(0) for play in plays}
     play = max(stops, key=stops.__getitem__)
     if stops[play] > max(least, Fraction(0)):
-        rows.append((f"{play} brings", _paid(bet * stops[play])))
-    return rows or [("Secured", "Nothing yet")]
+        rows.append((f"{play} brings", _paid(total * stops[play])))
+    # Beside a wager that has been paid, "nothing yet" would be untrue.
+    return rows if rows or table.result(table.turn) else [("Secured", "Nothing yet")]
+
+
+def _can_still_win(table: Table) -> Row:
+    """The most that can be won, with only such raises as the player can cover."""
+    (prospect, total), main = _prospect(table), table.wagers[0]
+    most = prospect.most[table.choice]
+    if bet := table.at_stake.get(main):
+        funds = table.on_spot(table.turn, main) + table.balance
+        most = table.outlook.most_within(prospect, table.choice, funds / bet)
+    return "Can still win", _paid(total * most) if most > 0 else "Nothing"
 
 
 def _stage(table: Table) -> list[Row]:
@@ -56,7 +69,7 @@ def _stage(table: Table) -> list[Row]:
 def _side_bet(table: Table, wager: str) -> list[Row]:
     """What the next card may win a side bet, unless that bet is decided already."""
     outlook, choice, stake = table.outlook, table.choice, table.at_stake.get(wager)
-    if outlook.decided(wager, choice) is not None:
+    if outlook.wagers[wager].decided(choice) is not None:
         return []
     nets = table.rules.nets[wager]
     pays = sorted({nets[n] for n in outlook.next_card_endings(choice) if nets[n] > 0})
@@ -65,32 +78,28 @@ def _side_bet(table: Table, wager: str) -> list[Row]:
 
 
 def terms(table: Table, play: str) -> str:
-    """What a play puts up, and what it brings the main bet where the rules fix that."""
-    outlook, after, stakes = table.outlook, table.after(play), table.at_stake
-    if not (bet := stakes.pop(table.wagers[0], 0)):
+    """What a play puts up, and what it brings the bets at stake where the rules fix that."""
+    if not table.at_stake:
         return ""
-    results = outlook.results(after)
-    if both_sides := _if_right_and_if_wrong(table, after, bet):
+    (prospect, total), after = _prospect(table), table.after(play)
+    results = prospect.results(after)
+    if both_sides := _if_right_and_if_wrong(table, after):
         brings = both_sides
     elif len(results) == 1:
-        won = to_the_cent(bet * results[0])
+        won = to_the_cent(total * results.pop())
         brings = f"{'Wins' if won > 0 else 'Loses'} {money(abs(won))}" if won else "Pushes"
     else:
-        brings = _any_of(results, bet)
-    # A play that ends the hand also decides any side bet that is still open.
-    if table.rules.flow.nodes[after].ending is not None:
-        for side, stake in stakes.items():
-            brings += f", {table.labels.titles[side]} {_paid(stake * outlook.most[side][after])}"
+        brings = _any_of(results, total)
     more = table.raise_for(play)
     return ": ".join(filter(None, [f"{money(more)} more" if more else "", brings]))
 
 
-def _if_right_and_if_wrong(table: Table, call: int, bet: int) -> str:
+def _if_right_and_if_wrong(table: Table, call: int) -> str:
     """A line for what the player can stop with after a right call, and one for a wrong call.
 
     `call` is the node that draws the card. If the hand must go on either way, there are no lines.
     """
-    flow, outlook = table.rules.flow, table.outlook
+    flow, (prospect, total) = table.rules.flow, _prospect(table)
     draw = step_of(table.game, flow.nodes[call].state)
     if not isinstance(draw, Draw) or draw.right is None or draw.call:
         return ""
@@ -100,8 +109,8 @@ def _if_right_and_if_wrong(table: Table, call: int, bet: int) -> str:
         sides[side].add(flow.node_of(after_card(draw, card)))
     lines = []
     for side, nodes in sides.items():
-        stops = [stop for stop in map(outlook.stopping, nodes) if stop is not None]
-        brings = _any_of(set(stops), bet) if len(stops) == len(nodes) else "Play on"
+        stops = [stop for stop in map(prospect.stopping, nodes) if stop is not None]
+        brings = _any_of(set(stops), total) if len(stops) == len(nodes) else "Play on"
         lines.append(f"{brings} if {side}" if nodes else f"Can't be {side}")
     return "" if all(line.startswith("Play on") for line in lines) else "\n".join(lines)
 
@@ -158,7 +167,9 @@ def own_edge(table: Table, wager: str) -> str:
     is_side, choices = wager != table.wagers[0], table.rules.flow.choices
     if not table.shows_edge and choices:
         return ""
-    is_moved = is_side and any(table.outlook.decided(wager, choice) is None for choice in choices)
+    is_moved = is_side and any(
+        table.outlook.wagers[wager].decided(choice) is None for choice in choices
+    )
     return f"Edge: {_edge(table, {wager})}{', if you play for it alone' if is_moved else ''}"
 
 

@@ -306,7 +306,7 @@ class Table:
         if box not in self.boxes:
             return {}
         node, stakes = self.rules.flow.node_of(self.boxes[box].state), self.stakes(box)
-        nets = {w: self.outlook.decided(w, node) for w in self.wagers if w in stakes}
+        nets = {w: self.outlook.wagers[w].decided(node) for w in self.wagers if w in stakes}
         return {w: to_the_cent(stakes[w] * net) for w, net in nets.items() if net is not None}
 
     def after(self, play: str) -> int:

@@ -36,12 +36,12 @@ def test_card_sharks_shows_where_the_hand_stands(sit):
         "Level": "1 of 2",
         "Call": "3 of 6",
         "Secured": "Nothing yet",
-        "Can still win": "+30",  # 3 to 1 on 10
+        "Can still win": "+135",  # 1 to 1 on 10, and 25 to 1 on 5
         "Tie pays now": "10 to 1 (+50)",  # the third call, on an ace
     }
     player.click("Low")
     standing = player.figures(".standing")
-    assert (standing["Level"], standing["Secured"]) == ("2 of 2", "+10")
+    assert (standing["Level"], standing["Secured"]) == ("2 of 2", "+5")
     assert player.page.locator(".card").first.get_attribute("class") == "card spent"
     assert player.page.get_by_role("img", name="out of play").count() == 1
 

@@ -138,6 +138,6 @@ def test_a_closed_table_says_so_and_logs_the_box_that_was_settled(browser, tmp_p
     page.get_by_text("The table has closed.").wait_for(timeout=30_000)
     assert button(page, "Stay").is_disabled()
     page.close()
-    assert "leaves out the unfinished play on box 2 and box 3." in said
+    assert "The unfinished play on box 2 and box 3 is not logged" in said
     hands = audit(CatchAWave(), log).hands()
     assert hands[["plays", "net", "fault"]].to_numpy().tolist() == [["Low", -1, ""]]

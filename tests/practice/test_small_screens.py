@@ -15,7 +15,7 @@ GAMES |= {"card-sharks": CardSharks(tie_bet=TIE), "hilo": HiLo(calls=3, skips=2)
 
 
 # The last screen is the room that JupyterLab leaves in a window of 1366 by 650.
-@pytest.mark.parametrize(("width", "height"), [(360, 560), (360, 640), (930, 522)])
+@pytest.mark.parametrize(("width", "height"), [(360, 560), (360, 640), (640, 360), (930, 522)])
 @pytest.mark.parametrize("name", GAMES)
 def test_every_card_spot_result_and_button_is_in_view(sit, name, width, height):
     game = GAMES[name]

@@ -67,8 +67,9 @@ def test_card_sharks_shows_the_level_the_call_and_the_money():
         table.play(play)
         seen.append(dict(standing(table)))
     assert " ".join(str(card.rank) for card in dealt(table)) == "8 Q 8 A 8"
-    first = {"Level": "1 of 2", "Secured": "Nothing yet", "Can still win": "+30"}
-    second = first | {"Level": "2 of 2", "Secured": "+10"}
+    # The most is a tie of aces on the last call, at 25 to 1, with the main bet's 10.
+    first = {"Level": "1 of 2", "Secured": "Nothing yet", "Can still win": "+135"}
+    second = first | {"Level": "2 of 2", "Secured": "+5"}  # The Tie bet may yet lose.
     assert seen == [
         first | {"Call": "1 of 6", "Tie pays now": "1 to 1 (+5)"},
         first | {"Call": "2 of 6", "Tie pays now": "2 to 1 (+10)"},
@@ -145,9 +146,9 @@ def test_a_war_says_what_it_puts_up_and_brings():
     assert table.balance == 999 + 60 - 15
 
 
-def test_cashing_out_says_that_it_loses_an_open_side_bet():
+def test_cashing_out_counts_the_open_side_bet_that_it_loses():
     game = CardSharks(tie_bet=TIE, cash_out=[0.5] + [None] * 5)
-    assert terms(stacked(game, "8s", main=10, tie=5))["Cash out"] == "Wins 5, Tie −5"
+    assert terms(stacked(game, "8s", main=10, tie=5))["Cash out"] == "Pushes"  # 5 − 5
 
 
 @pytest.mark.parametrize(

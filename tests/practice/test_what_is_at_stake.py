@@ -19,11 +19,20 @@ def test_a_cash_out_that_a_call_can_lose_is_not_called_secured(sit):
     assert player.sees(".message") == ["You lose 100."]
 
 
+def test_a_side_bet_that_may_yet_lose_counts_against_what_is_secured(sit):
+    player = sit(CardSharks(tie_bet=TIE), seed=544)
+    player.click("25 chip", "Bet", "100 chip", "Tie", "Deal", "Switch", "Low", "Hi", "Low", "Keep")
+    # The main bet is sure of 25, and a tie on this call would pay 4 to 1.
+    assert player.figures(".standing")["Secured"] == "Nothing yet"
+    assert "+425 or −75 if wrong" in player.button("Hi").inner_text()
+
+
 def test_a_tie_bet_is_paid_in_time_to_cover_the_war(sit):
     player = sit(CasinoWar(), seed=100, bankroll=50)
     player.click("25 chip", "Bet", "Tie", "Coach", "Deal")
     assert player.sees(".result") == ["", "Won 250"]
     assert player.figures(".balance") == {"Balance": "275"}
+    assert player.figures(".standing") == {"Can still win": "+25"}
     assert player.sees(".value") == ["−9.73", "−12.50"]
     player.click("War")
     assert player.figures(".balance") == {"Balance": "325"}

@@ -71,6 +71,7 @@ def report(
         "percent": contents.bound.percent,
         "pay": pay,
         "odds_table": partial(_odds_table, contents.bound),
+        "counting_table": _counting_table,
     }
     pages.filters |= {"whole_words": whole_words, "odds": odds, "in_full": in_full}
     pages.filters["bet_title"] = partial(bet_title, contents.rules)
@@ -98,6 +99,13 @@ def _liability(contents: Contents) -> pd.DataFrame:
         declare(table, dict.fromkeys(("per_box", "liability"), ".2f"))
     several_boxes = table["boxes"].max() > 1
     return table if several_boxes else table[["wager", "liability"]]
+
+
+def _counting_table(study: Study) -> pd.DataFrame:
+    """A study's summary with each row's name in one column, which stays in view as it scrolls."""
+    table = study.summary()
+    table["play"] = table["play"] + ", " + table.pop("betting")
+    return declare(table, headings={"play": "Play and betting"})
 
 
 def _openings(contents: Contents) -> tuple[str, pd.DataFrame] | None:

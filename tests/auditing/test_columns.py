@@ -90,7 +90,7 @@ def test_a_column_may_name_the_wager_of_each_stake():
 def test_a_side_bet_has_a_main_bet_beside_it_only_if_it_needs_one():
     found = read("bet_tiger,player,dealer,Table\n25,K,2,7\n", TIGER)
     assert found.rows[0].stakes[:2] == (0, 25)
-    assert "With no `bet`, no main bet was made." in found.notes
+    assert "With no bet given, no main bet was made." in found.notes
     assert frame(player=["7 K"], bet_tie=[5]).rows[0].stakes == (1, 5)
     assert call_shown("Dragon,bet_tiger,player,dealer\n5,25,K,2\n", TIGER) == {"Dragon": "bet"}
     assert call_shown("Amt,bet_tie,player\n25,5,7 K\n", TIE) == {"Amt": "bet"}
@@ -223,11 +223,11 @@ def test_the_notes_say_how_a_log_was_read(tmp_path):
         "The log is march.csv, with 1 row in 1 round.",
         "Columns used: Amt as bet, player, dealer.",
         "Columns passed over: Table, Pit.",
-        "With no `plays`, they are read from the cards.",
-        "With no `net`, it is worked out, and no payout is checked.",
-        "With no `shoe`, every round is taken as freshly shuffled.",
-        "With no `round`, each row is taken as a round.",
-        "No `time` or numbered `round` gives the order, so it is taken as written.",
+        "With no plays given, they are read from the cards.",
+        "With no net given, it is worked out, and no payout is checked.",
+        "With no shoe given, every round is taken as freshly shuffled.",
+        "With no round given, each row is taken as a round.",
+        "No time or numbered round gives the order, so it is taken as written.",
         "No shoe was given, so it is assumed to be the game's usual one: 8 decks.",
     ]
     assert (

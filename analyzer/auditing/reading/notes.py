@@ -34,9 +34,11 @@ def column_notes(reader: ColumnReader) -> list[str]:
         "round": "each row is taken as a round",
     }
     notes += [
-        f"With no `{name}`, {words}." for name, words in assumed.items() if words and lacks(name)
+        f"With no {name} given, {words}."
+        for name, words in assumed.items()
+        if words and lacks(name)
     ]
-    sides = [f"`{name}`" for name in bet_columns(rules)[1:] if name not in found]
+    sides = [name for name in bet_columns(rules)[1:] if name not in found]
     if sides and "wager" not in found:
-        notes.append(f"With no {either(sides)}, no such bet is taken to have been made.")
+        notes.append(f"With no {either(sides)} column, no such bet is taken to have been made.")
     return notes

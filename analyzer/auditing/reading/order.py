@@ -36,7 +36,7 @@ class Order:
         by_number = sum(step for each in stretches for _, _, step in _number_steps(each))
         self.times = self._read_times(is_needed=self.matters and not by_number)
         by_time = sum(step for each in stretches for _, _, step in self._time_steps(each))
-        shown_by = either(["`time`"] * bool(by_time) + ["`round`"] * bool(by_number), "and")
+        shown_by = either(["time"] * bool(by_time) + ["round"] * bool(by_number), "and")
         way = -1 if (by_time or by_number) < 0 else 1
         disorder = next(
             chain.from_iterable(self._disorder(each[::way]) for each in stretches), None
@@ -53,7 +53,7 @@ class Order:
             self.note = f"The rows are in playing order, by {shown_by}."
         else:
             self._check_no_sign_of_running_backwards()
-            self.note = "No `time` or numbered `round` gives the order, so it is taken as written."
+            self.note = "No time or numbered round gives the order, so it is taken as written."
 
     def _read_times(self, is_needed: bool) -> list[Moment | None]:
         """Each row's time. A column that holds something else is passed over, unless needed."""
@@ -124,7 +124,7 @@ class Order:
         if all(len(each.rows) == 1 for each in written):
             return ""
         if any(each.rows.step < 0 for each in chain(*self.shoes)):
-            return " So were the boxes of each round, where `box` or `time` ran backwards too."
+            return " So were the boxes of each round, where the box or the time ran backwards too."
         if not any(boxes):
             self._check_no_boxes_count_down(written)
         return " The boxes of each round are taken to have been played as they are listed."

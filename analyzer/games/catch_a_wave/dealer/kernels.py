@@ -149,13 +149,17 @@ def by_column(
     """
     pair, gone, winning_gone = columns
     for hand in range(len(hands)):
-        shoe, up, middle, winning = hands[hand, 0], hands[hand, 1], hands[hand, 2], hands[hand, 3]
+        shoe, up = hands[hand, 0], hands[hand, 1]
+        # Many processors can't turn a vector of 64-bit integers into floats, so these are floats.
+        middle, winning = float(hands[hand, 2]), float(hands[hand, 3])
         for table in range(len(tables)):
             fails, longer = tables[table, 0], tables[table, -1]
             for i in range(len(for_any)):
                 for_any[i] = (longer - fails) * sums[shoe, 0, i]
-                for n in range(1, tables.shape[1] - 2):
-                    for_any[i] += (tables[table, n + 1] - longer) * sums[shoe, n, i]
+            for n in range(1, tables.shape[1] - 2):
+                if_short = tables[table, n + 1] - longer
+                for i in range(len(for_any)):
+                    for_any[i] += if_short * sums[shoe, n, i]
             for_first, row = (tables[table, 1] - fails) / cards, out[hand, table]
             for i in range(len(pair)):  # This is apart so that the next loop can use vectors.
                 row[i] = for_any[pair[i]]

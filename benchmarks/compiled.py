@@ -6,6 +6,7 @@ The peers are the C++ files beside this one, which `c++ -O2` builds into a scrat
 processes and threads are timed by the clock, and the rest by processor time. Rivals take turns.
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -95,6 +96,8 @@ def first_solve(game, folder):
 
 
 def rows(commit, folder, scratch):
+    # pip leaves bytecode with an install. A checkout may have none, and be compiled at each start.
+    compileall.compile_dir(ROOT / "analyzer", quiet=1)
     yield command("Catch a Wave", scratch, target=1)
     yield command("Card Sharks", scratch)
     sides = Side(ROOT), Side(folder)

@@ -18,7 +18,10 @@ from analyzer.engines.lattice.tails import TailValues
 from analyzer.support.arrays import Array
 
 Decide = Callable[[Place, Choice, slice, list[Array]], Array]
-"""A function that values a choice in some columns, given each play's values in them."""
+"""A function that values a choice in some columns, given each play's values in them.
+
+The next chunk overwrites those arrays, so it must copy whatever it keeps.
+"""
 
 
 class Arithmetic(Protocol):
@@ -130,16 +133,21 @@ def _layer(
     pays_now = arithmetic.pays(cards, draws, dtype)
     pays_after = arithmetic.pays(cards - 1, draws - 1, dtype) if draws else ()
     entering = np.empty((len(program.entries), *arithmetic.shape, layer.into.shape[1]), dtype)
+    # All the chunks use one array for their terms, since new memory costs as much as the work does.
+    chunks = list(sweep.chunks(part, depth))
+    widest = max((columns.stop - columns.start for columns, _ in chunks), default=0)
+    rooms = np.empty((len(program.operations), *arithmetic.shape, widest), dtype)
 
-    for columns, feeders in sweep.chunks(part, depth):
+    for columns, feeders in chunks:
         left = np.maximum(sweep.left(part, depth, columns), 0)
         chances = arithmetic.chances(left, cards).astype(dtype, copy=False)
         onward = below[..., columns].astype(dtype, copy=False)
         values: list[Array] = []
-        for operation in program.operations:
+        for operation, room in zip(program.operations, rooms[..., : left.shape[1]], strict=True):
             match operation:
                 case Term(kind, ends, target, plus):
-                    value = chances[kind] * (pays_after[target] if ends else onward[target])
+                    after = pays_after[target] if ends else onward[target]
+                    value = np.multiply(chances[kind], after, out=room)
                     for earlier in plus:
                         value += values[earlier]
                 case Choice(node, plays):
@@ -148,7 +156,7 @@ def _layer(
                 case Tail(node):
                     value = arithmetic.tail(Place(index, depth, node), columns, cards, draws)
                 case Settled(ending):
-                    value = np.full((*arithmetic.shape, left.shape[1]), pays_now[ending], dtype)
+                    value = np.full_like(room, pays_now[ending])
             values.append(value)
         reached = [into[run] - columns.start for into, run in zip(layer.into, feeders, strict=True)]
         for entry, (kind, operation_) in enumerate(program.entries):

@@ -89,13 +89,12 @@ def table(lab, request):
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
         page.set_default_timeout(PATIENCE)
         page.goto(f"{lab}/doc/tree/{request.param}.ipynb?token=test")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
-        for _ in range(6):  # JupyterLab can lose a widget that is made while it is still starting
-            page.locator(".jp-Cell .cm-content").first.click()
-            page.keyboard.press("Control+Enter")
-            with suppress(AssertionError):
-                expect(page.locator(".hilo")).to_be_visible(timeout=20_000)
-                break
+        # Wait for the kernel by name: the toolbar's indicator says "idle" before there is one,
+        # and running a cell then opens a dialog that covers the notebook.
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+        page.locator(".jp-Cell .cm-content").first.click()
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".hilo")).to_be_visible()
         yield page.locator(".hilo")
 
 

@@ -1,6 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 
 from tests.practice.browser import Player, chromium
+from tests.practice.lab import jupyterlab, running
 
 
 @pytest.fixture(scope="module")
@@ -21,3 +24,17 @@ def sit(browser):
     for player in players:
         player.page.close()
         assert not player.errors
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    home = tmp_path_factory.mktemp("lab")
+    with jupyterlab(home) as address:
+        yield home, address
+
+
+@pytest.fixture
+def run_cell(lab):
+    """Runs some code in a new notebook, and gives its page."""
+    with ExitStack() as opened:
+        yield lambda code: opened.enter_context(running(*lab, code))

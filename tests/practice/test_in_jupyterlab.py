@@ -1,17 +1,10 @@
-"""The practice table in JupyterLab, in Chromium. Set CHROMIUM if the browser is not on PATH."""
+"""The practice table in JupyterLab."""
 
-import json
-import os
 import re
-import socket
-import subprocess
-import sys
-import time
-from contextlib import suppress
 
 import pytest
 
-from tests.practice.browser import FLAWS, OUT_OF_VIEW, PATIENCE, chromium, picture
+from tests.practice.browser import FLAWS, OUT_OF_VIEW, picture
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +18,7 @@ def slowly(shoe):
     time.sleep(600)
 DealingShoe.deal = slowly
 """
-NOTEBOOKS = {
+CELLS = {
     "wave": "practice_table(CatchAWave(), seed=39)",
     "sharks": f"practice_table(CardSharks(tie_bet={TIE}), seed=22)",
     "restart": "practice_table(CatchAWave(), seed=1)",
@@ -36,66 +29,11 @@ NOTEBOOKS = {
 }
 
 
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    import nbformat
-
-    home = tmp_path_factory.mktemp("lab")
-    for name, code in NOTEBOOKS.items():
-        cell = nbformat.v4.new_code_cell(f"from analyzer import *\n{code}")
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        nbformat.write(
-            nbformat.v4.new_notebook(cells=[cell], metadata=kernel), home / f"{name}.ipynb"
-        )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    settings = {
-        "ServerApp": {"ip": "127.0.0.1", "port": port, "allow_root": True, "open_browser": False},
-        "IdentityProvider": {"token": "test"},
-        "LabApp": {
-            "news_url": None,
-            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-            "extension_manager": "readonly",
-        },
-    }
-    saving = home / "lab/user-settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
-    saving.parent.mkdir(parents=True)
-    saving.write_text(json.dumps({"autosave": False}))  # or it would pass for Ctrl+S
-    (home / "jupyter_server_config.json").write_text(json.dumps(settings))
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
-    environment = os.environ | dict.fromkeys(folders, str(home))
-    command = [sys.executable, "-m", "jupyterlab"]
-    with subprocess.Popen(command, cwd=home, env=environment, stderr=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(300):
-                with socket.socket() as probe:
-                    if not probe.connect_ex(("127.0.0.1", port)):
-                        break
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                server.wait(15)
-            server.kill()  # it may never finish stopping a kernel that is still restarting
-
-
 @pytest.fixture
-def table(lab, request):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE)
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(PATIENCE)
-        page.goto(f"{lab}/doc/tree/{request.param}.ipynb?token=test")
-        # Wait for the kernel by name: the toolbar's indicator says "idle" before there is one,
-        # and running a cell then opens a dialog that covers the notebook.
-        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
-        expect(page.locator(".hilo")).to_be_visible()
-        yield page.locator(".hilo")
+def table(run_cell, request):
+    table = run_cell(f"from analyzer import *\n{CELLS[request.param]}").locator(".hilo")
+    table.wait_for()
+    return table
 
 
 def shows(table, selector, text):

@@ -32,7 +32,7 @@ class Accounts:
 
     def __init__(self, tracer: Tracer) -> None:
         self.log, self.flow, self.owner = tracer.log, tracer.flow, tracer.owner
-        hands, rounds = len(self.log.rows), self.log.rows[-1].round + 1
+        hands, rounds = len(self.log.rows), self.log.rounds
         self.amounts = np.full((hands, len(AMOUNTS)), nan)  # [hand, amount]
         # A hand is told if it was priced, and has one reading and no fault. Only then is it split.
         self.is_told = np.zeros(hands, bool)
@@ -124,5 +124,4 @@ class Accounts:
 
 def row_numbers(log: Log, places: Iterable[int]) -> list[int | str]:
     """Some rows' numbers as the log's author finds them, or their labels in a DataFrame."""
-    labels = (log.where(place).rpartition(", row ")[2] for place in places)
-    return [int(label) if label.isdecimal() else label for label in labels]
+    return [int(label) if label.isdecimal() else label for label in map(log.label, places)]

@@ -36,22 +36,27 @@ class Log(NamedTuple):
 
     table: pd.DataFrame  # a row for each of `rows`, with the columns that the log came with
     rows: Sequence[Row]
-    where: Callable[[int], str]  # a row's place as its author would find it: "log.csv, row 12"
+    name: str  # what findings call the log, such as "log.csv"
+    label: Callable[[int], str]  # a row's number in its file, or its label in a DataFrame
     # These sentences say how the log was read: its file, its columns and its order.
     notes: Sequence[str] = ()
     # This is true only if the log itself shows that no round of any shoe was left out.
     has_every_round: bool = False
     shoe: Shoe | None = None  # the full shoe that the reader settled on
 
+    @property
+    def rounds(self) -> int:
+        """The number of rounds in the log."""
+        return self.rows[-1].round + 1
 
-def bet_column(wager: str, is_main: bool) -> str:
-    """The heading of a wager's stakes in a log: `bet` for the main wager, or such as `bet_tie`."""
-    return "bet" if is_main else f"bet_{wager}"
+    def where(self, row: int) -> str:
+        """A row's place as its author would find it, such as "log.csv, row 12"."""
+        return f"{self.name}, row {self.label(row)}"
 
 
 def bet_columns(rules: Rulebook) -> list[str]:
-    """The heading of each wager's stakes in a log, with the main wager's first."""
-    return [bet_column(wager, wager == rules.main) for wager in rules.wagers]
+    """The heading of each wager's stakes in a log: `bet` first, and then such as `bet_tie`."""
+    return ["bet" if wager == rules.main else f"bet_{wager}" for wager in rules.wagers]
 
 
 def edge_column(bet: str) -> str:

@@ -17,7 +17,7 @@ CONTRADICTING = ("luck", "cards", "foresight")
 def how_read(log: Log, patrons: Sequence[str], lacks_boxes: bool) -> list[str]:
     """The reader's notes, which name the shoe, and then the stakes and any other boxes."""
     staked = sum(float(bet) for row in log.rows for bet in row.stakes)
-    size = f"{counted(len(log.rows), 'hand')} in {counted(log.rows[-1].round + 1, 'round')}"
+    size = f"{counted(len(log.rows), 'hand')} in {counted(log.rounds, 'round')}"
     notes = [
         *log.notes,
         f"The total staked is {staked:,.2f} before any raise, on {size}. A hand is one box's "

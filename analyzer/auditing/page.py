@@ -10,7 +10,7 @@ import pandas as pd
 
 from analyzer.auditing import listings
 from analyzer.auditing.findings import QUESTIONS, answer
-from analyzer.auditing.log import bet_column, edge_column
+from analyzer.auditing.log import bet_columns, edge_column
 from analyzer.auditing.result import Audit
 from analyzer.frames.amounts import money
 from analyzer.publishing.plots import image, plot_bets, plot_ledger
@@ -69,7 +69,7 @@ def _bet_plots(
         rows = [row for row in found.log.rows if patron in ("", row.patron)]
         numbers = np.array([row.round for row in rows])
         for index, wager in enumerate(found.rules.wagers):
-            edges = rounds.get(edge_column(bet_column(wager, wager == found.rules.main)))
+            edges = rounds.get(edge_column(bet_columns(found.rules)[index]))
             bets = pd.Series([float(row.stakes[index]) for row in rows]).groupby(numbers).sum()
             if edges is not None and edges.nunique() > 1 and bets.any():
                 title = f"{bet_title(found.rules, wager)} against its edge"

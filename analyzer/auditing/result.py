@@ -14,7 +14,7 @@ from analyzer.auditing.accounts import AMOUNTS, Accounts
 from analyzer.auditing.evidence.chance import SEED, TRIALS
 from analyzer.auditing.findings import finding_lines, findings_html
 from analyzer.auditing.inquiry import Inquiry
-from analyzer.auditing.log import Log, bet_column, edge_column
+from analyzer.auditing.log import Log, bet_columns, edge_column
 from analyzer.auditing.pricing import PricedRound, RoundPricer
 from analyzer.auditing.tracing import Tracer
 from analyzer.auditing.verdicts import FLAGGED_UNDER, Finding
@@ -66,7 +66,7 @@ class Audit:
         self._wagers, self._accounts = tracer.wagers_bet, Accounts(tracer)
         inquiry = Inquiry(tracer, shoe)
         priced = _priced(tracer, RoundPricer(rules, tracer.unseen.full, self._wagers), threads)
-        for round_ in tracked(priced, log.rows[-1].round + 1, "rounds", progress):
+        for round_ in tracked(priced, log.rounds, "rounds", progress):
             self._accounts.add(round_)
             inquiry.add(round_)
         self.patrons, self._lacks_boxes = tracer.patrons, tracer.lacks_boxes
@@ -172,14 +172,13 @@ class Audit:
         `bet` is the main bet on all the boxes, and `edge` the player's edge on it before the deal.
         A side bet has `bet_tie`, `edge_tie` and the like. Hands with no split add to `net` alone.
         """
-        rows, wagers = self.log.rows, list(self.rules.wagers)
+        rows, bets = self.log.rows, bet_columns(self.rules)
         numbers = np.array([row.round for row in rows])
         table = frame({"shoe": [row.shoe + 1 for row in rows]}, "float").groupby(numbers).first()
         table["cards_left"] = np.inf if self.shoe.is_infinite else self._accounts.cards_left
         formats = dict.fromkeys(AMOUNTS, MONEY)
         for wager, edges in zip(self._wagers, self._accounts.edges.T, strict=True):
-            bet = bet_column(wagers[wager], is_main=not wager)
-            edge = edge_column(bet)
+            bet, edge = bets[wager], edge_column(bets[wager])
             table[bet] = np.bincount(numbers, [float(row.stakes[wager]) for row in rows])
             table[edge], formats[bet], formats[edge] = edges, PAY, PERCENT
         table[AMOUNTS] = pd.DataFrame(self._accounts.told()).groupby(numbers).sum()
@@ -214,7 +213,7 @@ class Audit:
         ]
 
     def _heading(self) -> str:
-        hands, rounds = len(self.log.rows), self.log.rows[-1].round + 1
+        hands, rounds = len(self.log.rows), self.log.rounds
         size = counted(hands, "hand") + f" in {counted(rounds, 'round')}" * (rounds < hands)
         return f"{heading(self.game)}, {self.shoe}: {size}, in floats"
 

@@ -112,8 +112,7 @@ class Tracer:
 
     def _seems_to_have_every_box(self) -> bool:
         """Whether the log gives no sign of other boxes, though it has had the chance to."""
-        rows = self.log.rows
-        if rows[-1].round + 1 < LEAST_ROUNDS and any(row.net is None for row in rows):
+        if self.log.rounds < LEAST_ROUNDS and any(row.net is None for row in self.log.rows):
             return False
         return not any(self.lacks_boxes for _ in self._read_rounds())
 

@@ -73,10 +73,11 @@ def read_log(
         if len(reader.found.get(name, ())) > 1:
             table[name] = [" ".join(map(str, getattr(row, name))) for row in rows]
     # The log keeps only these two, so that the cells themselves can be freed.
-    place, numbers = cells.place, [cells.numbers[n] for n in places]
+    label, numbers = cells.label, [cells.numbers[n] for n in places]
     # Findings are handed over, so they name the file and not its folder.
     folder = "" if isinstance(log, pd.DataFrame) else str(log).removesuffix(Path(log).name)
-    source = "a DataFrame" if isinstance(log, pd.DataFrame) else cells.name.removeprefix(folder)
+    short_name = cells.name.removeprefix(folder)
+    source = "a DataFrame" if isinstance(log, pd.DataFrame) else short_name
     extent = (
         f"The log is {source}, with {counted(len(rows), 'row')} in {counted(len(rounds), 'round')}"
     )
@@ -85,7 +86,8 @@ def read_log(
     return Log(
         table,
         rows,
-        lambda row: place(numbers[row]).removeprefix(folder),
+        short_name,
+        lambda row: label(numbers[row]),
         [f"{extent}.", *column_notes(reader), order.note, shoe_note],
         has_every_round(order.shoes),
         shoe,

@@ -34,12 +34,16 @@ class Cells:
     name: str
     header: list[Any]
     meanings: Meanings  # what the user has said of the columns
-    place: Callable[[int], str]  # a row's place in words, from its number
+    label: Callable[[int], str]  # what the user calls a row, from its number
     columns: list[Sequence[Any]] = field(default_factory=list)
     numbers: "array[int]" = field(default_factory=lambda: array("l"))
     after_headers: list[int] = field(default_factory=list)  # rows that follow a repeated header
     # For a text file, this maps each number of fields to the first row that has so many.
     widths: dict[int, int] = field(default_factory=dict)
+
+    def place(self, number: int) -> str:
+        """A row's place in words, such as "log.csv, row 12"."""
+        return f"{self.name}, row {self.label(number)}"
 
     @property
     def titles(self) -> list[str]:
@@ -81,12 +85,12 @@ def cells_of_frame(log: pd.DataFrame, meanings: Meanings) -> Cells:
     # As a Python float, a float32's shortest decimal would be another.
     values = (each.to_numpy() if each.dtype == "float32" else each.tolist() for each in columns)
 
-    def place(number: int) -> str:
+    def label(number: int) -> str:
         position = "" if index.is_unique else f" (at position {number - 1})"
-        return f"the log, row {index[number - 1 : number].tolist()[0]}{position}"
+        return f"{index[number - 1 : number].tolist()[0]}{position}"
 
     stream = Stream("the log", chain([header], zip(*values, strict=True)))
-    return _cells([stream], meanings, place)
+    return _cells([stream], meanings, label)
 
 
 def cells_of_file(path: AnyPath, meanings: Meanings) -> Cells:
@@ -95,7 +99,7 @@ def cells_of_file(path: AnyPath, meanings: Meanings) -> Cells:
 
 
 def _cells(
-    streams: list[Stream], meanings: Meanings, place: Callable[[int], str] | None = None
+    streams: list[Stream], meanings: Meanings, label: Callable[[int], str] | None = None
 ) -> Cells:
     """The cells under the one header in some sheets. A hand that is under no header is refused."""
     found = []
@@ -116,13 +120,10 @@ def _cells(
             "on one sheet, or each log in a file of its own"
         )
     ((stream, header, body),) = found
-    sheet = stream.name
-    cells = Cells(
-        sheet, list(header), meanings, place or (lambda number: f"{sheet}, row {number + 1}")
-    )
+    cells = Cells(stream.name, list(header), meanings, label or (lambda number: str(number + 1)))
     for name, (number, row) in passed_over:
         if _is_like_a_hand(row, _keys(meanings, header)):
-            where = place(number) if place and number else f"{name}, row {number + 1}"
+            where = cells.place(number) if label and number else f"{name}, row {number + 1}"
             raise ValueError(
                 f"{where} looks like a hand, but is under no header: move it below one"
             )

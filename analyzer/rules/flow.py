@@ -194,16 +194,20 @@ class Flow:
         return self.fold(end=self.heads.__contains__, choose=any, draw=lambda _, later: any(later))
 
     @cached_property
+    def meets_choice(self) -> dict[int, bool]:
+        """Whether a hand is at a choice, or can come to one, from each node."""
+        return self.fold(lambda _: False, lambda _: True, lambda _, later: any(later))
+
+    @cached_property
     def with_tails(self) -> Flow:
         """The same nodes, in which every run of draws with no choice ahead is taken for a tail.
 
         So a dealer with a card limit can be priced as one with none is. A last card is no run.
         """
-        is_last = self.fold(lambda _: True, lambda _: False, lambda _, later: all(later))
         runs = {
             number
             for number in self.order
-            if is_last[number]
+            if not self.meets_choice[number]
             and self.nodes[number].draws
             and (self.longest[number] > 1 or self.meets_tail[number] or self.nodes[number].empty)
         }

@@ -33,7 +33,6 @@ def check_hidden_cards(flow: Flow) -> None:
     doubtful = [number for number in flow.order if _may_be_face_down(nodes[number])]
     if not doubtful or not flow.choices:
         return
-    chooses_later = flow.fold(lambda _: False, lambda _: True, lambda _, later: any(later))
     groups = cache(lambda: alike_groups(nodes, list(map(_step, nodes))))
 
     def follow(hands: Iterable[int]) -> tuple[bool, bool]:
@@ -43,7 +42,7 @@ def check_hidden_cards(flow: Flow) -> None:
         of them ever come to one cell.
         """
         by_look = defaultdict[Hashable, list[int]](list)
-        for number in sorted(filter(chooses_later.get, hands)):
+        for number in sorted(filter(flow.meets_choice.get, hands)):
             by_look[nodes[number].cell, nodes[number].dealer].append(number)
         found = [follow_twins(tuple(twins)) for twins in by_look.values() if len(twins) > 1]
         return _ever([(len(by_look) > 1, False), *found])
@@ -64,7 +63,7 @@ def check_hidden_cards(flow: Flow) -> None:
                 )
         return False, True
 
-    for draw in (nodes[number] for number in doubtful if chooses_later[number]):
+    for draw in (nodes[number] for number in doubtful if flow.meets_choice[number]):
         if draw.face_up is False:
             raise ValueError(
                 f"state {draw.state!r} deals a card with face_up=False before a choice, and best "

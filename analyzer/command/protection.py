@@ -32,8 +32,8 @@ def protection(
     if table is ProtectionTable.PAYOUT_CAPS and caps is None:
         raise ValueError("--table payout-caps needs the caps to price: add --caps 2,3,5")
     with o.working("Pricing"):
-        from analyzer.publishing.protection import KEY, RANGE, advice
-        from analyzer.results.summary import KINDS, wager_title
+        from analyzer.publishing.protection import KEY, RANGE, advice, with_titles
+        from analyzer.results.summary import KINDS
 
         game, shoe, found = asked.game, asked.shoe, {}
         if caps is not None:  # The caps go first, so that a bad one is refused at once.
@@ -45,7 +45,7 @@ def protection(
     answer = asked.answer("float", ": game protection")
     answer.table(threats, f"Threats: {KINDS['float']}")
     answer.words(KEY, *words)
-    titled = ranges.assign(wager=[wager_title(asked.rules, name) for name in ranges["wager"]])
+    titled = with_titles(asked.rules, ranges)
     answer.table(titled, f"Range of returns: {KINDS[kinds['return_range']]}")
     answer.words(RANGE)
     if caps is not None:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from analyzer.frames.columns import pay
+from analyzer.results.summary import wager_title
 from analyzer.rules.rulebook import Rulebook
 from analyzer.studies.protection.threats import SHORT_SHOE
 from analyzer.support.wording import percent
@@ -21,6 +22,11 @@ PRECAUTIONS = (
     "face can flash, and replace cards that are marked or whose backs show which way they are "
     "turned. If a patron wins too many calls against the odds, audit that patron's hands."
 )
+
+
+def with_titles(rules: Rulebook, ranges: pd.DataFrame) -> pd.DataFrame:
+    """`return_range`'s table, with each wager's title in place of its name."""
+    return ranges.assign(wager=[wager_title(rules, name) for name in ranges["wager"]])
 
 
 def advice(rules: Rulebook, threats: pd.DataFrame) -> list[str]:

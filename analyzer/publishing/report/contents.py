@@ -9,6 +9,7 @@ import pandas as pd
 from analyzer.cards.shoe import Shoe
 from analyzer.files.strategies import Kept
 from analyzer.frames.columns import PERCENT, declare
+from analyzer.publishing.protection import with_titles
 from analyzer.publishing.report.recipe import Recipe, strategy_code
 from analyzer.results.bounds import notes_on, widest
 from analyzer.results.openings import count_openings
@@ -128,7 +129,7 @@ class Contents:
         """Each wager's least and greatest return, or None if the game is too large for that."""
         with suppress(TooLargeError):
             table = return_range_of(self.rules, self.shoe, self.best.kind == "exact")
-            return table.assign(wager=[wager_title(self.rules, name) for name in table["wager"]])
+            return with_titles(self.rules, table)
         return None
 
     def threats(self) -> pd.DataFrame | None:

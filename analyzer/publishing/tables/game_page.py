@@ -18,10 +18,10 @@ from analyzer import (
     simple_chart,
 )
 from analyzer.games.published import Figure
-from analyzer.publishing.protection import KEY, RANGE, advice
+from analyzer.publishing.protection import KEY, RANGE, advice, with_titles
 from analyzer.publishing.tables.folder import Files, own_table
 from analyzer.results.figures import Figures
-from analyzer.results.summary import KINDS, wager_title, wager_words
+from analyzer.results.summary import KINDS, wager_words
 from analyzer.rules.rulebook import Rulebook
 from analyzer.support.wording import percent
 
@@ -158,13 +158,12 @@ def protection_for(files: Files, name: str, best: Result, with_sides: Game) -> d
     # The last places of a glimpse's EV depend on where a tail was cut.
     files.table(f"{name}-protection", threats.round(6))
     files.table(f"{name}-return-range", ranges)
-    rules = Rulebook(with_sides)
     return {
         "name": name,
         "threats": threats,
         "advice": advice(best.rules, threats),
         "key": KEY,
-        "ranges": ranges.assign(wager=[wager_title(rules, each) for each in ranges["wager"]]),
+        "ranges": with_titles(Rulebook(with_sides), ranges),
         "range_words": f"{RANGE} They are {KINDS[ranges.attrs['kind']]}",
     }
 

@@ -50,7 +50,7 @@ def exact_chances(sweep: Sweep, playbook: Playbook, ask: Player | None = None) -
 def float_chances(
     sweep: Sweep, playbook: Playbook, through_tails: Callable[[TailValues], Array]
 ) -> list[float]:
-    """The chance of each ending in floats, under a playbook which `ask` fills in if given."""
+    """The chance of each ending in floats, under a playbook. `through_tails` adds the tails'."""
     chances = np.zeros(len(sweep.flow.endings))
     weights = [order_chances(sweep, part) for part in sweep.parts]
     at_tails = {}
